@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.20)
+project(ulpscope VERSION 0.1.0 LANGUAGES C)
+
+option(ULPSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(ULPSCOPE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(ULPSCOPE_TESTS "Build the unit tests if Check is installed, and register the suites" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+
+add_library(ulpscope_settings INTERFACE)
+target_include_directories(ulpscope_settings INTERFACE
+    "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
+target_compile_definitions(ulpscope_settings INTERFACE _GNU_SOURCE
+    ULPSCOPE_VERSION="${PROJECT_VERSION}"
+    ULPSCOPE_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+# The error arguments hold only if each operation is done as written.
+target_compile_options(ulpscope_settings INTERFACE
+    -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+    $<$<BOOL:${ULPSCOPE_WERROR}>:-Werror>)
+if(ULPSCOPE_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_options(ulpscope_settings INTERFACE ${sanitizers})
+    target_link_options(ulpscope_settings INTERFACE ${sanitizers})
+endif()
+
+include(cmake/device_code.cmake)
+
+file(GLOB profiles CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" conformance/profiles/*.profile)
+embed_files(embedded_profiles PROFILE_FILES ${profiles})
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS support/*.c providers/*.c conformance/*.c)
+add_library(ulpscope_core STATIC
+    ${core_sources} ${cpu_screen_objects} ${embedded_device_code} ${embedded_profiles})
+target_link_libraries(ulpscope_core PUBLIC
+    ulpscope_settings MPFR JANSSON Threads::Threads ${CMAKE_DL_LIBS} m)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS tools/cli/*.c)
+add_executable(ulpscope ${cli_sources})
+target_link_libraries(ulpscope PRIVATE ulpscope_core)

@@ -1,0 +1,62 @@
+# The screens: their coefficients, their builds for the CPU, and their text for the GPU compilers.
+set(generated "${PROJECT_BINARY_DIR}/generated")
+set(coefficients device_code/screens/coefficients.h)
+
+add_executable(make-coefficients tools/coefficients/main.c tools/coefficients/fit.c)
+target_link_libraries(make-coefficients PRIVATE ulpscope_settings MPFR m)
+add_custom_command(
+    OUTPUT "${generated}/${coefficients}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${generated}/device_code/screens"
+    COMMAND make-coefficients "${generated}/${coefficients}"
+    DEPENDS make-coefficients
+    VERBATIM)
+add_custom_target(coefficients DEPENDS "${generated}/${coefficients}")
+
+# Sets `output` to a C file that holds the named files as the table `table`.
+function(embed_files output table)
+    set(paths "")
+    foreach(name IN LISTS ARGN)
+        if(name STREQUAL coefficients)
+            list(APPEND paths "${generated}/${name}" coefficients)
+        else()
+            list(APPEND paths "${PROJECT_SOURCE_DIR}/${name}")
+        endif()
+    endforeach()
+    list(JOIN ARGN "|" names)
+    add_custom_command(
+        OUTPUT "${generated}/${table}.c"
+        COMMAND "${CMAKE_COMMAND}" -DTABLE=${table} "-DOUTPUT=${generated}/${table}.c"
+                "-DROOTS=${PROJECT_SOURCE_DIR}|${generated}" "-DFILES=${names}"
+                -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+        DEPENDS ${paths} cmake/embed.cmake
+        VERBATIM)
+    set(${output} "${generated}/${table}.c" PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE device_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     generators/*.h device_code/*.h)
+embed_files(embedded_device_code DEVICE_SOURCES ${device_headers} ${coefficients})
+
+set(cpu_screen_objects "")
+function(add_cpu_screens variant lanes)
+    foreach(width narrow wide)
+        set(target cpu_screen_${variant}_${width})
+        add_library(${target} OBJECT device_code/cpu_screen.c)
+        add_dependencies(${target} coefficients)
+        target_link_libraries(${target} PRIVATE ulpscope_settings)
+        target_compile_definitions(${target} PRIVATE
+            LANES=${lanes} WIDE=$<STREQUAL:${width},wide> CPU_SCREEN=${target})
+        # Optimised in every kind of build: without that, fma and sqrt would be calls of libm.
+        target_compile_options(${target} PRIVATE -O3 -g1 ${ARGN})
+        list(APPEND cpu_screen_objects $<TARGET_OBJECTS:${target}>)
+    endforeach()
+    set(cpu_screen_objects ${cpu_screen_objects} PARENT_SCOPE)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_cpu_screens(scalar 1 -mfma)
+    add_cpu_screens(avx2 4 -mfma -mavx2)
+    add_cpu_screens(avx512 8 -mfma -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+else()
+    add_cpu_screens(scalar 1)
+endif()

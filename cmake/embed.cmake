@@ -1,0 +1,20 @@
+# cmake -DTABLE=name -DOUTPUT=file.c -DROOTS=dir|dir -DFILES=path|path -P embed.cmake
+# Writes the files, each found under one of the roots, as a table of support/embedded.h.
+string(REPLACE "|" ";" roots "${ROOTS}")
+string(REPLACE "|" ";" files "${FILES}")
+set(arrays "")
+set(rows "")
+set(number 0)
+foreach(name IN LISTS files)
+    foreach(root IN LISTS roots)
+        if(EXISTS "${root}/${name}")
+            file(READ "${root}/${name}" bytes HEX)
+        endif()
+    endforeach()
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(APPEND arrays "static const unsigned char file${number}[] = {${bytes}0};\n")
+    string(APPEND rows "    {\"${name}\", (const char *)file${number}},\n")
+    math(EXPR number "${number} + 1")
+endforeach()
+file(WRITE "${OUTPUT}"
+     "#include \"support/embedded.h\"\n${arrays}const EmbeddedFile ${TABLE}[] = {\n${rows}    {0, 0},\n};\n")

@@ -1,0 +1,32 @@
+// The fourth stage: one thread's work with MPFR.
+#pragma once
+
+#include "conformance/result.h"
+#include "providers/platforms/platform.h"
+
+typedef struct {
+    Platform *platform;
+    Job *job;
+    Oracle oracle;
+    Result results[MAX_COMPARED]; // since the last judge_reset()
+    Findings findings;
+    // Room for OPEN_CAPACITY inputs at a time.
+    Input inputs[OPEN_CAPACITY], suspects[OPEN_CAPACITY];
+    u64 outputs[MAX_COMPARED][OPEN_CAPACITY], second_outputs[OPEN_CAPACITY];
+    bool unwritten[MAX_COMPARED][OPEN_CAPACITY];
+} Judge;
+
+// NULL if there is no memory.
+Judge *judge_new(Platform *platform, Job *job);
+void judge_free(Judge *judge);
+void judge_reset(Judge *judge);
+
+// Takes judge->findings for `count` inputs from `first_index` on: audits the screen, and judges what
+// it left open.
+bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error);
+
+// Without the screen: runs every provider on the first `count` of judge->inputs, and judges all.
+bool judge_inputs(Judge *judge, u64 first_index, u32 count, Error *error);
+
+// Only runs them, filling `outputs` and `unwritten`.
+bool judge_evaluate(Judge *judge, u32 count, Error *error);

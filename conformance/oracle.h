@@ -1,0 +1,42 @@
+// The judge: what MPFR says of a result. Every decision is exact.
+#pragma once
+
+#include "conformance/exact.h"
+#include "device_code/settle.h"
+
+typedef struct {
+    ResultClass result;
+    bool violation;
+    u32 rank;  // NO_RANK unless got and the correct result are finite
+    u64 steps; // unless either is NaN
+    u64 correct;
+} Judgement;
+
+// One for each thread.
+typedef struct {
+    const Task *task;
+    Format format;
+    Exact exact;
+    Input input;
+    bool has_input;
+    Rounded correct;
+    mpfr_t got, distance, edge, factor; // scratch, wide enough to stay exact
+    u64 calls;
+} Oracle;
+
+void oracle_init(Oracle *oracle, const Function *function, const Task *task);
+void oracle_clear(Oracle *oracle);
+
+// The calls below are about this input. Giving the same one again is free.
+void oracle_set_input(Oracle *oracle, const Input *input);
+
+Judgement oracle_judge(Oracle *oracle, u64 got);
+
+// The error in ulps, rounded to a double and saturating at DBL_MAX. Infinite for a NaN mismatch or
+// a missed pole.
+double oracle_ulp(Oracle *oracle, u64 got);
+
+Bound oracle_bound(const Oracle *oracle);
+
+// Whether a screen's answer holds the exact value, as enclosure.h defines that.
+bool oracle_is_inside(Oracle *oracle, Interval interval);

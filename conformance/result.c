@@ -1,0 +1,61 @@
+#include "conformance/result.h"
+
+bool outranks(u32 rank, u64 index, u32 other_rank, u64 other_index) {
+    return rank > other_rank || (rank == other_rank && rank != NO_RANK && index < other_index);
+}
+
+static void keep_if_early(Examples *examples, int limit, const Example *example) {
+    int at = examples->count;
+    for (; at > 0 && examples->first[at - 1].index > example->index; at--)
+        if (at < limit)
+            examples->first[at] = examples->first[at - 1];
+    if (at < limit)
+        examples->first[at] = *example;
+    examples->count += examples->count < limit;
+}
+
+static void keep_if_worst(Result *result, u32 rank, const Example *example, u64 steps) {
+    if (outranks(rank, example->index, result->worst_rank, result->worst.index)) {
+        result->worst_rank = rank;
+        result->worst = *example;
+    }
+    if (steps > result->max_steps)
+        result->max_steps = steps;
+}
+
+void result_add(Result *result, const Example *example, const Judgement *judgement) {
+    result->misrounded += judgement->result != CLASS_CORRECT;
+    if (judgement->violation) {
+        result->violations++;
+        keep_if_early(&result->violation_examples, 1, example);
+    }
+    if ((int)judgement->result < FAULT_COUNT) {
+        result->faults[judgement->result]++;
+        keep_if_early(&result->fault_examples[judgement->result], EXAMPLES_KEPT, example);
+    }
+    if (judgement->rank != NO_RANK)
+        keep_if_worst(result, judgement->rank, example, judgement->steps);
+}
+
+void result_add_tally(Result *result, const Tally *tally) {
+    result->misrounded += tally->misrounded;
+    result->violations += tally->violations;
+    for (int fault = 0; fault < FAULT_COUNT; fault++)
+        result->faults[fault] += tally->faults[fault];
+    if (tally->max_steps > result->max_steps)
+        result->max_steps = tally->max_steps;
+}
+
+void result_merge(Result *result, const Result *more) {
+    result->inputs += more->inputs;
+    result->misrounded += more->misrounded;
+    result->violations += more->violations;
+    if (more->violation_examples.count > 0)
+        keep_if_early(&result->violation_examples, 1, &more->violation_examples.first[0]);
+    for (int fault = 0; fault < FAULT_COUNT; fault++) {
+        result->faults[fault] += more->faults[fault];
+        for (int i = 0; i < more->fault_examples[fault].count; i++)
+            keep_if_early(&result->fault_examples[fault], EXAMPLES_KEPT, &more->fault_examples[fault].first[i]);
+    }
+    keep_if_worst(result, more->worst_rank, &more->worst, more->max_steps);
+}

@@ -1,0 +1,32 @@
+// The providers of a request, each opened on the best platform that is present.
+#pragma once
+
+#include "conformance/request.h"
+
+typedef struct {
+    Provider provider; // its name and platform are set even if it cannot run
+    bool usable;
+    bool literal; // named, rather than one of "all"
+    Error why_not;
+} Entrant;
+
+typedef struct {
+    Entrant entrants[MAX_PROVIDERS + 1];
+    int count;
+    int device;
+    Platform platforms[PLATFORM_COUNT];
+    bool tried[PLATFORM_COUNT], present[PLATFORM_COUNT];
+    Error why_absent[PLATFORM_COUNT];
+} Roster;
+
+bool check_provider_name(const char *name, Error *error);
+
+// Fails only for a wrong call; a provider that cannot run here is an entrant that is not usable.
+bool roster_open(Roster *roster, const Request *request, Error *error);
+void roster_close(Roster *roster);
+
+// Opens it on first use. NULL, with the reason in `error`, if it is not present.
+Platform *roster_platform(Roster *roster, PlatformId id, Error *error);
+
+// The host, the platforms in use, and the providers.
+json_t *roster_environment(const Roster *roster);

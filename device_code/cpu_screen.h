@@ -1,0 +1,43 @@
+// The third stage on a CPU: the same screens and sieve as on a GPU, over a block that stays in the
+// first-level cache.
+#pragma once
+
+#include "device_code/operations.h"
+#include "device_code/tally.h"
+
+enum { CPU_BLOCK = 512 };
+
+// One field of an Enclosure for each input.
+typedef struct {
+    _Alignas(64) double base[CPU_BLOCK];
+    double remainder[CPU_BLOCK], radius[CPU_BLOCK], scale[CPU_BLOCK];
+} Enclosures;
+
+// The arrays are packed in their formats, and must be initialised past `count` too.
+typedef struct {
+    _Alignas(64) u64 arguments[MAX_ARITY][CPU_BLOCK];
+    u64 results[CPU_BLOCK]; // of one provider at a time
+    Enclosures values;
+    u32 start, count; // offsets in the span
+} CpuBlock;
+
+typedef struct {
+    // Fills block->values.
+    void (*enclose)(OperationId operation, Signature signature, CpuBlock *block);
+    void (*tally)(const Task *task, const CpuBlock *block, u32 provider, Findings *findings);
+} CpuScreen;
+
+INLINE OpenInput block_input(Signature signature, const CpuBlock *block, u32 at) {
+    const Enclosures *values = &block->values;
+    OpenInput open = {.value = {values->base[at], values->remainder[at], values->radius[at], values->scale[at]},
+                      .offset = block->start + at,
+                      .provider = AUDIT_ONLY};
+    for (int i = 0; i < signature.arity; i++)
+        open.input.bits[i] = format_load(format_of(signature.arguments[i]), block->arguments[i], at);
+    return open;
+}
+
+// cpu_screen.c is compiled once for each of these.
+extern const CpuScreen cpu_screen_scalar_narrow, cpu_screen_scalar_wide;
+extern const CpuScreen cpu_screen_avx2_narrow, cpu_screen_avx2_wide;
+extern const CpuScreen cpu_screen_avx512_narrow, cpu_screen_avx512_wide;

@@ -1,0 +1,66 @@
+// The one body behind every provider's kernel: it applies a function to arrays. This is all of our
+// code that is compiled with a provider's flags, so it includes nothing and does no arithmetic.
+#pragma once
+
+// A result that comes back through a pointer goes straight to `out`, so that the checker sees it if
+// the function never writes it.
+#define CALL_UNARY(f, x, y, z, out) (out) = f(x)
+#define CALL_SINCOS_SIN(f, x, y, z, out) \
+    VALUE_TYPE(out) other; \
+    f(x, &(out), &other)
+#define CALL_SINCOS_COS(f, x, y, z, out) \
+    VALUE_TYPE(out) other; \
+    f(x, &other, &(out))
+
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#define KERNEL extern "C" __global__
+#define THREAD_INDEX ((unsigned long long)blockIdx.x * blockDim.x + threadIdx.x)
+#define THREAD_COUNT ((unsigned long long)gridDim.x * blockDim.x)
+#elif defined(__NVPTX__) || defined(__AMDGPU__)
+#include <gpuintrin.h>
+#define KERNEL extern "C" __gpu_kernel
+#define THREAD_INDEX \
+    ((unsigned long long)__gpu_block_id_x() * __gpu_num_threads_x() + __gpu_thread_id_x())
+#define THREAD_COUNT ((unsigned long long)__gpu_num_blocks_x() * __gpu_num_threads_x())
+#else
+#define THREAD_INDEX 0ULL
+#define THREAD_COUNT 1ULL
+#endif
+
+// A GPU thread loads several inputs before it uses one, to hide the memory's latency.
+#ifdef KERNEL
+template <class T> struct Referent;
+template <class T> struct Referent<T &> { typedef T Type; };
+template <class T> struct Referent<const T &> { typedef T Type; };
+#define VALUE_TYPE(value) Referent<decltype(value)>::Type
+#define LOADS_AHEAD 4
+#define EACH_LOAD(k) _Pragma("unroll") for (int k = 0; k < LOADS_AHEAD; k++)
+#else
+#define VALUE_TYPE(value) __typeof__((void)0, (value))
+#define LOADS_AHEAD 1
+#define EACH_LOAD(k) for (int k = 0; (k) < LOADS_AHEAD; (k)++)
+#endif
+
+// out[i] = f(xs[i], ys[i], zs[i]) for every i below count, with any number of threads. A function
+// of fewer arguments is given xs again for those that it lacks.
+#define runKernelBody(CALL, f, xs, ys, zs, out, count) \
+    for (unsigned long long at = THREAD_INDEX; at < (count); at += LOADS_AHEAD * THREAD_COUNT) { \
+        VALUE_TYPE(*(xs)) x[LOADS_AHEAD]; \
+        VALUE_TYPE(*(ys)) y[LOADS_AHEAD]; \
+        VALUE_TYPE(*(zs)) z[LOADS_AHEAD]; \
+        EACH_LOAD(k) { \
+            unsigned long long i = at + k * THREAD_COUNT; \
+            i = i < (count) ? i : at; \
+            x[k] = (xs)[i]; \
+            y[k] = (ys)[i]; \
+            z[k] = (zs)[i]; \
+        } \
+        (void)y; \
+        (void)z; \
+        EACH_LOAD(k) { \
+            unsigned long long i = at + k * THREAD_COUNT; \
+            if (i < (count)) { \
+                CALL(f, x[k], y[k], z[k], (out)[i]); \
+            } \
+        } \
+    }

@@ -1,0 +1,83 @@
+// What is measured about one result, in the terms that the screen's tally and the oracle share.
+#pragma once
+
+#include "generators/format.h"
+
+typedef enum { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_ZERO, ROUNDING_COUNT } Rounding;
+
+// The faults come first, so that a class indexes their tallies.
+typedef enum {
+    CLASS_NAN_FOR_NUMBER,
+    CLASS_NUMBER_FOR_NAN,
+    CLASS_INF_FOR_FINITE,
+    CLASS_FINITE_FOR_INF,
+    CLASS_ZERO_SIGN,
+    CLASS_WRONG_SIGN,
+    CLASS_UNWRITTEN,
+    CLASS_NUMERIC,
+    CLASS_CORRECT,
+    CLASS_COUNT
+} ResultClass;
+
+enum { FAULT_COUNT = CLASS_NUMERIC };
+
+// Past these powers of two a screen says only "huge": for binary64, and for narrower formats.
+enum { WIDE_HUGE_EXPONENT = 1100, NARROW_HUGE_EXPONENT = 200 };
+
+// For a directed mode.
+INLINE bool rounds_away_from_zero(Rounding rounding, bool negative) {
+    return rounding == (negative ? ROUND_DOWN : ROUND_UP);
+}
+
+// What a finite value beyond the format's range rounds to.
+INLINE u64 overflow_result(Format format, Rounding rounding, bool negative) {
+    bool to_infinity = rounding == ROUND_NEAREST || rounds_away_from_zero(rounding, negative);
+    return format_encode(format, negative, format_largest(format) + to_infinity);
+}
+
+INLINE ResultClass classify(Format format, u64 got, u64 correct) {
+    bool got_nan = format_is_nan(format, got);
+    bool correct_nan = format_is_nan(format, correct);
+    if (got == correct || (got_nan && correct_nan))
+        return CLASS_CORRECT;
+    if (got_nan || correct_nan)
+        return got_nan ? CLASS_NAN_FOR_NUMBER : CLASS_NUMBER_FOR_NAN;
+    if (format_is_infinite(format, got) != format_is_infinite(format, correct))
+        return format_is_infinite(format, got) ? CLASS_INF_FOR_FINITE : CLASS_FINITE_FOR_INF;
+    int zeros = (format_magnitude(format, got) == 0) + (format_magnitude(format, correct) == 0);
+    if (zeros == 2)
+        return CLASS_ZERO_SIGN;
+    if (zeros == 0 && format_is_negative(format, got) != format_is_negative(format, correct))
+        return CLASS_WRONG_SIGN;
+    return CLASS_NUMERIC;
+}
+
+// Neither may be NaN.
+INLINE u64 steps_between(Format format, u64 a, u64 b) {
+    u64 size_a = format_magnitude(format, a);
+    u64 size_b = format_magnitude(format, b);
+    if (format_is_negative(format, a) != format_is_negative(format, b))
+        return size_a + size_b;
+    return size_a > size_b ? size_a - size_b : size_b - size_a;
+}
+
+// Errors are ranked on a grid of 2^-18, times the error's power of two above 1. A rank counts grid
+// points from 1, which is no error; a tie goes up. 0 is "not ranked", and 2^1024 the last.
+enum { GRID_BITS = 18, NO_RANK = 0, TOP_RANK = (1025 << GRID_BITS) + 1 };
+
+INLINE u32 rank_of(double error) {
+    if (error < 1)
+        return ((u32)(i64)(error * (2 << GRID_BITS)) + 3) / 2;
+    u64 half_steps = (double_bits(error) - double_bits(0.5)) >> (51 - GRID_BITS);
+    return (u32)((half_steps + 3) / 2);
+}
+
+// The least error that has this rank or a higher one.
+INLINE double rank_threshold(u32 rank) {
+    if (rank <= 1 || rank > TOP_RANK)
+        return rank <= 1 ? 0 : INFINITE;
+    u64 half_steps = 2 * (u64)rank - 3;
+    if (half_steps < (2 << GRID_BITS))
+        return (double)(u32)half_steps * (0.5 / (1 << GRID_BITS));
+    return bits_double(double_bits(0.5) + (half_steps << (51 - GRID_BITS)));
+}

@@ -1,0 +1,129 @@
+// A profile's demands on one function, as plain data, and what they mean for one result.
+#pragma once
+
+#include "device_code/measure.h"
+#include "generators/generator.h"
+
+typedef enum {
+    METRIC_NONE, // no definite bound: only faults count
+    METRIC_ULP,
+    METRIC_STEPS,
+    METRIC_ABSOLUTE,
+    METRIC_RELATIVE,
+    METRIC_CORRECTLY_ROUNDED,
+} Metric;
+
+// low <= x <= high, or the same of |x|.
+typedef struct {
+    double low, high;
+    bool of_size;
+} Domain;
+
+// The bound is limit + floor(|slope x|), with x the first argument.
+typedef struct {
+    Metric metric;
+    double limit, slope;
+    bool everywhere;
+    Domain domains[MAX_ARITY];
+} Clause;
+
+enum { MAX_CLAUSES = 6 };
+
+// The first clause whose domain holds the input applies.
+typedef struct {
+    int clause_count;
+    Clause clauses[MAX_CLAUSES];
+    bool forgives_overflow; // early or late, within the bound
+    bool smaller_gap;       // where the exact value is a power of two, an ulp is the gap below it
+    u32 forgiven_classes;   // a bit for each fault class that is judged by the bound alone
+} Rule;
+
+typedef struct {
+    Metric metric;
+    double limit;
+} Bound;
+
+INLINE bool clause_applies(const Clause *clause, int arity, const double *arguments) {
+    for (int i = 0; i < arity && !clause->everywhere; i++) {
+        const Domain *domain = &clause->domains[i];
+        double x = domain->of_size ? double_abs(arguments[i]) : arguments[i];
+        if (!(domain->low <= x && x <= domain->high))
+            return false;
+    }
+    return true;
+}
+
+INLINE Bound bound_at(const Rule *rule, int arity, const double *arguments) {
+    Bound bound = {METRIC_NONE, 0};
+    for (int i = 0; i < rule->clause_count; i++) {
+        const Clause *clause = &rule->clauses[i];
+        if (!clause_applies(clause, arity, arguments))
+            continue;
+        bound.metric = clause->metric;
+        bound.limit = clause->limit;
+        if (clause->slope != 0 && double_abs(arguments[0]) < INFINITE)
+            bound.limit += double_floor(double_abs(clause->slope * arguments[0]));
+        break;
+    }
+    return bound;
+}
+
+typedef enum { RULING_PASS, RULING_FAIL, RULING_BY_ERROR } Ruling;
+
+INLINE bool fault_is_forgiven(const Rule *rule, Metric metric, ResultClass fault, bool pole) {
+    if (fault == CLASS_ZERO_SIGN || fault == CLASS_WRONG_SIGN)
+        return !pole && (metric == METRIC_ABSOLUTE || (rule->forgiven_classes >> fault & 1) != 0);
+    if (fault == CLASS_INF_FOR_FINITE || fault == CLASS_FINITE_FOR_INF)
+        return !pole && rule->forgives_overflow && metric != METRIC_NONE;
+    return false;
+}
+
+// Decides all that does not need the size of the error. `pole`: the exact value is infinite.
+INLINE Ruling rule_on(const Rule *rule, Bound bound, ResultClass result, u64 steps, bool pole) {
+    if (result == CLASS_CORRECT)
+        return RULING_PASS;
+    if (result != CLASS_NUMERIC && !fault_is_forgiven(rule, bound.metric, result, pole))
+        return RULING_FAIL;
+    switch (bound.metric) {
+    case METRIC_NONE: return RULING_PASS;
+    case METRIC_CORRECTLY_ROUNDED: return result == CLASS_ZERO_SIGN ? RULING_PASS : RULING_FAIL;
+    case METRIC_STEPS:
+        return bound.limit >= 0x1p64 || steps <= (u64)bound.limit ? RULING_PASS : RULING_FAIL;
+    default: return RULING_BY_ERROR;
+    }
+}
+
+// A misrounded result within these passes every clause.
+typedef struct {
+    double ulp, steps;
+} Tolerance;
+
+INLINE Tolerance tolerance_of(const Rule *rule) {
+    Tolerance safe = {INFINITE, INFINITE};
+    for (int i = 0; i < rule->clause_count; i++) {
+        const Clause *clause = &rule->clauses[i];
+        double limit = clause->metric == METRIC_NONE ? INFINITE : 0;
+        if (clause->metric == METRIC_ULP || clause->metric == METRIC_STEPS)
+            limit = clause->limit;
+        if (clause->metric == METRIC_STEPS)
+            safe.steps = limit < safe.steps ? double_floor(limit) : safe.steps;
+        else
+            safe.ulp = limit < safe.ulp ? limit : safe.ulp;
+    }
+    return safe;
+}
+
+// What is asked of one function's results.
+typedef struct {
+    Signature signature;
+    Rounding rounding;
+    Rule rule;
+} Task;
+
+// An output array is filled with this before the provider's turn. It is finite, so that it cannot
+// pass for a right NaN, and so large that it is almost never the answer. An output that still holds
+// it is computed again over the other poison.
+INLINE u64 poison_of(Format format, bool other) {
+    u64 below_largest = 0x5bd1e9955bd1e995ULL >> (65 - format.precision);
+    return format_encode(format, !other, format_largest(format) - below_largest - 1);
+}

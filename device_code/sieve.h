@@ -1,0 +1,126 @@
+// The short way for almost every input: a few operations on all lanes recognise a result that is
+// plainly correct, or plainly misrounded, and that breaks no rule and no record. Whatever is left
+// goes to tally_input() one at a time.
+#pragma once
+
+#include "device_code/enclosure.h"
+#include "device_code/tally.h"
+
+typedef struct {
+    double correct_below; // errors under this cannot be the worst
+    double wrong_below;   // nor can errors under this break the rule
+    double steps;         // a result this many steps off breaks neither the rule nor max_steps
+} Limits;
+
+// For the inputs from `offset` on. The cap keeps the sieve's own rounding below its margin.
+INLINE Limits limits_from(Tally *tally, Tolerance safe, u32 offset) {
+    u64 standing = SHARED_READ(u64, tally->standing);
+    bool wins_ties = (u32)standing > place_of_offset(offset);
+    double worst = rank_threshold((u32)(standing >> 32) + wins_ties) * (1 - 0x1p-40);
+    u64 max_steps = SHARED_READ(u64, tally->max_steps);
+    double steps = max_steps < 1 << 20 ? (double)(u32)max_steps : 0x1p20;
+    Limits limits = {worst, safe.ulp < worst ? safe.ulp : worst,
+                     safe.steps < steps ? safe.steps : steps};
+    return limits;
+}
+
+// What the sieve needs of an enclosure, whoever's result it is held against.
+typedef struct {
+    Words sign;
+    Doubles size, rest, radius; // in ulps, with the value taken as positive
+    Doubles to_ulps;            // a factor; if WIDE, its exponent
+    Doubles binade;             // in ulps: where the spacing below the value changes
+    Mask ordinary;              // sign and ulp are certain, and overflow is far away
+    Mask interior;              // and the value is not a power of two
+    Mask overflows;             // certainly; or infinite
+} Target;
+
+#define SIEVE_MARGIN 0x1p-30
+
+INLINE Doubles in_ulps(Doubles x, Doubles to_ulps) { return WIDE ? scale_by(x, to_ulps) : x * to_ulps; }
+
+INLINE Target target_of(Format format, Enclosure value) {
+    Target target;
+    target.sign = sign_of(value.base);
+    Doubles size = size_of(value.base);
+    Doubles rest = flip(value.remainder, target.sign);
+    Doubles binade = binade_of(fused(value.radius, 2.0, size));
+    Doubles excess = (size - binade) + rest;
+    Mask above = excess >= value.radius;
+    Mask certain = size_of(excess) >= value.radius;
+    binade = pick(above, binade, 0.5 * binade);
+#if WIDE
+    Doubles exponent = exponent_of(binade) + value.scale;
+    target.to_ulps = (format.precision - 1) - at_most(at_least(exponent, format.min_exponent), 1023);
+    Doubles value_to_ulps = target.to_ulps + value.scale;
+    Mask moderate_size = exponent < format.max_exponent;
+    Mask too_large = exponent > format.max_exponent;
+#else
+    Doubles clamped = at_least(binade, double_power_of_two(format.min_exponent));
+    target.to_ulps = doubles_of(((u64)(2046 + format.precision - 1) << 52) - words_of(clamped));
+    Doubles value_to_ulps = target.to_ulps;
+    Mask moderate_size = binade < double_power_of_two(format.max_exponent);
+    Mask too_large = binade > double_power_of_two(format.max_exponent);
+#endif
+    target.size = in_ulps(size, value_to_ulps);
+    target.rest = in_ulps(rest, value_to_ulps);
+    target.radius = in_ulps(value.radius, value_to_ulps);
+    target.binade = in_ulps(binade, value_to_ulps);
+    target.ordinary = certain & moderate_size & (size + rest >= value.radius) & (target.radius < 0.125);
+    target.interior = excess != 0;
+    target.overflows = too_large & (value.radius <= 0.125 * size) & (certain | (size == INFINITE));
+    return target;
+}
+
+typedef struct {
+    Mask correct, misrounded;
+} Sifting;
+
+// For a NaN or an infinite base, which need no Target.
+INLINE Mask is_plain_special(Rounding rounding, Enclosure value, Doubles got) {
+    Mask infinite = (size_of(got) == INFINITE) & (got == value.base);
+    if (rounding != ROUND_NEAREST)
+        infinite = infinite & (value.radius == 0);
+    return (is_nan(value.base) & is_nan(got)) | infinite;
+}
+
+// In a directed mode the correct results fill one ulp on one side of the value, rather than half an
+// ulp on each. `outside` is how far got lies outside them, so it is s steps off if that is under s.
+INLINE Sifting sift(Format format, Rounding rounding, const Target *target, Enclosure value,
+                    Doubles got, Limits limits) {
+    Doubles turned = flip(got, target->sign);
+    Doubles units = in_ulps(turned, target->to_ulps);
+    Doubles gap = units - target->size;
+    Doubles error = size_of(gap - target->rest);
+    Doubles most = error + target->radius;
+    Mask plain = target->ordinary & not_in(has_sign(turned)) &
+                 (got != format_value(format, poison_of(format, false)));
+    Mask inside;
+    Mask beyond;
+    Mask right_overflow = turned == INFINITE;
+    Doubles outside;
+    if (rounding == ROUND_NEAREST) {
+        outside = error - 0.5;
+        inside = most < 0.5 - SIEVE_MARGIN;
+        beyond = outside > target->radius + SIEVE_MARGIN;
+    } else {
+        Mask away = every_lane(rounding != ROUND_ZERO) &
+                    (has_sign(value.base) == every_lane(rounding == ROUND_DOWN));
+        Doubles direction = pick(away, 1.0, -1.0);
+        Doubles ahead = direction * (gap - target->rest);
+        Doubles past = fused(direction, gap, -1.0) - direction * target->rest;
+        outside = pick(ahead < 0.5, -ahead, past);
+        inside = (ahead >= target->radius) & (past <= -target->radius) & (past < 0);
+        beyond = (outside >= target->radius) & (outside > 0);
+        Mask saturated = (turned == format_value(format, format_largest(format))) &
+                         (value.radius > 0) & every_lane(limits.correct_below > 0);
+        right_overflow = (away & right_overflow) | (not_in(away) & saturated);
+    }
+    Sifting found;
+    found.correct = (plain & inside & (most < limits.correct_below)) |
+                    (target->overflows & right_overflow) | is_plain_special(rounding, value, got);
+    found.misrounded = plain & beyond & target->interior & (units >= target->binade) &
+                       (most < limits.wrong_below - SIEVE_MARGIN) &
+                       (outside + target->radius < limits.steps - SIEVE_MARGIN);
+    return found;
+}

@@ -1,0 +1,72 @@
+// llvm-libm on a GPU: compiled from the checkout that the user names, or else read from the bundle.
+#include <stdlib.h>
+
+#include "providers/clang.h"
+#include "providers/llvm_bundle.h"
+#include "providers/llvm_source.h"
+#include "support/json.h"
+
+typedef struct {
+    LlvmSource *source;
+    Path bundle;
+    json_t *manifest;
+} LlvmLibm;
+
+static bool open_bundle(Provider *provider, LlvmLibm *libm, Error *error) {
+    llvm_bundle_folder(libm->bundle);
+    libm->manifest = llvm_bundle_manifest(libm->bundle, error);
+    if (libm->manifest == NULL)
+        return false;
+    static const char *const FACTS[] = {"version", "compiler", "flags"};
+    for (size_t i = 0; i < COUNT_OF(FACTS); i++)
+        provider_note(provider, FACTS[i], json_text(libm->manifest, FACTS[i]));
+    provider_note(provider, "file", libm->bundle);
+    return true;
+}
+
+static bool open_libm(Provider *provider, Error *error) {
+    LlvmLibm *libm = provider->state = calloc(1, sizeof *libm);
+    if (libm == NULL)
+        return fail_for_memory(error);
+    const char *checkout = provider->options->llvm_source;
+    if (checkout == NULL)
+        return open_bundle(provider, libm, error);
+    provider_note(provider, "file", checkout);
+    libm->source = llvm_source_open(checkout, provider->facts, error);
+    return libm->source != NULL;
+}
+
+static void close_libm(Provider *provider) {
+    LlvmLibm *libm = provider->state;
+    llvm_source_close(libm->source);
+    json_decref(libm->manifest);
+    free(libm);
+}
+
+static bool has(Provider *provider, const Function *function, Error *error) {
+    const LlvmLibm *libm = provider->state;
+    bool found = libm->source != NULL ? llvm_source_has(libm->source, function)
+                                      : json_has_text(json_object_get(libm->manifest, "functions"), function->name);
+    return found || provider_lacks(provider, function, error);
+}
+
+static bool compile(Provider *provider, const Function *const *functions, int count, const char *target, Text *code, Error *error) {
+    const LlvmLibm *libm = provider->state;
+    if (count != 1)
+        return fail(error, ERROR_USAGE, "llvm-libm has a module for each function");
+    if (provider->platform == PLATFORM_CUDA)
+        target = NVPTX_TARGET;
+    if (libm->source != NULL)
+        return llvm_source_compile(libm->source, functions[0], target, code, error);
+    // The folder may still hold this target's modules from another version.
+    if (!json_has_text(json_object_get(libm->manifest, "targets"), target))
+        return fail(error, ERROR_UNAVAILABLE, "llvm-libm is not built for %s. Run tools/build-llvm-libm --target %s", target, target);
+    return llvm_bundle_read(libm->bundle, functions[0], target, code, error);
+}
+
+#define LLVM_LIBM_ON(where) \
+    {.name = "llvm-libm", .summary = "LLVM libc's math, compiled from its source", .platform = (where), \
+     .open = open_libm, .close = close_libm, .has = has, .compile = compile}
+
+const ProviderKind LLVM_LIBM_CUDA_PROVIDER = LLVM_LIBM_ON(PLATFORM_CUDA);
+const ProviderKind LLVM_LIBM_AMDGPU_PROVIDER = LLVM_LIBM_ON(PLATFORM_AMDGPU);

@@ -1,0 +1,137 @@
+#include "providers/platforms/cpu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "providers/platforms/cpu_call.h"
+#include "support/files.h"
+
+// Nearly every block of a sweep is a run of consecutive encodings, which needs no division.
+static bool fill_as_run(const Generator *generator, Signature signature, u64 index, CpuBlock *block) {
+    int last = signature.arity - 1;
+    Input first = exhaustive_input(generator, signature, index);
+    Input end = exhaustive_input(generator, signature, index + block->count - 1);
+    u64 step = end.bits[last] >= first.bits[last] ? 1 : ~0ULL;
+    Format format = format_of(signature.arguments[last]);
+    if (end.bits[last] != first.bits[last] + step * (block->count - 1) ||
+        position_of(format, end.bits[last]) - position_of(format, first.bits[last]) != block->count - 1 ||
+        format_is_negative(format, first.bits[last] ^ end.bits[last]) ||
+        format_is_nan(format, first.bits[last]) != format_is_nan(format, end.bits[last]) ||
+        memcmp(first.bits, end.bits, last * sizeof *first.bits) != 0)
+        return false;
+    for (int i = 0; i <= last; i++)
+        fill_progression(format_of(signature.arguments[i]), block->arguments[i], block->count,
+                         first.bits[i], i == last ? step : 0);
+    return true;
+}
+
+INLINE void fill_singly(const Generator *generator, Signature signature, u64 index, u64 stride, CpuBlock *block) {
+    Generator local = *generator; // which the stores below cannot alias
+    for (u32 at = 0, count = block->count; at < count; at++, index += stride) {
+        Input input = generate_input(&local, signature, index);
+        for (int i = 0; i < signature.arity; i++)
+            format_store(format_of(signature.arguments[i]), block->arguments[i], at, input.bits[i]);
+    }
+}
+
+static void fill_block(const Generator *generator, Signature signature, u64 index, u64 stride, CpuBlock *block) {
+    if (generator->kind == GENERATE_EXHAUSTIVE && stride == 1 && fill_as_run(generator, signature, index, block))
+        return;
+    // A constant signature makes the loop several times faster.
+#define FILL_IF(format, count) \
+    if (signature.arity == (count) && signature.arguments[0] == (format) && signature.arguments[1] == (format)) { \
+        fill_singly(generator, make_signature(format, count, -1, false), index, stride, block); \
+        return; \
+    }
+    FILL_IF(FORMAT_F32, 1)
+    FILL_IF(FORMAT_F32, 2)
+    FILL_IF(FORMAT_F64, 1)
+    FILL_IF(FORMAT_F64, 2)
+    fill_singly(generator, signature, index, stride, block);
+}
+
+static void audit_block(const Span *span, Signature signature, const CpuBlock *block, Findings *findings) {
+    u32 end = block->start + block->count;
+    for (u32 group = block->start >> span->audit_shift; group <= (end - 1) >> span->audit_shift; group++) {
+        u32 offset = audited_offset(span, group << span->audit_shift);
+        if (offset >= block->start && offset < end) {
+            OpenInput input = block_input(signature, block, offset - block->start);
+            leave_open(findings, &input);
+        }
+    }
+}
+
+static CpuBlock *new_block(void) {
+    CpuBlock *block = aligned_alloc(_Alignof(CpuBlock), sizeof *block);
+    return block != NULL ? memset(block, 0, sizeof *block) : NULL;
+}
+
+static bool cpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
+                       Findings *findings, Error *error) {
+    const CpuVariant *variant = platform->state;
+    const CpuScreen *screen = job->function->format == FORMAT_F64 ? variant->wide : variant->narrow;
+    Signature signature = job->task.signature;
+    CpuBlock *block = new_block();
+    if (block == NULL)
+        return fail_for_memory(error);
+    const void *arguments[] = {block->arguments[0], block->arguments[1], block->arguments[2]};
+    u64 poison = poison_of(format_of(signature.result), false);
+    for (; block->start < span->count; block->start += CPU_BLOCK) {
+        block->count = span->count - block->start < CPU_BLOCK ? span->count - block->start : CPU_BLOCK;
+        fill_block(generator, signature, span->first + block->start * span->stride, span->stride, block);
+        screen->enclose(job->function->id, signature, block);
+        audit_block(span, signature, block, findings);
+        for (int i = 0; i < job->kernel_count; i++) {
+            cpu_call(job, &job->kernels[i], arguments, block->count, poison, block->results);
+            screen->tally(&job->task, block, (u32)i, findings);
+        }
+    }
+    free(block);
+    return true;
+}
+
+static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
+                         u64 poison, u64 *results, Error *error) {
+    (void)platform;
+    Signature signature = job->task.signature;
+    CpuBlock *block = new_block();
+    if (block == NULL)
+        return fail_for_memory(error);
+    const void *arguments[] = {block->arguments[0], block->arguments[1], block->arguments[2]};
+    Generator listed = {.kind = GENERATE_LISTED, .listed = inputs};
+    for (u32 start = 0; start < count; start += CPU_BLOCK) {
+        block->count = count - start < CPU_BLOCK ? count - start : CPU_BLOCK;
+        fill_block(&listed, signature, start, 1, block);
+        cpu_call(job, &job->kernels[kernel], arguments, block->count, poison, block->results);
+        for (u32 at = 0; at < block->count; at++)
+            results[start + at] = format_load(format_of(signature.result), block->results, at);
+    }
+    free(block);
+    return true;
+}
+
+void cpu_use_variant(Platform *platform, const CpuVariant *variant) {
+    platform->state = (void *)variant;
+    platform->can_screen = variant->narrow != NULL;
+    json_object_set_new(platform->facts, "screen", json_string(variant->name));
+}
+
+bool cpu_open(Platform *platform, Error *error) {
+    static const PlatformOps OPS = {.screen = cpu_screen, .evaluate = cpu_evaluate};
+    platform->ops = &OPS;
+    platform->span_size = 1 << 20;
+    json_object_update_new(platform->facts, cpu_facts());
+
+    const CpuVariant *usable[MAX_CPU_VARIANTS];
+    int count = cpu_variants(usable);
+    const char *wanted = setting("ULPSCOPE_VECTORS");
+    char names[64] = "";
+    for (int i = 0; i < count; i++) {
+        if (wanted == NULL || same_text(wanted, usable[i]->name)) {
+            cpu_use_variant(platform, usable[i]);
+            return true;
+        }
+        print_to(names + strlen(names), sizeof names - strlen(names), " %s", usable[i]->name);
+    }
+    return fail(error, ERROR_USAGE, "ULPSCOPE_VECTORS is '%s'; this CPU can use:%s", wanted, names);
+}

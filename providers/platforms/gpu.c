@@ -1,0 +1,267 @@
+#include "providers/platforms/gpu.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device_code/gpu_launch.h"
+#include "providers/platforms/kernel_source.h"
+#include "providers/platforms/rtc.h"
+
+static int tune(const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; }
+#define STATION_COUNT tune("T_ST", 3)
+#define BATCH_BYTES ((size_t)tune("T_MB", 128) << 20)
+
+enum { MAX_STATIONS = 8, PROVIDER_INPUTS_PER_THREAD = 4 };
+
+// A stream with its own memory. Several keep the GPU busy while a host thread is with MPFR.
+typedef struct {
+    bool busy;
+    void *stream;
+    char *arrays; // BATCH_BYTES, and each array's spare block
+    Findings *findings;
+    Input *listed; // OPEN_CAPACITY of them
+} Station;
+
+typedef struct {
+    const GpuRuntime *runtime;
+    GpuDevice device;
+    pthread_mutex_t lock;
+    pthread_cond_t vacancy;
+    Station stations[MAX_STATIONS];
+} Gpu;
+
+typedef struct {
+    void *module, *generate, *screen;
+    Rule *rule; // on the device
+} Checker;
+
+// Runs the call unless an earlier one failed.
+#define THEN(status, call) ((status) = (status) != 0 ? (status) : (call))
+
+static bool report(const Gpu *gpu, int status, const char *doing, Error *error) {
+    return status == 0 || fail(error, ERROR_FAILED, "%s, while %s: %s", gpu->runtime->name, doing, gpu->runtime->describe(status));
+}
+
+static Station *take_station(Gpu *gpu, int *status) {
+    Station *station = NULL;
+    pthread_mutex_lock(&gpu->lock);
+    while (station == NULL) {
+        for (int i = STATION_COUNT - 1; i >= 0; i--)
+            station = gpu->stations[i].busy ? station : &gpu->stations[i];
+        if (station == NULL)
+            pthread_cond_wait(&gpu->vacancy, &gpu->lock);
+    }
+    station->busy = true;
+    pthread_mutex_unlock(&gpu->lock);
+
+    const GpuRuntime *runtime = gpu->runtime;
+    *status = runtime->enter(&gpu->device);
+    if (station->stream == NULL)
+        THEN(*status, runtime->create_stream(&station->stream));
+    if (station->arrays == NULL) {
+        size_t arrays = BATCH_BYTES + (size_t)(MAX_ARITY + MAX_COMPARED) * BLOCK_INPUTS * sizeof(u64);
+        void *memory = NULL;
+        if (THEN(*status, runtime->allocate(&memory, arrays + sizeof(Findings) + OPEN_CAPACITY * sizeof(Input))) == 0) {
+            station->arrays = memory;
+            station->findings = (Findings *)(station->arrays + arrays);
+            station->listed = (Input *)(station->findings + 1);
+        }
+    }
+    return station;
+}
+
+static void leave_station(Gpu *gpu, Station *station) {
+    pthread_mutex_lock(&gpu->lock);
+    station->busy = false;
+    pthread_cond_signal(&gpu->vacancy);
+    pthread_mutex_unlock(&gpu->lock);
+}
+
+static u32 blocks_for(u32 count, u32 per_block) { return (count + per_block - 1) / per_block; }
+
+// The largest batch that fits a station, with `count` its capacity.
+static Batch lay_out(const Job *job, const Station *station) {
+    size_t width = (size_t)format_of(job->function->format).bits / 8;
+    const Signature *signature = &job->task.signature;
+    if (width < sizeof(int) && (signature->result == FORMAT_I32 || signature->arguments[0] == FORMAT_I32 || signature->arguments[1] == FORMAT_I32))
+        width = sizeof(int);
+    size_t blocks = BATCH_BYTES / ((size_t)(signature->arity + job->kernel_count) * width * BLOCK_INPUTS);
+    return (Batch){.count = (u32)(blocks * BLOCK_INPUTS), .arrays = station->arrays, .pitch = (blocks + 1) * BLOCK_INPUTS * width};
+}
+
+static int launch_provider(const Gpu *gpu, const Station *station, const Job *job, int kernel, const Batch *batch) {
+    int arity = job->task.signature.arity;
+    u64 arguments[MAX_ARITY + 2];
+    for (int i = 0; i < arity; i++)
+        arguments[i] = (uintptr_t)batch->arrays + i * batch->pitch;
+    arguments[arity] = (uintptr_t)batch->arrays + (arity + kernel) * batch->pitch;
+    arguments[arity + 1] = batch->count;
+    return gpu->runtime->launch(job->kernels[kernel].entry, blocks_for(batch->count, BLOCK_THREADS * tune("T_PT", PROVIDER_INPUTS_PER_THREAD)),
+                                BLOCK_THREADS, station->stream, arguments, (arity + 2) * sizeof(u64));
+}
+
+// Sends the batch's part of a list, and aims the generator so that the batch's indices find it.
+static int upload_listed(const Gpu *gpu, const Station *station, const Generator *generator, GenerateArguments *arguments) {
+    Batch *batch = &arguments->batch;
+    const Input *part = generator->listed + batch->span.first + batch->start;
+    arguments->generator.listed = station->listed;
+    batch->span.first = batch->start = 0;
+    return gpu->runtime->upload(station->listed, part, batch->count * sizeof *part, station->stream);
+}
+
+static int launch_batch(const Gpu *gpu, const Station *station, const Job *job, const Generator *generator, const Batch *batch) {
+    const Checker *checker = job->state;
+    u32 blocks = blocks_for(batch->count, BLOCK_INPUTS);
+    GenerateArguments generate = {*batch, *generator, poison_of(format_of(job->task.signature.result), false), (u64)job->kernel_count};
+    ScreenArguments screen = {*batch, tolerance_of(&job->task.rule), checker->rule, station->findings};
+    int status = generator->kind == GENERATE_LISTED ? upload_listed(gpu, station, generator, &generate) : 0;
+    THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, station->stream, &generate, sizeof generate));
+    for (int i = 0; i < job->kernel_count; i++)
+        THEN(status, launch_provider(gpu, station, job, i, batch));
+    return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS, station->stream, &screen, sizeof screen));
+}
+
+static bool gpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
+                       Findings *findings, Error *error) {
+    Gpu *gpu = platform->state;
+    const GpuRuntime *runtime = gpu->runtime;
+    int status = 0;
+    Station *station = take_station(gpu, &status);
+    const size_t head = offsetof(Findings, open);
+    THEN(status, runtime->upload(station->findings, findings, head, station->stream));
+    Batch batch = lay_out(job, station);
+    batch.span = *span;
+    u32 capacity = generator->kind == GENERATE_LISTED ? OPEN_CAPACITY : batch.count;
+    for (; batch.start < span->count && status == 0; batch.start += capacity) {
+        batch.count = span->count - batch.start < capacity ? span->count - batch.start : capacity;
+        status = launch_batch(gpu, station, job, generator, &batch);
+    }
+    THEN(status, runtime->wait(station->stream));
+    THEN(status, runtime->download(findings, station->findings, head, station->stream));
+    THEN(status, runtime->wait(station->stream));
+    if (status == 0 && findings->open_count > 0 && findings->open_count <= OPEN_CAPACITY) {
+        THEN(status, runtime->download(findings->open, station->findings->open, findings->open_count * sizeof(OpenInput), station->stream));
+        THEN(status, runtime->wait(station->stream));
+    }
+    leave_station(gpu, station);
+    return report(gpu, status, "running kernels", error);
+}
+
+static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
+                         u64 poison, u64 *results, Error *error) {
+    Gpu *gpu = platform->state;
+    const GpuRuntime *runtime = gpu->runtime;
+    const Signature *signature = &job->task.signature;
+    int status = 0;
+    Station *station = take_station(gpu, &status);
+    Batch batch = lay_out(job, station);
+    batch.count = count;
+    // `results` is the staging area for each array in turn, the poison last.
+    Format format = format_of(signature->result);
+    char *array = NULL;
+    for (int i = 0; i <= signature->arity; i++) {
+        bool argument = i < signature->arity;
+        format = format_of(argument ? signature->arguments[i] : signature->result);
+        for (u32 at = 0; at < count; at++)
+            format_store(format, results, at, argument ? inputs[at].bits[i] : poison);
+        array = batch.arrays + (argument ? i : i + kernel) * batch.pitch;
+        THEN(status, runtime->upload(array, results, (size_t)count * format.bits / 8, station->stream));
+        THEN(status, runtime->wait(station->stream));
+    }
+    THEN(status, launch_provider(gpu, station, job, kernel, &batch));
+    THEN(status, runtime->download(results, array, (size_t)count * format.bits / 8, station->stream));
+    THEN(status, runtime->wait(station->stream));
+    leave_station(gpu, station);
+    for (u32 at = count; at-- > 0;)
+        results[at] = format_load(format, results, at);
+    return report(gpu, status, "running a provider's kernel", error);
+}
+
+static bool gpu_compile(Platform *platform, const Job *job, Error *error) {
+    Text code = {0};
+    bool compiled = !job->screened || compile_checker(platform->id, platform->target, job, &code, error);
+    text_free(&code);
+    return compiled;
+}
+
+static bool load_checker(Platform *platform, Job *job, Error *error) {
+    Gpu *gpu = platform->state;
+    const GpuRuntime *runtime = gpu->runtime;
+    Checker *checker = job->state = calloc(1, sizeof *checker);
+    if (checker == NULL)
+        return fail_for_memory(error);
+    Text code = {0};
+    if (!compile_checker(platform->id, platform->target, job, &code, error)) {
+        text_free(&code);
+        return false;
+    }
+    int status = 0;
+    Station *station = take_station(gpu, &status);
+    THEN(status, runtime->load_module(&checker->module, code.bytes));
+    THEN(status, runtime->find_kernel(&checker->generate, checker->module, "generate"));
+    THEN(status, runtime->find_kernel(&checker->screen, checker->module, "screen"));
+    THEN(status, runtime->allocate((void **)&checker->rule, sizeof(Rule)));
+    THEN(status, runtime->upload(checker->rule, &job->task.rule, sizeof(Rule), station->stream));
+    THEN(status, runtime->wait(station->stream));
+    leave_station(gpu, station);
+    text_free(&code);
+    return report(gpu, status, "loading the screen", error);
+}
+
+static bool gpu_load(Platform *platform, Job *job, Error *error) {
+    Gpu *gpu = platform->state;
+    KernelName name;
+    kernel_name(job->function, name);
+    int status = gpu->runtime->enter(&gpu->device);
+    for (int i = 0; i < job->kernel_count; i++) {
+        Kernel *kernel = &job->kernels[i];
+        THEN(status, gpu->runtime->load_module(&kernel->module, kernel->code.bytes));
+        THEN(status, gpu->runtime->find_kernel(&kernel->entry, kernel->module, name));
+    }
+    return report(gpu, status, "loading a provider's kernel", error) && (!job->screened || load_checker(platform, job, error));
+}
+
+static void gpu_unload(Platform *platform, Job *job) {
+    const Gpu *gpu = platform->state;
+    gpu->runtime->enter(&gpu->device);
+    for (int i = 0; i < job->kernel_count; i++)
+        if (job->kernels[i].module != NULL)
+            gpu->runtime->unload_module(job->kernels[i].module);
+    Checker *checker = job->state;
+    if (checker != NULL && checker->module != NULL)
+        gpu->runtime->unload_module(checker->module);
+    if (checker != NULL && checker->rule != NULL)
+        gpu->runtime->release(checker->rule);
+    free(checker);
+    job->state = NULL;
+}
+
+static void gpu_close(Platform *platform) {
+    Gpu *gpu = platform->state;
+    for (int i = 0; i < STATION_COUNT; i++) {
+        if (gpu->stations[i].stream != NULL && gpu->runtime->enter(&gpu->device) == 0)
+            gpu->runtime->destroy_stream(gpu->stations[i].stream);
+        if (gpu->stations[i].arrays != NULL)
+            gpu->runtime->release(gpu->stations[i].arrays);
+    }
+    free(gpu);
+}
+
+bool gpu_open(Platform *platform, const GpuRuntime *runtime, int ordinal, Error *error) {
+    static const PlatformOps OPS = {gpu_compile, gpu_load, gpu_unload, gpu_screen, gpu_evaluate, gpu_close};
+    Gpu *gpu = platform->state = malloc(sizeof *gpu);
+    if (gpu == NULL)
+        return fail_for_memory(error);
+    *gpu = (Gpu){runtime, {.ordinal = ordinal}, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, {{0}}};
+    platform->ops = &OPS;
+    const RtcInfo *compiler = runtime->open(ordinal, &gpu->device, error) ? rtc_open(platform->id, error) : NULL;
+    if (compiler == NULL)
+        return false;
+    PRINT_TO(platform->target, "%s", gpu->device.target);
+    platform->can_screen = true;
+    platform->span_size = 1U << tune("T_SP", 26);
+    platform->useful_threads = STATION_COUNT + 1;
+    json_object_update_new(platform->facts, json_pack("{s:s, s:i, s:s, s:s, s:s}", "device", gpu->device.name, "ordinal", ordinal, "target", gpu->device.target, "driver", gpu->device.driver, "compiler", compiler->name));
+    return true;
+}

@@ -1,0 +1,18 @@
+// The text of GPU kernels, put together from the device code that is built into the program.
+#pragma once
+
+#include "providers/platforms/platform.h"
+
+typedef char KernelName[64];
+
+// ulpscope_sincosf_sin
+void kernel_name(const Function *function, KernelName name);
+
+// Starts a file of providers' kernels.
+void write_kernel_body(Text *source);
+
+// A kernel (inputs..., out, count) that applies `callee`, whose floating type is `type`.
+void write_provider_kernel(Text *source, const Function *function, const char *callee, const char *type);
+
+// Our own module for a job, with the kernels `generate` and `screen`.
+bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code, Error *error);

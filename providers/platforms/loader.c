@@ -1,0 +1,73 @@
+#include "providers/platforms/loader.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+
+#include "providers/platforms/float_mode.h"
+
+// AddressSanitizer refuses RTLD_DEEPBIND.
+#ifdef __SANITIZE_ADDRESS__
+#define OWN_SYMBOLS_FIRST 0
+#else
+#define OWN_SYMBOLS_FIRST RTLD_DEEPBIND
+#endif
+
+static void *load(const char *path, int flags, bool *changed_mode) {
+    FloatMode ours = float_mode_now();
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | flags);
+    if (changed_mode != NULL)
+        *changed_mode = !float_mode_is(&ours);
+    float_mode_set(&ours);
+    return library;
+}
+
+void *load_under_test(const char *path, bool *changed_mode, Error *error) {
+    void *library = load(path, OWN_SYMBOLS_FIRST, changed_mode);
+    if (library == NULL)
+        error_set(error, ERROR_USAGE, "cannot load %s", dlerror());
+    return library;
+}
+
+static struct link_map *map_of(void *library) {
+    struct link_map *map = NULL;
+    return dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) == 0 ? map : NULL;
+}
+
+void *own_symbol(void *library, const char *name) {
+    void *address = dlsym(library, name);
+    Dl_info found;
+    void *owner = NULL;
+    if (address == NULL || dladdr1(address, &found, &owner, RTLD_DL_LINKMAP) == 0)
+        return NULL;
+    return owner == map_of(library) ? address : NULL;
+}
+
+void *load_runtime(const char *override, const char *const *names, Error *error) {
+    const char *const chosen[] = {setting(override), NULL};
+    if (chosen[0] != NULL)
+        names = chosen;
+    for (const char *const *name = names; *name != NULL; name++) {
+        void *library = **name != '\0' ? load(*name, 0, NULL) : NULL;
+        if (library != NULL)
+            return library;
+    }
+    const char *cause = dlerror();
+    error_set(error, ERROR_UNAVAILABLE, "%s", cause != NULL ? cause : "not found");
+    return NULL;
+}
+
+bool bind_entries(void *library, const char *const *names, size_t count, void *entries, Error *error) {
+    for (size_t i = 0; i < count; i++) {
+        void *address = dlsym(library, names[i]);
+        if (address == NULL)
+            return fail(error, ERROR_UNAVAILABLE, "%s has no %s", library_path(library), names[i]);
+        memcpy((char *)entries + i * sizeof address, (void *)&address, sizeof address);
+    }
+    return true;
+}
+
+const char *library_path(void *library) {
+    const struct link_map *map = map_of(library);
+    return map != NULL ? map->l_name : "";
+}

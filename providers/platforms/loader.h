@@ -1,0 +1,19 @@
+// Shared libraries, loaded at run time.
+#pragma once
+
+#include "support/files.h"
+
+// Leaves the floating-point mode as it was. The library's calls of its own functions stay its own,
+// rather than going to the system's. `changed_mode` may be NULL.
+void *load_under_test(const char *path, bool *changed_mode, Error *error);
+
+// NULL unless the library itself defines it: dlsym alone would also search its dependencies.
+void *own_symbol(void *library, const char *name);
+
+// The file that the variable `override` names, or else the first of `names` that loads.
+void *load_runtime(const char *override, const char *const *names, Error *error);
+
+// Looks up `count` names, in order, into a struct of that many function pointers.
+bool bind_entries(void *library, const char *const *names, size_t count, void *entries, Error *error);
+
+const char *library_path(void *library);

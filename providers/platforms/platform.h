@@ -1,0 +1,67 @@
+// Where code under test runs. A platform makes inputs, applies providers' kernels, and screens.
+#pragma once
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+#include "device_code/tally.h"
+#include "providers/function.h"
+#include "support/error.h"
+#include "support/text.h"
+
+typedef enum { PLATFORM_CPU, PLATFORM_CUDA, PLATFORM_AMDGPU, PLATFORM_COUNT } PlatformId;
+
+// One provider's version of one function.
+typedef struct {
+    void *address; // on a CPU: the scalar function
+    Text code;     // on a GPU: a module that has the kernel named by kernel_name()
+    void *module, *entry;
+    atomic_bool changes_mode; // it was seen to leave the floating-point mode changed
+} Kernel;
+
+// One function of several providers, who all get the same inputs.
+typedef struct {
+    const Function *function;
+    Task task;
+    bool screened;
+    int kernel_count;
+    Kernel kernels[MAX_COMPARED];
+    void *state; // the platform's
+} Job;
+
+typedef struct Platform Platform;
+
+// screen() and evaluate() may be called from many threads at once.
+typedef struct {
+    // Optional: compiles what load() will need into the cache.
+    bool (*compile)(Platform *platform, const Job *job, Error *error);
+    bool (*load)(Platform *platform, Job *job, Error *error);
+    void (*unload)(Platform *platform, Job *job);
+    // The first three stages. `findings` comes with its records started and no open input.
+    bool (*screen)(Platform *platform, Job *job, const Generator *generator, const Span *span,
+                   Findings *findings, Error *error);
+    // The second stage alone, over `poison`, for at most OPEN_CAPACITY inputs.
+    bool (*evaluate)(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
+                     u64 poison, u64 *results, Error *error);
+    void (*close)(Platform *platform);
+} PlatformOps;
+
+struct Platform {
+    const PlatformOps *ops;
+    PlatformId id;
+    char target[64];   // what a compiler calls this GPU
+    json_t *facts;     // for the results' environment
+    bool can_screen;
+    u32 span_size;     // inputs that one screen() should take
+    int useful_threads; // more callers than this gain nothing; 0: one for each core
+    void *state;
+};
+
+const char *platform_name(PlatformId id);
+bool platform_named(const char *name, PlatformId *id);
+
+bool platform_open(Platform *platform, PlatformId id, int device, Error *error);
+void platform_close(Platform *platform);
+
+// Also frees the kernels' code. Safe after a failed load, and with none.
+void job_release(Platform *platform, Job *job);

@@ -1,0 +1,26 @@
+// The run-time compilers, NVRTC and hipRTC. Neither needs a GPU.
+#pragma once
+
+#include "providers/platforms/platform.h"
+#include "support/files.h"
+
+// The two have the same calls under their own prefixes. Each returns a status, 0 for success.
+#define RTC_ENTRIES(ENTRY, Program, Strings) \
+    ENTRY(Version, int *, int *) \
+    ENTRY(CreateProgram, Program *, const char *, const char *, int, Strings, Strings) \
+    ENTRY(CompileProgram, Program, int, Strings) \
+    ENTRY(GetProgramLogSize, Program, size_t *) \
+    ENTRY(GetProgramLog, Program, char *) \
+    ENTRY(DestroyProgram, Program *)
+
+typedef struct {
+    char name[96]; // "NVRTC 13.0.88"
+    char version[64];
+    Path file;
+} RtcInfo;
+
+const RtcInfo *rtc_open(PlatformId platform, Error *error);
+
+// Appends a module for `target` to `code`, from the cache if it is there. `flags` ends with NULL.
+bool rtc_compile(PlatformId platform, const char *target, const Text *source,
+                 const char *const *flags, Text *code, Error *error);

@@ -1,0 +1,34 @@
+// system: the C library's libm.
+#include <gnu/lib-names.h>
+#include <gnu/libc-version.h>
+
+#include "providers/platforms/loader.h"
+#include "providers/provider.h"
+
+static bool open_system(Provider *provider, Error *error) {
+    provider->state = load_under_test(LIBM_SO, NULL, error);
+    if (provider->state == NULL)
+        return false;
+    char version[64];
+    PRINT_TO(version, "glibc %s", gnu_get_libc_version());
+    provider_note(provider, "version", version);
+    provider_note(provider, "file", library_path(provider->state));
+    return true;
+}
+
+static void *address(Provider *provider, const Function *function) {
+    return own_symbol(provider->state, function->symbol);
+}
+
+static bool has(Provider *provider, const Function *function, Error *error) {
+    return address(provider, function) != NULL || provider_lacks(provider, function, error);
+}
+
+const ProviderKind SYSTEM_PROVIDER = {
+    .name = "system",
+    .summary = "the C library's own libm",
+    .platform = PLATFORM_CPU,
+    .open = open_system,
+    .has = has,
+    .address = address,
+};

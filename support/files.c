@@ -1,0 +1,177 @@
+#include "support/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool read_file(const char *path, size_t limit, Text *contents, Error *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return fail(error, ERROR_USAGE, "cannot read %s: %s", path, strerror(errno));
+    struct stat status;
+    bool too_large = fstat(file, &status) == 0 && (size_t)status.st_size > limit;
+    char chunk[1 << 16];
+    size_t total = 0;
+    ssize_t got = 0;
+    while (!too_large && (got = read(file, chunk, sizeof chunk)) > 0) {
+        text_append(contents, chunk, (size_t)got);
+        total += (size_t)got;
+        too_large = total > limit;
+    }
+    int cause = errno;
+    close(file);
+    text_append(contents, "", 0);
+    if (got < 0)
+        return fail(error, ERROR_USAGE, "cannot read %s: %s", path, strerror(cause));
+    if (too_large)
+        return fail(error, ERROR_USAGE, "%s is larger than the limit of %zu MiB", path, limit >> 20);
+    return !contents->failed || fail_for_memory(error);
+}
+
+static bool write_and_close(int file, const char *bytes, size_t size) {
+    while (size > 0) {
+        ssize_t written = write(file, bytes, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            break;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    int cause = errno;
+    bool closed = close(file) == 0;
+    if (size > 0)
+        errno = cause;
+    return closed && size == 0;
+}
+
+static bool is_special(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+// Opens a new file beside the one that `path` leads to.
+static int open_beside(const char *path, Path target, Path temporary) {
+    if (realpath(path, target) == NULL)
+        print_to(target, sizeof(Path), "%s", path);
+    errno = ENAMETOOLONG;
+    if (!print_to(temporary, sizeof(Path), "%s.%d.tmp", target, (int)gettid()))
+        return -1;
+    return open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+}
+
+bool write_file(const char *path, const void *bytes, size_t size, Error *error) {
+    Path target;
+    Path temporary;
+    bool in_place = is_special(path);
+    int file = in_place ? open(path, O_WRONLY | O_CLOEXEC) : open_beside(path, target, temporary);
+    if (file >= 0 && write_and_close(file, bytes, size) && (in_place || rename(temporary, target) == 0))
+        return true;
+    error_set(error, ERROR_FAILED, "cannot write %s: %s", path, strerror(errno));
+    if (file >= 0 && !in_place)
+        unlink(temporary);
+    return false;
+}
+
+bool check_writable(const char *path, Error *error) {
+    if (is_folder(path))
+        return fail(error, ERROR_USAGE, "cannot write %s: it is a folder", path);
+    if (is_special(path))
+        return true;
+    Path target;
+    Path temporary;
+    int file = open_beside(path, target, temporary);
+    if (file < 0)
+        return fail(error, ERROR_USAGE, "cannot write %s: %s", path, strerror(errno));
+    close(file);
+    unlink(temporary);
+    return true;
+}
+
+bool make_folders(const char *path, Error *error) {
+    Path partial;
+    if (!PRINT_TO(partial, "%s/", path))
+        return fail(error, ERROR_FAILED, "the path is too long: %s", path);
+    for (char *slash = strchr(partial + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(partial, 0777) != 0 && !is_folder(partial))
+            return fail(error, ERROR_FAILED, "cannot make the folder %s: %s", partial, strerror(errno));
+        *slash = '/';
+    }
+    return true;
+}
+
+bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool make_scratch(Path folder, Error *error) {
+    const char *parent = setting("TMPDIR") != NULL ? setting("TMPDIR") : "/tmp";
+    if (print_to(folder, sizeof(Path), "%s/ulpscope-XXXXXX", parent) && mkdtemp(folder) != NULL)
+        return true;
+    return fail(error, ERROR_FAILED, "cannot make a folder in %s: %s", parent, strerror(errno));
+}
+
+void remove_scratch(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (listing == NULL)
+        return;
+    int handle = dirfd(listing);
+    for (const struct dirent *entry; handle >= 0 && (entry = readdir(listing)) != NULL;)
+        unlinkat(handle, entry->d_name, 0);
+    closedir(listing);
+    rmdir(folder);
+}
+
+void describe_file(const char *path, Text *description) {
+    Path real;
+    struct stat status;
+    if (realpath(path, real) == NULL || stat(real, &status) != 0) {
+        text_print(description, "%s: missing\n", path);
+        return;
+    }
+    text_print(description, "%s: %lld bytes, changed %lld.%09ld\n", real, (long long)status.st_size,
+               (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+bool program_folder(Path folder) {
+    if (realpath("/proc/self/exe", folder) == NULL)
+        return false;
+    folder[base_name(folder) - folder - 1] = '\0';
+    return true;
+}
+
+bool find_program(const char *name, Path found) {
+    if (strchr(name, '/') != NULL)
+        return print_to(found, sizeof(Path), "%s", name) && access(found, X_OK) == 0;
+    const char *search = setting("PATH") != NULL ? setting("PATH") : "/usr/bin:/bin";
+    while (*search != '\0') {
+        int length = (int)strcspn(search, ":");
+        if (print_to(found, sizeof(Path), "%.*s/%s", length, search, name) && is_file(found) &&
+            access(found, X_OK) == 0)
+            return true;
+        search += length + (search[length] != '\0');
+    }
+    return false;
+}
+
+const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value != NULL && *value != '\0' ? value : NULL;
+}

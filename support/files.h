@@ -1,0 +1,37 @@
+// Whole files, folders and paths.
+#pragma once
+
+#include <limits.h>
+
+#include "support/error.h"
+#include "support/text.h"
+
+typedef char Path[PATH_MAX];
+
+// Appends the file to `contents`. Refuses one of more than `limit` bytes.
+bool read_file(const char *path, size_t limit, Text *contents, Error *error);
+
+// Readers see the old file or the new one, never a part. What is not a regular file (a pipe, a
+// device) is written in place.
+bool write_file(const char *path, const void *bytes, size_t size, Error *error);
+
+// Whether write_file() can be expected to work, without touching an existing file.
+bool check_writable(const char *path, Error *error);
+
+bool make_folders(const char *path, Error *error);
+bool is_file(const char *path);
+bool is_folder(const char *path);
+
+// A private folder for files without subfolders, which remove_scratch() deletes with it.
+bool make_scratch(Path folder, Error *error);
+void remove_scratch(const char *folder);
+
+// Real path, size and time of change: what tells one release of a file from another.
+void describe_file(const char *path, Text *description);
+
+bool program_folder(Path folder);
+bool find_program(const char *name, Path found);
+const char *base_name(const char *path);
+
+// The variable's value, or NULL if it is unset or empty.
+const char *setting(const char *name);

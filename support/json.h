@@ -1,0 +1,24 @@
+// Conveniences over Jansson.
+#pragma once
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "support/error.h"
+
+// Paths and compilers' messages need not be UTF-8, which JSON must be: in such a text, each byte
+// outside ASCII becomes '?'.
+json_t *json_any_text(const char *text);
+void json_set_text(json_t *object, const char *key, const char *text);
+
+// "" if there is no such string.
+const char *json_text(const json_t *object, const char *key);
+
+// A number below 2^63, and a decimal string from there on.
+json_t *json_count(uint64_t count);
+uint64_t json_count_at(const json_t *object, const char *key);
+
+bool json_has_text(const json_t *array, const char *text);
+
+// Indented, and atomically; "-" is standard output.
+bool json_write_file(const json_t *value, const char *path, Error *error);

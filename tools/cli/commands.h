@@ -1,0 +1,15 @@
+// The commands. Each prints, and returns the exit status.
+#pragma once
+
+#include "tools/cli/options.h"
+
+Status command_judge(Options *options); // run and eval
+Status command_list(Options *options);
+Status command_doctor(Options *options);
+Status command_build_kernels(Options *options);
+
+// False when JSON takes standard output.
+bool prints_text(const Options *options);
+
+// Writes the document where --json says, if it does, and frees it. Returns `status`, or a worse one.
+Status finish_with_json(const Options *options, json_t *document, Status status);

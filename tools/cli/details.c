@@ -1,0 +1,173 @@
+// The lines below the table.
+#include <stdio.h>
+#include <string.h>
+
+#include "support/json.h"
+#include "tools/cli/table.h"
+
+// Quoted so that a shell takes it as one word.
+static void print_word(const char *word) {
+    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.,:/=@%";
+    if (*word != '\0' && word[strspn(word, PLAIN)] == '\0') {
+        fputs(word, stdout);
+        return;
+    }
+    putchar('\'');
+    for (; *word != '\0'; word++)
+        if (*word == '\'')
+            fputs("'\\''", stdout);
+        else
+            putchar(*word);
+    putchar('\'');
+}
+
+static void print_option(const char *name, const char *value) {
+    if (value == NULL)
+        return;
+    printf(" %s%c", name, starts_with(value, "--") ? '=' : ' ');
+    print_word(value);
+}
+
+static void print_replay(const Options *options, const json_t *row, const json_t *example) {
+    const ProviderOptions *sources = &options->request.provider_options;
+    const json_t *arguments = json_object_get(example, json_object_get(example, "exact_args") != NULL ? "exact_args" : "args");
+    printf("    ");
+    print_word(options->argv[0]);
+    printf(" eval %s", json_text(row, "function"));
+    for (size_t i = 0; i < json_array_size(arguments); i++)
+        printf(" %s", json_string_value(json_array_get(arguments, i)));
+    if (json_is_true(json_object_get(row, "own_code"))) {
+        print_option("--library", sources->library);
+        print_option("--symbol", sources->symbol);
+    } else {
+        print_option("--provider", provider_label(row).text);
+        print_option("--llvm-source", same_text(json_text(row, "provider"), "llvm-libm") ? sources->llvm_source : NULL);
+    }
+    print_option("--profile", options->profile_name);
+    print_option("--max-ulp", options->max_ulp);
+    print_option("--rounding", same_text(json_text(row, "rounding"), "nearest") ? NULL : json_text(row, "rounding"));
+    if (options->request.device != 0)
+        printf(" --device %d", options->request.device);
+    putchar('\n');
+}
+
+static void print_example(const Options *options, const char *title, const json_t *row, const json_t *example) {
+    const char *got = json_is_null(json_object_get(example, "got")) ? "nothing" : json_text(example, "got");
+    printf("  %s: %s(%s) gave %s, not %s (", title, json_text(row, "function"), arguments_text(example).text, got, json_text(example, "correct"));
+    if (same_text(json_text(example, "class"), "numeric"))
+        printf("%s ulp)\n", ulp_text(json_object_get(example, "ulp")).text);
+    else
+        printf("%s)\n", json_text(example, "class"));
+    print_replay(options, row, example);
+}
+
+static void print_failure(const Options *options, const json_t *row) {
+    const json_t *bound = json_object_get(row, "bound");
+    const json_t *first = json_object_get(row, "first_violation");
+    const json_t *worst = json_object_get(row, "worst");
+    const char *rounding = json_text(row, "rounding");
+    printf("\n%s of %s", json_text(row, "function"), provider_label(row).text);
+    if (!same_text(rounding, "nearest"))
+        printf(", rounding %s,", rounding);
+    printf(" fails on %llu of %llu inputs (%s: %s)\n", (unsigned long long)json_count_at(row, "violations"), (unsigned long long)json_count_at(row, "inputs"),
+           json_text(bound, "profile"), json_text(bound, "text"));
+    print_example(options, "first", row, first);
+    if (json_is_object(worst) && !json_equal(worst, first) && !same_text(json_text(worst, "class"), "correct"))
+        print_example(options, "largest error", row, worst);
+    const char *fault = NULL;
+    const json_t *examples = NULL;
+    json_object_foreach(json_object_get(row, "fault_examples"), fault, examples) {
+        char title[96];
+        PRINT_TO(title, "%llu %s", (unsigned long long)json_count_at(json_object_get(row, "faults"), fault), fault);
+        if (json_equal(json_array_get(examples, 0), first))
+            printf("  %s\n", title);
+        else
+            print_example(options, title, row, json_array_get(examples, 0));
+    }
+}
+
+// Gathers the functions that have the same thing to say, so that it is said once.
+static void add_remark(json_t *remarks, const json_t *row, const char *what, const char *text) {
+    Text key = {0};
+    text_print(&key, "%s %s%s%s", provider_label(row).text, what, *text != '\0' ? ": " : "", text);
+    if (json_object_get(remarks, text_string(&key)) == NULL)
+        json_object_set_new(remarks, text_string(&key), json_array());
+    json_t *functions = json_object_get(remarks, text_string(&key));
+    if (!json_has_text(functions, json_text(row, "function")))
+        json_array_append_new(functions, json_string(json_text(row, "function")));
+    text_free(&key);
+}
+
+static void print_remarks(json_t *remarks) {
+    enum { MOST_NAMED = 8 };
+    const char *text = NULL;
+    const json_t *functions = NULL;
+    json_object_foreach(remarks, text, functions) {
+        size_t count = json_array_size(functions);
+        printf("\n%s\n ", text);
+        for (size_t i = 0; i < count && i < MOST_NAMED; i++)
+            printf(" %s", json_string_value(json_array_get(functions, i)));
+        if (count > MOST_NAMED)
+            printf(" and %zu more", count - MOST_NAMED);
+        putchar('\n');
+    }
+}
+
+static void collect_remarks(const Options *options, const json_t *row, json_t *remarks) {
+    const char *verdict = json_text(row, "verdict");
+    if (same_text(verdict, "error"))
+        add_remark(remarks, row, "could not run", json_text(row, "reason"));
+    if (same_text(verdict, "skipped") && table_hides_skipped(options))
+        add_remark(remarks, row, "lacks these, which were skipped", "");
+    if (same_text(verdict, "unrated"))
+        add_remark(remarks, row, "is unrated", "it had no fault, but the profile gives no bound");
+    if (*json_text(row, "note") != '\0')
+        add_remark(remarks, row, "has a note", json_text(row, "note"));
+}
+
+static void print_environment(const json_t *environment) {
+    const json_t *providers = json_object_get(environment, "providers");
+    for (size_t i = 0; i < json_array_size(providers); i++) {
+        const json_t *provider = json_array_get(providers, i);
+        const json_t *platform = json_object_get(json_object_get(environment, "platforms"), json_text(provider, "platform"));
+        const char *version = json_text(provider, "version");
+        printf("%s%s%s on %s", provider_label(provider).text, *version != '\0' ? " is " : "", version, json_text(platform, "device"));
+        if (*json_text(provider, "note") != '\0')
+            printf(" (%s)", json_text(provider, "note"));
+        putchar('\n');
+    }
+}
+
+static void print_totals(const Options *options, const json_t *rows) {
+    static const char *const VERDICTS[] = {"pass", "fail", "unrated", "skipped", "error"};
+    printf("%s profile:", options->request.profile.name);
+    const char *separator = " ";
+    for (size_t v = 0; v < COUNT_OF(VERDICTS); v++) {
+        int count = 0;
+        for (size_t i = 0; i < json_array_size(rows); i++)
+            count += same_text(json_text(json_array_get(rows, i), "verdict"), VERDICTS[v]);
+        if (count > 0) {
+            printf("%s%d %s", separator, count, VERDICTS[v]);
+            separator = ", ";
+        }
+    }
+    putchar('\n');
+}
+
+void table_print_details(const Table *table, const Gathered *gathered) {
+    const Options *options = table->options;
+    json_t *remarks = json_object();
+    for (size_t i = 0; i < json_array_size(gathered->rows); i++) {
+        const json_t *row = json_array_get(gathered->rows, i);
+        if (json_object_get(row, "first_violation") != NULL)
+            print_failure(options, row);
+        collect_remarks(options, row, remarks);
+    }
+    print_remarks(remarks);
+    json_decref(remarks);
+    if (options->command == COMMAND_RUN && json_array_size(gathered->rows) > 0) {
+        putchar('\n');
+        print_environment(gathered->environment);
+        print_totals(options, gathered->rows);
+    }
+}

@@ -1,0 +1,58 @@
+#include <stdio.h>
+
+#include "conformance/reference.h"
+#include "support/json.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/worker.h"
+
+bool prints_text(const Options *options) { return options->json_path == NULL || !same_text(options->json_path, "-"); }
+
+Status finish_with_json(const Options *options, json_t *document, Status status) {
+    Error error;
+    if (options->json_path != NULL && !json_write_file(document, options->json_path, &error)) {
+        status = complain(&error);
+        if (prints_text(options)) // the results must not be lost with the file
+            json_write_file(document, "-", &error);
+    }
+    json_decref(document);
+    return status;
+}
+
+static Status dispatch(Options *options, char **argv) {
+    Error error;
+    if (!parse_options(options, argv, &error))
+        return complain(&error);
+    if (options->help) {
+        print_help(options->command);
+        return STATUS_PASSED;
+    }
+    if (options->json_path != NULL && prints_text(options) && !check_writable(options->json_path, &error))
+        return complain(&error);
+    switch (options->command) {
+    case COMMAND_LIST: return command_list(options);
+    case COMMAND_DOCTOR: return command_doctor(options);
+    case COMMAND_BUILD_KERNELS: return command_build_kernels(options);
+    default: return command_judge(options);
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2 || list_has("--help -h help", argv[1])) {
+        print_help(COMMAND_COUNT);
+        return argc < 2 ? STATUS_WRONG_CALL : STATUS_PASSED;
+    }
+    if (same_text(argv[1], "--version")) {
+        printf("ulpscope %s (MPFR %s)\n", ULPSCOPE_VERSION, mpfr_get_version());
+        return STATUS_PASSED;
+    }
+    if (same_text(argv[1], WORKER_FLAG))
+        return worker_main(argv);
+    static Options options;
+    Status status = dispatch(&options, argv);
+    options_free(&options);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "ulpscope: cannot write to standard output\n");
+        return STATUS_NOT_RUN;
+    }
+    return (int)status;
+}

@@ -1,0 +1,151 @@
+#include "tools/cli/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/threads.h"
+#include "tools/cli/option_table.h"
+
+static const struct {
+    const char *name, *operands, *summary;
+} COMMANDS[COMMAND_COUNT] = {
+    {"run", "FUNCTION...", "measure and judge functions: names, patterns such as 'log*', or all"},
+    {"eval", "FUNCTION ARG...", "judge one input"},
+    {"list", "[functions|formats|providers|profiles]", "what there is"},
+    {"doctor", "", "what works on this machine, and what to do about the rest"},
+    {"build-kernels", "", "compile llvm-libm's GPU kernels ahead, for machines without clang"},
+};
+
+void print_help(CommandId command) {
+    if (command == COMMAND_COUNT) {
+        printf("ulpscope measures the accuracy of math libraries, on GPUs and CPUs, against MPFR.\n\nusage: ulpscope COMMAND [OPTION]...\n\n");
+        for (int i = 0; i < COMMAND_COUNT; i++)
+            printf("  %-15s%s\n", COMMANDS[i].name, COMMANDS[i].summary);
+        printf("\nexample: ulpscope run logf sincosf --provider llvm-libm,system\n'ulpscope COMMAND --help' lists its options.\n");
+    } else {
+        printf("usage: ulpscope %s %s [OPTION]...\n%s\n\n", COMMANDS[command].name, COMMANDS[command].operands, COMMANDS[command].summary);
+        for (const OptionRow *row = OPTION_TABLE; row->name != NULL; row++)
+            if (row->commands >> command & 1)
+                printf("  %s %-*s %s\n", row->name, 30 - (int)strlen(row->name), row->value_name != NULL ? row->value_name : "", row->help);
+    }
+    printf("\nexit status: 0 passed, 1 a violation, 2 a wrong call, 3 something could not run\n");
+}
+
+Status complain(const Error *error) {
+    fprintf(stderr, "ulpscope: %s\n", error->message);
+    return error->kind == ERROR_USAGE ? STATUS_WRONG_CALL : STATUS_NOT_RUN;
+}
+
+// Takes --name VALUE or --name=VALUE, and moves *at past it.
+static bool parse_option(Options *options, char ***at, Error *error) {
+    const char *word = same_text(**at, "-h") ? "--help" : **at;
+    size_t length = strcspn(word, "=");
+    const OptionRow *row = OPTION_TABLE;
+    while (row->name != NULL && !(strlen(row->name) == length && strncmp(row->name, word, length) == 0))
+        row++;
+    const char *command = COMMANDS[options->command].name;
+    if (row->name == NULL || (row->commands >> options->command & 1) == 0)
+        return fail(error, ERROR_USAGE, "%s has no option %.*s; see 'ulpscope %s --help'", command, (int)length, word, command);
+    const char *value = word[length] == '=' ? word + length + 1 : NULL;
+    void *field = (char *)options + row->field;
+    if (row->value_name == NULL) {
+        *(bool *)field = true;
+        return value == NULL || fail(error, ERROR_USAGE, "%s takes no value", row->name);
+    }
+    if (value == NULL && (*at)[1] != NULL && !starts_with((*at)[1], "--"))
+        value = *++*at;
+    if (value == NULL || *value == '\0')
+        return fail(error, ERROR_USAGE, "%s needs a value: %s %s", row->name, row->name, row->value_name);
+    if (row->apply != NULL)
+        return row->apply(options, value, error) || fail(error, error->kind, "%s: %s", row->name, error->message);
+    if (*(const char **)field != NULL)
+        return fail(error, ERROR_USAGE, "%s is given twice", row->name);
+    *(const char **)field = value;
+    return true;
+}
+
+bool parse_options(Options *options, char **argv, Error *error) {
+    memset(options, 0, sizeof *options);
+    options->argv = argv;
+    options->timeout = 300;
+    options->request.threads = available_cores();
+    options->request.inputs.seed = DEFAULT_SEED;
+    while (options->command < COMMAND_COUNT && !same_text(COMMANDS[options->command].name, argv[1]))
+        options->command++;
+    if (options->command == COMMAND_COUNT)
+        return fail(error, ERROR_USAGE, "unknown command '%s'; see 'ulpscope --help'", argv[1]);
+    size_t count = 0;
+    while (argv[count] != NULL)
+        count++;
+    options->words = (const char **)calloc(count + 1, sizeof *options->words);
+    if (options->words == NULL)
+        return fail_for_memory(error);
+    bool only_words = false;
+    for (char **at = argv + 2; *at != NULL; at++) {
+        // One dash starts a negative number, not an option.
+        if (only_words || !(starts_with(*at, "--") || same_text(*at, "-h")))
+            options->words[options->word_count++] = *at;
+        else if (same_text(*at, "--"))
+            only_words = true;
+        else if (!parse_option(options, &at, error))
+            return false;
+    }
+    return true;
+}
+
+void options_free(Options *options) {
+    free((void *)options->words);
+    for (int i = 0; i < options->copy_count; i++)
+        free(options->copies[i]);
+    profile_free(&options->request.profile);
+}
+
+static bool take_words(Options *options, Error *error) {
+    Request *request = &options->request;
+    bool eval = options->command == COMMAND_EVAL;
+    if (options->word_count < 1 + eval)
+        return fail(error, ERROR_USAGE, eval ? "eval needs a function and its arguments, as in 'ulpscope eval logf 0.5'" : "run needs a function, as in 'ulpscope run logf'");
+    if (eval && options->word_count > 1 + MAX_ARITY)
+        return fail(error, ERROR_USAGE, "no function has more than %d arguments", MAX_ARITY);
+    for (int i = 0; i < options->word_count; i++) {
+        bool literal = false;
+        if (eval && i > 0)
+            request->arguments[request->argument_count++] = options->words[i];
+        else if (!choose_functions(request, options->words[i], options->formats != 0 ? options->formats : ~0U, &literal, error))
+            return false;
+        if (literal && options->literal_count < FUNCTION_COUNT)
+            options->literal_functions[options->literal_count++] = options->words[i];
+    }
+    return true;
+}
+
+static bool check_combination(const Options *options, Error *error) {
+    const Request *request = &options->request;
+    const ProviderOptions *sources = &request->provider_options;
+    if (options->profile_name != NULL && options->max_ulp != NULL)
+        return fail(error, ERROR_USAGE, "give --profile or --max-ulp, not both");
+    if (sources->symbol != NULL && sources->library == NULL)
+        return fail(error, ERROR_USAGE, "--symbol needs --library");
+    for (int i = 1; i < request->function_count && sources->symbol != NULL; i++)
+        if (strstr(sources->symbol, "{}") == NULL && !same_text(request->functions[i]->symbol, request->functions[0]->symbol))
+            return fail(error, ERROR_USAGE, "--symbol %s is one function, but several are chosen: put {} where the name goes", sources->symbol);
+    if (options->got != NULL && (request->provider_count > 0 || sources->library != NULL))
+        return fail(error, ERROR_USAGE, "--got stands in place of a provider: leave out --provider and --library");
+    if (options->got != NULL && request->function_count > 1)
+        return fail(error, ERROR_USAGE, "--got is one result: name one, such as %s", request->functions[0]->name);
+    return true;
+}
+
+bool complete_request(Options *options, Error *error) {
+    Request *request = &options->request;
+    if (!take_words(options, error) || !check_combination(options, error))
+        return false;
+    if (request->provider_count == 0 && request->provider_options.library == NULL)
+        request->providers[request->provider_count++] = "system";
+    if (memchr(request->roundings, true, sizeof request->roundings) == NULL)
+        request->roundings[ROUND_NEAREST] = true;
+    if (options->max_ulp != NULL)
+        return profile_of_max_ulp(&request->profile, options->max_ulp, error);
+    return profile_load(&request->profile, options->profile_name != NULL ? options->profile_name : "opencl", error);
+}

@@ -1,0 +1,40 @@
+// The command line.
+#pragma once
+
+#include "conformance/request.h"
+
+typedef enum { COMMAND_RUN, COMMAND_EVAL, COMMAND_LIST, COMMAND_DOCTOR, COMMAND_BUILD_KERNELS, COMMAND_COUNT } CommandId;
+
+typedef enum { STATUS_PASSED = 0, STATUS_VIOLATION = 1, STATUS_WRONG_CALL = 2, STATUS_NOT_RUN = 3 } Status;
+
+enum { MAX_TARGETS_NAMED = 16 };
+
+typedef struct {
+    CommandId command;
+    char **argv; // whole, for the workers
+    bool help;
+    const char **words; // those that are no options
+    int word_count;
+    Request request;
+    const char *literal_functions[FUNCTION_COUNT];
+    int literal_count;
+    u32 formats; // a bit for each; 0 if none was named
+    const char *json_path, *profile_name, *max_ulp, *got, *output;
+    const char *targets[MAX_TARGETS_NAMED + 1];
+    double timeout;
+    char *copies[2 * MAX_PROVIDERS]; // lists, cut into words
+    int copy_count;
+} Options;
+
+// argv[0] is the program, and argv[1] the command.
+bool parse_options(Options *options, char **argv, Error *error);
+void options_free(Options *options);
+
+// For run and eval: chooses the functions, loads the profile, and checks the request.
+bool complete_request(Options *options, Error *error);
+
+// COMMAND_COUNT: of the whole program.
+void print_help(CommandId command);
+
+// Prints the message, and gives the status for its kind.
+Status complain(const Error *error);

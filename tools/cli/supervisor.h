@@ -1,0 +1,17 @@
+// Runs a request in workers, and goes on with a new one after a crash or a time-out.
+#pragma once
+
+#include "tools/cli/options.h"
+
+typedef struct {
+    json_t *environment;
+    json_t *entrants; // provider, platform, and whether it was named ("literal")
+    json_t *rows;
+} Gathered;
+
+// Called for each row as it comes.
+typedef void RowHandler(void *context, const Gathered *gathered, const json_t *row);
+
+// False if the run had to stop; `gathered` then holds what there was.
+bool supervise(const Options *options, RowHandler *handle, void *context, Gathered *gathered, Error *error);
+void gathered_free(Gathered *gathered);

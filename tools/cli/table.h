@@ -1,0 +1,33 @@
+// Results as text, for a person.
+#pragma once
+
+#include "tools/cli/supervisor.h"
+
+typedef struct {
+    const Options *options;
+    bool started, colour, shows_rounding;
+    int function_width, provider_width, bound_width, input_width;
+} Table;
+
+Table table_new(const Options *options);
+
+// A RowHandler, for a Table.
+void table_print_row(void *context, const Gathered *gathered, const json_t *row);
+
+// When patterns chose the functions, the pairs that do not exist are named together at the end.
+bool table_hides_skipped(const Options *options);
+
+// What the table had no room for: failures with their replay lines, reasons, and the totals.
+void table_print_details(const Table *table, const Gathered *gathered);
+
+typedef struct {
+    char text[512];
+} Label;
+
+// llvm-libm:cuda, with control characters made harmless.
+Label provider_label(const json_t *row);
+
+// Rounded up, so that it never flatters.
+Label ulp_text(const json_t *ulp);
+
+Label arguments_text(const json_t *example);

@@ -1,0 +1,77 @@
+#include "tools/cli/worker.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+
+#include "conformance/suite.h"
+#include "support/json.h"
+#include "support/threads.h"
+
+typedef struct {
+    FILE *channel;
+    double last_progress;
+} Worker;
+
+static void send(Worker *worker, json_t *event) {
+    json_dumpf(event, worker->channel, JSON_COMPACT);
+    fputc('\n', worker->channel);
+    fflush(worker->channel);
+    json_decref(event);
+}
+
+static void on_begin(void *worker, Cursor cursor, json_t *rows, u64 inputs) {
+    send(worker, json_pack("{s:O, s:i, s:i, s:o}", "begin", rows, "step", cursor.step, "member", cursor.member, "inputs", json_count(inputs)));
+}
+
+static void on_progress(void *context, u64 done) {
+    Worker *worker = context;
+    if (seconds_now() - worker->last_progress < 0.1)
+        return;
+    worker->last_progress = seconds_now();
+    send(worker, json_pack("{s:o}", "progress", json_count(done)));
+}
+
+static void on_row(void *worker, json_t *row) { send(worker, json_pack("{s:O}", "row", row)); }
+
+static void announce(Worker *worker, const Request *request, const Roster *roster) {
+    json_t *entrants = json_array();
+    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count; entrant++)
+        json_array_append_new(entrants, json_pack("{s:o, s:s, s:b}", "provider", json_any_text(entrant->provider.name), "platform",
+                                                  platform_name(entrant->provider.platform), "literal", entrant->literal));
+    send(worker, json_pack("{s:o, s:i, s:o}", "environment", roster_environment(roster), "steps", suite_step_count(request, roster), "entrants", entrants));
+}
+
+static bool work(Worker *worker, Options *options, Cursor from, Error *error) {
+    static Roster roster;
+    Listener listener = {on_begin, on_progress, on_row, worker};
+    bool done = complete_request(options, error) && roster_open(&roster, &options->request, error);
+    if (done)
+        announce(worker, &options->request, &roster);
+    done = done && suite_run(&options->request, &roster, from, &listener, error);
+    if (done)
+        send(worker, json_pack("{s:b}", "finished", true));
+    else
+        send(worker, json_pack("{s:o, s:i}", "failure", json_any_text(error->message), "kind", error->kind));
+    roster_close(&roster);
+    return done;
+}
+
+int worker_main(char **argv) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    Worker worker = {fdopen(WORKER_CHANNEL, "w"), 0};
+    if (worker.channel == NULL || argv[2] == NULL || argv[3] == NULL || argv[4] == NULL) {
+        fprintf(stderr, "ulpscope: " WORKER_FLAG " is for the program's own use\n");
+        return STATUS_WRONG_CALL;
+    }
+    fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
+    Cursor from = {(int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10)};
+    static Options options;
+    Error error;
+    bool done = parse_options(&options, argv + 3, &error) && work(&worker, &options, from, &error);
+    options_free(&options);
+    fclose(worker.channel);
+    return done ? STATUS_PASSED : STATUS_NOT_RUN;
+}

@@ -1,0 +1,18 @@
+// Code under test may crash or hang, and a GPU's fault spoils its whole process. So it runs in a
+// worker: this same program, started as `ulpscope --worker STEP MEMBER COMMAND...`.
+//
+// A worker writes one JSON object to a line on WORKER_CHANNEL, with one of these keys:
+//   environment  first, with the number of "steps" and the "entrants"
+//   begin        the rows now at stake, with "step", "member" and "inputs"
+//   progress     the number of those inputs done
+//   row          a finished row
+//   failure      a message, with its ErrorKind as "kind"; the worker then exits
+//   finished
+#pragma once
+
+#include "tools/cli/options.h"
+
+#define WORKER_FLAG "--worker"
+enum { WORKER_CHANNEL = 3 };
+
+int worker_main(char **argv);

@@ -1,0 +1,157 @@
+// Writes device_code/screens/coefficients.h, the screens' constants and polynomials, at build time.
+#include <stdio.h>
+
+#include "tools/coefficients/fit.h"
+
+#define NEAREST MPFR_RNDN
+#define NUMBER(name) MPFR_DECL_INIT(name, FIT_PRECISION)
+
+// (2^f - 1) / f
+static void exp2_target(mpfr_t value, const mpfr_t f) {
+    mpfr_exp2m1(value, f, NEAREST);
+    mpfr_div(value, value, f, NEAREST);
+}
+
+// f(s) / s at s = sqrt(z), for an odd f
+static void odd_quotient(mpfr_t value, const mpfr_t z, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) {
+    NUMBER(s);
+    mpfr_sqrt(s, z, NEAREST);
+    f(value, s, NEAREST);
+    mpfr_div(value, value, s, NEAREST);
+}
+
+static void log_target(mpfr_t value, const mpfr_t z) {
+    odd_quotient(value, z, mpfr_atanh);
+    mpfr_mul_ui(value, value, 2, NEAREST);
+}
+
+static void sine_target(mpfr_t value, const mpfr_t z) { odd_quotient(value, z, mpfr_sinpi); }
+static void atan_target(mpfr_t value, const mpfr_t z) { odd_quotient(value, z, mpfr_atan); }
+static void erf_target(mpfr_t value, const mpfr_t z) { odd_quotient(value, z, mpfr_erf); }
+
+// (x + 1/2) exp(x^2) erfc x at x = 4 (1 + t) / (1 - t)
+static void erfc_target(mpfr_t value, const mpfr_t t) {
+    NUMBER(x);
+    NUMBER(factor);
+    mpfr_ui_sub(x, 1, t, NEAREST);
+    mpfr_ui_div(x, 8, x, NEAREST);
+    mpfr_sub_ui(x, x, 4, NEAREST);
+    mpfr_erfc(value, x, NEAREST);
+    mpfr_sqr(factor, x, NEAREST);
+    mpfr_exp(factor, factor, NEAREST);
+    mpfr_mul(value, value, factor, NEAREST);
+    mpfr_add_d(x, x, 0.5, NEAREST);
+    mpfr_mul(value, value, x, NEAREST);
+}
+
+// (t + 3/2)^(-1/3)
+static void inverse_cbrt_target(mpfr_t value, const mpfr_t t) {
+    mpfr_add_d(value, t, 1.5, NEAREST);
+    mpfr_rootn_si(value, value, -3, NEAREST);
+}
+
+// Each interval is a little wider than its reduction needs, for the reduction's own rounding.
+static const struct {
+    const char *name;
+    Target *target;
+    double low, high;
+    int narrow_bits, wide_bits;
+} POLYNOMIALS[] = {
+    {"EXP2", exp2_target, -0.501, 0.501, 52, 84},
+    {"LOG", log_target, 0, 0.0295, 52, 84},
+    {"SINE", sine_target, 0, 0.2511, 52, 84},
+    {"ATAN", atan_target, 0, 0.1717, 52, 84},
+    {"ERF", erf_target, 0, 1, 52, 84},
+    {"ERFC", erfc_target, -0.778, 0.765, 52, 84},
+    {"INVERSE_CBRT_SEED", inverse_cbrt_target, -0.5, 0.5, 16, 16},
+};
+
+static bool write_polynomials(FILE *out, bool wide) {
+    for (size_t row = 0; row < sizeof POLYNOMIALS / sizeof *POLYNOMIALS; row++) {
+        const char *name = POLYNOMIALS[row].name;
+        int bits = wide ? POLYNOMIALS[row].wide_bits : POLYNOMIALS[row].narrow_bits;
+        Fit fit;
+        if (!fit_polynomial(POLYNOMIALS[row].target, POLYNOMIALS[row].low, POLYNOMIALS[row].high,
+                            bits, &fit)) {
+            fprintf(stderr, "no polynomial for %s reaches 2^-%d\n", name, bits);
+            return false;
+        }
+        fprintf(out, "// relative error 2^%.1f\n", fit.error_log2);
+        fprintf(out, "enum { %s_COUNT = %d, %s_HEAD = %d };\n", name, fit.count, name, fit.head);
+        fprintf(out, "TABLE double %s_TERMS[] = {\n", name);
+        for (int i = 0; i < fit.count; i++)
+            fprintf(out, "    %a, %a,\n", fit.terms[i][0], fit.terms[i][1]);
+        fprintf(out, "};\n");
+    }
+    return true;
+}
+
+static void write_constant(FILE *out, const char *name, const mpfr_t value) {
+    NUMBER(rest);
+    double parts[2];
+    mpfr_set(rest, value, NEAREST);
+    peel_doubles(rest, parts, 2);
+    fprintf(out, "TABLE double %s[] = {%a, %a};\n", name, parts[0], parts[1]);
+}
+
+static void write_with_inverse(FILE *out, const char *name, const char *inverse_name,
+                               mpfr_t value) {
+    write_constant(out, name, value);
+    mpfr_ui_div(value, 1, value, NEAREST);
+    write_constant(out, inverse_name, value);
+}
+
+static void write_constants(FILE *out) {
+    NUMBER(value);
+    mpfr_const_pi(value, NEAREST);
+    write_with_inverse(out, "PI", "INVERSE_PI", value);
+    mpfr_sqrt(value, value, NEAREST);
+    mpfr_mul_ui(value, value, 2, NEAREST);
+    write_constant(out, "TWO_OVER_SQRT_PI", value);
+    mpfr_const_log2(value, NEAREST);
+    write_with_inverse(out, "LN_2", "LOG2_E", value);
+    mpfr_log_ui(value, 10, NEAREST);
+    write_with_inverse(out, "LN_10", "LOG10_E", value);
+    mpfr_set_ui(value, 10, NEAREST);
+    mpfr_log2(value, value, NEAREST);
+    write_constant(out, "LOG2_10", value);
+    mpfr_sqrt_ui(value, 2, NEAREST);
+    write_with_inverse(out, "SQRT_2", "SQRT_HALF", value);
+    mpfr_set_d(value, 0.5, NEAREST);
+    mpfr_cbrt(value, value, NEAREST);
+    write_constant(out, "INVERSE_CBRT_2", value);
+}
+
+// (2^(16 w) / pi) mod 2, for every window w that an exponent field can give.
+static void write_inverse_pi_windows(FILE *out) {
+    MPFR_DECL_INIT(value, 1400);
+    fprintf(out, "TABLE double INVERSE_PI_WINDOWS[] = {\n");
+    for (unsigned long window = 0; window < 64; window++) {
+        double parts[3];
+        mpfr_const_pi(value, NEAREST);
+        mpfr_ui_div(value, 1, value, NEAREST);
+        mpfr_mul_2ui(value, value, 16 * window, NEAREST);
+        mpfr_fmod_ui(value, value, 2, NEAREST);
+        peel_doubles(value, parts, 3);
+        fprintf(out, "    %a, %a, %a,\n", parts[0], parts[1], parts[2]);
+    }
+    fprintf(out, "};\n");
+}
+
+int main(int argc, char **argv) {
+    FILE *out = argc == 2 ? fopen(argv[1], "w") : NULL;
+    if (out == NULL) {
+        fprintf(stderr, "usage: %s WRITABLE-FILE\n", argv[0]);
+        return 2;
+    }
+    fprintf(out, "// Made with MPFR by tools/coefficients. Do not edit.\n#pragma once\n\n");
+    write_constants(out);
+    write_inverse_pi_windows(out);
+    fprintf(out, "#if WIDE\n");
+    bool fitted = write_polynomials(out, true);
+    fprintf(out, "#else\n");
+    fitted = fitted && write_polynomials(out, false);
+    fprintf(out, "#endif\n");
+    mpfr_free_cache();
+    return fclose(out) == 0 && fitted ? 0 : 1;
+}
