@@ -44,3 +44,14 @@ target_link_libraries(ulpscope_core PUBLIC
 file(GLOB cli_sources CONFIGURE_DEPENDS tools/cli/*.c)
 add_executable(ulpscope ${cli_sources})
 target_link_libraries(ulpscope PRIVATE ulpscope_core)
+
+file(GLOB benchmark_sources CONFIGURE_DEPENDS tools/benchmark/*.c)
+add_executable(ulpscope-benchmark ${benchmark_sources})
+target_link_libraries(ulpscope-benchmark PRIVATE ulpscope_core)
+
+if(ULPSCOPE_TESTS)
+    enable_testing()
+    configure_file(cmake/suites.cmake.in suites.cmake @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${PROJECT_BINARY_DIR}/suites.cmake")
+    add_subdirectory(tests)
+endif()

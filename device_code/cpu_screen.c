@@ -64,13 +64,16 @@ INLINE u32 sift_block(Format format, Rounding rounding, const CpuBlock *block, c
         Enclosure value = {load(values->base, at), load(values->remainder, at),
                            load(values->radius, at), load(values->scale, at)};
         Doubles got = load(results->at, at);
-        if (!any(is_finite(value.base)) && all(is_plain_special(rounding, value, got)))
+        u32 taken = 0;
+        if (!all_lanes(is_finite(value.base)))
+            taken = mask_bits(is_plain_special(rounding, value, got));
+        if (taken == (1U << LANES) - 1)
             continue;
         Target target = target_of(format, value);
         Sifting found = sift(format, rounding, &target, value, got, limits);
         u32 present = (1U << (block->count - at < LANES ? block->count - at : LANES)) - 1;
         misrounded += (u32)__builtin_popcount(mask_bits(found.misrounded) & present);
-        left[at / LANES] = (u8)(~mask_bits(found.correct | found.misrounded) & present);
+        left[at / LANES] = (u8)(~(taken | mask_bits(found.correct | found.misrounded)) & present);
     }
     return misrounded;
 }

@@ -148,13 +148,13 @@ INLINE Enclosure proportional(Doubles x, Real factor) {
 #define PIECE(condition, value) \
     do { \
         Mask here = (condition) & unanswered; \
-        if (any(here)) { \
+        if (any_lane(here)) { \
             Enclosure piece = value; \
-            if (all(here)) \
+            if (all_lanes(here)) \
                 return piece; \
             answer = choose(here, piece, answer); \
             unanswered &= ~here; \
-            if (!any(unanswered)) \
+            if (!any_lane(unanswered)) \
                 return answer; \
         } \
     } while (0)

@@ -3,7 +3,7 @@
 
 #include "device_code/tally.h"
 
-enum { BLOCK_THREADS = 256, THREAD_INPUTS = 16, BLOCK_INPUTS = BLOCK_THREADS * THREAD_INPUTS };
+enum { BLOCK_THREADS = 256, THREAD_INPUTS = 32, BLOCK_INPUTS = BLOCK_THREADS * THREAD_INPUTS };
 
 // The offsets from `start` on, of a span. The arrays lie `pitch` bytes apart from `arrays`: the
 // arguments, then each provider's results. Each has a spare block after its last.

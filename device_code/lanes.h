@@ -17,7 +17,7 @@ typedef int Mask;
 
 INLINE Words words_of(Doubles x) { return double_bits(x); }
 INLINE Doubles doubles_of(Words x) { return bits_double(x); }
-INLINE bool any(Mask mask) { return mask != 0; }
+INLINE bool any_lane(Mask mask) { return mask != 0; }
 INLINE Mask not_in(Mask mask) { return !mask; }
 INLINE Doubles pick_lanes(Mask mask, Doubles a, Doubles b) { return mask ? a : b; }
 INLINE Doubles fused_lanes(Doubles a, Doubles b, Doubles c) { return double_fma(a, b, c); }
@@ -66,7 +66,7 @@ INLINE Doubles look_up(const double *table, Words index) {
 
 INLINE Words words_of(Doubles x) { return (Words)x; }
 INLINE Doubles doubles_of(Words x) { return (Doubles)x; }
-INLINE bool any(Mask mask) { return mask_bits(mask) != 0; }
+INLINE bool any_lane(Mask mask) { return mask_bits(mask) != 0; }
 INLINE Mask not_in(Mask mask) { return ~mask; }
 INLINE Doubles size_of(Doubles x) { return doubles_of(words_of(x) & ~SIGN_BIT); }
 #endif
@@ -75,7 +75,7 @@ INLINE Doubles size_of(Doubles x) { return doubles_of(words_of(x) & ~SIGN_BIT); 
 #define pick(mask, a, b) pick_lanes(mask, SPREAD(a), SPREAD(b))
 #define fused(a, b, c) fused_lanes(SPREAD(a), SPREAD(b), SPREAD(c))
 
-INLINE bool all(Mask mask) { return mask_bits(mask) == (1U << LANES) - 1; }
+INLINE bool all_lanes(Mask mask) { return mask_bits(mask) == (1U << LANES) - 1; }
 INLINE Mask every_lane(bool condition) { return SPREAD(condition ? 1.0 : 0.0) > 0; }
 
 INLINE Doubles at_least(Doubles x, double low) { return pick(x > low, x, low); }

@@ -31,86 +31,104 @@ INLINE Enclosure enclosure_at(Input input) {
 #undef ARGUMENT
 }
 
-// Out of line, so that its registers do not weigh on the loop.
-OUT_OF_LINE Counts take_long_way(const Rule *rule, Findings *findings, Input input, u64 got,
-                                 Enclosure value, u32 offset, u32 provider) {
-    OpenInput open = {input, got, {value.base, value.remainder, value.radius, value.scale}, offset, provider};
-    if (provider != AUDIT_ONLY)
-        return tally_input(SIGNATURE, ROUNDING, rule, findings, &open);
-    leave_open(findings, &open);
-    Counts none = {0, 0};
-    return none;
+INLINE OpenInput open_input(const Batch &batch, u32 at) {
+    Input input = load_input(batch, at);
+    Enclosure value = enclosure_at(input);
+    OpenInput open = {input, 0, {value.base, value.remainder, value.radius, value.scale}, batch.start + at, AUDIT_ONLY};
+    return open;
 }
 
-// Audit groups are whole blocks, or divide one.
-INLINE bool is_audited(const Span *span, u32 offset, u32 block_audit) {
-    return offset == ((1U << span->audit_shift) >= BLOCK_INPUTS ? block_audit : audited_offset(span, offset));
-}
+// What a thread finds among its inputs, for one provider.
+typedef struct {
+    Counts counts;
+    u32 left; // a bit for each input that the sieve did not take
+} Share;
 
-extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, 4)
-    screen(Batch batch, Tolerance safe, const Rule *rule, Findings *findings) {
+// Each turn loads for the next; past the end, that reads the arrays' spare room.
+INLINE void sift_inputs(const Batch &batch, u32 at, u32 end, const Limits *limits, Share *shares) {
     const Format format = format_of(SIGNATURE.result);
-    __shared__ Limits limits[PROVIDERS];
-    __shared__ Counts totals[PROVIDERS];
-    u32 block_start = blockIdx.x * BLOCK_INPUTS;
-    u32 at = block_start + threadIdx.x;
-    u32 end = block_start + BLOCK_INPUTS < batch.count ? block_start + BLOCK_INPUTS : batch.count;
-
-    // Each turn of the loop loads for the next; past the end that reads the arrays' spare room.
     Input next_input = load_input(batch, at);
     u64 next_got[PROVIDERS];
-    Counts counts[PROVIDERS];
     UNROLLED
-    for (u32 p = 0; p < PROVIDERS; p++) {
+    for (u32 p = 0; p < PROVIDERS; p++)
         next_got[p] = load_result(batch, p, at);
-        counts[p].misrounded = counts[p].violations = 0;
-    }
-    if (threadIdx.x < PROVIDERS) {
-        limits[threadIdx.x] = limits_from(&findings->tallies[threadIdx.x], safe, batch.start + block_start);
-        totals[threadIdx.x] = counts[0];
-    }
-    __syncthreads();
-
-    u32 block_audit = audited_offset(&batch.span, batch.start + block_start);
-    for (; at < end; at += BLOCK_THREADS) {
+    for (u32 bit = 1; at < end; at += BLOCK_THREADS, bit *= 2) {
         Input input = next_input;
-        u64 got[PROVIDERS];
+        double got[PROVIDERS];
         next_input = load_input(batch, at + BLOCK_THREADS);
         UNROLLED
         for (u32 p = 0; p < PROVIDERS; p++) {
-            got[p] = next_got[p];
+            got[p] = format_value(format, next_got[p]);
             next_got[p] = load_result(batch, p, at + BLOCK_THREADS);
         }
         Enclosure value = enclosure_at(input);
-        u32 offset = batch.start + at;
-        if (is_audited(&batch.span, offset, block_audit))
-            take_long_way(rule, findings, input, 0, value, offset, AUDIT_ONLY);
-
-        bool plain = !is_finite(value.base);
-        UNROLLED
-        for (u32 p = 0; p < PROVIDERS; p++)
-            plain = plain && is_plain_special(ROUNDING, value, format_value(format, got[p]));
-        if (plain)
+        if (!is_finite(value.base)) {
+            UNROLLED
+            for (u32 p = 0; p < PROVIDERS; p++)
+                shares[p].left |= is_plain_special(ROUNDING, value, got[p]) ? 0 : bit;
             continue;
+        }
         Target target = target_of(format, value);
         UNROLLED
         for (u32 p = 0; p < PROVIDERS; p++) {
-            Sifting found = sift(format, ROUNDING, &target, value, format_value(format, got[p]), limits[p]);
-            counts[p].misrounded += found.misrounded;
-            if (found.correct | found.misrounded)
-                continue;
-            Counts more = take_long_way(rule, findings, input, got[p], value, offset, p);
-            counts[p].misrounded += more.misrounded;
-            counts[p].violations += more.violations;
+            Sifting found = sift(format, ROUNDING, &target, value, got[p], limits[p]);
+            shares[p].counts.misrounded += found.misrounded;
+            shares[p].left |= found.correct | found.misrounded ? 0 : bit;
         }
     }
+}
 
+// The enclosure is computed again, which keeps all this out of the sieve's loop and its registers.
+OUT_OF_LINE Counts take_long_way(Batch batch, const Rule *rule, Findings *findings, u32 at, u32 provider) {
+    OpenInput open = open_input(batch, at);
+    Counts none = {0, 0};
+    if (provider == AUDIT_ONLY) {
+        leave_open(findings, &open);
+        return none;
+    }
+    open.got = load_result(batch, provider, at);
+    open.provider = provider;
+    return tally_input(SIGNATURE, ROUNDING, rule, findings, &open);
+}
+
+INLINE void audit_block(const Batch &batch, Findings *findings, u32 start, u32 end) {
+    u32 shift = batch.span.audit_shift;
+    u32 last_group = (batch.start + end - 1) >> shift;
+    for (u32 group = ((batch.start + start) >> shift) + threadIdx.x; group <= last_group; group += BLOCK_THREADS) {
+        u32 at = audited_offset(&batch.span, group << shift) - batch.start;
+        if (at >= start && at < end)
+            take_long_way(batch, 0, findings, at, AUDIT_ONLY);
+    }
+}
+
+extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, WIDE ? 3 : 4)
+    screen(Batch batch, Tolerance safe, const Rule *rule, Findings *findings) {
+    __shared__ Limits limits[PROVIDERS];
+    __shared__ Counts totals[PROVIDERS];
+    u32 start = blockIdx.x * BLOCK_INPUTS;
+    u32 end = start + BLOCK_INPUTS < batch.count ? start + BLOCK_INPUTS : batch.count;
+    Share shares[PROVIDERS] = {};
+    if (threadIdx.x < PROVIDERS) {
+        limits[threadIdx.x] = limits_from(&findings->tallies[threadIdx.x], safe, batch.start + start);
+        totals[threadIdx.x] = shares[0].counts;
+    }
+    __syncthreads();
+
+    sift_inputs(batch, start + threadIdx.x, end, limits, shares);
+    audit_block(batch, findings, start, end);
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++) {
-        if (counts[p].misrounded != 0)
-            atomicAdd(&totals[p].misrounded, counts[p].misrounded);
-        if (counts[p].violations != 0)
-            atomicAdd(&totals[p].violations, counts[p].violations);
+        Counts counts = shares[p].counts;
+        for (u32 left = shares[p].left; left != 0; left &= left - 1) {
+            u32 at = start + threadIdx.x + (__ffs(left) - 1) * BLOCK_THREADS;
+            Counts more = take_long_way(batch, rule, findings, at, p);
+            counts.misrounded += more.misrounded;
+            counts.violations += more.violations;
+        }
+        if (counts.misrounded != 0)
+            atomicAdd(&totals[p].misrounded, counts.misrounded);
+        if (counts.violations != 0)
+            atomicAdd(&totals[p].violations, counts.violations);
     }
     __syncthreads();
     if (threadIdx.x < PROVIDERS && totals[threadIdx.x].misrounded != 0) {

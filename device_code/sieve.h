@@ -76,11 +76,16 @@ typedef struct {
     Mask correct, misrounded;
 } Sifting;
 
+// For a directed mode.
+INLINE Mask rounds_away(Rounding rounding, Doubles x) {
+    return every_lane(rounding != ROUND_ZERO) & (has_sign(x) == every_lane(rounding == ROUND_DOWN));
+}
+
 // For a NaN or an infinite base, which need no Target.
 INLINE Mask is_plain_special(Rounding rounding, Enclosure value, Doubles got) {
     Mask infinite = (size_of(got) == INFINITE) & (got == value.base);
     if (rounding != ROUND_NEAREST)
-        infinite = infinite & (value.radius == 0);
+        infinite = infinite & ((value.radius == 0) | rounds_away(rounding, value.base));
     return (is_nan(value.base) & is_nan(got)) | infinite;
 }
 
@@ -104,21 +109,20 @@ INLINE Sifting sift(Format format, Rounding rounding, const Target *target, Encl
         inside = most < 0.5 - SIEVE_MARGIN;
         beyond = outside > target->radius + SIEVE_MARGIN;
     } else {
-        Mask away = every_lane(rounding != ROUND_ZERO) &
-                    (has_sign(value.base) == every_lane(rounding == ROUND_DOWN));
+        Mask away = rounds_away(rounding, value.base);
         Doubles direction = pick(away, 1.0, -1.0);
         Doubles ahead = direction * (gap - target->rest);
         Doubles past = fused(direction, gap, -1.0) - direction * target->rest;
         outside = pick(ahead < 0.5, -ahead, past);
-        inside = (ahead >= target->radius) & (past <= -target->radius) & (past < 0);
+        Mask same_spacing = (units >= target->binade) | (target->binade < (double)format_least_normal(format));
+        inside = (ahead >= target->radius) & (past <= -target->radius) & (past < 0) & same_spacing;
         beyond = (outside >= target->radius) & (outside > 0);
         Mask saturated = (turned == format_value(format, format_largest(format))) &
                          (value.radius > 0) & every_lane(limits.correct_below > 0);
         right_overflow = (away & right_overflow) | (not_in(away) & saturated);
     }
     Sifting found;
-    found.correct = (plain & inside & (most < limits.correct_below)) |
-                    (target->overflows & right_overflow) | is_plain_special(rounding, value, got);
+    found.correct = (plain & inside & (most < limits.correct_below)) | (target->overflows & right_overflow);
     found.misrounded = plain & beyond & target->interior & (units >= target->binade) &
                        (most < limits.wrong_below - SIEVE_MARGIN) &
                        (outside + target->radius < limits.steps - SIEVE_MARGIN);

@@ -23,7 +23,7 @@ INLINE HalfTurns half_turns_of(Doubles x) {
     Doubles parts[3] = {SPREAD(INVERSE_PI_WINDOWS[0]), SPREAD(INVERSE_PI_WINDOWS[1]),
                         SPREAD(INVERSE_PI_WINDOWS[2])};
     const double first_window = WIDE ? 0x1p52 : 0x1p23;
-    if (any(size_of(x) >= first_window * 0x1p16)) {
+    if (any_lane(size_of(x) >= first_window * 0x1p16)) {
         Words window =
             (words_of(at_least(size_of(x), first_window)) >> 52) - (double_bits(first_window) >> 52);
         window = window >> 4;

@@ -8,11 +8,8 @@
 #include "providers/platforms/kernel_source.h"
 #include "providers/platforms/rtc.h"
 
-static int tune(const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; }
-#define STATION_COUNT tune("T_ST", 3)
-#define BATCH_BYTES ((size_t)tune("T_MB", 128) << 20)
-
-enum { MAX_STATIONS = 8, PROVIDER_INPUTS_PER_THREAD = 4 };
+// The kernels are bound by instructions: on Hopper, batches of 8 to 512 MB take the same time.
+enum { STATION_COUNT = 3, BATCH_BYTES = 64 << 20, SPAN_INPUTS = 1 << 26, PROVIDER_INPUTS_PER_THREAD = 4 };
 
 // A stream with its own memory. Several keep the GPU busy while a host thread is with MPFR.
 typedef struct {
@@ -28,7 +25,7 @@ typedef struct {
     GpuDevice device;
     pthread_mutex_t lock;
     pthread_cond_t vacancy;
-    Station stations[MAX_STATIONS];
+    Station stations[STATION_COUNT];
 } Gpu;
 
 typedef struct {
@@ -97,7 +94,7 @@ static int launch_provider(const Gpu *gpu, const Station *station, const Job *jo
         arguments[i] = (uintptr_t)batch->arrays + i * batch->pitch;
     arguments[arity] = (uintptr_t)batch->arrays + (arity + kernel) * batch->pitch;
     arguments[arity + 1] = batch->count;
-    return gpu->runtime->launch(job->kernels[kernel].entry, blocks_for(batch->count, BLOCK_THREADS * tune("T_PT", PROVIDER_INPUTS_PER_THREAD)),
+    return gpu->runtime->launch(job->kernels[kernel].entry, blocks_for(batch->count, BLOCK_THREADS * PROVIDER_INPUTS_PER_THREAD),
                                 BLOCK_THREADS, station->stream, arguments, (arity + 2) * sizeof(u64));
 }
 
@@ -225,9 +222,11 @@ static bool gpu_load(Platform *platform, Job *job, Error *error) {
 static void gpu_unload(Platform *platform, Job *job) {
     const Gpu *gpu = platform->state;
     gpu->runtime->enter(&gpu->device);
-    for (int i = 0; i < job->kernel_count; i++)
-        if (job->kernels[i].module != NULL)
-            gpu->runtime->unload_module(job->kernels[i].module);
+    for (Kernel *kernel = job->kernels; kernel < job->kernels + job->kernel_count; kernel++) {
+        if (kernel->module != NULL)
+            gpu->runtime->unload_module(kernel->module);
+        kernel->module = NULL;
+    }
     Checker *checker = job->state;
     if (checker != NULL && checker->module != NULL)
         gpu->runtime->unload_module(checker->module);
@@ -260,7 +259,7 @@ bool gpu_open(Platform *platform, const GpuRuntime *runtime, int ordinal, Error 
         return false;
     PRINT_TO(platform->target, "%s", gpu->device.target);
     platform->can_screen = true;
-    platform->span_size = 1U << tune("T_SP", 26);
+    platform->span_size = SPAN_INPUTS;
     platform->useful_threads = STATION_COUNT + 1;
     json_object_update_new(platform->facts, json_pack("{s:s, s:i, s:s, s:s, s:s}", "device", gpu->device.name, "ordinal", ordinal, "target", gpu->device.target, "driver", gpu->device.driver, "compiler", compiler->name));
     return true;

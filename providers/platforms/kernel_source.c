@@ -62,7 +62,7 @@ void write_provider_kernel(Text *source, const Function *function, const char *c
 }
 
 bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code, Error *error) {
-    static const char *const NVRTC_FLAGS[] = {"--fmad=false", "--std=c++17", NULL};
+    static const char *const NVRTC_FLAGS[] = {"--fmad=false", "--std=c++17", "-w", NULL};
     static const char *const HIPRTC_FLAGS[] = {"-ffp-contract=off", "-O3", "-std=c++17", NULL};
     const Operation *operation = job->function->operation;
     Text source = {0};

@@ -35,12 +35,14 @@ static void check_provider(json_t *checks, const Roster *roster, const ProviderK
         add_check(checks, "provider", name, false, found.message);
         return;
     }
-    int count = 0;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
-        count += kind->has(&provider, &all_functions()[i], &found);
+    json_t *functions = json_array();
+    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT; function++)
+        if (kind->has(&provider, function, &found))
+            json_array_append_new(functions, json_string(function->name));
     bool present = roster->present[kind->platform];
-    PRINT_TO(found.message, "%s, %d functions%s%s", json_text(provider.facts, "version"), count, present ? "" : "; installed, but it needs the platform ", present ? "" : platform_name(kind->platform));
+    PRINT_TO(found.message, "%s, %zu functions%s%s", json_text(provider.facts, "version"), json_array_size(functions), present ? "" : "; installed, but it needs the platform ", present ? "" : platform_name(kind->platform));
     add_check(checks, "provider", name, present, found.message);
+    json_object_set_new(json_array_get(checks, json_array_size(checks) - 1), "functions", functions);
     provider_close(&provider);
 }
 

@@ -1,0 +1,130 @@
+// The sieve, settle() and the tally against the oracle, one input at a time, on results that are
+// wrong in every way, under every kind of rule and every rounding mode.
+#include <string.h>
+
+#include "conformance/judge.h"
+#include "conformance/numbers.h"
+#include "tests/harness/blocks.h"
+#include "tests/harness/harness.h"
+#include "tests/harness/samples.h"
+#include "tests/harness/sweeps.h"
+
+static const char *const PROFILES[] = {
+    "*: correctly rounded",
+    "*: 1 ulp",
+    "*: 0.865 ulp",
+    "*: 0 ulp",
+    "forgive = overflow\ngap-at-power-of-two = below\n*: 2 ulp",
+    "forgive = overflow zero-sign wrong-sign\n*: 2 steps",
+    "*: 2^-11 absolute if |x| in [0, pi]\n*: 1 + floor(|1.173 x|) ulp",
+    "forgive = overflow\n*: 2^-23 relative if x in (0, inf)\n*: unrated",
+    "*: 1 relative",
+    "*: unrated",
+};
+
+static u64 wrong_result(FormatId id, u64 correct, u64 *state) {
+    Format format = format_of(id);
+    u64 draw = random_next(state);
+    bool negative = (draw >> 20 & 1) != 0;
+    switch (draw >> 60) {
+    case 0: return random_next(state) >> (64 - format.bits);
+    case 1: return correct ^ format_sign_bit(format);
+    case 2: return format_encode(format, negative, 0);
+    case 3: return format_encode(format, negative, format_largest(format) + (draw >> 21 & 1));
+    case 4: return draw >> 21 & 1 ? format_nan(format) : encoding_near(id, 1);
+    case 5: return stepped(id, correct, (i64)(draw >> 22 & 63) - 32);
+    case 6:
+    case 7:
+    case 8: return correct;
+    default: return stepped(id, correct, (negative ? -1 : 1) * (1 + (i64)(draw >> 22 & 3) / 2 + (i64)(draw >> 22 & 3) / 3));
+    }
+}
+
+// Moves one input's enclosure to the block's first lane.
+static void isolate(const CpuBlock *from, u32 at, Signature signature, u64 got, CpuBlock *alone) {
+    OpenInput open = block_input(signature, from, at);
+    alone->count = 1;
+    for (int i = 0; i < signature.arity; i++)
+        format_store(format_of(signature.arguments[i]), alone->arguments[i], 0, open.input.bits[i]);
+    format_store(format_of(signature.result), alone->results, 0, got);
+    alone->values.base[0] = open.value.base;
+    alone->values.remainder[0] = open.value.remainder;
+    alone->values.radius[0] = open.value.radius;
+    alone->values.scale[0] = open.value.scale;
+}
+
+// With records that it does not beat, the input is open or counted as the oracle says. With a record
+// that it does beat, it is open. Returns whether it was settled.
+static bool check_input(const CpuScreen *screen, const Task *task, const CpuBlock *alone, Judgement truth, bool beats_record, const char *where) {
+    static Findings findings;
+    Tally *tally = &findings.tallies[0];
+    findings.open_count = 0;
+    u64 steps = truth.rank != NO_RANK ? truth.steps : 0;
+    *tally = (Tally){.max_steps = beats_record || steps == 0 ? steps : steps - steps % 2,
+                     .standing = beats_record ? standing_of(truth.rank, PLACE_AFTER_SPAN) : standing_of(truth.rank + 8, PLACE_BEFORE_SPAN)};
+    screen->tally(task, alone, 0, &findings);
+    if (findings.open_count > 0) {
+        CHECK(tally->misrounded + tally->violations == 0, "%s is both open and counted", where);
+        return false;
+    }
+    CHECK(!beats_record, "%s is the worst, and was not left open", where);
+    CHECK(tally->misrounded == (truth.result != CLASS_CORRECT) && tally->violations == truth.violation && tally->max_steps == steps,
+          "%s: misrounded %lu, violations %lu, steps %lu; but it is %s, violation %d, steps %lu", where, tally->misrounded, tally->violations, tally->max_steps, class_name(truth.result), truth.violation, steps);
+    for (int fault = 0; fault < FAULT_COUNT; fault++)
+        CHECK(tally->faults[fault] == ((int)truth.result == fault), "%s is %s", where, class_name(truth.result));
+    return true;
+}
+
+static void check_ranks(const Task *task, const Oracle *oracle, const OpenInput *open, u64 got, Judgement truth, const char *where) {
+    Settlement found = settle(oracle->format, task->rounding, &task->rule, oracle_bound(oracle), open->value, got);
+    CHECK(!found.settled || (found.rank_low <= truth.rank && truth.rank <= found.rank_high), "%s has rank %u, not %u to %u", where, truth.rank, found.rank_low, found.rank_high);
+}
+
+LOOP_TEST(whatever_is_settled_is_what_the_oracle_says, FUNCTION_COUNT) {
+    const Function *function = &all_functions()[_i];
+    const CpuVariant *variants[MAX_CPU_VARIANTS];
+    int variant_count = screening_variants(variants);
+    static CpuBlock block;
+    static CpuBlock alone;
+    u64 state = random_state(0, (u64)_i);
+    u32 rounds = format_of(function->format).bits < 32 || SANITIZED ? 2 : 2 * COUNT_OF(PROFILES);
+    u32 settled = 0;
+    for (u32 round = 0; round < rounds; round++) {
+        size_t profile = (round + function->id) % COUNT_OF(PROFILES);
+        Job job = test_job(function, random_next(&state) >> 63 ? ROUND_NEAREST : (Rounding)(1 + round % 3), PROFILES[profile]);
+        enclose_awkward_block(screen_for(variants[0], function), function, round, &block);
+        Oracle oracle;
+        oracle_init(&oracle, function, &job.task);
+        for (u32 at = 0; at < CPU_BLOCK; at++) {
+            OpenInput open = block_input(function->signature, &block, at);
+            oracle_set_input(&oracle, &open.input);
+            u64 got = wrong_result(function->signature.result, oracle.correct.bits, &state);
+            Judgement truth = oracle_judge(&oracle, got);
+            char where[400];
+            PRINT_TO(where, "%s --got %s --rounding %s, profile %zu", input_text(function, &open.input).text, replay_text(function->signature.result, got).text, rounding_name(job.task.rounding), profile);
+            check_ranks(&job.task, &oracle, &open, got, truth, where);
+            isolate(&block, at, function->signature, got, &alone);
+            for (int variant = 0; variant < variant_count; variant++) {
+                const CpuScreen *screen = screen_for(variants[variant], function);
+                settled += check_input(screen, &job.task, &alone, truth, false, where);
+                if (truth.rank != NO_RANK)
+                    check_input(screen, &job.task, &alone, truth, true, where);
+            }
+        }
+        oracle_clear(&oracle);
+    }
+    CHECK(settled > rounds * CPU_BLOCK * variant_count / 2, "%s: only %u were settled", function->name, settled);
+}
+
+TEST(ranks_are_the_nearest_grid_points) {
+    ck_assert_uint_eq(rank_of(0), 1);
+    ck_assert_uint_eq(rank_of(0x1.fffffp-20), 1);
+    ck_assert_uint_eq(rank_of(0x1p-19), 2);
+    ck_assert_uint_eq(rank_of(1 - 0x1p-20), rank_of(1 + 0x1p-20));
+    ck_assert_uint_eq(rank_of(2 + 0x1p-17), rank_of(2) + 1);
+    ck_assert_uint_eq(rank_of(INFINITE), TOP_RANK);
+    for (u32 rank = 2; rank <= TOP_RANK; rank += rank < 1 << 20 ? 1 : 997) {
+        double threshold = rank_threshold(rank);
+        CHECK(rank_of(threshold) == rank && rank_of(bits_double(double_bits(threshold) - 1)) == rank - 1, "rank %u", rank);
+    }
+}

@@ -1,0 +1,84 @@
+// The GPU's stages against MPFR and against the CPU's screen, and faults planted in GPU kernels.
+#include <stdlib.h>
+#include <string.h>
+
+#include "providers/platforms/cpu.h"
+#include "support/threads.h"
+#include "tests/harness/blocks.h"
+#include "tests/harness/harness.h"
+#include "tests/harness/planted_checks.h"
+#include "tests/harness/samples.h"
+#include "tests/harness/sweeps.h"
+
+// With a kernel from each provider that has the function.
+static Job gpu_job(const Function *function) {
+    static const ProviderOptions NONE;
+    static Provider providers[2];
+    Error error;
+    const Platform *gpu = test_platform(PLATFORM_CUDA);
+    setenv("ULPSCOPE_LLVM_LIBM", built_file("../llvm-libm"), 0);
+    if (providers[0].kind == NULL)
+        CHECK_OK(provider_open(&providers[0], &CUDA_MATH_PROVIDER, &NONE, &error) && provider_open(&providers[1], &LLVM_LIBM_CUDA_PROVIDER, &NONE, &error));
+    Job job = test_job(function, ROUND_NEAREST, "*: 1 ulp");
+    job.kernel_count = 0;
+    for (size_t i = 0; i < COUNT_OF(providers); i++) {
+        bool compiled = provider_kernel(&providers[i], function, gpu->target, &job.kernels[job.kernel_count], &error);
+        CHECK(compiled || error.kind == ERROR_ABSENT, "%s", error.message);
+        job.kernel_count += compiled;
+    }
+    return job;
+}
+
+// With every input audited, the open list holds the GPU's own enclosures.
+static void check_same_enclosures(Platform *gpu, Job *job) {
+    enum { BLOCKS = 8 };
+    const Function *function = job->function;
+    static Findings findings;
+    static CpuBlock blocks[BLOCKS];
+    const CpuVariant *variants[MAX_CPU_VARIANTS];
+    screening_variants(variants);
+    for (u32 number = 0; number < BLOCKS; number++)
+        enclose_awkward_block(screen_for(variants[0], function), function, number, &blocks[number]);
+    InputPlan plan = plan_awkward(function, (u64)BLOCKS * CPU_BLOCK);
+    Error error;
+    memset(&findings, 0, sizeof findings);
+    CHECK_OK(gpu->ops->load(gpu, job, &error) && gpu->ops->screen(gpu, job, &plan.parts[0].generator, &(Span){0, 1, (u32)plan.count, 0}, &findings, &error));
+    gpu->ops->unload(gpu, job);
+    u64 compared = 0;
+    for (const OpenInput *open = findings.open; open < findings.open + findings.open_count; open++) {
+        Interval ours = block_input(function->signature, &blocks[open->offset / CPU_BLOCK], open->offset % CPU_BLOCK).value;
+        CHECK(same_interval(ours, open->value), "%s: %a + %a on the GPU, %a + %a here", input_text(function, &open->input).text, open->value.base, open->value.remainder, ours.base, ours.remainder);
+        compared += open->provider == AUDIT_ONLY;
+    }
+    ck_assert_uint_eq(compared, plan.count);
+    input_plan_free(&plan);
+}
+
+LOOP_TEST(the_gpu_agrees_with_mpfr_and_with_the_cpu, FUNCTION_COUNT) {
+    Platform *gpu = test_platform(PLATFORM_CUDA);
+    Job job = gpu_job(&all_functions()[_i]);
+    if (job.kernel_count > 0) {
+        check_same_enclosures(gpu, &job);
+        check_screen_agrees_widely(gpu, &job, 1 << 15);
+    }
+    job_release(gpu, &job);
+}
+
+// Several spans and batches, and a last one that ends inside a block.
+TEST(threads_and_spans_change_nothing) {
+    Platform *gpu = test_platform(PLATFORM_CUDA);
+    Job job = gpu_job(function_named("tanhf"));
+    InputPlan plan = test_plan(job.function, "0x1p-30:0x1.234p4", 0);
+    SweepOutcome many = sweep_job(gpu, &job, &plan, available_cores());
+    u32 usual = gpu->span_size;
+    gpu->span_size = 7777777;
+    SweepOutcome one = sweep_job(gpu, &job, &plan, 1);
+    gpu->span_size = usual;
+    for (int i = 0; i < job.kernel_count; i++)
+        check_same_result(job.function, &many.results[i], &one.results[i]);
+    job_release(gpu, &job);
+}
+
+LOOP_TEST(a_planted_fault_is_caught_and_named, PLANTED_CHECK_COUNT) {
+    check_planted_fault(test_platform(PLATFORM_CUDA), _i, true);
+}

@@ -1,0 +1,68 @@
+#include "tests/harness/amd_checks.h"
+
+#include <stdlib.h>
+
+#include "device_code/gpu_launch.h"
+#include "providers/platforms/kernel_source.h"
+#include "providers/platforms/rtc.h"
+#include "tests/harness/code_object.h"
+#include "tests/harness/harness.h"
+
+static void check_module(Provider *provider, const Function *const *functions, int count, const char *target) {
+    static const char *const BY_ARITY[] = {"", "pointer@0 pointer@8 8@16 ", "pointer@0 pointer@8 pointer@16 8@24 ", "pointer@0 pointer@8 pointer@16 pointer@24 8@32 "};
+    Text code = {0};
+    Error error;
+    CHECK_OK(provider->kind->compile(provider, functions, count, target, &code, &error));
+    CodeObject object = read_code_object(&code, target);
+    for (int i = 0; i < count; i++) {
+        KernelName name;
+        kernel_name(functions[i], name);
+        check_kernel_arguments(&object, name, BY_ARITY[functions[i]->signature.arity]);
+    }
+    text_free(&object.notes);
+    text_free(&code);
+}
+
+void check_amd_provider(const ProviderKind *kind, const char *target) {
+    static const ProviderOptions NONE;
+    Provider provider;
+    Error error;
+    setenv("ULPSCOPE_LLVM_LIBM", built_file("../llvm-libm"), 0);
+    if (!provider_open(&provider, kind, &NONE, &error))
+        skip_suite(error.message);
+    const Function *functions[FUNCTION_COUNT];
+    int count = 0;
+    for (int i = 0; i < FUNCTION_COUNT; i++)
+        if (kind->has(&provider, &all_functions()[i], &error))
+            functions[count++] = &all_functions()[i];
+    ck_assert_int_ge(count, 27);
+    // hipRTC is slow to start, so it gets them all at once.
+    int together = kind == &HIP_MATH_PROVIDER ? count : 1;
+    for (int i = 0; i < count; i += together)
+        check_module(&provider, functions + i, together, target);
+    provider_close(&provider);
+}
+
+static void check_checker(const Function *function, const char *target) {
+    Job job = {.function = function, .kernel_count = 1 + (int)function->id % 2};
+    Text code = {0};
+    Error error;
+    CHECK(compile_checker(PLATFORM_AMDGPU, target, &job, &code, &error), "%s: %s", function->name, error.message);
+    CodeObject object = read_code_object(&code, target);
+    char expected[128];
+    PRINT_TO(expected, "%zu@0 %zu@%zu 8@%zu 8@%zu ", sizeof(Batch), sizeof(Generator), offsetof(GenerateArguments, generator), offsetof(GenerateArguments, poison), offsetof(GenerateArguments, outputs));
+    check_kernel_arguments(&object, "generate", expected);
+    PRINT_TO(expected, "%zu@0 %zu@%zu pointer@%zu pointer@%zu ", sizeof(Batch), sizeof(Tolerance), offsetof(ScreenArguments, safe), offsetof(ScreenArguments, rule), offsetof(ScreenArguments, findings));
+    check_kernel_arguments(&object, "screen", expected);
+    text_free(&object.notes);
+    text_free(&code);
+}
+
+void check_amd_checkers(const char *target) {
+    Error error;
+    if (rtc_open(PLATFORM_AMDGPU, &error) == NULL)
+        skip_suite(error.message);
+    for (int id = 0; id < OPERATION_COUNT; id++)
+        check_checker(function_in_format((OperationId)id, FORMAT_F32), target);
+    check_checker(function_named("log"), target);
+}

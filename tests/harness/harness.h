@@ -1,0 +1,47 @@
+// All unit tests are one program, unit-tests, with a Check suite for each file.
+#pragma once
+
+#include "support/files.h"
+
+#undef fail // Check has one too
+#include <check.h>
+
+// TEST(name) { ... } defines a test and adds it to its file's suite; LOOP_TEST runs it for each _i.
+#define LOOP_TEST(name, count) \
+    static void name##_body(int _i); \
+    START_TEST(name) { name##_body(_i); } \
+    END_TEST \
+    __attribute__((constructor)) static void name##_register(void) { harness_add(__FILE__, name, (int)(count)); } \
+    static void name##_body(int _i __attribute__((unused)))
+#define TEST(name) LOOP_TEST(name, 1)
+
+void harness_add(const char *file, const TTest *test, int count);
+
+// Unlike ck_assert_msg it costs nothing when it holds, which matters in a loop of millions.
+#define CHECK(condition, ...) \
+    do { \
+        if (!(condition)) \
+            ck_abort_msg(__VA_ARGS__); \
+    } while (0)
+
+// For a call that fills `error`.
+#define CHECK_OK(call) CHECK(call, "%s: %s", #call, error.message)
+#define CHECK_CONTAINS(text, part) CHECK(strstr(text, part) != NULL, "no '%s' in: %s", part, text)
+
+// Ends the whole suite, with the status that CTest shows as skipped.
+_Noreturn void skip_suite(const char *reason);
+
+// A file in the build's tests folder, in the source tree, or in a folder that lasts for the suite.
+// The last eight answers stay valid.
+const char *built_file(const char *name);
+const char *source_file(const char *name);
+const char *scratch_file(const char *name);
+
+const char *write_scratch(const char *name, const char *contents);
+
+// Sweeps are shorter under the sanitizers, which are ten times slower.
+#ifdef __SANITIZE_ADDRESS__
+#define SANITIZED 1
+#else
+#define SANITIZED 0
+#endif

@@ -1,0 +1,30 @@
+// ulpscope-benchmark: the figures of docs/performance.md. It times the program beside it.
+#pragma once
+
+#include "providers/provider.h"
+
+// The functions that the medians are taken over. Ends with NULL.
+extern const char *const BINARY32_SUITE[];
+
+typedef struct {
+    json_t *results;
+    double wall_seconds, peak_megabytes;
+} Timing;
+
+// `ulpscope run FUNCTIONS WORDS`. Ends the benchmark if that cannot run.
+Timing time_run(const char *const *functions, const char *const *words);
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+double row_seconds(const Timing *timing, size_t row);
+
+// Sorts them.
+double median(double *values, size_t count);
+
+_Noreturn void give_up(const Error *error);
+Provider open_or_give_up(const ProviderKind *kind);
+
+// The method of LLVM's suite on all 2^32 inputs of cuda-math's logf. Returns seconds.
+double time_llvm_method(void);
+
+void benchmark_cpu(void);
+void benchmark_gpu(void);

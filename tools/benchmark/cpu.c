@@ -1,0 +1,71 @@
+#include <stdio.h>
+
+#include "support/json.h"
+#include "support/threads.h"
+#include "tools/benchmark/benchmark.h"
+
+enum { REPEATS = 3 };
+
+typedef struct {
+    float (*function)(float);
+    atomic_uint_fast64_t next;
+} BareCalls;
+
+// Nothing but the calls: inputs are counted up, and results are dropped.
+static void call_bare(void *context, int thread) {
+    (void)thread;
+    BareCalls *calls = context;
+    float (*function)(float) = calls->function;
+    for (u64 first; (first = atomic_fetch_add(&calls->next, 1 << 20)) < 1ULL << 32;)
+        for (u32 i = 0; i < 1 << 20; i++)
+            function(bits_float((u32)first + i));
+}
+
+static void against_bare_calls(void) {
+    Provider system = open_or_give_up(&SYSTEM_PROVIDER);
+    double bare[REPEATS];
+    double ours[REPEATS];
+    double megabytes = 0;
+    for (int i = 0; i < REPEATS; i++) {
+        BareCalls calls = {(float (*)(float))SYSTEM_PROVIDER.address(&system, function_named("logf")), 0};
+        double start = seconds_now();
+        run_on_threads(available_cores(), call_bare, &calls);
+        bare[i] = seconds_now() - start;
+        Timing timing = time_run(WORDS("logf"), WORDS("--provider", "system"));
+        ours[i] = timing.wall_seconds;
+        megabytes = timing.peak_megabytes;
+        json_decref(timing.results);
+    }
+    printf("logf, all 2^32 inputs, %d threads: %.2f s, against %.2f s for the bare calls: %.2f times; %.0f MB\n", available_cores(),
+           median(ours, REPEATS), median(bare, REPEATS), median(ours, REPEATS) / median(bare, REPEATS), megabytes);
+    provider_close(&system);
+}
+
+// MPFR would take days on all inputs, so both sides get uniform samples of them.
+static void against_mpfr(void) {
+    enum { FAST_LOG2 = 26, SLOW_LOG2 = 20 };
+    Timing fast = time_run(BINARY32_SUITE, WORDS("--provider", "system,llvm-libm:cpu", "--random", "1"));
+    double ratios[64];
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(fast.results); i++) {
+        const json_t *row = json_array_get(fast.results, i);
+        const char *function = json_text(row, "function");
+        if (!same_text(json_text(row, "provider"), "system"))
+            continue;
+        const char *provider = same_text(json_text(row, "verdict"), "skipped") ? "llvm-libm:cpu" : "system";
+        Timing screened = time_run(WORDS(function), WORDS("--provider", provider, "--random", "2^26", "--range", "-inf:inf"));
+        Timing unscreened = time_run(WORDS(function), WORDS("--provider", provider, "--random", "2^20", "--range", "-inf:inf", "--oracle", "mpfr"));
+        double fast_ns = 1e9 * row_seconds(&screened, 0) / (1 << FAST_LOG2);
+        double slow_ns = 1e9 * row_seconds(&unscreened, 0) / (1 << SLOW_LOG2);
+        printf("  %-12s %6.2f ns an input, MPFR %7.1f ns: %4.0f times\n", function, fast_ns, slow_ns, ratios[count++] = slow_ns / fast_ns);
+        json_decref(screened.results);
+        json_decref(unscreened.results);
+    }
+    printf("median: %.0f times faster than --oracle mpfr\n", median(ratios, count));
+    json_decref(fast.results);
+}
+
+void benchmark_cpu(void) {
+    against_bare_calls();
+    against_mpfr();
+}

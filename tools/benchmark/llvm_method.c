@@ -1,0 +1,105 @@
+// The baseline, after LLVM's GPU math suite: for each buffer, all host threads make the inputs, the
+// GPU evaluates them, and all host threads compare the results with LLVM libc's on the host.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "device_code/gpu_launch.h"
+#include "providers/platforms/gpu.h"
+#include "providers/platforms/kernel_source.h"
+#include "support/threads.h"
+#include "tools/benchmark/benchmark.h"
+
+enum { BUFFER = 1 << 26 };
+
+typedef struct {
+    u64 first;
+    int threads;
+    u32 *inputs, *outputs;
+    float (*reference)(float);
+    u64 max_steps[MAX_THREADS];
+} Buffer;
+
+static u32 share_start(const Buffer *buffer, int thread) { return (u32)((u64)BUFFER * thread / buffer->threads); }
+
+static void fill(void *context, int thread) {
+    const Buffer *buffer = context;
+    for (u32 i = share_start(buffer, thread), end = share_start(buffer, thread + 1); i < end; i++)
+        buffer->inputs[i] = (u32)encoding_at(format_of(FORMAT_F32), buffer->first + i);
+}
+
+static void compare(void *context, int thread) {
+    Buffer *buffer = context;
+    u64 max_steps = buffer->max_steps[thread];
+    for (u32 i = share_start(buffer, thread), end = share_start(buffer, thread + 1); i < end; i++) {
+        union {
+            float value;
+            u32 bits;
+        } expected = {buffer->reference(bits_float(buffer->inputs[i]))};
+        if (classify(format_of(FORMAT_F32), buffer->outputs[i], expected.bits) != CLASS_CORRECT) {
+            u64 steps = steps_between(format_of(FORMAT_F32), buffer->outputs[i], expected.bits);
+            max_steps = steps > max_steps ? steps : max_steps;
+        }
+    }
+    buffer->max_steps[thread] = max_steps;
+}
+
+static void must(int status) {
+    if (status == 0)
+        return;
+    Error error;
+    error_set(&error, ERROR_FAILED, "%s", CUDA_RUNTIME.describe(status));
+    give_up(&error);
+}
+
+static void *load_kernel(const Function *function) {
+    Provider provider = open_or_give_up(&CUDA_MATH_PROVIDER);
+    GpuDevice device = {0};
+    Kernel kernel = {0};
+    KernelName name;
+    Error error;
+    if (!CUDA_RUNTIME.open(0, &device, &error) || !provider_kernel(&provider, function, device.target, &kernel, &error))
+        give_up(&error);
+    kernel_name(function, name);
+    must(CUDA_RUNTIME.enter(&device));
+    must(CUDA_RUNTIME.load_module(&kernel.module, kernel.code.bytes));
+    must(CUDA_RUNTIME.find_kernel(&kernel.entry, kernel.module, name));
+    text_free(&kernel.code);
+    provider_close(&provider);
+    return kernel.entry;
+}
+
+double time_llvm_method(void) {
+    const size_t bytes = BUFFER * sizeof(u32);
+    const Function *function = function_named("logf");
+    Provider host = open_or_give_up(&LLVM_LIBM_CPU_PROVIDER);
+    void *kernel = load_kernel(function);
+    static Buffer buffer;
+    buffer = (Buffer){0, available_cores(), malloc(bytes), malloc(bytes), (float (*)(float))host.kind->address(&host, function), {0}};
+    struct {
+        void *inputs, *outputs;
+        u64 count;
+    } on_device = {NULL, NULL, BUFFER};
+    if (buffer.inputs == NULL || buffer.outputs == NULL)
+        give_up(&(Error){.message = "out of memory"});
+    must(CUDA_RUNTIME.allocate(&on_device.inputs, bytes));
+    must(CUDA_RUNTIME.allocate(&on_device.outputs, bytes));
+
+    double start = seconds_now();
+    for (; buffer.first < 1ULL << 32; buffer.first += BUFFER) {
+        run_on_threads(buffer.threads, fill, &buffer);
+        must(CUDA_RUNTIME.upload(on_device.inputs, buffer.inputs, bytes, NULL));
+        must(CUDA_RUNTIME.launch(kernel, BUFFER / BLOCK_THREADS / 4, BLOCK_THREADS, NULL, &on_device, sizeof on_device));
+        must(CUDA_RUNTIME.download(buffer.outputs, on_device.outputs, bytes, NULL));
+        must(CUDA_RUNTIME.wait(NULL));
+        run_on_threads(buffer.threads, compare, &buffer);
+    }
+    double seconds = seconds_now() - start;
+    u64 max_steps = 0;
+    for (int i = 0; i < buffer.threads; i++)
+        max_steps = buffer.max_steps[i] > max_steps ? buffer.max_steps[i] : max_steps;
+    printf("the baseline found results at most %lu steps from the host's\n", max_steps);
+    free(buffer.inputs);
+    free(buffer.outputs);
+    provider_close(&host);
+    return seconds;
+}

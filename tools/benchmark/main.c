@@ -1,0 +1,83 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/process.h"
+#include "support/threads.h"
+#include "tools/benchmark/benchmark.h"
+
+const char *const BINARY32_SUITE[] = {"acosf", "acoshf", "asinf", "asinhf", "atanf", "atanhf", "cbrtf", "cosf", "coshf", "cospif", "erff", "expf", "exp10f", "exp2f", "expm1f",
+                                      "logf", "log10f", "log1pf", "log2f", "sinf", "sincosf", "sinhf", "sinpif", "tanf", "tanhf", NULL};
+
+void give_up(const Error *error) {
+    fprintf(stderr, "ulpscope-benchmark: %s\n", error->message);
+    exit(3);
+}
+
+Provider open_or_give_up(const ProviderKind *kind) {
+    static const ProviderOptions NONE;
+    Provider provider;
+    Error error;
+    if (!provider_open(&provider, kind, &NONE, &error))
+        give_up(&error);
+    return provider;
+}
+
+// A child's peak memory starts from its parent's, so these runs come before this process grows.
+Timing time_run(const char *const *functions, const char *const *words) {
+    Path folder;
+    Path program;
+    Command command = {0};
+    int channel[2];
+    if (!program_folder(folder) || !PRINT_TO(program, "%s/ulpscope", folder) || pipe(channel) != 0)
+        give_up(&(Error){.message = "cannot start ulpscope"});
+    COMMAND_ADD(&command, program, "run", "--json", "-");
+    command_add_all(&command, functions);
+    command_add_all(&command, words);
+    double start = seconds_now();
+    pid_t child = fork();
+    if (child == 0) {
+        dup2(channel[1], STDOUT_FILENO);
+        execv(program, (char **)command.words);
+        _exit(127);
+    }
+    close(channel[1]);
+    FILE *output = fdopen(channel[0], "r");
+    json_t *document = output != NULL ? json_loadf(output, 0, NULL) : NULL;
+    int status = 0;
+    struct rusage usage;
+    if (document == NULL || wait4(child, &status, 0, &usage) != child || !WIFEXITED(status) || WEXITSTATUS(status) > 1)
+        give_up(&(Error){.message = "a run did not finish"});
+    Timing timing = {json_incref(json_object_get(document, "results")), seconds_now() - start, (double)usage.ru_maxrss / 1024};
+    fclose(output);
+    json_decref(document);
+    return timing;
+}
+
+double row_seconds(const Timing *timing, size_t row) {
+    return json_real_value(json_object_get(json_array_get(timing->results, row), "seconds"));
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+int main(int argc, char **argv) {
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (argc == 2 && same_text(argv[1], "cpu")) {
+        benchmark_cpu();
+    } else if (argc == 2 && same_text(argv[1], "gpu")) {
+        benchmark_gpu();
+    } else {
+        fprintf(stderr, "usage: ulpscope-benchmark cpu|gpu\n");
+        return 2;
+    }
+    return 0;
+}

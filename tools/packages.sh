@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # the scripts that source this use the lists
+# The Debian 12 packages that the scripts need, and how they are installed.
+
+core_packages=(gcc libc6-dev make cmake libmpfr-dev libgmp-dev libjansson-dev)
+provider_packages=(libllvmlibc-22-dev)
+gpu_kernel_packages=(clang-22 lld-22 xz-utils)
+test_packages=(check libsubunit-dev libamdhip64-dev rocm-device-libs llvm-22 clang-format-22
+    clang-tidy-22 shellcheck)
+
+install_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian, so nothing is installed. The Debian names of what is needed: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || {
+            echo "As root, run: apt-get install ${missing[*]}" >&2
+            return 3
+        }
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get -qq update || true # one broken source need not matter
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
