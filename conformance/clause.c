@@ -39,7 +39,8 @@ static bool take_number(const char **text, double *value) {
 
 static bool expected(const char *what, const char *at, Error *error) {
     skip_spaces(&at);
-    return *at == '\0' ? fail(error, ERROR_USAGE, "expected %s at the end", what) : fail(error, ERROR_USAGE, "expected %s at '%s'", what, at);
+    return *at == '\0' ? fail(error, ERROR_USAGE, "expected %s at the end", what)
+                       : fail(error, ERROR_USAGE, "expected %s at '%s'", what, at);
 }
 
 static bool parse_bound(const char **at, Clause *clause, Error *error) {
@@ -48,22 +49,30 @@ static bool parse_bound(const char **at, Clause *clause, Error *error) {
         Metric metric;
         bool has_number;
     } METRICS[] = {
-        {"correctly rounded", METRIC_CORRECTLY_ROUNDED, false}, {"unrated", METRIC_NONE, false},
-        {"ulp", METRIC_ULP, true}, {"ulps", METRIC_ULP, true}, {"steps", METRIC_STEPS, true}, {"step", METRIC_STEPS, true},
-        {"absolute", METRIC_ABSOLUTE, true}, {"relative", METRIC_RELATIVE, true},
+        {"correctly rounded", METRIC_CORRECTLY_ROUNDED, false},
+        {"unrated", METRIC_NONE, false},
+        {"ulp", METRIC_ULP, true},
+        {"ulps", METRIC_ULP, true},
+        {"steps", METRIC_STEPS, true},
+        {"step", METRIC_STEPS, true},
+        {"absolute", METRIC_ABSOLUTE, true},
+        {"relative", METRIC_RELATIVE, true},
     };
     const char *start = *at;
     bool has_number = take_number(at, &clause->limit);
     if (has_number && !(clause->limit >= 0 && clause->limit < INFINITE))
         return expected("a finite bound that is not negative", start, error);
-    if (has_number && take(at, "+") && !(take(at, "floor ( |") && take_number(at, &clause->slope) && take(at, "x | )")))
+    if (has_number && take(at, "+") &&
+        !(take(at, "floor ( |") && take_number(at, &clause->slope) && take(at, "x | )")))
         return expected("floor(|NUMBER x|)", *at, error);
     for (size_t i = 0; i < COUNT_OF(METRICS); i++)
         if (METRICS[i].has_number == has_number && take(at, METRICS[i].word)) {
             clause->metric = METRICS[i].metric;
             return true;
         }
-    return expected(has_number ? "ulp, steps, absolute or relative" : "a number, 'correctly rounded' or 'unrated'", *at, error);
+    return expected(has_number ? "ulp, steps, absolute or relative"
+                               : "a number, 'correctly rounded' or 'unrated'",
+                    *at, error);
 }
 
 // The next double in the direction of `toward`'s sign, which closes an open end.
@@ -82,10 +91,12 @@ static bool parse_domain(const char **at, Clause *clause, Error *error) {
         return expected("a domain such as 'x in [1, 2]' or '|y| in (0, pi]'", *at, error);
     Domain *domain = &clause->domains[name % MAX_ARITY];
     if (domain->low != -INFINITE || domain->high != INFINITE)
-        return fail(error, ERROR_USAGE, "%s has two domains: use a line for each", NAMES[name % MAX_ARITY]);
+        return fail(error, ERROR_USAGE, "%s has two domains: use a line for each",
+                    NAMES[name % MAX_ARITY]);
     domain->of_size = name >= MAX_ARITY;
     bool open_low = take(at, "(");
-    if (!(open_low || take(at, "[")) || !take_number(at, &domain->low) || !take(at, ",") || !take_number(at, &domain->high))
+    if (!(open_low || take(at, "[")) || !take_number(at, &domain->low) || !take(at, ",") ||
+        !take_number(at, &domain->high))
         return expected("an interval such as [1, 2]", *at, error);
     bool open_high = take(at, ")");
     if (!open_high && !take(at, "]"))

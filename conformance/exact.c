@@ -9,14 +9,17 @@ static mpfr_prec_t first_precision(const Function *function) {
 }
 
 void exact_init(Exact *exact, const Function *function) {
-    *exact = (Exact){.function = function, .caller_emin = mpfr_get_emin(), .caller_emax = mpfr_get_emax()};
+    *exact = (Exact){
+        .function = function, .caller_emin = mpfr_get_emin(), .caller_emax = mpfr_get_emax()};
     mpfr_set_emin(mpfr_get_emin_min());
     mpfr_set_emax(mpfr_get_emax_max());
-    mpfr_inits2(53, exact->arguments[0], exact->arguments[1], exact->arguments[2], exact->size, exact->above, exact->product, NULL);
+    mpfr_inits2(53, exact->arguments[0], exact->arguments[1], exact->arguments[2], exact->size,
+                exact->above, exact->product, NULL);
 }
 
 void exact_clear(Exact *exact) {
-    mpfr_clears(exact->arguments[0], exact->arguments[1], exact->arguments[2], exact->size, exact->above, exact->product, NULL);
+    mpfr_clears(exact->arguments[0], exact->arguments[1], exact->arguments[2], exact->size,
+                exact->above, exact->product, NULL);
     mpfr_set_emin(exact->caller_emin);
     mpfr_set_emax(exact->caller_emax);
 }
@@ -53,7 +56,8 @@ bool exact_refine(Exact *exact) {
     return true;
 }
 
-static int compare_product(Exact *exact, mpfr_srcptr factor, const mpfr_t size, const mpfr_t threshold) {
+static int compare_product(Exact *exact, mpfr_srcptr factor, const mpfr_t size,
+                           const mpfr_t threshold) {
     if (factor == NULL)
         return mpfr_cmp(size, threshold);
     mpfr_set_prec(exact->product, mpfr_get_prec(factor) + mpfr_get_prec(size));
@@ -77,11 +81,14 @@ int exact_compare(Exact *exact, mpfr_srcptr factor, const mpfr_t threshold) {
     return 0; // only a rational value times a factor can stay undecided, by being equal
 }
 
-// The size in ulps, rounded to a whole number. Truncating to 64 bits leaves 11 below the last place.
-static u64 whole_ulps(const mpfr_t size, int ulp_exponent, Rounding rounding, bool negative, bool inexact) {
+// The size in ulps, rounded to a whole number. Truncating to 64 bits leaves 11 below the last
+// place.
+static u64 whole_ulps(const mpfr_t size, int ulp_exponent, Rounding rounding, bool negative,
+                      bool inexact) {
     enum { GUARD_BITS = 10, HALF = 1 << (GUARD_BITS - 1) };
     MPFR_DECL_INIT(scaled, 64);
-    bool sticky = (mpfr_mul_2si(scaled, size, GUARD_BITS - ulp_exponent, MPFR_RNDZ) != 0) || inexact || !mpfr_integer_p(scaled);
+    bool sticky = (mpfr_mul_2si(scaled, size, GUARD_BITS - ulp_exponent, MPFR_RNDZ) != 0) ||
+                  inexact || !mpfr_integer_p(scaled);
     u64 guarded = mpfr_get_ui(scaled, MPFR_RNDZ);
     u64 whole = guarded >> GUARD_BITS;
     u64 rest = guarded & (2 * HALF - 1);
@@ -90,7 +97,8 @@ static u64 whole_ulps(const mpfr_t size, int ulp_exponent, Rounding rounding, bo
     return whole + ((rest != 0 || sticky) && rounds_away_from_zero(rounding, negative));
 }
 
-Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, bool negative, bool inexact) {
+Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, bool negative,
+                        bool inexact) {
     Rounded rounded = {format_nan(format), format.max_exponent - format.precision + 1, false};
     if (mpfr_nan_p(size))
         return rounded;
@@ -107,6 +115,7 @@ Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, boo
                     whole_ulps(size, rounded.ulp_exponent, rounding, negative, inexact);
     }
     rounded.overflows = magnitude > format_largest(format);
-    rounded.bits = rounded.overflows ? overflow_result(format, rounding, negative) : format_encode(format, negative, magnitude);
+    rounded.bits = rounded.overflows ? overflow_result(format, rounding, negative)
+                                     : format_encode(format, negative, magnitude);
     return rounded;
 }

@@ -35,4 +35,5 @@ typedef struct {
 } Rounded;
 
 // Rounds a truncated size with its sticky bit. It must have at least 2 bits more than the format.
-Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, bool negative, bool inexact);
+Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, bool negative,
+                        bool inexact);

@@ -31,5 +31,6 @@ typedef struct {
     IndexedRange ranges[MAX_ARITY];
 } InputPlan;
 
-bool plan_inputs(const InputRequest *request, const Function *function, InputPlan *plan, Error *error);
+bool plan_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
+                 Error *error);
 void input_plan_free(InputPlan *plan);

@@ -34,10 +34,13 @@ static bool find_unwritten(Judge *judge, int provider, u32 count, Error *error) 
     for (u32 at = 0; at < count; at++)
         if (outputs[at] == poison(judge, false))
             judge->suspects[suspects++] = judge->inputs[at];
-    if (suspects > 0 && !judge->platform->ops->evaluate(judge->platform, judge->job, provider, judge->suspects, suspects, poison(judge, true), judge->second_outputs, error))
+    if (suspects > 0 && !judge->platform->ops->evaluate(
+                            judge->platform, judge->job, provider, judge->suspects, suspects,
+                            poison(judge, true), judge->second_outputs, error))
         return false;
     for (u32 at = 0, next = 0; at < count; at++)
-        judge->unwritten[provider][at] = outputs[at] == poison(judge, false) && judge->second_outputs[next++] != outputs[at];
+        judge->unwritten[provider][at] =
+            outputs[at] == poison(judge, false) && judge->second_outputs[next++] != outputs[at];
     return true;
 }
 
@@ -57,10 +60,13 @@ static bool audit(Judge *judge, const OpenInput *open, Error *error) {
     const Function *function = judge->job->function;
     Text arguments = {0};
     for (int i = 0; i < function->signature.arity; i++)
-        text_print(&arguments, " %s", replay_text(function->signature.arguments[i], open->input.bits[i]).text);
+        text_print(&arguments, " %s",
+                   replay_text(function->signature.arguments[i], open->input.bits[i]).text);
     error_set(error, ERROR_INTERNAL,
-              "internal error: the audit found the screen of %s wrong at%s, where it gave (%a + %a +- %a) * 2^%d. Please report this. Until it is mended, use --oracle mpfr",
-              function->name, text_string(&arguments), open->value.base, open->value.remainder, open->value.radius, (int)open->value.scale);
+              "internal error: the audit found the screen of %s wrong at%s, where it gave (%a + %a "
+              "+- %a) * 2^%d. Please report this. Until it is mended, use --oracle mpfr",
+              function->name, text_string(&arguments), open->value.base, open->value.remainder,
+              open->value.radius, (int)open->value.scale);
     text_free(&arguments);
     return false;
 }
@@ -88,7 +94,8 @@ bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error) {
             bool unwritten = judge->unwritten[provider][at++];
             if (!unwritten && !audit(judge, open, error))
                 return false;
-            judge_one(judge, provider, &(Example){first_index + open->offset, open->input, open->got}, unwritten);
+            judge_one(judge, provider,
+                      &(Example){first_index + open->offset, open->input, open->got}, unwritten);
         }
         result_add_tally(&judge->results[provider], &findings->tallies[provider]);
         judge->results[provider].inputs += count;
@@ -98,7 +105,9 @@ bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error) {
 
 bool judge_evaluate(Judge *judge, u32 count, Error *error) {
     for (int provider = 0; provider < judge->job->kernel_count; provider++)
-        if (!judge->platform->ops->evaluate(judge->platform, judge->job, provider, judge->inputs, count, poison(judge, false), judge->outputs[provider], error) ||
+        if (!judge->platform->ops->evaluate(judge->platform, judge->job, provider, judge->inputs,
+                                            count, poison(judge, false), judge->outputs[provider],
+                                            error) ||
             !find_unwritten(judge, provider, count, error))
             return false;
     return true;

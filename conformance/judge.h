@@ -21,8 +21,8 @@ Judge *judge_new(Platform *platform, Job *job);
 void judge_free(Judge *judge);
 void judge_reset(Judge *judge);
 
-// Takes judge->findings for `count` inputs from `first_index` on: audits the screen, and judges what
-// it left open.
+// Takes judge->findings for `count` inputs from `first_index` on: audits the screen, and judges
+// what it left open.
 bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error);
 
 // Without the screen: runs every provider on the first `count` of judge->inputs, and judges all.

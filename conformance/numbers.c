@@ -25,7 +25,8 @@ NumberText value_text(FormatId format, u64 bits) {
         value = double_scale(value, shift);
         u64 fraction = double_bits(value) & FRACTION_BITS;
         int digits = fraction == 0 ? 0 : 13 - __builtin_ctzll(fraction) / 4;
-        PRINT_TO(out.text, "%s0x1%s%.*" PRIx64 "p%+d", sign, digits > 0 ? "." : "", digits, fraction >> (52 - 4 * digits), double_exponent(value) - shift);
+        PRINT_TO(out.text, "%s0x1%s%.*" PRIx64 "p%+d", sign, digits > 0 ? "." : "", digits,
+                 fraction >> (52 - 4 * digits), double_exponent(value) - shift);
     }
     return out;
 }
@@ -52,13 +53,16 @@ static bool read_number(const char *text, mpfr_t value, bool *inexact) {
     bool hex = strncasecmp(digits, "0x", 2) == 0;
     char *rest = NULL;
     *inexact = mpfr_strtofr(value, text, &rest, hex ? 16 : 10, MPFR_RNDZ) != 0;
-    return rest != text && !isspace((unsigned char)*text) && strchr(text, '@') == NULL && is_c_suffix(rest);
+    return rest != text && !isspace((unsigned char)*text) && strchr(text, '@') == NULL &&
+           is_c_suffix(rest);
 }
 
 static bool parse_nan_bits(FormatId format, const char *text, u64 *bits, Error *error) {
-    if (parse_count(text + strlen("nan:"), bits) && *bits <= format_all_bits(format_of(format)) && format_is_nan(format_of(format), *bits))
+    if (parse_count(text + strlen("nan:"), bits) && *bits <= format_all_bits(format_of(format)) &&
+        format_is_nan(format_of(format), *bits))
         return true;
-    return fail(error, ERROR_USAGE, "'%s' does not give the bits of a NaN in %s", text, format_name(format));
+    return fail(error, ERROR_USAGE, "'%s' does not give the bits of a NaN in %s", text,
+                format_name(format));
 }
 
 bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Error *error) {
@@ -71,7 +75,8 @@ bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Er
         return parse_nan_bits(format, text, bits, error);
     if (!read_number(text, value, &inexact))
         return fail(error, ERROR_USAGE, "'%s' is not a number", text);
-    if (format == FORMAT_I32 && (inexact || !mpfr_integer_p(value) || !mpfr_fits_sint_p(value, MPFR_RNDN)))
+    if (format == FORMAT_I32 &&
+        (inexact || !mpfr_integer_p(value) || !mpfr_fits_sint_p(value, MPFR_RNDN)))
         return fail(error, ERROR_USAGE, "'%s' is not an integer of 32 bits", text);
     bool negative = *text == '-';
     mpfr_abs(value, value, MPFR_RNDN);
@@ -79,7 +84,8 @@ bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Er
     if (mpfr_nan_p(value))
         *bits |= negative ? format_sign_bit(layout) : 0;
     else if (format_is_nan(layout, *bits))
-        return fail(error, ERROR_USAGE, "'%s' is beyond the range of %s, which has no infinity", text, format_name(format));
+        return fail(error, ERROR_USAGE, "'%s' is beyond the range of %s, which has no infinity",
+                    text, format_name(format));
     else if (rounded != NULL)
         *rounded = inexact || mpfr_cmp_d(value, double_abs(format_value(layout, *bits))) != 0;
     return true;
@@ -110,7 +116,8 @@ bool parse_real(const char *text, double *value) {
 bool parse_count(const char *text, u64 *count) {
     MPFR_DECL_INIT(number, 128);
     bool inexact = false;
-    if (!isdigit((unsigned char)*text) || (!read_power(text, number) && !read_number(text, number, &inexact)) || inexact ||
+    if (!isdigit((unsigned char)*text) ||
+        (!read_power(text, number) && !read_number(text, number, &inexact)) || inexact ||
         !mpfr_integer_p(number) || !mpfr_fits_uintmax_p(number, MPFR_RNDN))
         return false;
     *count = mpfr_get_uj(number, MPFR_RNDN);
@@ -124,7 +131,8 @@ const char *rounding_name(Rounding rounding) {
 
 const char *class_name(ResultClass result) {
     static const char *const NAMES[CLASS_COUNT] = {
-        "nan-for-number", "number-for-nan", "inf-for-finite", "finite-for-inf", "zero-sign", "wrong-sign", "unwritten", "numeric", "correct",
+        "nan-for-number", "number-for-nan", "inf-for-finite", "finite-for-inf", "zero-sign",
+        "wrong-sign",     "unwritten",      "numeric",        "correct",
     };
     return NAMES[result];
 }

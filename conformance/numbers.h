@@ -11,7 +11,8 @@ typedef struct {
 // A hex float, inf, -inf or nan; a decimal for an integer format.
 NumberText value_text(FormatId format, u64 bits);
 
-// The same, but parse_value() gets the very bits back: a NaN other than the usual is nan:0x7fa00000.
+// The same, but parse_value() gets the very bits back: a NaN other than the usual is
+// nan:0x7fa00000.
 NumberText replay_text(FormatId format, u64 bits);
 
 // A decimal or hex float (C suffixes allowed), inf, nan or nan:BITS, rounded to nearest.

@@ -26,7 +26,8 @@ void oracle_set_input(Oracle *oracle, const Input *input) {
     oracle->has_input = true;
     oracle->calls++;
     exact_evaluate(exact, input);
-    oracle->correct = round_to_format(oracle->format, oracle->task->rounding, exact->size, exact->negative, exact->inexact);
+    oracle->correct = round_to_format(oracle->format, oracle->task->rounding, exact->size,
+                                      exact->negative, exact->inexact);
 }
 
 Bound oracle_bound(const Oracle *oracle) {
@@ -41,7 +42,8 @@ Bound oracle_bound(const Oracle *oracle) {
 static void set_got(Oracle *oracle, u64 got) {
     double value = format_value(oracle->format, got);
     if (format_is_infinite(oracle->format, got))
-        mpfr_set_si_2exp(oracle->got, value > 0 ? 1 : -1, oracle->format.max_exponent + 1, MPFR_RNDN);
+        mpfr_set_si_2exp(oracle->got, value > 0 ? 1 : -1, oracle->format.max_exponent + 1,
+                         MPFR_RNDN);
     else
         mpfr_set_d(oracle->got, value, MPFR_RNDN);
     if (oracle->exact.negative)
@@ -57,8 +59,10 @@ static double estimate_error(Oracle *oracle, double *doubt) {
     double error = double_abs(mpfr_get_d(oracle->distance, MPFR_RNDN));
     *doubt = 0;
     if (exact->inexact) {
-        mpfr_exp_t last_place = mpfr_get_exp(exact->size) - mpfr_get_prec(exact->size) - ulp_exponent;
-        *doubt = last_place > 1100 ? INFINITE : double_scale(1, last_place < -1100 ? -1100 : (int)last_place);
+        mpfr_exp_t last_place =
+            mpfr_get_exp(exact->size) - mpfr_get_prec(exact->size) - ulp_exponent;
+        *doubt = last_place > 1100 ? INFINITE
+                                   : double_scale(1, last_place < -1100 ? -1100 : (int)last_place);
     }
     return error;
 }
@@ -100,7 +104,8 @@ static bool exceeds_bound(Oracle *oracle, Bound bound, double error, double doub
         return exceeds_relative(oracle, bound.limit);
     if (bound.metric == METRIC_ABSOLUTE)
         return compare_error(oracle, bound.limit, 0) > 0;
-    double limit = oracle->task->rule.smaller_gap && is_power_of_two(oracle) ? bound.limit / 2 : bound.limit;
+    double limit =
+        oracle->task->rule.smaller_gap && is_power_of_two(oracle) ? bound.limit / 2 : bound.limit;
     if (double_abs(error - limit) > doubt)
         return error > limit;
     return compare_error(oracle, limit, oracle->correct.ulp_exponent) > 0;
@@ -111,7 +116,8 @@ static u32 rank_error(Oracle *oracle, double error, double doubt) {
         return TOP_RANK;
     u32 rank = rank_of(error > doubt ? error - doubt : 0);
     u32 highest = rank_of(error + doubt);
-    while (rank < highest && compare_error(oracle, rank_threshold(rank + 1), oracle->correct.ulp_exponent) >= 0)
+    while (rank < highest &&
+           compare_error(oracle, rank_threshold(rank + 1), oracle->correct.ulp_exponent) >= 0)
         rank++;
     return rank;
 }
@@ -119,9 +125,11 @@ static u32 rank_error(Oracle *oracle, double error, double doubt) {
 Judgement oracle_judge(Oracle *oracle, u64 got) {
     Format format = oracle->format;
     u64 correct = oracle->correct.bits;
-    Judgement judgement = {classify(format, got, correct), false, NO_RANK, steps_between(format, got, correct), correct};
+    Judgement judgement = {classify(format, got, correct), false, NO_RANK,
+                           steps_between(format, got, correct), correct};
     Bound bound = oracle_bound(oracle);
-    Ruling ruling = rule_on(&oracle->task->rule, bound, judgement.result, judgement.steps, mpfr_inf_p(oracle->exact.size));
+    Ruling ruling = rule_on(&oracle->task->rule, bound, judgement.result, judgement.steps,
+                            mpfr_inf_p(oracle->exact.size));
     judgement.violation = ruling == RULING_FAIL;
     bool ranked = format_is_finite(format, got) && format_is_finite(format, correct);
     if (ranked && judgement.result == CLASS_CORRECT && oracle->correct.overflows) {
@@ -145,7 +153,8 @@ double oracle_ulp(Oracle *oracle, u64 got) {
     bool right = classify(format, got, correct) == CLASS_CORRECT;
     if (right && (!format_is_finite(format, got) || oracle->correct.overflows))
         return 0;
-    if (format_is_nan(format, got) || format_is_nan(format, correct) || mpfr_inf_p(oracle->exact.size))
+    if (format_is_nan(format, got) || format_is_nan(format, correct) ||
+        mpfr_inf_p(oracle->exact.size))
         return INFINITE;
     set_got(oracle, got);
     double doubt = 0;
@@ -158,7 +167,9 @@ double oracle_ulp(Oracle *oracle, u64 got) {
 // The sign of |exact| - (|base| + remainder + offset) 2^scale.
 static int compare_with_end(Oracle *oracle, Interval interval, double offset) {
     mpfr_set_d(oracle->edge, double_abs(interval.base), MPFR_RNDN);
-    mpfr_add_d(oracle->edge, oracle->edge, double_is_negative(interval.base) ? -interval.remainder : interval.remainder, MPFR_RNDN);
+    mpfr_add_d(oracle->edge, oracle->edge,
+               double_is_negative(interval.base) ? -interval.remainder : interval.remainder,
+               MPFR_RNDN);
     mpfr_add_d(oracle->edge, oracle->edge, offset, MPFR_RNDN);
     mpfr_mul_2si(oracle->edge, oracle->edge, (long)interval.scale, MPFR_RNDN);
     if (oracle->exact.negative == double_is_negative(interval.base))
@@ -173,9 +184,11 @@ bool oracle_is_inside(Oracle *oracle, Interval interval) {
         return mpfr_nan_p(exact->size);
     bool same_sign = exact->negative == double_is_negative(interval.base);
     if (double_abs(interval.base) == INFINITE) {
-        int huge_exponent = oracle->exact.function->format == FORMAT_F64 ? WIDE_HUGE_EXPONENT : NARROW_HUGE_EXPONENT;
+        int huge_exponent = oracle->exact.function->format == FORMAT_F64 ? WIDE_HUGE_EXPONENT
+                                                                         : NARROW_HUGE_EXPONENT;
         return same_sign && (interval.radius == 0 ? mpfr_inf_p(exact->size)
-                                                  : mpfr_regular_p(exact->size) && mpfr_get_exp(exact->size) > huge_exponent);
+                                                  : mpfr_regular_p(exact->size) &&
+                                                        mpfr_get_exp(exact->size) > huge_exponent);
     }
     if (!(interval.radius < INFINITE))
         return true;
@@ -183,5 +196,6 @@ bool oracle_is_inside(Oracle *oracle, Interval interval) {
         return false;
     if (interval.radius == 0)
         return same_sign && compare_with_end(oracle, interval, 0) == 0;
-    return compare_with_end(oracle, interval, -interval.radius) > 0 && compare_with_end(oracle, interval, interval.radius) < 0;
+    return compare_with_end(oracle, interval, -interval.radius) > 0 &&
+           compare_with_end(oracle, interval, interval.radius) < 0;
 }

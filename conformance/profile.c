@@ -21,7 +21,8 @@ static bool load_file(Profile *profile, const char *path, Error *error) {
     PRINT_TO(profile->name, "%s", base_name(path));
     PRINT_TO(profile->source, "%s", path);
     bool loaded = read_file(path, FILE_LIMIT, &contents, error) &&
-                  (strlen(contents.bytes) == contents.size || fail(error, ERROR_USAGE, "%s is not plain text: save it as UTF-8", path)) &&
+                  (strlen(contents.bytes) == contents.size ||
+                   fail(error, ERROR_USAGE, "%s is not plain text: save it as UTF-8", path)) &&
                   profile_parse(profile, contents.bytes, path, error) &&
                   (profile->row_count > 0 || fail(error, ERROR_USAGE, "%s has no bound", path));
     text_free(&contents);
@@ -35,19 +36,23 @@ bool profile_load(Profile *profile, const char *name_or_path, Error *error) {
     for (int i = 0; builtin_profile_name(i, name); i++) {
         if (same_text(name, name_or_path))
             return profile_parse(profile, PROFILE_FILES[i].text, name, error);
-        print_to(names + strlen(names), sizeof names - strlen(names), "%s%s", i > 0 ? ", " : "", name);
+        print_to(names + strlen(names), sizeof names - strlen(names), "%s%s", i > 0 ? ", " : "",
+                 name);
     }
     if (strchr(name_or_path, '/') != NULL || is_file(name_or_path))
         return load_file(profile, name_or_path, error);
-    return fail(error, ERROR_USAGE, "'%s' is neither a file nor one of the profiles: %s", name_or_path, names);
+    return fail(error, ERROR_USAGE, "'%s' is neither a file nor one of the profiles: %s",
+                name_or_path, names);
 }
 
 bool profile_of_max_ulp(Profile *profile, const char *limit, Error *error) {
     *profile = (Profile){.name = "max-ulp", .source = "--max-ulp"};
     double value = 0;
     char line[PROFILE_TEXT];
-    if (!parse_real(limit, &value) || !(value >= 0 && value < INFINITE) || !PRINT_TO(line, "*: %s ulp", limit))
-        return fail(error, ERROR_USAGE, "--max-ulp needs a finite number that is not negative, not '%s'", limit);
+    if (!parse_real(limit, &value) || !(value >= 0 && value < INFINITE) ||
+        !PRINT_TO(line, "*: %s ulp", limit))
+        return fail(error, ERROR_USAGE,
+                    "--max-ulp needs a finite number that is not negative, not '%s'", limit);
     return profile_parse(profile, line, "--max-ulp", error);
 }
 
@@ -61,7 +66,8 @@ static bool allows_an_error(const Clause *clause) {
     return clause->metric != METRIC_CORRECTLY_ROUNDED && (clause->limit > 0 || clause->slope != 0);
 }
 
-Rule profile_rule(const Profile *profile, const Function *function, Rounding rounding, RuleText *text) {
+Rule profile_rule(const Profile *profile, const Function *function, Rounding rounding,
+                  RuleText *text) {
     Rule rule = profile->policy;
     RuleText described = {""};
     for (size_t i = 0; i < profile->row_count && rule.clause_count < MAX_CLAUSES; i++) {
@@ -73,7 +79,8 @@ Rule profile_rule(const Profile *profile, const Function *function, Rounding rou
         if (profile->nearest_only && rounding != ROUND_NEAREST && allows_an_error(clause))
             clause->metric = METRIC_NONE;
         size_t used = strlen(described.text);
-        print_to(described.text + used, sizeof described.text - used, "%s%s", used > 0 ? "; else " : "", row->text);
+        print_to(described.text + used, sizeof described.text - used, "%s%s",
+                 used > 0 ? "; else " : "", row->text);
         if (clause->everywhere)
             break;
     }

@@ -42,6 +42,7 @@ typedef struct {
 } RuleText;
 
 // `text` may be NULL.
-Rule profile_rule(const Profile *profile, const Function *function, Rounding rounding, RuleText *text);
+Rule profile_rule(const Profile *profile, const Function *function, Rounding rounding,
+                  RuleText *text);
 
 bool rule_has_bound(const Rule *rule);

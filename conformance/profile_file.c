@@ -10,8 +10,9 @@
 
 #define ALL_FORMATS ((1U << FLOAT_FORMAT_COUNT) - 1)
 #define SEPARATORS " \t,"
-#define FOR_EACH_WORD(word, text) \
-    for (char *rest = NULL, *(word) = strtok_r(text, SEPARATORS, &rest); (word) != NULL; (word) = strtok_r(NULL, SEPARATORS, &rest))
+#define FOR_EACH_WORD(word, text)                                                        \
+    for (char *rest = NULL, *(word) = strtok_r(text, SEPARATORS, &rest); (word) != NULL; \
+         (word) = strtok_r(NULL, SEPARATORS, &rest))
 
 static bool parse_forgiven(Rule *policy, char *list, Error *error) {
     FOR_EACH_WORD(word, list) {
@@ -22,14 +23,18 @@ static bool parse_forgiven(Rule *policy, char *list, Error *error) {
         else if (same_text(word, class_name(CLASS_WRONG_SIGN)))
             policy->forgiven_classes |= 1U << CLASS_WRONG_SIGN;
         else if (!same_text(word, "nothing"))
-            return fail(error, ERROR_USAGE, "cannot forgive '%s': choose from overflow, zero-sign, wrong-sign, nothing", word);
+            return fail(error, ERROR_USAGE,
+                        "cannot forgive '%s': choose from overflow, zero-sign, wrong-sign, nothing",
+                        word);
     }
     return true;
 }
 
-static bool parse_switch(const char *value, const char *off, const char *on, bool *flag, Error *error) {
+static bool parse_switch(const char *value, const char *off, const char *on, bool *flag,
+                         Error *error) {
     *flag = same_text(value, on);
-    return *flag || same_text(value, off) || fail(error, ERROR_USAGE, "expected '%s' or '%s', not '%s'", off, on, value);
+    return *flag || same_text(value, off) ||
+           fail(error, ERROR_USAGE, "expected '%s' or '%s', not '%s'", off, on, value);
 }
 
 static bool parse_setting(Profile *profile, const char *key, char *value, Error *error) {
@@ -45,7 +50,9 @@ static bool parse_setting(Profile *profile, const char *key, char *value, Error 
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (same_text(key, texts[i].key))
-            return print_to(texts[i].field, texts[i].size, "%s", value) || fail(error, ERROR_USAGE, "the %s is longer than %zu bytes", key, texts[i].size - 1);
+            return print_to(texts[i].field, texts[i].size, "%s", value) ||
+                   fail(error, ERROR_USAGE, "the %s is longer than %zu bytes", key,
+                        texts[i].size - 1);
     if (same_text(key, "forgive"))
         return parse_forgiven(&profile->policy, value, error);
     if (same_text(key, "gap-at-power-of-two"))
@@ -79,7 +86,8 @@ static bool mark_operations(ProfileRow *row, const char *word, Error *error) {
     for (int i = 0; i < FUNCTION_COUNT && !known; i++) {
         const Function *function = &all_functions()[i];
         if (same_text(word, function->symbol))
-            return fail(error, ERROR_USAGE, "write '%s' as %s, under the heading [%s]", word, function->operation->stem, format_name(function->format));
+            return fail(error, ERROR_USAGE, "write '%s' as %s, under the heading [%s]", word,
+                        function->operation->stem, format_name(function->format));
     }
     return known || fail(error, ERROR_USAGE, "unknown function '%s'", word);
 }
@@ -92,7 +100,8 @@ static bool check_clause_counts(const Profile *profile, const ProfileRow *row, E
             continue;
         Rule rule = profile_rule(profile, function, ROUND_NEAREST, NULL);
         if (rule.clause_count == MAX_CLAUSES && !rule.clauses[MAX_CLAUSES - 1].everywhere)
-            return fail(error, ERROR_USAGE, "%s has more than %d bounds", function->name, MAX_CLAUSES);
+            return fail(error, ERROR_USAGE, "%s has more than %d bounds", function->name,
+                        MAX_CLAUSES);
     }
     return true;
 }
@@ -134,7 +143,8 @@ static bool parse_line(Profile *profile, char *line, u32 *formats, Error *error)
     char *mark = line + strcspn(line, "=:");
     char kind = *mark;
     if (kind == '\0')
-        return fail(error, ERROR_USAGE, "expected 'functions: bound', 'setting = value' or '[formats]'");
+        return fail(error, ERROR_USAGE,
+                    "expected 'functions: bound', 'setting = value' or '[formats]'");
     *mark = '\0';
     return kind == '=' ? parse_setting(profile, trim(line), trim(mark + 1), error)
                        : parse_row(profile, trim(line), trim(mark + 1), *formats, error);
@@ -146,7 +156,8 @@ bool profile_parse(Profile *profile, const char *text, const char *origin, Error
     for (int number = 1; *text != '\0'; number++) {
         size_t length = strcspn(text, "\r\n");
         char *line = strndup(text, length);
-        bool parsed = line != NULL ? parse_line(profile, line, &formats, error) : fail_for_memory(error);
+        bool parsed =
+            line != NULL ? parse_line(profile, line, &formats, error) : fail_for_memory(error);
         free(line);
         if (!parsed)
             return fail(error, error->kind, "%s, line %d: %s", origin, number, error->message);

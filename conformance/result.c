@@ -55,7 +55,8 @@ void result_merge(Result *result, const Result *more) {
     for (int fault = 0; fault < FAULT_COUNT; fault++) {
         result->faults[fault] += more->faults[fault];
         for (int i = 0; i < more->fault_examples[fault].count; i++)
-            keep_if_early(&result->fault_examples[fault], EXAMPLES_KEPT, &more->fault_examples[fault].first[i]);
+            keep_if_early(&result->fault_examples[fault], EXAMPLES_KEPT,
+                          &more->fault_examples[fault].first[i]);
     }
     keep_if_worst(result, more->worst_rank, &more->worst, more->max_steps);
 }

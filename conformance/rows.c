@@ -4,7 +4,8 @@
 #include "support/json.h"
 
 json_t *row_new(const Function *function, const Provider *provider, Rounding rounding) {
-    json_t *row = json_pack("{s:s, s:o}", "function", function->name, "provider", json_any_text(provider != NULL ? provider->name : "claimed"));
+    json_t *row = json_pack("{s:s, s:o}", "function", function->name, "provider",
+                            json_any_text(provider != NULL ? provider->name : "claimed"));
     if (provider != NULL)
         json_set_text(row, "platform", platform_name(provider->platform));
     json_set_text(row, "rounding", rounding_name(rounding));
@@ -27,19 +28,26 @@ static json_t *example_json(Oracle *oracle, const Example *example, bool unwritt
     json_t *arguments = json_array();
     json_t *replay = json_array();
     for (int i = 0; i < signature->arity; i++) {
-        json_array_append_new(arguments, json_string(value_text(signature->arguments[i], example->input.bits[i]).text));
-        json_array_append_new(replay, json_string(replay_text(signature->arguments[i], example->input.bits[i]).text));
+        json_array_append_new(
+            arguments,
+            json_string(value_text(signature->arguments[i], example->input.bits[i]).text));
+        json_array_append_new(
+            replay, json_string(replay_text(signature->arguments[i], example->input.bits[i]).text));
     }
     oracle_set_input(oracle, &example->input);
     Judgement judgement = oracle_judge(oracle, example->got);
     double ulp = unwritten ? INFINITE : oracle_ulp(oracle, example->got);
-    bool has_steps = !unwritten && !format_is_nan(oracle->format, example->got) && !format_is_nan(oracle->format, judgement.correct);
-    json_t *steps = has_steps ? json_count(judgement.steps) : ulp == 0 ? json_integer(0) : json_null();
-    json_t *json = json_pack("{s:o, s:o, s:s, s:o, s:o, s:s}", "args", arguments,
-                             "got", unwritten ? json_null() : json_string(value_text(signature->result, example->got).text),
-                             "correct", value_text(signature->result, judgement.correct).text,
-                             "ulp", ulp < INFINITE ? json_real(ulp) : json_null(), "steps", steps,
-                             "class", class_name(unwritten ? CLASS_UNWRITTEN : judgement.result));
+    bool has_steps = !unwritten && !format_is_nan(oracle->format, example->got) &&
+                     !format_is_nan(oracle->format, judgement.correct);
+    json_t *steps = has_steps  ? json_count(judgement.steps)
+                    : ulp == 0 ? json_integer(0)
+                               : json_null();
+    json_t *json = json_pack(
+        "{s:o, s:o, s:s, s:o, s:o, s:s}", "args", arguments, "got",
+        unwritten ? json_null() : json_string(value_text(signature->result, example->got).text),
+        "correct", value_text(signature->result, judgement.correct).text, "ulp",
+        ulp < INFINITE ? json_real(ulp) : json_null(), "steps", steps, "class",
+        class_name(unwritten ? CLASS_UNWRITTEN : judgement.result));
     if (!json_equal(arguments, replay))
         json_object_set(json, "exact_args", replay);
     json_decref(replay);
@@ -60,22 +68,29 @@ static json_t *bound_json(const Request *request, const Function *function, Roun
     const Profile *profile = &request->profile;
     RuleText text;
     profile_rule(profile, function, rounding, &text);
-    return json_pack("{s:o, s:o, s:o, s:o}", "text", json_any_text(text.text), "profile", json_any_text(profile->name),
-                     "source", json_any_text(profile->source), "version", json_any_text(profile->version));
+    return json_pack("{s:o, s:o, s:o, s:o}", "text", json_any_text(text.text), "profile",
+                     json_any_text(profile->name), "source", json_any_text(profile->source),
+                     "version", json_any_text(profile->version));
 }
 
-static json_t *generators_json(const Request *request, const Function *function, const InputPlan *plan) {
+static json_t *generators_json(const Request *request, const Function *function,
+                               const InputPlan *plan) {
     json_t *parts = json_array();
     for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count; part++) {
-        json_t *json = json_pack("{s:s, s:o}", "kind", part->name, "inputs", json_count(part->count));
+        json_t *json =
+            json_pack("{s:s, s:o}", "kind", part->name, "inputs", json_count(part->count));
         if (part->generator.kind == GENERATE_RANDOM)
             json_object_set_new(json, "seed", json_count(request->inputs.seed));
         json_t *ranges = json_array();
         for (int i = 0; i < request->inputs.range_count; i++) {
             FormatId format = function->signature.arguments[i];
             const IndexedRange *range = &plan->ranges[i];
-            json_array_append_new(ranges, json_pack("[s, s]", value_text(format, range_encoding(format_of(format), range, 0)).text,
-                                                    value_text(format, range_encoding(format_of(format), range, range->last_index)).text));
+            json_array_append_new(
+                ranges,
+                json_pack(
+                    "[s, s]", value_text(format, range_encoding(format_of(format), range, 0)).text,
+                    value_text(format, range_encoding(format_of(format), range, range->last_index))
+                        .text));
         }
         if (request->inputs.range_count > 0)
             json_object_set(json, "ranges", ranges);
@@ -86,32 +101,40 @@ static json_t *generators_json(const Request *request, const Function *function,
 }
 
 static void set_errors(json_t *row, Oracle *oracle, const Result *result) {
-    json_t *worst = result->worst_rank != NO_RANK ? indexed_example(oracle, result, &result->worst) : json_null();
+    json_t *worst = result->worst_rank != NO_RANK ? indexed_example(oracle, result, &result->worst)
+                                                  : json_null();
     json_object_set_new(row, "max_ulp", json_real(json_real_value(json_object_get(worst, "ulp"))));
     json_object_set_new(row, "max_steps", json_count(result->max_steps));
     json_object_set_new(row, "worst", worst);
     if (result->violation_examples.count > 0)
-        json_object_set_new(row, "first_violation", indexed_example(oracle, result, &result->violation_examples.first[0]));
+        json_object_set_new(row, "first_violation",
+                            indexed_example(oracle, result, &result->violation_examples.first[0]));
     json_t *counts = json_object();
     json_t *examples = json_object();
     for (int fault = 0; fault < FAULT_COUNT; fault++) {
-        json_object_set_new(counts, class_name((ResultClass)fault), json_count(result->faults[fault]));
+        json_object_set_new(counts, class_name((ResultClass)fault),
+                            json_count(result->faults[fault]));
         if (result->faults[fault] == 0)
             continue;
         json_t *list = json_array();
         for (int i = 0; i < result->fault_examples[fault].count; i++)
-            json_array_append_new(list, indexed_example(oracle, result, &result->fault_examples[fault].first[i]));
+            json_array_append_new(
+                list, indexed_example(oracle, result, &result->fault_examples[fault].first[i]));
         json_object_set_new(examples, class_name((ResultClass)fault), list);
     }
     json_object_set_new(row, "faults", counts);
     json_object_set_new(row, "fault_examples", examples);
 }
 
-void row_set_result(json_t *row, const Request *request, const Sweep *sweep, const SweepOutcome *outcome, int provider) {
+void row_set_result(json_t *row, const Request *request, const Sweep *sweep,
+                    const SweepOutcome *outcome, int provider) {
     const Job *job = sweep->job;
     const Result *result = &outcome->results[provider];
     json_object_set_new(row, "complete", json_boolean(result->inputs == sweep->plan->count));
-    json_set_text(row, "verdict", result->violations > 0 ? "fail" : rule_has_bound(&job->task.rule) ? "pass" : "unrated");
+    json_set_text(row, "verdict",
+                  result->violations > 0            ? "fail"
+                  : rule_has_bound(&job->task.rule) ? "pass"
+                                                    : "unrated");
     json_object_set_new(row, "bound", bound_json(request, job->function, job->task.rounding));
     json_object_set_new(row, "generators", generators_json(request, job->function, sweep->plan));
     json_object_set_new(row, "inputs", json_count(result->inputs));
@@ -122,18 +145,24 @@ void row_set_result(json_t *row, const Request *request, const Sweep *sweep, con
     set_errors(row, &oracle, result);
     oracle_clear(&oracle);
     if (job->kernels[provider].changes_mode)
-        json_set_text(row, "note", "it changes the floating-point mode when called; that was undone after each call");
+        json_set_text(
+            row, "note",
+            "it changes the floating-point mode when called; that was undone after each call");
     json_object_set_new(row, "mpfr_calls", json_count(outcome->mpfr_calls));
     json_object_set_new(row, "seconds", json_real(outcome->seconds));
 }
 
-void row_set_evaluation(json_t *row, const Request *request, const Function *function, Rounding rounding, const Example *example, bool unwritten) {
+void row_set_evaluation(json_t *row, const Request *request, const Function *function,
+                        Rounding rounding, const Example *example, bool unwritten) {
     Task task = task_for(request, function, rounding);
     Oracle oracle;
     oracle_init(&oracle, function, &task);
     json_object_update_new(row, example_json(&oracle, example, unwritten));
     bool violation = unwritten || oracle_judge(&oracle, example->got).violation;
-    json_set_text(row, "verdict", violation ? "fail" : oracle_bound(&oracle).metric != METRIC_NONE ? "pass" : "unrated");
+    json_set_text(row, "verdict",
+                  violation                                     ? "fail"
+                  : oracle_bound(&oracle).metric != METRIC_NONE ? "pass"
+                                                                : "unrated");
     json_object_set_new(row, "bound", bound_json(request, function, rounding));
     oracle_clear(&oracle);
 }

@@ -14,7 +14,9 @@ json_t *row_new(const Function *function, const Provider *provider, Rounding rou
 // For the verdicts `skipped` and `error`.
 void row_set_not_run(json_t *row, const char *verdict, const char *reason);
 
-void row_set_result(json_t *row, const Request *request, const Sweep *sweep, const SweepOutcome *outcome, int provider);
+void row_set_result(json_t *row, const Request *request, const Sweep *sweep,
+                    const SweepOutcome *outcome, int provider);
 
 // A row of `eval`.
-void row_set_evaluation(json_t *row, const Request *request, const Function *function, Rounding rounding, const Example *example, bool unwritten);
+void row_set_evaluation(json_t *row, const Request *request, const Function *function,
+                        Rounding rounding, const Example *example, bool unwritten);

@@ -34,9 +34,12 @@ typedef struct {
 } Step;
 
 static void form_groups(Suite *suite) {
-    for (Entrant *entrant = suite->roster->entrants; entrant < suite->roster->entrants + suite->roster->count; entrant++) {
+    for (Entrant *entrant = suite->roster->entrants;
+         entrant < suite->roster->entrants + suite->roster->count; entrant++) {
         Group *group = suite->groups;
-        while (group->count > 0 && (group->count == MAX_COMPARED || group->members[0]->provider.platform != entrant->provider.platform))
+        while (group->count > 0 &&
+               (group->count == MAX_COMPARED ||
+                group->members[0]->provider.platform != entrant->provider.platform))
             group++;
         suite->group_count += group->count == 0;
         group->members[group->count++] = entrant;
@@ -60,9 +63,11 @@ static bool add_kernel(Step *step, Entrant *entrant, Error *error) {
         return false;
     }
     if (job->task.rounding != ROUND_NEAREST && entrant->provider.platform != PLATFORM_CPU)
-        return fail(error, ERROR_ABSENT, "on a GPU, %s claims no rounding mode but nearest", job->function->symbol);
+        return fail(error, ERROR_ABSENT, "on a GPU, %s claims no rounding mode but nearest",
+                    job->function->symbol);
     Kernel *kernel = &job->kernels[job->kernel_count];
-    if (!provider_kernel(&entrant->provider, job->function, step->platform->target, kernel, error)) {
+    if (!provider_kernel(&entrant->provider, job->function, step->platform->target, kernel,
+                         error)) {
         text_free(&kernel->code);
         return false;
     }
@@ -75,15 +80,18 @@ static void prepare(Suite *suite, Cursor cursor, Step *step, json_t *refusals) {
     const Request *request = suite->request;
     const Group *group = &suite->groups[cursor.step % suite->group_count];
     Rounding rounding = suite->roundings[cursor.step / suite->group_count % suite->rounding_count];
-    const Function *function = request->functions[cursor.step / suite->group_count / suite->rounding_count];
+    const Function *function =
+        request->functions[cursor.step / suite->group_count / suite->rounding_count];
     memset(step, 0, sizeof *step);
     step->platform = &suite->roster->platforms[group->members[0]->provider.platform];
     step->job.function = function;
     step->job.task = task_for(request, function, rounding);
-    step->job.screened = !request->mpfr_only && request->argument_count == 0 && step->platform->can_screen;
+    step->job.screened =
+        !request->mpfr_only && request->argument_count == 0 && step->platform->can_screen;
     for (int i = 0; i < group->count; i++) {
         Error error;
-        if ((cursor.member >= 0 && cursor.member != i) || add_kernel(step, group->members[i], &error))
+        if ((cursor.member >= 0 && cursor.member != i) ||
+            add_kernel(step, group->members[i], &error))
             continue;
         json_t *row = row_new(function, &group->members[i]->provider, rounding);
         row_set_not_run(row, error.kind == ERROR_ABSENT ? "skipped" : "error", error.message);
@@ -96,7 +104,8 @@ static void compile_ahead(void *context, int thread) {
     (void)thread;
     Suite *suite = context;
     for (int number; (number = suite->next_to_compile++) < suite->step_count;) {
-        if (suite->groups[number % suite->group_count].members[0]->provider.platform == PLATFORM_CPU)
+        if (suite->groups[number % suite->group_count].members[0]->provider.platform ==
+            PLATFORM_CPU)
             continue;
         Step step;
         Error ignored;
@@ -111,8 +120,14 @@ static void compile_ahead(void *context, int thread) {
     }
 }
 
-static bool sweep_step(const Suite *suite, Step *step, const InputPlan *plan, json_t *rows, Error *error) {
-    Sweep sweep = {step->platform, &step->job, plan, suite->request->threads, suite->listener->progress, suite->listener->context};
+static bool sweep_step(const Suite *suite, Step *step, const InputPlan *plan, json_t *rows,
+                       Error *error) {
+    Sweep sweep = {step->platform,
+                   &step->job,
+                   plan,
+                   suite->request->threads,
+                   suite->listener->progress,
+                   suite->listener->context};
     SweepOutcome outcome;
     if (!sweep_run(&sweep, &outcome, error))
         return false;
@@ -126,10 +141,12 @@ static bool evaluate_step(const Suite *suite, Step *step, json_t *rows, Error *e
     Judge *judge = judge_new(step->platform, job);
     if (judge == NULL)
         return fail_for_memory(error);
-    bool done = parse_input(suite->request, job->function, &judge->inputs[0], error) && judge_evaluate(judge, 1, error);
+    bool done = parse_input(suite->request, job->function, &judge->inputs[0], error) &&
+                judge_evaluate(judge, 1, error);
     for (int i = 0; done && i < job->kernel_count; i++) {
         Example example = {0, judge->inputs[0], judge->outputs[i][0]};
-        row_set_evaluation(json_array_get(rows, (size_t)i), suite->request, job->function, job->task.rounding, &example, judge->unwritten[i][0]);
+        row_set_evaluation(json_array_get(rows, (size_t)i), suite->request, job->function,
+                           job->task.rounding, &example, judge->unwritten[i][0]);
     }
     judge_free(judge);
     return done;
@@ -141,11 +158,13 @@ static bool run_kernels(const Suite *suite, Cursor cursor, Step *step, json_t *r
     InputPlan plan = {0};
     for (int i = 0; i < job->kernel_count; i++)
         json_array_append_new(rows, row_new(job->function, step->providers[i], job->task.rounding));
-    bool done = request->argument_count > 0 || plan_inputs(&request->inputs, job->function, &plan, error);
+    bool done =
+        request->argument_count > 0 || plan_inputs(&request->inputs, job->function, &plan, error);
     suite->listener->begin(suite->listener->context, cursor, rows, plan.count);
     const PlatformOps *ops = step->platform->ops;
     done = done && (ops->load == NULL || ops->load(step->platform, job, error)) &&
-           (request->argument_count > 0 ? evaluate_step(suite, step, rows, error) : sweep_step(suite, step, &plan, rows, error));
+           (request->argument_count > 0 ? evaluate_step(suite, step, rows, error)
+                                        : sweep_step(suite, step, &plan, rows, error));
     input_plan_free(&plan);
     job_release(step->platform, job);
     return done;
@@ -165,16 +184,25 @@ static bool run_step(Suite *suite, Cursor cursor, Error *error) {
     return done;
 }
 
-bool suite_run(const Request *request, Roster *roster, Cursor from, const Listener *listener, Error *error) {
-    Suite suite = {.request = request, .roster = roster, .listener = listener, .next_to_compile = from.step, .lock = PTHREAD_MUTEX_INITIALIZER};
+bool suite_run(const Request *request, Roster *roster, Cursor from, const Listener *listener,
+               Error *error) {
+    Suite suite = {.request = request,
+                   .roster = roster,
+                   .listener = listener,
+                   .next_to_compile = from.step,
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
     form_groups(&suite);
     enum { MOST_COMPILERS = 4 }; // each takes about 100 MB
     if (suite.step_count - from.step > 1)
-        run_on_threads(request->threads < MOST_COMPILERS ? request->threads : MOST_COMPILERS, compile_ahead, &suite);
-    for (Cursor cursor = from; cursor.step < suite.step_count; cursor = (Cursor){cursor.step + 1, -1}) {
+        run_on_threads(request->threads < MOST_COMPILERS ? request->threads : MOST_COMPILERS,
+                       compile_ahead, &suite);
+    for (Cursor cursor = from; cursor.step < suite.step_count;
+         cursor = (Cursor){cursor.step + 1, -1}) {
         if (cursor.member < 0 && !run_step(&suite, cursor, error))
             return false;
-        for (; cursor.member >= 0 && cursor.member < suite.groups[cursor.step % suite.group_count].count; cursor.member++)
+        for (; cursor.member >= 0 &&
+               cursor.member < suite.groups[cursor.step % suite.group_count].count;
+             cursor.member++)
             if (!run_step(&suite, cursor, error))
                 return false;
     }

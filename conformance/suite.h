@@ -23,4 +23,5 @@ typedef struct {
 int suite_step_count(const Request *request, const Roster *roster);
 
 // Stops at a failure of the step last begun, which gets no rows: a GPU's fault spoils the process.
-bool suite_run(const Request *request, Roster *roster, Cursor from, const Listener *listener, Error *error);
+bool suite_run(const Request *request, Roster *roster, Cursor from, const Listener *listener,
+               Error *error);

@@ -1,5 +1,5 @@
-// Threads take spans of inputs in turn. Each span starts with the records set so far, and the screen
-// leaves open only what may beat them.
+// Threads take spans of inputs in turn. Each span starts with the records set so far, and the
+// screen leaves open only what may beat them.
 //
 // In the order of a sweep the error often rises for millions of inputs on end, each a new record.
 // So a pilot first screens an evenly spread sample, only to raise the record: after a sample of m,
@@ -12,7 +12,14 @@
 #include "conformance/judge.h"
 #include "support/threads.h"
 
-enum { PILOT_SHARE = 16, PILOT_LIMIT = 1 << 22, PILOT_LEAST = 1 << 8, LEAST_SPAN = 1 << 12, UNSCREENED_SPAN = 1 << 11, NO_AUDIT_SHIFT = 31 };
+enum {
+    PILOT_SHARE = 16,
+    PILOT_LIMIT = 1 << 22,
+    PILOT_LEAST = 1 << 8,
+    LEAST_SPAN = 1 << 12,
+    UNSCREENED_SPAN = 1 << 11,
+    NO_AUDIT_SHIFT = 31
+};
 
 // The worst input is at least this bad.
 typedef struct {
@@ -69,7 +76,8 @@ static void start_findings(Run *run, const Span *span, Findings *findings) {
             tally->standing = standing_of(floor->rank, place_in(run, span, floor->index));
         start_slots(&tally->first_violation, 1, &known->violation_examples, first_index);
         for (int fault = 0; fault < FAULT_COUNT; fault++)
-            start_slots(tally->first_faults[fault], EXAMPLES_KEPT, &known->fault_examples[fault], first_index);
+            start_slots(tally->first_faults[fault], EXAMPLES_KEPT, &known->fault_examples[fault],
+                        first_index);
     }
     pthread_mutex_unlock(&run->lock);
 }
@@ -91,7 +99,8 @@ static void learn_records(Run *run, const Span *span, const Findings *findings) 
             u64 index = run->pass.part_index + span->first + place_of_offset(place) * span->stride;
             raise_floor(&run->floors[provider], (u32)(tally->standing >> 32), index);
         }
-        run->floors[provider].saw_violation |= tally->first_violation != NO_OFFSET && tally->first_violation != 0;
+        run->floors[provider].saw_violation |=
+            tally->first_violation != NO_OFFSET && tally->first_violation != 0;
     }
     pthread_mutex_unlock(&run->lock);
 }
@@ -119,7 +128,8 @@ static bool screen_span(Run *run, Judge *judge, Span whole, Error *error) {
         span.first = whole.first + done * whole.stride;
         span.count = whole.count - done < size ? whole.count - done : size;
         start_findings(run, &span, findings);
-        if (!sweep->platform->ops->screen(sweep->platform, sweep->job, &run->pass.part->generator, &span, findings, error))
+        if (!sweep->platform->ops->screen(sweep->platform, sweep->job, &run->pass.part->generator,
+                                          &span, findings, error))
             return false;
         learn_records(run, &span, findings);
         if (run->pass.pilot)
@@ -140,7 +150,8 @@ static bool screen_span(Run *run, Judge *judge, Span whole, Error *error) {
 
 static bool judge_span(Run *run, Judge *judge, Span span, Error *error) {
     for (u32 at = 0; at < span.count; at++)
-        judge->inputs[at] = generate_input(&run->pass.part->generator, run->sweep->job->task.signature, span.first + at);
+        judge->inputs[at] = generate_input(&run->pass.part->generator,
+                                           run->sweep->job->task.signature, span.first + at);
     if (!judge_inputs(judge, run->pass.part_index + span.first, span.count, error))
         return false;
     hand_in(run, judge);
@@ -151,7 +162,8 @@ static bool take_span(Run *run, Span *span) {
     Pass *pass = &run->pass;
     pthread_mutex_lock(&run->lock);
     u64 left = run->failed ? 0 : pass->count - pass->taken;
-    *span = (Span){pass->taken * pass->stride, pass->stride, left < pass->span_size ? (u32)left : pass->span_size,
+    *span = (Span){pass->taken * pass->stride, pass->stride,
+                   left < pass->span_size ? (u32)left : pass->span_size,
                    pass->pilot ? NO_AUDIT_SHIFT : run->audit_shift};
     pass->taken += span->count;
     pthread_mutex_unlock(&run->lock);
@@ -166,7 +178,8 @@ static void work(void *context, int thread) {
     Judge *judge = judge_new(run->sweep->platform, job);
     bool sound = judge != NULL || fail_for_memory(&error);
     for (Span span; sound && take_span(run, &span);)
-        sound = job->screened ? screen_span(run, judge, span, &error) : judge_span(run, judge, span, &error);
+        sound = job->screened ? screen_span(run, judge, span, &error)
+                              : judge_span(run, judge, span, &error);
     pthread_mutex_lock(&run->lock);
     run->outcome->mpfr_calls += judge != NULL ? judge->oracle.calls : 0;
     if (!sound && !run->failed)
@@ -196,13 +209,18 @@ static void walk(Run *run, Pass pass) {
 static void walk_plan(Run *run, bool pilot) {
     const InputPlan *plan = run->sweep->plan;
     u64 index = 0;
-    for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count; index += part++->count) {
-        Pass pass = {.part = part, .part_index = index, .stride = 1, .count = part->count, .pilot = pilot};
+    for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count;
+         index += part++->count) {
+        Pass pass = {
+            .part = part, .part_index = index, .stride = 1, .count = part->count, .pilot = pilot};
         if (pilot) { // an odd stride reaches all patterns of low bits
-            pass.stride = (part->count / PILOT_LIMIT > PILOT_SHARE ? part->count / PILOT_LIMIT : PILOT_SHARE) | 1;
+            pass.stride = (part->count / PILOT_LIMIT > PILOT_SHARE ? part->count / PILOT_LIMIT
+                                                                   : PILOT_SHARE) |
+                          1;
             pass.count = part->count / pass.stride;
         }
-        if (!run->failed && !(pilot && (pass.count < PILOT_LEAST || part->generator.kind == GENERATE_LISTED)))
+        if (!run->failed &&
+            !(pilot && (pass.count < PILOT_LEAST || part->generator.kind == GENERATE_LISTED)))
             walk(run, pass);
     }
 }
@@ -218,8 +236,11 @@ static bool check_repeatable(const Run *run, Error *error) {
     for (int provider = 0; provider < run->sweep->job->kernel_count; provider++) {
         const Floor *floor = &run->floors[provider];
         const Result *result = &run->outcome->results[provider];
-        if (outranks(floor->rank, floor->index, result->worst_rank, result->worst.index) || (floor->saw_violation && result->violations == 0))
-            return fail(error, ERROR_FAILED, "it gave different results for the same input. --oracle mpfr calls it only once for each");
+        if (outranks(floor->rank, floor->index, result->worst_rank, result->worst.index) ||
+            (floor->saw_violation && result->violations == 0))
+            return fail(error, ERROR_FAILED,
+                        "it gave different results for the same input. --oracle mpfr calls it only "
+                        "once for each");
     }
     return true;
 }
@@ -227,7 +248,11 @@ static bool check_repeatable(const Run *run, Error *error) {
 bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
     double start = seconds_now();
     memset(outcome, 0, sizeof *outcome);
-    Run run = {.sweep = sweep, .audit_shift = audit_shift_for(sweep->plan->count), .lock = PTHREAD_MUTEX_INITIALIZER, .outcome = outcome, .error = error};
+    Run run = {.sweep = sweep,
+               .audit_shift = audit_shift_for(sweep->plan->count),
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .outcome = outcome,
+               .error = error};
     if (sweep->job->screened)
         walk_plan(&run, true);
     walk_plan(&run, false);

@@ -21,31 +21,34 @@ INLINE void store(double *column, u32 at, Doubles lanes) {
 // With the format a constant, each loop vectorises.
 static void widen(FormatId format, const void *restrict packed, Column *restrict column) {
     switch (format) {
-#define WIDEN_CASE(id, ...) \
-    case FORMAT_##id: \
-        for (u32 i = 0; i < CPU_BLOCK; i++) \
-            column->at[i] = format_value(format_of(FORMAT_##id), format_load(format_of(FORMAT_##id), packed, i)); \
+#define WIDEN_CASE(id, ...)                                                               \
+    case FORMAT_##id:                                                                     \
+        for (u32 i = 0; i < CPU_BLOCK; i++)                                               \
+            column->at[i] = format_value(format_of(FORMAT_##id),                          \
+                                         format_load(format_of(FORMAT_##id), packed, i)); \
         break;
         FORMAT_TABLE(WIDEN_CASE)
     default: break;
     }
 }
 
-#define ENCLOSE_LOOP(id, name, result, shape, screen, ...) \
-    static void enclose_##id(const Column *restrict x, u32 count, Enclosures *restrict out) { \
-        for (u32 at = 0; at < count; at += LANES) { \
-            Enclosure value = SCREEN_##shape(screen, load(x[0].at, at), load(x[1].at, at), load(x[2].at, at)); \
-            store(out->base, at, value.base); \
-            store(out->remainder, at, value.remainder); \
-            store(out->radius, at, value.radius); \
-            if (WIDE) \
-                store(out->scale, at, value.scale); \
-        } \
+#define ENCLOSE_LOOP(id, name, result, shape, screen, ...)                                       \
+    static void enclose_##id(const Column *restrict x, u32 count, Enclosures *restrict out) {    \
+        for (u32 at = 0; at < count; at += LANES) {                                              \
+            Enclosure value =                                                                    \
+                SCREEN_##shape(screen, load(x[0].at, at), load(x[1].at, at), load(x[2].at, at)); \
+            store(out->base, at, value.base);                                                    \
+            store(out->remainder, at, value.remainder);                                          \
+            store(out->radius, at, value.radius);                                                \
+            if (WIDE)                                                                            \
+                store(out->scale, at, value.scale);                                              \
+        }                                                                                        \
     }
 OPERATION_TABLE(ENCLOSE_LOOP)
 
 #define ENCLOSE_ENTRY(id, ...) enclose_##id,
-static void (*const ENCLOSE_LOOPS[])(const Column *, u32, Enclosures *) = {OPERATION_TABLE(ENCLOSE_ENTRY)};
+static void (*const ENCLOSE_LOOPS[])(const Column *, u32,
+                                     Enclosures *) = {OPERATION_TABLE(ENCLOSE_ENTRY)};
 
 static void enclose_block(OperationId operation, Signature signature, CpuBlock *block) {
     Column arguments[MAX_ARITY];
@@ -56,8 +59,8 @@ static void enclose_block(OperationId operation, Signature signature, CpuBlock *
 
 // Sets a bit in left[at / LANES] for each lane that the sieve cannot take, and returns how many
 // others were misrounded.
-INLINE u32 sift_block(Format format, Rounding rounding, const CpuBlock *block, const Column *results,
-                      Limits limits, u8 *restrict left) {
+INLINE u32 sift_block(Format format, Rounding rounding, const CpuBlock *block,
+                      const Column *results, Limits limits, u8 *restrict left) {
     const Enclosures *values = &block->values;
     u32 misrounded = 0;
     for (u32 at = 0; at < block->count; at += LANES) {
@@ -89,9 +92,11 @@ static void tally_block(const Task *task, const CpuBlock *block, u32 provider, F
         u64 words[CPU_BLOCK / LANES / 8];
     } left = {{0}};
     if (task->rounding == ROUND_NEAREST)
-        tally->misrounded += sift_block(format, ROUND_NEAREST, block, &results, limits, left.groups);
+        tally->misrounded +=
+            sift_block(format, ROUND_NEAREST, block, &results, limits, left.groups);
     else
-        tally->misrounded += sift_block(format, task->rounding, block, &results, limits, left.groups);
+        tally->misrounded +=
+            sift_block(format, task->rounding, block, &results, limits, left.groups);
 
     for (u32 word = 0; word < CPU_BLOCK / LANES / 8; word++)
         for (u64 bits = left.words[word]; bits != 0; bits &= bits - 1) {
@@ -100,7 +105,8 @@ static void tally_block(const Task *task, const CpuBlock *block, u32 provider, F
             OpenInput input = block_input(task->signature, block, at);
             input.got = format_load(format, block->results, at);
             input.provider = provider;
-            Counts counts = tally_input(task->signature, task->rounding, &task->rule, findings, &input);
+            Counts counts =
+                tally_input(task->signature, task->rounding, &task->rule, findings, &input);
             tally->misrounded += counts.misrounded;
             tally->violations += counts.violations;
         }

@@ -29,11 +29,13 @@ typedef struct {
 
 INLINE OpenInput block_input(Signature signature, const CpuBlock *block, u32 at) {
     const Enclosures *values = &block->values;
-    OpenInput open = {.value = {values->base[at], values->remainder[at], values->radius[at], values->scale[at]},
-                      .offset = block->start + at,
-                      .provider = AUDIT_ONLY};
+    OpenInput open = {
+        .value = {values->base[at], values->remainder[at], values->radius[at], values->scale[at]},
+        .offset = block->start + at,
+        .provider = AUDIT_ONLY};
     for (int i = 0; i < signature.arity; i++)
-        open.input.bits[i] = format_load(format_of(signature.arguments[i]), block->arguments[i], at);
+        open.input.bits[i] =
+            format_load(format_of(signature.arguments[i]), block->arguments[i], at);
     return open;
 }
 

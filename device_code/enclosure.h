@@ -1,9 +1,11 @@
 // What a screen answers: the exact value is (base + remainder + d) 2^scale.
 //
-// - |d| < radius, strictly; a radius of zero means d = 0. So radius = |remainder| says that the value
+// - |d| < radius, strictly; a radius of zero means d = 0. So radius = |remainder| says that the
+// value
 //   is on the remainder's side of base, however close.
 // - base carries the sign, of a zero too, and |remainder| is at most half an ulp of base.
-// - A NaN base is a NaN. An infinite base is exact with radius 0; with radius 1 it is a finite value
+// - A NaN base is a NaN. An infinite base is exact with radius 0; with radius 1 it is a finite
+// value
 //   beyond 2^HUGE_EXPONENT.
 // - An infinite radius means "unknown".
 // - scale is zero unless WIDE.
@@ -111,7 +113,8 @@ INLINE Enclosure series(Doubles base, Doubles first) {
 // x (1 + first), likewise.
 INLINE Enclosure relative_series(Doubles x, Doubles first) {
     Split parts = moderate(x);
-    Enclosure value = restored(series(parts.significand, parts.significand * first), parts.exponent);
+    Enclosure value =
+        restored(series(parts.significand, parts.significand * first), parts.exponent);
     return choose(x == 0, exactly(x), value);
 }
 
@@ -136,27 +139,27 @@ INLINE Enclosure proportional(Doubles x, Real factor) {
 #if LANES == 1
 #define PIECEWISE (void)0
 #define PIECE(condition, value) \
-    do { \
-        if (condition) \
-            return value; \
+    do {                        \
+        if (condition)          \
+            return value;       \
     } while (0)
 #define OTHERWISE(value) return value
 #else
-#define PIECEWISE \
+#define PIECEWISE                    \
     Enclosure answer = exactly(0.0); \
     Mask unanswered = every_lane(true)
-#define PIECE(condition, value) \
-    do { \
-        Mask here = (condition) & unanswered; \
-        if (any_lane(here)) { \
-            Enclosure piece = value; \
-            if (all_lanes(here)) \
-                return piece; \
+#define PIECE(condition, value)                   \
+    do {                                          \
+        Mask here = (condition) & unanswered;     \
+        if (any_lane(here)) {                     \
+            Enclosure piece = value;              \
+            if (all_lanes(here))                  \
+                return piece;                     \
             answer = choose(here, piece, answer); \
-            unanswered &= ~here; \
-            if (!any_lane(unanswered)) \
-                return answer; \
-        } \
+            unanswered &= ~here;                  \
+            if (!any_lane(unanswered))            \
+                return answer;                    \
+        }                                         \
     } while (0)
 #define OTHERWISE(value) return choose(unanswered, value, answer)
 #endif

@@ -6,10 +6,10 @@
 // the function never writes it.
 #define CALL_UNARY(f, x, y, z, out) (out) = f(x)
 #define CALL_SINCOS_SIN(f, x, y, z, out) \
-    VALUE_TYPE(out) other; \
+    VALUE_TYPE(out) other;               \
     f(x, &(out), &other)
 #define CALL_SINCOS_COS(f, x, y, z, out) \
-    VALUE_TYPE(out) other; \
+    VALUE_TYPE(out) other;               \
     f(x, &other, &(out))
 
 #if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
@@ -30,8 +30,12 @@
 // A GPU thread loads several inputs before it uses one, to hide the memory's latency.
 #ifdef KERNEL
 template <class T> struct Referent;
-template <class T> struct Referent<T &> { typedef T Type; };
-template <class T> struct Referent<const T &> { typedef T Type; };
+template <class T> struct Referent<T &> {
+    typedef T Type;
+};
+template <class T> struct Referent<const T &> {
+    typedef T Type;
+};
 #define VALUE_TYPE(value) Referent<decltype(value)>::Type
 #define LOADS_AHEAD 4
 #define EACH_LOAD(k) _Pragma("unroll") for (int k = 0; k < LOADS_AHEAD; k++)
@@ -43,24 +47,24 @@ template <class T> struct Referent<const T &> { typedef T Type; };
 
 // out[i] = f(xs[i], ys[i], zs[i]) for every i below count, with any number of threads. A function
 // of fewer arguments is given xs again for those that it lacks.
-#define runKernelBody(CALL, f, xs, ys, zs, out, count) \
+#define runKernelBody(CALL, f, xs, ys, zs, out, count)                                           \
     for (unsigned long long at = THREAD_INDEX; at < (count); at += LOADS_AHEAD * THREAD_COUNT) { \
-        VALUE_TYPE(*(xs)) x[LOADS_AHEAD]; \
-        VALUE_TYPE(*(ys)) y[LOADS_AHEAD]; \
-        VALUE_TYPE(*(zs)) z[LOADS_AHEAD]; \
-        EACH_LOAD(k) { \
-            unsigned long long i = at + k * THREAD_COUNT; \
-            i = i < (count) ? i : at; \
-            x[k] = (xs)[i]; \
-            y[k] = (ys)[i]; \
-            z[k] = (zs)[i]; \
-        } \
-        (void)y; \
-        (void)z; \
-        EACH_LOAD(k) { \
-            unsigned long long i = at + k * THREAD_COUNT; \
-            if (i < (count)) { \
-                CALL(f, x[k], y[k], z[k], (out)[i]); \
-            } \
-        } \
+        VALUE_TYPE(*(xs)) x[LOADS_AHEAD];                                                        \
+        VALUE_TYPE(*(ys)) y[LOADS_AHEAD];                                                        \
+        VALUE_TYPE(*(zs)) z[LOADS_AHEAD];                                                        \
+        EACH_LOAD(k) {                                                                           \
+            unsigned long long i = at + k * THREAD_COUNT;                                        \
+            i = i < (count) ? i : at;                                                            \
+            x[k] = (xs)[i];                                                                      \
+            y[k] = (ys)[i];                                                                      \
+            z[k] = (zs)[i];                                                                      \
+        }                                                                                        \
+        (void)y;                                                                                 \
+        (void)z;                                                                                 \
+        EACH_LOAD(k) {                                                                           \
+            unsigned long long i = at + k * THREAD_COUNT;                                        \
+            if (i < (count)) {                                                                   \
+                CALL(f, x[k], y[k], z[k], (out)[i]);                                             \
+            }                                                                                    \
+        }                                                                                        \
     }

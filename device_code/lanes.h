@@ -1,5 +1,5 @@
-// LANES doubles at once: one on a GPU, where threads are the lanes, and a vector register's worth on
-// a CPU. Arithmetic and comparison operators work on both; everything else is here. Every
+// LANES doubles at once: one on a GPU, where threads are the lanes, and a vector register's worth
+// on a CPU. Arithmetic and comparison operators work on both; everything else is here. Every
 // operation is one that IEEE 754 defines exactly, so all widths give the same bits.
 #pragma once
 

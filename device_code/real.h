@@ -174,6 +174,8 @@ INLINE Split split(Doubles x) {
 
 // Keeps products of a few arguments far from a double's limits: narrow formats already are.
 INLINE Split moderate(Doubles x) {
+    if (WIDE)
+        return split(x);
     Split unchanged = {x, SPREAD(0.0)};
-    return WIDE ? split(x) : unchanged;
+    return unchanged;
 }

@@ -21,7 +21,8 @@ INLINE u64 load_result(const Batch &batch, u32 provider, u32 at) {
 }
 
 INLINE Input load_input(const Batch &batch, u32 at) {
-    Input input = {{load_argument(batch, 0, at), load_argument(batch, 1, at), load_argument(batch, 2, at)}};
+    Input input = {
+        {load_argument(batch, 0, at), load_argument(batch, 1, at), load_argument(batch, 2, at)}};
     return input;
 }
 
@@ -34,7 +35,11 @@ INLINE Enclosure enclosure_at(Input input) {
 INLINE OpenInput open_input(const Batch &batch, u32 at) {
     Input input = load_input(batch, at);
     Enclosure value = enclosure_at(input);
-    OpenInput open = {input, 0, {value.base, value.remainder, value.radius, value.scale}, batch.start + at, AUDIT_ONLY};
+    OpenInput open = {input,
+                      0,
+                      {value.base, value.remainder, value.radius, value.scale},
+                      batch.start + at,
+                      AUDIT_ONLY};
     return open;
 }
 
@@ -79,7 +84,8 @@ INLINE void sift_inputs(const Batch &batch, u32 at, u32 end, const Limits *limit
 }
 
 // The enclosure is computed again, which keeps all this out of the sieve's loop and its registers.
-OUT_OF_LINE Counts take_long_way(Batch batch, const Rule *rule, Findings *findings, u32 at, u32 provider) {
+OUT_OF_LINE Counts take_long_way(Batch batch, const Rule *rule, Findings *findings, u32 at,
+                                 u32 provider) {
     OpenInput open = open_input(batch, at);
     Counts none = {0, 0};
     if (provider == AUDIT_ONLY) {
@@ -94,7 +100,8 @@ OUT_OF_LINE Counts take_long_way(Batch batch, const Rule *rule, Findings *findin
 INLINE void audit_block(const Batch &batch, Findings *findings, u32 start, u32 end) {
     u32 shift = batch.span.audit_shift;
     u32 last_group = (batch.start + end - 1) >> shift;
-    for (u32 group = ((batch.start + start) >> shift) + threadIdx.x; group <= last_group; group += BLOCK_THREADS) {
+    for (u32 group = ((batch.start + start) >> shift) + threadIdx.x; group <= last_group;
+         group += BLOCK_THREADS) {
         u32 at = audited_offset(&batch.span, group << shift) - batch.start;
         if (at >= start && at < end)
             take_long_way(batch, 0, findings, at, AUDIT_ONLY);
@@ -109,7 +116,8 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, WIDE ? 3 : 4)
     u32 end = start + BLOCK_INPUTS < batch.count ? start + BLOCK_INPUTS : batch.count;
     Share shares[PROVIDERS] = {};
     if (threadIdx.x < PROVIDERS) {
-        limits[threadIdx.x] = limits_from(&findings->tallies[threadIdx.x], safe, batch.start + start);
+        limits[threadIdx.x] =
+            limits_from(&findings->tallies[threadIdx.x], safe, batch.start + start);
         totals[threadIdx.x] = shares[0].counts;
     }
     __syncthreads();

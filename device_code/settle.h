@@ -74,7 +74,8 @@ INLINE Placement place(Format format, Rounding rounding, Interval value) {
                      value.radius};
     if (!(size.whole < INFINITE)) {
         at.beyond = true;
-        at.correct = overflow_result(format, value.radius == 0 ? ROUND_NEAREST : rounding, at.negative);
+        at.correct =
+            overflow_result(format, value.radius == 0 ? ROUND_NEAREST : rounding, at.negative);
         if (double_is_nan(value.base))
             at.correct = format_nan(format);
         return at;
@@ -115,10 +116,9 @@ INLINE Estimate add_exactly(double a, double b) {
 // |got - exact| in ulps.
 INLINE Estimate error_of(Format format, const Placement *at, u64 got) {
     double units = double_scale(format_value(format, got), -at->ulp_exponent);
-    if (format_is_infinite(format, got)) {
-        units = double_scale(double_is_negative(units) ? -2.0 : 2.0,
-                             format.max_exponent - at->ulp_exponent);
-    }
+    int infinity_exponent = format.max_exponent + 1 - at->ulp_exponent;
+    if (format_is_infinite(format, got) && infinity_exponent < 1024)
+        units = (double_is_negative(units) ? -1 : 1) * double_power_of_two(infinity_exponent);
     Estimate error = {INFINITE, 0, 0};
     if (double_abs(units) == INFINITE)
         return error;
@@ -180,10 +180,12 @@ INLINE Settlement settle(Format format, Rounding rounding, const Rule *rule, Bou
         return out;
 
     // A right answer to an overflow that stops at the largest value has no error.
-    bool saturated = out.result == CLASS_CORRECT && format_magnitude(format, got) == format_largest(format) &&
+    bool saturated = out.result == CLASS_CORRECT &&
+                     format_magnitude(format, got) == format_largest(format) &&
                      rounding != ROUND_NEAREST && !rounds_away_from_zero(rounding, at.negative);
     if (saturated && !at.beyond) {
-        u64 top = format_largest(format) % format_least_normal(format) + format_least_normal(format);
+        u64 top =
+            format_largest(format) % format_least_normal(format) + format_least_normal(format);
         Side side = side_of(at.size, (double)(i64)(top + 1));
         out.settled = side != SIDE_UNKNOWN;
         saturated = side != SIDE_BELOW;
@@ -193,7 +195,8 @@ INLINE Settlement settle(Format format, Rounding rounding, const Rule *rule, Bou
         return out;
     }
     if (at.beyond) {
-        out.settled = !ranked && bound.metric != METRIC_RELATIVE && bound.limit < LARGEST_PLAIN_BOUND;
+        out.settled =
+            !ranked && bound.metric != METRIC_RELATIVE && bound.limit < LARGEST_PLAIN_BOUND;
         return out;
     }
     Estimate error = error_of(format, &at, got);

@@ -37,7 +37,9 @@ typedef struct {
 
 #define SIEVE_MARGIN 0x1p-30
 
-INLINE Doubles in_ulps(Doubles x, Doubles to_ulps) { return WIDE ? scale_by(x, to_ulps) : x * to_ulps; }
+INLINE Doubles in_ulps(Doubles x, Doubles to_ulps) {
+    return WIDE ? scale_by(x, to_ulps) : x * to_ulps;
+}
 
 INLINE Target target_of(Format format, Enclosure value) {
     Target target;
@@ -51,7 +53,8 @@ INLINE Target target_of(Format format, Enclosure value) {
     binade = pick(above, binade, 0.5 * binade);
 #if WIDE
     Doubles exponent = exponent_of(binade) + value.scale;
-    target.to_ulps = (format.precision - 1) - at_most(at_least(exponent, format.min_exponent), 1023);
+    target.to_ulps =
+        (format.precision - 1) - at_most(at_least(exponent, format.min_exponent), 1023);
     Doubles value_to_ulps = target.to_ulps + value.scale;
     Mask moderate_size = exponent < format.max_exponent;
     Mask too_large = exponent > format.max_exponent;
@@ -66,7 +69,8 @@ INLINE Target target_of(Format format, Enclosure value) {
     target.rest = in_ulps(rest, value_to_ulps);
     target.radius = in_ulps(value.radius, value_to_ulps);
     target.binade = in_ulps(binade, value_to_ulps);
-    target.ordinary = certain & moderate_size & (size + rest >= value.radius) & (target.radius < 0.125);
+    target.ordinary =
+        certain & moderate_size & (size + rest >= value.radius) & (target.radius < 0.125);
     target.interior = excess != 0;
     target.overflows = too_large & (value.radius <= 0.125 * size) & (certain | (size == INFINITE));
     return target;
@@ -114,7 +118,8 @@ INLINE Sifting sift(Format format, Rounding rounding, const Target *target, Encl
         Doubles ahead = direction * (gap - target->rest);
         Doubles past = fused(direction, gap, -1.0) - direction * target->rest;
         outside = pick(ahead < 0.5, -ahead, past);
-        Mask same_spacing = (units >= target->binade) | (target->binade < (double)format_least_normal(format));
+        Mask same_spacing =
+            (units >= target->binade) | (target->binade < (double)format_least_normal(format));
         inside = (ahead >= target->radius) & (past <= -target->radius) & (past < 0) & same_spacing;
         beyond = (outside >= target->radius) & (outside > 0);
         Mask saturated = (turned == format_value(format, format_largest(format))) &
@@ -122,7 +127,8 @@ INLINE Sifting sift(Format format, Rounding rounding, const Target *target, Encl
         right_overflow = (away & right_overflow) | (not_in(away) & saturated);
     }
     Sifting found;
-    found.correct = (plain & inside & (most < limits.correct_below)) | (target->overflows & right_overflow);
+    found.correct =
+        (plain & inside & (most < limits.correct_below)) | (target->overflows & right_overflow);
     found.misrounded = plain & beyond & target->interior & (units >= target->binade) &
                        (most < limits.wrong_below - SIEVE_MARGIN) &
                        (outside + target->radius < limits.steps - SIEVE_MARGIN);

@@ -1,5 +1,5 @@
-// What a screen finds in one span of inputs. It only counts: an input that it cannot settle, or that
-// a result might name (the worst, a first violation, a first fault), is left open for MPFR.
+// What a screen finds in one span of inputs. It only counts: an input that it cannot settle, or
+// that a result might name (the worst, a first violation, a first fault), is left open for MPFR.
 #pragma once
 
 #include "device_code/settle.h"
@@ -41,7 +41,8 @@ typedef struct {
 
 typedef struct {
     Tally tallies[MAX_COMPARED];
-    u32 open_count; // above OPEN_CAPACITY: some were not stored, and the span must be redone in parts
+    u32 open_count; // above OPEN_CAPACITY: some were not stored, and the span must be redone in
+                    // parts
     OpenInput open[OPEN_CAPACITY];
 } Findings;
 
@@ -125,7 +126,8 @@ INLINE Counts tally_input(Signature signature, Rounding rounding, const Rule *ru
     if (!open) {
         open |= may_be_worst(tally, &found, input->offset);
         open |= found.violation && is_among_first(&tally->first_violation, 1, input->offset);
-        open |= fault && is_among_first(tally->first_faults[found.result], EXAMPLES_KEPT, input->offset);
+        open |= fault &&
+                is_among_first(tally->first_faults[found.result], EXAMPLES_KEPT, input->offset);
         if (found.steps > SHARED_READ(u64, tally->max_steps))
             raise_to(&tally->max_steps, found.steps);
     }

@@ -13,14 +13,14 @@ typedef enum {
 
 // id, name, suffix of function names, kind, bits, precision, least and greatest normal exponent.
 // An integer is described as all subnormal, which makes its ulp 1.
-#define FORMAT_TABLE(ROW) \
-    ROW(F16, "f16", "f16", KIND_IEEE, 16, 11, -14, 15) \
-    ROW(BF16, "bf16", "_bf16", KIND_IEEE, 16, 8, -126, 127) \
-    ROW(F32, "f32", "f", KIND_IEEE, 32, 24, -126, 127) \
-    ROW(F64, "f64", "", KIND_IEEE, 64, 53, -1022, 1023) \
-    ROW(E4M3, "e4m3", "_e4m3", KIND_FINITE, 8, 4, -6, 8) \
-    ROW(E5M2, "e5m2", "_e5m2", KIND_IEEE, 8, 3, -14, 15) \
-    ROW(E4M3FNUZ, "e4m3fnuz", "_e4m3fnuz", KIND_FINITE_NO_ZERO, 8, 4, -7, 7) \
+#define FORMAT_TABLE(ROW)                                                      \
+    ROW(F16, "f16", "f16", KIND_IEEE, 16, 11, -14, 15)                         \
+    ROW(BF16, "bf16", "_bf16", KIND_IEEE, 16, 8, -126, 127)                    \
+    ROW(F32, "f32", "f", KIND_IEEE, 32, 24, -126, 127)                         \
+    ROW(F64, "f64", "", KIND_IEEE, 64, 53, -1022, 1023)                        \
+    ROW(E4M3, "e4m3", "_e4m3", KIND_FINITE, 8, 4, -6, 8)                       \
+    ROW(E5M2, "e5m2", "_e5m2", KIND_IEEE, 8, 3, -14, 15)                       \
+    ROW(E4M3FNUZ, "e4m3fnuz", "_e4m3fnuz", KIND_FINITE_NO_ZERO, 8, 4, -7, 7)   \
     ROW(E5M2FNUZ, "e5m2fnuz", "_e5m2fnuz", KIND_FINITE_NO_ZERO, 8, 3, -15, 15) \
     ROW(I32, "i32", "", KIND_INTEGER, 32, 33, 32, 32)
 
@@ -35,9 +35,9 @@ typedef struct {
 
 INLINE Format format_of(FormatId id) {
 #define FORMAT_CASE(row, name, suffix, kind, bits, precision, min_exponent, max_exponent) \
-    if (id == FORMAT_##row) { \
-        Format found = {kind, bits, precision, min_exponent, max_exponent}; \
-        return found; \
+    if (id == FORMAT_##row) {                                                             \
+        Format found = {kind, bits, precision, min_exponent, max_exponent};               \
+        return found;                                                                     \
     }
     FORMAT_TABLE(FORMAT_CASE)
 #undef FORMAT_CASE

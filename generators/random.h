@@ -1,5 +1,6 @@
 // Random numbers addressed by index: a fresh xorshift64* generator for each input, seeded with
-// splitmix64. The constants are those published with the two algorithms (Vigna; Steele, Lea, Flood).
+// splitmix64. The constants are those published with the two algorithms (Vigna; Steele, Lea,
+// Flood).
 #pragma once
 
 #include "generators/range.h"

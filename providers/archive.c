@@ -21,17 +21,20 @@ static bool read_index(const char *path, Text *index, Error *error) {
     struct ar_hdr header;
     u32 count = 0;
     bool valid = fread(magic, SARMAG, 1, file) == 1 && memcmp(magic, ARMAG, SARMAG) == 0 &&
-                 fread(&header, sizeof header, 1, file) == 1 && memcmp(header.ar_name, "/ ", 2) == 0 &&
-                 memcmp(header.ar_fmag, ARFMAG, 2) == 0 && fread(&count, sizeof count, 1, file) == 1;
+                 fread(&header, sizeof header, 1, file) == 1 &&
+                 memcmp(header.ar_name, "/ ", 2) == 0 && memcmp(header.ar_fmag, ARFMAG, 2) == 0 &&
+                 fread(&count, sizeof count, 1, file) == 1;
     long skipped = 4L * __builtin_bswap32(count);
     long size = valid ? strtol(header.ar_size, NULL, 10) - 4 - skipped : 0;
     char *names = size > 0 && size < SIZE_LIMIT ? malloc((size_t)size) : NULL;
-    valid = names != NULL && fseek(file, skipped, SEEK_CUR) == 0 && fread(names, (size_t)size, 1, file) == 1;
+    valid = names != NULL && fseek(file, skipped, SEEK_CUR) == 0 &&
+            fread(names, (size_t)size, 1, file) == 1;
     if (valid)
         text_append(index, names, (size_t)size);
     free(names);
     fclose(file);
-    return valid || fail(error, ERROR_USAGE, "%s is not a static archive with a symbol index", path);
+    return valid ||
+           fail(error, ERROR_USAGE, "%s is not a static archive with a symbol index", path);
 }
 
 static const char *find_symbol(const Archive *archive, const char *text, bool whole) {
@@ -53,23 +56,29 @@ static void write_table(const Archive *archive, const char *const *wanted, Text 
             text_print(source, "void entry%d(void) __asm__(\"%s\");\n", i, wanted[i]);
             text_print(&rows, "[%d] = entry%d,\n", i, i);
         }
-    text_print(source, "void (*const ulpscope_table[%d])(void) = {\n%s};\n", FUNCTION_COUNT, text_string(&rows));
+    text_print(source, "void (*const ulpscope_table[%d])(void) = {\n%s};\n", FUNCTION_COUNT,
+               text_string(&rows));
     text_free(&rows);
 }
 
 // --exclude-libs binds the archive's calls to its own functions, and not to the system's.
-static bool link_table(const char *path, const Text *source, const char *scratch, const char *output, Error *error) {
+static bool link_table(const char *path, const Text *source, const char *scratch,
+                       const char *output, Error *error) {
     Path source_path;
     Path compiler;
     PRINT_TO(source_path, "%s/table.c", scratch);
     if (!find_program("cc", compiler) && !find_program("gcc", compiler))
-        return fail(error, ERROR_UNAVAILABLE, "loading a static archive takes a C compiler. Install gcc");
+        return fail(error, ERROR_UNAVAILABLE,
+                    "loading a static archive takes a C compiler. Install gcc");
     Command command = {0};
-    COMMAND_ADD(&command, compiler, "-shared", "-fPIC", "-fno-builtin", "-Wl,--exclude-libs,ALL", "-Wl,-z,defs", "-o", output, source_path, path);
-    return write_file(source_path, source->bytes, source->size, error) && command_run(&command, NULL, error);
+    COMMAND_ADD(&command, compiler, "-shared", "-fPIC", "-fno-builtin", "-Wl,--exclude-libs,ALL",
+                "-Wl,-z,defs", "-o", output, source_path, path);
+    return write_file(source_path, source->bytes, source->size, error) &&
+           command_run(&command, NULL, error);
 }
 
-static bool build_library(const char *path, const Text *source, const char *scratch, const char *output, Error *error) {
+static bool build_library(const char *path, const Text *source, const char *scratch,
+                          const char *output, Error *error) {
     Text key = {0};
     Text library = {0};
     describe_file(path, &key);
@@ -78,7 +87,8 @@ static bool build_library(const char *path, const Text *source, const char *scra
     if (cache_get(&key, &library)) {
         built = write_file(output, library.bytes, library.size, error);
     } else {
-        built = link_table(path, source, scratch, output, error) && read_file(output, SIZE_LIMIT, &library, error);
+        built = link_table(path, source, scratch, output, error) &&
+                read_file(output, SIZE_LIMIT, &library, error);
         if (built)
             cache_put(&key, &library);
     }
@@ -87,7 +97,8 @@ static bool build_library(const char *path, const Text *source, const char *scra
     return built;
 }
 
-bool archive_open(Archive *archive, const char *path, const char *const wanted[FUNCTION_COUNT], Error *error) {
+bool archive_open(Archive *archive, const char *path, const char *const wanted[FUNCTION_COUNT],
+                  Error *error) {
     Path real;
     Path scratch;
     Path output;
@@ -98,7 +109,9 @@ bool archive_open(Archive *archive, const char *path, const char *const wanted[F
     Text source = {0};
     write_table(archive, wanted, &source);
     PRINT_TO(output, "%s/table.so", scratch);
-    void *library = build_library(real, &source, scratch, output, error) ? load_under_test(output, NULL, error) : NULL;
+    void *library = build_library(real, &source, scratch, output, error)
+                        ? load_under_test(output, NULL, error)
+                        : NULL;
     remove_scratch(scratch);
     text_free(&source);
     archive->addresses = library != NULL ? (void *const *)dlsym(library, "ulpscope_table") : NULL;

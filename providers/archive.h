@@ -6,12 +6,13 @@
 #include "support/files.h"
 
 typedef struct {
-    Text index;              // the archive's symbols, each ending in a NUL
+    Text index;             // the archive's symbols, each ending in a NUL
     void *const *addresses; // for each of all_functions(), or NULL
 } Archive;
 
 // `wanted` gives the symbol to look for, or "", for each of all_functions().
-bool archive_open(Archive *archive, const char *path, const char *const wanted[FUNCTION_COUNT], Error *error);
+bool archive_open(Archive *archive, const char *path, const char *const wanted[FUNCTION_COUNT],
+                  Error *error);
 void archive_close(Archive *archive);
 
 // The first symbol that contains `part`, or NULL.

@@ -23,12 +23,14 @@ bool cache_folder(Path folder) {
         return print_to(folder, sizeof(Path), "%s", setting("ULPSCOPE_CACHE"));
     if (setting("XDG_CACHE_HOME") != NULL)
         return print_to(folder, sizeof(Path), "%s/ulpscope", setting("XDG_CACHE_HOME"));
-    return setting("HOME") != NULL && print_to(folder, sizeof(Path), "%s/.cache/ulpscope", setting("HOME"));
+    return setting("HOME") != NULL &&
+           print_to(folder, sizeof(Path), "%s/.cache/ulpscope", setting("HOME"));
 }
 
 static bool entry_path(const Text *key, Path folder, Path path) {
     return !key->failed && cache_folder(folder) &&
-           print_to(path, sizeof(Path), "%s/%016llx", folder, (unsigned long long)checksum(key->bytes, key->size));
+           print_to(path, sizeof(Path), "%s/%016llx", folder,
+                    (unsigned long long)checksum(key->bytes, key->size));
 }
 
 bool cache_get(const Text *key, Text *value) {
@@ -39,7 +41,8 @@ bool cache_get(const Text *key, Text *value) {
     u64 stored = 0;
     size_t value_at = key->size + 1;
     bool found = entry_path(key, folder, path) && read_file(path, ENTRY_LIMIT, &entry, &ignored) &&
-                 entry.size >= value_at + sizeof stored && memcmp(entry.bytes, key->bytes, value_at) == 0;
+                 entry.size >= value_at + sizeof stored &&
+                 memcmp(entry.bytes, key->bytes, value_at) == 0;
     if (found) {
         size_t end = entry.size - sizeof stored;
         memcpy(&stored, entry.bytes + end, sizeof stored);

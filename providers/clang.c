@@ -27,15 +27,18 @@ bool clang_open(Clang *clang, Error *error) {
     COMMAND_ADD(&command, clang->program, "--version");
     Text output = {0};
     bool ran = command_run(&command, &output, error);
-    PRINT_TO(clang->version, "%.*s", (int)strcspn(text_string(&output), "\n"), text_string(&output));
+    PRINT_TO(clang->version, "%.*s", (int)strcspn(text_string(&output), "\n"),
+             text_string(&output));
     text_free(&output);
     const char *number = strstr(clang->version, "version ");
     if (ran && (number == NULL || strtol(number + strlen("version "), NULL, 10) < OLDEST_RELEASE))
-        return fail(error, ERROR_UNAVAILABLE, "clang %d or later is needed, and %s is '%s'. %s", OLDEST_RELEASE, clang->program, clang->version, REMEDY);
+        return fail(error, ERROR_UNAVAILABLE, "clang %d or later is needed, and %s is '%s'. %s",
+                    OLDEST_RELEASE, clang->program, clang->version, REMEDY);
     return ran;
 }
 
-static bool run(Command command, const char *const *more, const char *output, Text *result, Error *error) {
+static bool run(Command command, const char *const *more, const char *output, Text *result,
+                Error *error) {
     command_add_all(&command, more);
     COMMAND_ADD(&command, "-o", output);
     return command_run(&command, NULL, error) && read_file(output, OUTPUT_LIMIT, result, error);
@@ -44,10 +47,13 @@ static bool run(Command command, const char *const *more, const char *output, Te
 // PTX may name a function that nothing defines, which the driver would only refuse at load time.
 static bool check_complete(const Text *ptx, Error *error) {
     const char *missing = strstr(text_string(ptx), "\n.extern ");
-    return missing == NULL || fail(error, ERROR_FAILED, "the kernel needs what is not defined: %.*s", (int)strcspn(missing + 1, "\n"), missing + 1);
+    return missing == NULL ||
+           fail(error, ERROR_FAILED, "the kernel needs what is not defined: %.*s",
+                (int)strcspn(missing + 1, "\n"), missing + 1);
 }
 
-static bool compile_in(const Clang *clang, const ClangJob *job, const char *scratch, Text *code, Error *error) {
+static bool compile_in(const Clang *clang, const ClangJob *job, const char *scratch, Text *code,
+                       Error *error) {
     bool nvptx = same_text(job->target, NVPTX_TARGET);
     Path input;
     Path output;
@@ -58,7 +64,8 @@ static bool compile_in(const Clang *clang, const ClangJob *job, const char *scra
     Command command = {0};
     COMMAND_ADD(&command, clang->program);
     if (nvptx)
-        COMMAND_ADD(&command, "--target=nvptx64-nvidia-cuda", "-march=sm_60", "--cuda-feature=+ptx63");
+        COMMAND_ADD(&command, "--target=nvptx64-nvidia-cuda", "-march=sm_60",
+                    "--cuda-feature=+ptx63");
     else // code object version 4 loads in ROCm 5 and later
         COMMAND_ADD(&command, "--target=amdgcn-amd-amdhsa", processor, "-mcode-object-version=4");
     command_add_all(&command, job->flags.words);
@@ -77,7 +84,8 @@ static bool compile_in(const Clang *clang, const ClangJob *job, const char *scra
                 run(command, (const char *const[]){"-E", "-P", NULL}, output, &key, error);
     if (done && !cache_get(&key, code)) {
         if (job->library != NULL)
-            COMMAND_ADD(&command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", job->library_file);
+            COMMAND_ADD(&command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
+                        job->library_file);
         const char *const to_bitcode[] = {"-c", "-emit-llvm", NULL};
         const char *const to_module[] = {nvptx ? "-S" : "-nostdlib", NULL};
         done = run(command, job->to_bitcode ? to_bitcode : to_module, output, code, error) &&

@@ -2,7 +2,8 @@
 #include "providers/vendor_math.h"
 
 // NVRTC's defaults, spelled out for the record.
-static const char *const FLAGS[] = {"--ftz=false", "--prec-div=true", "--prec-sqrt=true", "--fmad=true", NULL};
+static const char *const FLAGS[] = {"--ftz=false", "--prec-div=true", "--prec-sqrt=true",
+                                    "--fmad=true", NULL};
 
 static bool open_cuda_math(Provider *provider, Error *error) {
     static const Vendor VENDOR = {describe_plain_call, FLAGS};

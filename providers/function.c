@@ -4,7 +4,8 @@
 
 #include "support/text.h"
 
-#define OPERATION_ROW(id, stem, result, shape, screen, ...) {#id, stem, result, #shape, #screen, SHAPE_##shape},
+#define OPERATION_ROW(id, stem, result, shape, screen, ...) \
+    {#id, stem, result, #shape, #screen, SHAPE_##shape},
 static const Operation OPERATIONS[] = {OPERATION_TABLE(OPERATION_ROW)};
 
 #define FORMAT_ROW(id, name, suffix, ...) {"FORMAT_" #id, name, suffix},
@@ -23,7 +24,8 @@ static void name_functions(void) {
         function->format = (FormatId)(i % FLOAT_FORMAT_COUNT);
         function->signature = signature_of(operation->shape, function->format);
         PRINT_TO(function->symbol, "%s%s", operation->stem, FORMATS[function->format].suffix);
-        PRINT_TO(function->name, "%s%s%s", function->symbol, *operation->result ? "." : "", operation->result);
+        PRINT_TO(function->name, "%s%s%s", function->symbol, *operation->result ? "." : "",
+                 operation->result);
     }
 }
 
@@ -55,7 +57,8 @@ bool format_named(const char *name, FormatId *format) {
         [FORMAT_F64] = "binary64 double float64",
     };
     for (int i = 0; i < FLOAT_FORMAT_COUNT; i++)
-        if (same_text(FORMATS[i].name, name) || (OTHER_NAMES[i] != NULL && list_has(OTHER_NAMES[i], name))) {
+        if (same_text(FORMATS[i].name, name) ||
+            (OTHER_NAMES[i] != NULL && list_has(OTHER_NAMES[i], name))) {
             *format = (FormatId)i;
             return true;
         }

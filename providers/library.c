@@ -20,7 +20,8 @@ static bool open_library(Provider *provider, Error *error) {
     if (provider->options->symbol != NULL)
         provider_note(provider, "symbol", provider->options->symbol);
     if (changed_mode)
-        provider_note(provider, "note", "it changes the floating-point mode when loaded; that was undone");
+        provider_note(provider, "note",
+                      "it changes the floating-point mode when loaded; that was undone");
     return true;
 }
 
@@ -44,7 +45,8 @@ static bool has(Provider *provider, const Function *function, Error *error) {
         return true;
     Text symbol = {0};
     write_symbol(provider, function, &symbol);
-    error_set(error, ERROR_ABSENT, "%s does not define the symbol %s", provider->options->library, text_string(&symbol));
+    error_set(error, ERROR_ABSENT, "%s does not define the symbol %s", provider->options->library,
+              text_string(&symbol));
     text_free(&symbol);
     return false;
 }

@@ -18,10 +18,14 @@ bool llvm_bundle_folder(Path folder) {
     return program_folder(beside) && print_to(folder, sizeof(Path), "%s/llvm-libm", beside);
 }
 
-static void manifest_path(const char *folder, Path path) { print_to(path, sizeof(Path), "%s/manifest.json", folder); }
+static void manifest_path(const char *folder, Path path) {
+    print_to(path, sizeof(Path), "%s/manifest.json", folder);
+}
 
-static void module_path(const char *folder, const Function *function, const char *target, Path path) {
-    print_to(path, sizeof(Path), "%s/%s/%s.%s", folder, target, function->name, same_text(target, NVPTX_TARGET) ? "ptx" : "hsaco");
+static void module_path(const char *folder, const Function *function, const char *target,
+                        Path path) {
+    print_to(path, sizeof(Path), "%s/%s/%s.%s", folder, target, function->name,
+             same_text(target, NVPTX_TARGET) ? "ptx" : "hsaco");
 }
 
 json_t *llvm_bundle_manifest(const char *folder, Error *error) {
@@ -29,15 +33,20 @@ json_t *llvm_bundle_manifest(const char *folder, Error *error) {
     manifest_path(folder, path);
     json_t *manifest = json_load_file(path, 0, NULL);
     if (manifest == NULL)
-        error_set(error, ERROR_UNAVAILABLE, "its GPU kernels are not built (no readable %s). Run tools/build-llvm-libm, or name a checkout with --llvm-source", path);
+        error_set(error, ERROR_UNAVAILABLE,
+                  "its GPU kernels are not built (no readable %s). Run tools/build-llvm-libm, or "
+                  "name a checkout with --llvm-source",
+                  path);
     return manifest;
 }
 
-bool llvm_bundle_read(const char *folder, const Function *function, const char *target, Text *code, Error *error) {
+bool llvm_bundle_read(const char *folder, const Function *function, const char *target, Text *code,
+                      Error *error) {
     Path path;
     module_path(folder, function, target, path);
     return read_file(path, MODULE_LIMIT, code, error) ||
-           fail(error, ERROR_UNAVAILABLE, "%s. Run tools/build-llvm-libm --target %s", error->message, target);
+           fail(error, ERROR_UNAVAILABLE, "%s. Run tools/build-llvm-libm --target %s",
+                error->message, target);
 }
 
 typedef struct {
@@ -59,14 +68,17 @@ static void build_some(void *context, int thread) {
         Text code = {0};
         Error error;
         module_path(build->folder, function, build->target, path);
-        if (!(llvm_source_compile(build->source, function, build->target, &code, &error) && write_file(path, code.bytes, code.size, &error)) &&
+        if (!(llvm_source_compile(build->source, function, build->target, &code, &error) &&
+              write_file(path, code.bytes, code.size, &error)) &&
             !atomic_exchange(&build->failed, true))
-            error_set(build->error, error.kind, "%s for %s: %s", function->name, build->target, error.message);
+            error_set(build->error, error.kind, "%s for %s: %s", function->name, build->target,
+                      error.message);
         text_free(&code);
     }
 }
 
-static bool build_target(LlvmSource *source, const char *target, const char *folder, int threads, Error *error) {
+static bool build_target(LlvmSource *source, const char *target, const char *folder, int threads,
+                         Error *error) {
     Path subfolder;
     PRINT_TO(subfolder, "%s/%s", folder, target);
     if (!make_folders(subfolder, error))
@@ -78,14 +90,21 @@ static bool build_target(LlvmSource *source, const char *target, const char *fol
 
 static bool check_targets(const char *const *targets, Error *error) {
     for (; *targets != NULL; targets++)
-        if (!same_text(*targets, NVPTX_TARGET) && !(starts_with(*targets, "gfx") && (*targets)[strspn(*targets, "gfx0123456789abcde")] == '\0'))
-            return fail(error, ERROR_USAGE, "unknown target '%s': give " NVPTX_TARGET ", or an AMD architecture such as gfx90a", *targets);
+        if (!same_text(*targets, NVPTX_TARGET) &&
+            !(starts_with(*targets, "gfx") &&
+              (*targets)[strspn(*targets, "gfx0123456789abcde")] == '\0'))
+            return fail(error, ERROR_USAGE,
+                        "unknown target '%s': give " NVPTX_TARGET
+                        ", or an AMD architecture such as gfx90a",
+                        *targets);
     return true;
 }
 
-json_t *llvm_bundle_build(const char *checkout, const char *const *targets, const char *folder, int threads, Error *error) {
+json_t *llvm_bundle_build(const char *checkout, const char *const *targets, const char *folder,
+                          int threads, Error *error) {
     json_t *manifest = json_pack("{s:[], s:[]}", "targets", "functions");
-    LlvmSource *source = check_targets(targets, error) ? llvm_source_open(checkout, manifest, error) : NULL;
+    LlvmSource *source =
+        check_targets(targets, error) ? llvm_source_open(checkout, manifest, error) : NULL;
     bool built = source != NULL;
     Path path;
     manifest_path(folder, path);
@@ -97,7 +116,8 @@ json_t *llvm_bundle_build(const char *checkout, const char *const *targets, cons
     }
     for (int i = 0; built && i < FUNCTION_COUNT; i++)
         if (llvm_source_has(source, &all_functions()[i]))
-            json_array_append_new(json_object_get(manifest, "functions"), json_string(all_functions()[i].name));
+            json_array_append_new(json_object_get(manifest, "functions"),
+                                  json_string(all_functions()[i].name));
     llvm_source_close(source);
     if (built && json_write_file(manifest, path, error))
         return manifest;

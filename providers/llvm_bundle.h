@@ -10,7 +10,9 @@ bool llvm_bundle_folder(Path folder);
 // Version, compiler, flags, "targets" and "functions". NULL if there is no bundle.
 json_t *llvm_bundle_manifest(const char *folder, Error *error);
 
-bool llvm_bundle_read(const char *folder, const Function *function, const char *target, Text *code, Error *error);
+bool llvm_bundle_read(const char *folder, const Function *function, const char *target, Text *code,
+                      Error *error);
 
 // `targets` ends with NULL. Returns the new manifest.
-json_t *llvm_bundle_build(const char *checkout, const char *const *targets, const char *folder, int threads, Error *error);
+json_t *llvm_bundle_build(const char *checkout, const char *const *targets, const char *folder,
+                          int threads, Error *error);

@@ -9,11 +9,15 @@ static bool find_archive(Path path, Error *error) {
     const char *chosen = setting("ULPSCOPE_LLVM_ARCHIVE");
     if (chosen != NULL)
         return (print_to(path, sizeof(Path), "%s", chosen) && is_file(path)) ||
-               fail(error, ERROR_UNAVAILABLE, "ULPSCOPE_LLVM_ARCHIVE names %s, which is no file", chosen);
+               fail(error, ERROR_UNAVAILABLE, "ULPSCOPE_LLVM_ARCHIVE names %s, which is no file",
+                    chosen);
     for (int release = 40; release >= 17; release--)
-        if (print_to(path, sizeof(Path), "/usr/lib/llvm-%d/lib/libllvmlibc.a", release) && is_file(path))
+        if (print_to(path, sizeof(Path), "/usr/lib/llvm-%d/lib/libllvmlibc.a", release) &&
+            is_file(path))
             return true;
-    return fail(error, ERROR_UNAVAILABLE, "no libllvmlibc.a. Install it (Debian: libllvmlibc-22-dev), or set ULPSCOPE_LLVM_ARCHIVE");
+    return fail(
+        error, ERROR_UNAVAILABLE,
+        "no libllvmlibc.a. Install it (Debian: libllvmlibc-22-dev), or set ULPSCOPE_LLVM_ARCHIVE");
 }
 
 // The release is in the library's namespace, as in _ZN19__llvm_libc_22_1_8_4logfEf.
@@ -34,7 +38,9 @@ static void note_version(Provider *provider, const Archive *archive) {
 
 static bool open_archive(Provider *provider, Error *error) {
     if (provider->options->llvm_source != NULL)
-        return fail(error, ERROR_UNAVAILABLE, "--llvm-source is for GPUs. For the CPU, build the checkout's libllvmlibc.a and name it in ULPSCOPE_LLVM_ARCHIVE");
+        return fail(error, ERROR_UNAVAILABLE,
+                    "--llvm-source is for GPUs. For the CPU, build the checkout's libllvmlibc.a "
+                    "and name it in ULPSCOPE_LLVM_ARCHIVE");
     Path path;
     const char *wanted[FUNCTION_COUNT];
     for (int i = 0; i < FUNCTION_COUNT; i++)

@@ -45,12 +45,14 @@ static void close_libm(Provider *provider) {
 
 static bool has(Provider *provider, const Function *function, Error *error) {
     const LlvmLibm *libm = provider->state;
-    bool found = libm->source != NULL ? llvm_source_has(libm->source, function)
-                                      : json_has_text(json_object_get(libm->manifest, "functions"), function->name);
+    bool found = libm->source != NULL
+                     ? llvm_source_has(libm->source, function)
+                     : json_has_text(json_object_get(libm->manifest, "functions"), function->name);
     return found || provider_lacks(provider, function, error);
 }
 
-static bool compile(Provider *provider, const Function *const *functions, int count, const char *target, Text *code, Error *error) {
+static bool compile(Provider *provider, const Function *const *functions, int count,
+                    const char *target, Text *code, Error *error) {
     const LlvmLibm *libm = provider->state;
     if (count != 1)
         return fail(error, ERROR_USAGE, "llvm-libm has a module for each function");
@@ -60,13 +62,20 @@ static bool compile(Provider *provider, const Function *const *functions, int co
         return llvm_source_compile(libm->source, functions[0], target, code, error);
     // The folder may still hold this target's modules from another version.
     if (!json_has_text(json_object_get(libm->manifest, "targets"), target))
-        return fail(error, ERROR_UNAVAILABLE, "llvm-libm is not built for %s. Run tools/build-llvm-libm --target %s", target, target);
+        return fail(error, ERROR_UNAVAILABLE,
+                    "llvm-libm is not built for %s. Run tools/build-llvm-libm --target %s", target,
+                    target);
     return llvm_bundle_read(libm->bundle, functions[0], target, code, error);
 }
 
-#define LLVM_LIBM_ON(where) \
-    {.name = "llvm-libm", .summary = "LLVM libc's math, compiled from its source", .platform = (where), \
-     .open = open_libm, .close = close_libm, .has = has, .compile = compile}
+#define LLVM_LIBM_ON(where)                                   \
+    {.name = "llvm-libm",                                     \
+     .summary = "LLVM libc's math, compiled from its source", \
+     .platform = (where),                                     \
+     .open = open_libm,                                       \
+     .close = close_libm,                                     \
+     .has = has,                                              \
+     .compile = compile}
 
 const ProviderKind LLVM_LIBM_CUDA_PROVIDER = LLVM_LIBM_ON(PLATFORM_CUDA);
 const ProviderKind LLVM_LIBM_AMDGPU_PROVIDER = LLVM_LIBM_ON(PLATFORM_AMDGPU);

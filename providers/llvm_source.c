@@ -26,12 +26,25 @@ struct LlvmSource {
 };
 
 static const char *const FLAGS[] = {
-    "-std=c++17", "-O3", "-nogpulib", "-nostdlibinc", "-ffreestanding", "-fbuiltin", "-fno-exceptions",
-    "-fno-rtti", "-fvisibility=hidden", "-w", "-DLIBC_NAMESPACE=__llvm_libc", "-DLIBC_FULL_BUILD", NULL,
+    "-std=c++17",
+    "-O3",
+    "-nogpulib",
+    "-nostdlibinc",
+    "-ffreestanding",
+    "-fbuiltin",
+    "-fno-exceptions",
+    "-fno-rtti",
+    "-fvisibility=hidden",
+    "-w",
+    "-DLIBC_NAMESPACE=__llvm_libc",
+    "-DLIBC_FULL_BUILD",
+    NULL,
 };
 
 static bool source_file(const LlvmSource *source, const Function *function, Path path) {
-    return print_to(path, sizeof(Path), "%s/src/math/generic/%s.cpp", source->libc, function->symbol) && is_file(path);
+    return print_to(path, sizeof(Path), "%s/src/math/generic/%s.cpp", source->libc,
+                    function->symbol) &&
+           is_file(path);
 }
 
 bool llvm_source_has(const LlvmSource *source, const Function *function) {
@@ -40,7 +53,8 @@ bool llvm_source_has(const LlvmSource *source, const Function *function) {
 }
 
 static void note_version(const LlvmSource *source, json_t *facts) {
-    static const char *const PARTS[] = {"set(LLVM_VERSION_MAJOR ", "set(LLVM_VERSION_MINOR ", "set(LLVM_VERSION_PATCH "};
+    static const char *const PARTS[] = {"set(LLVM_VERSION_MAJOR ", "set(LLVM_VERSION_MINOR ",
+                                        "set(LLVM_VERSION_PATCH "};
     Path path;
     Text file = {0};
     Text version = {0};
@@ -50,7 +64,8 @@ static void note_version(const LlvmSource *source, json_t *facts) {
     for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
         const char *found = strstr(text_string(&file), PARTS[i]);
         if (found != NULL)
-            text_print(&version, "%s%ld", i > 0 ? "." : "", strtol(found + strlen(PARTS[i]), NULL, 10));
+            text_print(&version, "%s%ld", i > 0 ? "." : "",
+                       strtol(found + strlen(PARTS[i]), NULL, 10));
     }
     json_set_text(facts, "version", version.size > 0 ? version.bytes : "unknown");
     text_free(&file);
@@ -64,7 +79,8 @@ static bool read_math_flag(LlvmSource *source, Error *error) {
     if (!is_file(path))
         PRINT_TO(path, "%s/config/gpu/nvptx/config.json", source->libc);
     json_t *config = json_load_file(path, 0, NULL);
-    const json_t *entry = json_object_get(json_object_get(config, "math"), "LIBC_CONF_MATH_OPTIMIZATIONS");
+    const json_t *entry =
+        json_object_get(json_object_get(config, "math"), "LIBC_CONF_MATH_OPTIMIZATIONS");
     const char *value = json_text(entry, "value");
     PRINT_TO(source->math_flag, "-DLIBC_MATH=%s", *value != '\0' ? value : "0");
     json_decref(config);
@@ -86,7 +102,8 @@ static bool find_libc(const char *checkout, Path libc, Error *error) {
         if (realpath(path, libc) != NULL)
             return true;
     }
-    return fail(error, ERROR_USAGE, "%s is no checkout of LLVM: it has no libc/src/math/generic", checkout);
+    return fail(error, ERROR_USAGE, "%s is no checkout of LLVM: it has no libc/src/math/generic",
+                checkout);
 }
 
 LlvmSource *llvm_source_open(const char *checkout, json_t *facts, Error *error) {
@@ -96,8 +113,9 @@ LlvmSource *llvm_source_open(const char *checkout, json_t *facts, Error *error) 
         return NULL;
     }
     pthread_mutex_init(&source->lock, NULL);
-    if (!find_libc(checkout, source->libc, error) || !read_math_flag(source, error) || !clang_open(&source->clang, error) ||
-        !make_scratch(source->scratch, error) || !write_errno_header(source, error)) {
+    if (!find_libc(checkout, source->libc, error) || !read_math_flag(source, error) ||
+        !clang_open(&source->clang, error) || !make_scratch(source->scratch, error) ||
+        !write_errno_header(source, error)) {
         llvm_source_close(source);
         return NULL;
     }
@@ -142,7 +160,8 @@ static void write_shared_source(const LlvmSource *source, Text *text) {
     for (size_t i = 0; i < count; i++) {
         Error ignored;
         size_t start = functions.size;
-        if (read_file(files.gl_pathv[i], FILE_LIMIT, &functions, &ignored) && strstr(functions.bytes + start, "LLVM_LIBC_FUNCTION") != NULL)
+        if (read_file(files.gl_pathv[i], FILE_LIMIT, &functions, &ignored) &&
+            strstr(functions.bytes + start, "LLVM_LIBC_FUNCTION") != NULL)
             files.gl_pathv[i][0] = '\0';
         else
             functions.size = start;
@@ -151,7 +170,9 @@ static void write_shared_source(const LlvmSource *source, Text *text) {
     for (size_t i = 0; i < count; i++) {
         const char *name = base_name(files.gl_pathv[i]);
         char header[256];
-        if (*name != '\0' && PRINT_TO(header, "%.*sh\"", (int)(strlen(name) - strlen("cpp")), name) && strstr(text_string(&functions), header) != NULL)
+        if (*name != '\0' &&
+            PRINT_TO(header, "%.*sh\"", (int)(strlen(name) - strlen("cpp")), name) &&
+            strstr(text_string(&functions), header) != NULL)
             text_print(text, "#include \"src/math/generic/%s\"\n", name);
     }
     text_print(text, "\n");
@@ -178,15 +199,18 @@ static bool compile_shared(LlvmSource *source, const char *target, int slot, Err
 static int shared_slot(LlvmSource *source, const char *target, Error *error) {
     pthread_mutex_lock(&source->lock);
     int slot = 0;
-    while (slot < MAX_TARGETS && source->shared[slot].target[0] != '\0' && !same_text(source->shared[slot].target, target))
+    while (slot < MAX_TARGETS && source->shared[slot].target[0] != '\0' &&
+           !same_text(source->shared[slot].target, target))
         slot++;
-    bool ready = slot < MAX_TARGETS ? source->shared[slot].target[0] != '\0' || compile_shared(source, target, slot, error)
+    bool ready = slot < MAX_TARGETS ? source->shared[slot].target[0] != '\0' ||
+                                          compile_shared(source, target, slot, error)
                                     : fail(error, ERROR_USAGE, "more than %d targets", MAX_TARGETS);
     pthread_mutex_unlock(&source->lock);
     return ready ? slot : -1;
 }
 
-bool llvm_source_compile(LlvmSource *source, const Function *function, const char *target, Text *code, Error *error) {
+bool llvm_source_compile(LlvmSource *source, const Function *function, const char *target,
+                         Text *code, Error *error) {
     int slot = shared_slot(source, target, error);
     if (slot < 0)
         return false;
@@ -195,7 +219,10 @@ bool llvm_source_compile(LlvmSource *source, const Function *function, const cha
     Text text = {0};
     text_print(&text, "#include \"src/math/generic/%s.cpp\"\n", function->symbol);
     write_kernel_body(&text);
-    write_provider_kernel(&text, function, callee, function->format == FORMAT_F32 ? "float" : function->format == FORMAT_F64 ? "double" : "_Float16");
+    write_provider_kernel(&text, function, callee,
+                          function->format == FORMAT_F32   ? "float"
+                          : function->format == FORMAT_F64 ? "double"
+                                                           : "_Float16");
     ClangJob job = job_for(source, target, &text);
     job.library_file = source->shared[slot].file;
     job.library = &source->shared[slot].bitcode;

@@ -1,5 +1,6 @@
 // Compiles GPU kernels from LLVM libc's source, a function's file at a time, with no LLVM build.
-// It takes libc/src/math/generic: the nvptx and amdgpu folders beside it only call the vendors' code.
+// It takes libc/src/math/generic: the nvptx and amdgpu folders beside it only call the vendors'
+// code.
 #pragma once
 
 #include "providers/provider.h"
@@ -13,4 +14,5 @@ void llvm_source_close(LlvmSource *source);
 bool llvm_source_has(const LlvmSource *source, const Function *function);
 
 // For a target gfx*, a code object; for "nvptx", PTX that any NVIDIA GPU from Pascal on can load.
-bool llvm_source_compile(LlvmSource *source, const Function *function, const char *target, Text *code, Error *error);
+bool llvm_source_compile(LlvmSource *source, const Function *function, const char *target,
+                         Text *code, Error *error);

@@ -42,11 +42,13 @@ extern const ProviderKind *const PROVIDER_KINDS[];
 extern const ProviderKind SYSTEM_PROVIDER, LIBRARY_PROVIDER, CUDA_MATH_PROVIDER, HIP_MATH_PROVIDER,
     LLVM_LIBM_CPU_PROVIDER, LLVM_LIBM_CUDA_PROVIDER, LLVM_LIBM_AMDGPU_PROVIDER;
 
-bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderOptions *options, Error *error);
+bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderOptions *options,
+                   Error *error);
 void provider_close(Provider *provider);
 
 // `target` is ignored on a CPU.
-bool provider_kernel(Provider *provider, const Function *function, const char *target, Kernel *kernel, Error *error);
+bool provider_kernel(Provider *provider, const Function *function, const char *target,
+                     Kernel *kernel, Error *error);
 
 void provider_note(Provider *provider, const char *key, const char *value);
 bool provider_lacks(const Provider *provider, const Function *function, Error *error);

@@ -29,7 +29,8 @@ bool read_file(const char *path, size_t limit, Text *contents, Error *error) {
     if (got < 0)
         return fail(error, ERROR_USAGE, "cannot read %s: %s", path, strerror(cause));
     if (too_large)
-        return fail(error, ERROR_USAGE, "%s is larger than the limit of %zu MiB", path, limit >> 20);
+        return fail(error, ERROR_USAGE, "%s is larger than the limit of %zu MiB", path,
+                    limit >> 20);
     return !contents->failed || fail_for_memory(error);
 }
 
@@ -70,7 +71,8 @@ bool write_file(const char *path, const void *bytes, size_t size, Error *error) 
     Path temporary;
     bool in_place = is_special(path);
     int file = in_place ? open(path, O_WRONLY | O_CLOEXEC) : open_beside(path, target, temporary);
-    if (file >= 0 && write_and_close(file, bytes, size) && (in_place || rename(temporary, target) == 0))
+    if (file >= 0 && write_and_close(file, bytes, size) &&
+        (in_place || rename(temporary, target) == 0))
         return true;
     error_set(error, ERROR_FAILED, "cannot write %s: %s", path, strerror(errno));
     if (file >= 0 && !in_place)
@@ -100,7 +102,8 @@ bool make_folders(const char *path, Error *error) {
     for (char *slash = strchr(partial + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(partial, 0777) != 0 && !is_folder(partial))
-            return fail(error, ERROR_FAILED, "cannot make the folder %s: %s", partial, strerror(errno));
+            return fail(error, ERROR_FAILED, "cannot make the folder %s: %s", partial,
+                        strerror(errno));
         *slash = '/';
     }
     return true;

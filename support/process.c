@@ -19,7 +19,8 @@ static int start(const Command *command, int output, pid_t *child) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-    int cause = posix_spawnp(child, command->words[0], &actions, NULL, (char **)command->words, environ);
+    int cause =
+        posix_spawnp(child, command->words[0], &actions, NULL, (char **)command->words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
 }

@@ -24,7 +24,8 @@ void run_on_threads(int count, void (*work)(void *context, int thread), void *co
     count = count < MAX_THREADS ? count : MAX_THREADS;
     for (int i = 1; i < count; i++) {
         threads[i] = (Thread){.work = work, .context = context, .index = i};
-        threads[i].started = pthread_create(&threads[i].handle, NULL, thread_main, &threads[i]) == 0;
+        threads[i].started =
+            pthread_create(&threads[i].handle, NULL, thread_main, &threads[i]) == 0;
     }
     work(context, 0);
     for (int i = 1; i < count; i++) {

@@ -28,7 +28,8 @@ INLINE Real scaled_complement(Real x) {
 
 INLINE Scaled complement_of(Doubles x) {
     Power power = natural_power_of_pair(exact_product(-x, x));
-    Scaled result = {multiply(power_significand(power), scaled_complement(real(x))), power.exponent};
+    Scaled result = {multiply(power_significand(power), scaled_complement(real(x))),
+                     power.exponent};
     return result;
 }
 
@@ -45,8 +46,9 @@ INLINE Enclosure screen_erf(Doubles x) {
     PIECEWISE;
     PIECE(size < FLAT_LINEAR, proportional(x, constant(TWO_OVER_SQRT_PI)));
     PIECE(size <= 1, enclose(error_function_near_zero(real(x))));
-    PIECE(size < 12, flipped(offset_from(SPREAD(1.0), negate(complement_value(size)), RELATIVE_RADIUS),
-                             sign_of(x)));
+    PIECE(size < 12,
+          flipped(offset_from(SPREAD(1.0), negate(complement_value(size)), RELATIVE_RADIUS),
+                  sign_of(x)));
     PIECE(size < INFINITE, beside(signed_like(1.0, x), -x));
     OTHERWISE(choose(is_nan(x), not_a_number(), exactly(signed_like(1.0, x))));
 }

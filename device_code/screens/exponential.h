@@ -36,7 +36,9 @@ INLINE Enclosure enclose_power(Power power) {
 INLINE Doubles power_unit(Power power) { return power_of_two(-at_most(power.exponent, 400.0)); }
 
 // (power - 1) 2^-exponent. It cancels only at exponents of 1 and -1, by a factor below 2: 12u.
-INLINE Real power_less_one(Power power) { return add(power.excess, sum_of(SPREAD(1.0), -power_unit(power))); }
+INLINE Real power_less_one(Power power) {
+    return add(power.excess, sum_of(SPREAD(1.0), -power_unit(power)));
+}
 
 // The value itself, for an exponent below 1000; one below -400 is raised to that.
 INLINE Real power_value(Power power) {
@@ -57,7 +59,9 @@ INLINE Enclosure exponential(Doubles x, Pair binary_log, double natural_log) {
 
 INLINE Enclosure screen_exp(Doubles x) { return exponential(x, constant_pair(LOG2_E), 1.0); }
 INLINE Enclosure screen_exp2(Doubles x) { return exponential(x, binary_base(), LN_2[0]); }
-INLINE Enclosure screen_exp10(Doubles x) { return exponential(x, constant_pair(LOG2_10), LN_10[0]); }
+INLINE Enclosure screen_exp10(Doubles x) {
+    return exponential(x, constant_pair(LOG2_10), LN_10[0]);
+}
 
 INLINE Enclosure enclose_less_one(Power power) {
     return scaled(enclose(power_less_one(power)), power.exponent);
@@ -69,8 +73,8 @@ INLINE Enclosure exponential_less_one(Doubles x, Pair binary_log) {
     PIECEWISE;
     PIECE(t > HUGE_EXPONENT + 1, choose(x < INFINITE, huge(), exactly(INFINITE)));
     PIECE(t < -201, choose(x > -INFINITE, beside(SPREAD(-1.0), SPREAD(1.0)), exactly(-1.0)));
-    PIECE(t < -2, offset_from(SPREAD(-1.0), power_value(power_of_product(x, binary_log)),
-                              RELATIVE_RADIUS));
+    PIECE(t < -2,
+          offset_from(SPREAD(-1.0), power_value(power_of_product(x, binary_log)), RELATIVE_RADIUS));
     PIECE(is_nan(x), not_a_number());
     OTHERWISE(enclose_less_one(power_of_product(x, binary_log)));
 }

@@ -1,6 +1,6 @@
 // The logarithms. With y = 2^e m and m in [sqrt(1/2), sqrt(2)), log m = 2 atanh(s) = s L(s^2) for
-// s = (m - 1) / (m + 1). s is within 3u and log m within 9u. Adding e log 2 cancels by a factor of 2
-// at most: 13u.
+// s = (m - 1) / (m + 1). s is within 3u and log m within 9u. Adding e log 2 cancels by a factor of
+// 2 at most: 13u.
 #pragma once
 
 #include "device_code/enclosure.h"
@@ -49,11 +49,11 @@ INLINE Enclosure logarithm_limit(Doubles x) {
     return exactly(pick(x == 0, -INFINITE, pick(x > 0, x, NOT_A_NUMBER)));
 }
 
-#define LOGARITHM_SCREEN(name, in_base) \
-    INLINE Enclosure screen_##name(Doubles x) { \
-        PIECEWISE; \
+#define LOGARITHM_SCREEN(name, in_base)                                     \
+    INLINE Enclosure screen_##name(Doubles x) {                             \
+        PIECEWISE;                                                          \
         PIECE((x > 0) & (x < INFINITE), enclose(in_base(logarithm_of(x)))); \
-        OTHERWISE(logarithm_limit(x)); \
+        OTHERWISE(logarithm_limit(x));                                      \
     }
 LOGARITHM_SCREEN(log, natural_log)
 LOGARITHM_SCREEN(log2, binary_log)

@@ -2,9 +2,9 @@
 //
 // Reduction: write x = M 2^k with k a multiple of 16 and M below 2^16 times an integer significand.
 // Whole turns do not matter, so x / pi may be taken as M C for C = (2^k / pi) mod 2, which a table
-// holds to 159 bits. The products with C's parts are exact or below 2^-36 (2^-11 if not WIDE), which
-// leaves r an absolute error below M 2^-155 (M 2^-102). That joins the radius, and sends the rare
-// input next to a multiple of pi/2 to MPFR.
+// holds to 159 bits. The products with C's parts are exact or below 2^-36 (2^-11 if not WIDE),
+// which leaves r an absolute error below M 2^-155 (M 2^-102). That joins the radius, and sends the
+// rare input next to a multiple of pi/2 to MPFR.
 #pragma once
 
 #include "device_code/enclosure.h"
@@ -24,8 +24,8 @@ INLINE HalfTurns half_turns_of(Doubles x) {
                         SPREAD(INVERSE_PI_WINDOWS[2])};
     const double first_window = WIDE ? 0x1p52 : 0x1p23;
     if (any_lane(size_of(x) >= first_window * 0x1p16)) {
-        Words window =
-            (words_of(at_least(size_of(x), first_window)) >> 52) - (double_bits(first_window) >> 52);
+        Words window = (words_of(at_least(size_of(x), first_window)) >> 52) -
+                       (double_bits(first_window) >> 52);
         window = window >> 4;
         x = doubles_of(words_of(x) - (window << 56));
         UNROLLED

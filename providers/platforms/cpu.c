@@ -7,14 +7,16 @@
 #include "support/files.h"
 
 // Nearly every block of a sweep is a run of consecutive encodings, which needs no division.
-static bool fill_as_run(const Generator *generator, Signature signature, u64 index, CpuBlock *block) {
+static bool fill_as_run(const Generator *generator, Signature signature, u64 index,
+                        CpuBlock *block) {
     int last = signature.arity - 1;
     Input first = exhaustive_input(generator, signature, index);
     Input end = exhaustive_input(generator, signature, index + block->count - 1);
     u64 step = end.bits[last] >= first.bits[last] ? 1 : ~0ULL;
     Format format = format_of(signature.arguments[last]);
     if (end.bits[last] != first.bits[last] + step * (block->count - 1) ||
-        position_of(format, end.bits[last]) - position_of(format, first.bits[last]) != block->count - 1 ||
+        position_of(format, end.bits[last]) - position_of(format, first.bits[last]) !=
+            block->count - 1 ||
         format_is_negative(format, first.bits[last] ^ end.bits[last]) ||
         format_is_nan(format, first.bits[last]) != format_is_nan(format, end.bits[last]) ||
         memcmp(first.bits, end.bits, last * sizeof *first.bits) != 0)
@@ -25,7 +27,8 @@ static bool fill_as_run(const Generator *generator, Signature signature, u64 ind
     return true;
 }
 
-INLINE void fill_singly(const Generator *generator, Signature signature, u64 index, u64 stride, CpuBlock *block) {
+INLINE void fill_singly(const Generator *generator, Signature signature, u64 index, u64 stride,
+                        CpuBlock *block) {
     Generator local = *generator; // which the stores below cannot alias
     for (u32 at = 0, count = block->count; at < count; at++, index += stride) {
         Input input = generate_input(&local, signature, index);
@@ -34,14 +37,17 @@ INLINE void fill_singly(const Generator *generator, Signature signature, u64 ind
     }
 }
 
-static void fill_block(const Generator *generator, Signature signature, u64 index, u64 stride, CpuBlock *block) {
-    if (generator->kind == GENERATE_EXHAUSTIVE && stride == 1 && fill_as_run(generator, signature, index, block))
+static void fill_block(const Generator *generator, Signature signature, u64 index, u64 stride,
+                       CpuBlock *block) {
+    if (generator->kind == GENERATE_EXHAUSTIVE && stride == 1 &&
+        fill_as_run(generator, signature, index, block))
         return;
     // A constant signature makes the loop several times faster.
-#define FILL_IF(format, count) \
-    if (signature.arity == (count) && signature.arguments[0] == (format) && signature.arguments[1] == (format)) { \
+#define FILL_IF(format, count)                                                                  \
+    if (signature.arity == (count) && signature.arguments[0] == (format) &&                     \
+        signature.arguments[1] == (format)) {                                                   \
         fill_singly(generator, make_signature(format, count, -1, false), index, stride, block); \
-        return; \
+        return;                                                                                 \
     }
     FILL_IF(FORMAT_F32, 1)
     FILL_IF(FORMAT_F32, 2)
@@ -50,9 +56,11 @@ static void fill_block(const Generator *generator, Signature signature, u64 inde
     fill_singly(generator, signature, index, stride, block);
 }
 
-static void audit_block(const Span *span, Signature signature, const CpuBlock *block, Findings *findings) {
+static void audit_block(const Span *span, Signature signature, const CpuBlock *block,
+                        Findings *findings) {
     u32 end = block->start + block->count;
-    for (u32 group = block->start >> span->audit_shift; group <= (end - 1) >> span->audit_shift; group++) {
+    for (u32 group = block->start >> span->audit_shift; group <= (end - 1) >> span->audit_shift;
+         group++) {
         u32 offset = audited_offset(span, group << span->audit_shift);
         if (offset >= block->start && offset < end) {
             OpenInput input = block_input(signature, block, offset - block->start);
@@ -77,8 +85,10 @@ static bool cpu_screen(Platform *platform, Job *job, const Generator *generator,
     const void *arguments[] = {block->arguments[0], block->arguments[1], block->arguments[2]};
     u64 poison = poison_of(format_of(signature.result), false);
     for (; block->start < span->count; block->start += CPU_BLOCK) {
-        block->count = span->count - block->start < CPU_BLOCK ? span->count - block->start : CPU_BLOCK;
-        fill_block(generator, signature, span->first + block->start * span->stride, span->stride, block);
+        block->count =
+            span->count - block->start < CPU_BLOCK ? span->count - block->start : CPU_BLOCK;
+        fill_block(generator, signature, span->first + block->start * span->stride, span->stride,
+                   block);
         screen->enclose(job->function->id, signature, block);
         audit_block(span, signature, block, findings);
         for (int i = 0; i < job->kernel_count; i++) {

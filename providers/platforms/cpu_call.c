@@ -12,26 +12,27 @@ typedef void Caller(void *address, const void *x, const void *y, const void *z, 
 #define TYPES_SINCOS_COS TYPES_SINCOS_SIN
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types
-#define CALLER_WITH_TYPES(name, CALL, Return, parameters, X, Y, Z, Out) \
+#define CALLER_WITH_TYPES(name, CALL, Return, parameters, X, Y, Z, Out)                        \
     static void name(void *address, const void *xs, const void *ys, const void *zs, void *out, \
-                     unsigned long long count) { \
-        Return(*f) parameters = (Return(*) parameters)address; \
+                     unsigned long long count) {                                               \
+        Return(*f) parameters = (Return(*) parameters)address;                                 \
         runKernelBody(CALL, f, (const X *)xs, (const Y *)ys, (const Z *)zs, (Out *)out, count) \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 #define CALLER(...) CALLER_WITH_TYPES(__VA_ARGS__)
-#define SHAPE_CALLERS(shape, ...) \
-    CALLER(call_##shape##_f32, CALL_##shape, TYPES_##shape(float)) \
-    CALLER(call_##shape##_f64, CALL_##shape, TYPES_##shape(double)) \
+#define SHAPE_CALLERS(shape, ...)                                     \
+    CALLER(call_##shape##_f32, CALL_##shape, TYPES_##shape(float))    \
+    CALLER(call_##shape##_f64, CALL_##shape, TYPES_##shape(double))   \
     CALLER(call_##shape##_f16, CALL_##shape, TYPES_##shape(_Float16)) \
-    CALLER(call_##shape##_u16, CALL_##shape, TYPES_##shape(u16)) \
+    CALLER(call_##shape##_u16, CALL_##shape, TYPES_##shape(u16))      \
     CALLER(call_##shape##_u8, CALL_##shape, TYPES_##shape(u8))
 SHAPE_TABLE(SHAPE_CALLERS)
 
 // Formats that C lacks are passed as their bits, in an unsigned integer.
 static Caller *caller_of(const Function *function) {
-#define SHAPE_ROW(shape, ...) \
-    {call_##shape##_f32, call_##shape##_f64, call_##shape##_f16, call_##shape##_u16, call_##shape##_u8},
+#define SHAPE_ROW(shape, ...)                                                        \
+    {call_##shape##_f32, call_##shape##_f64, call_##shape##_f16, call_##shape##_u16, \
+     call_##shape##_u8},
     static const struct {
         Caller *f32, *f64, *f16, *u16, *u8;
     } CALLERS[] = {SHAPE_TABLE(SHAPE_ROW)};
@@ -46,7 +47,7 @@ static Caller *caller_of(const Function *function) {
 }
 
 void fill_progression(Format format, void *array, u32 count, u64 first, u64 step) {
-#define FILL(Word) \
+#define FILL(Word)                                                                                \
     for (Word *at = array, *end = at + count, value = (Word)first; at < end; value += (Word)step) \
     *at++ = value
     switch (format.bits) {
@@ -63,7 +64,8 @@ static void call_part(const Job *job, const Kernel *kernel, const void *const *a
     const char *at[MAX_ARITY];
     for (int i = 0; i < MAX_ARITY; i++) {
         int source = i < signature->arity ? i : 0;
-        at[i] = (const char *)arguments[source] + (size_t)first * format_of(signature->arguments[source]).bits / 8;
+        at[i] = (const char *)arguments[source] +
+                (size_t)first * format_of(signature->arguments[source]).bits / 8;
     }
     char *out = (char *)results + (size_t)first * format_of(signature->result).bits / 8;
     caller_of(job->function)(kernel->address, at[0], at[1], at[2], out, count);

@@ -34,7 +34,8 @@ static const char FEATURES[] = "sse4_1 avx avx2 fma fma4 f16c avx512f avx512dq a
 
 json_t *cpu_facts(void) {
     json_t *features = json_array();
-    json_t *facts = json_pack("{s:s, s:i, s:o}", "device", "unknown CPU", "cores", available_cores(), "features", features);
+    json_t *facts = json_pack("{s:s, s:i, s:o}", "device", "unknown CPU", "cores",
+                              available_cores(), "features", features);
     FILE *info = fopen("/proc/cpuinfo", "re");
     if (info == NULL)
         return facts;
@@ -46,7 +47,8 @@ json_t *cpu_facts(void) {
         if (value == NULL || !(starts_with(line, "flags") || starts_with(line, "Features")))
             continue;
         char *rest = NULL;
-        for (char *word = strtok_r(value + 1, " \n", &rest); word != NULL; word = strtok_r(NULL, " \n", &rest))
+        for (char *word = strtok_r(value + 1, " \n", &rest); word != NULL;
+             word = strtok_r(NULL, " \n", &rest))
             if (list_has(FEATURES, word))
                 json_array_append_new(features, json_string(word));
     }

@@ -10,26 +10,26 @@ struct CUmod_st;
 struct CUfunc_st;
 
 // Each returns a CUresult.
-#define CUDA_ENTRIES(ENTRY) \
-    ENTRY(cuInit, unsigned) \
-    ENTRY(cuDriverGetVersion, int *) \
-    ENTRY(cuGetErrorString, unsigned, const char **) \
-    ENTRY(cuDeviceGetCount, int *) \
-    ENTRY(cuDeviceGet, int *, int) \
-    ENTRY(cuDeviceGetName, char *, int, int) \
-    ENTRY(cuDeviceGetAttribute, int *, unsigned, int) \
-    ENTRY(cuDevicePrimaryCtxRetain, struct CUctx_st **, int) \
-    ENTRY(cuCtxSetCurrent, struct CUctx_st *) \
-    ENTRY(cuMemAlloc_v2, unsigned long long *, size_t) \
-    ENTRY(cuMemFree_v2, unsigned long long) \
+#define CUDA_ENTRIES(ENTRY)                                                                     \
+    ENTRY(cuInit, unsigned)                                                                     \
+    ENTRY(cuDriverGetVersion, int *)                                                            \
+    ENTRY(cuGetErrorString, unsigned, const char **)                                            \
+    ENTRY(cuDeviceGetCount, int *)                                                              \
+    ENTRY(cuDeviceGet, int *, int)                                                              \
+    ENTRY(cuDeviceGetName, char *, int, int)                                                    \
+    ENTRY(cuDeviceGetAttribute, int *, unsigned, int)                                           \
+    ENTRY(cuDevicePrimaryCtxRetain, struct CUctx_st **, int)                                    \
+    ENTRY(cuCtxSetCurrent, struct CUctx_st *)                                                   \
+    ENTRY(cuMemAlloc_v2, unsigned long long *, size_t)                                          \
+    ENTRY(cuMemFree_v2, unsigned long long)                                                     \
     ENTRY(cuMemcpyHtoDAsync_v2, unsigned long long, const void *, size_t, struct CUstream_st *) \
-    ENTRY(cuMemcpyDtoHAsync_v2, void *, unsigned long long, size_t, struct CUstream_st *) \
-    ENTRY(cuStreamCreate, struct CUstream_st **, unsigned) \
-    ENTRY(cuStreamDestroy_v2, struct CUstream_st *) \
-    ENTRY(cuStreamSynchronize, struct CUstream_st *) \
-    ENTRY(cuModuleLoadData, struct CUmod_st **, const void *) \
-    ENTRY(cuModuleUnload, struct CUmod_st *) \
-    ENTRY(cuModuleGetFunction, struct CUfunc_st **, struct CUmod_st *, const char *) \
+    ENTRY(cuMemcpyDtoHAsync_v2, void *, unsigned long long, size_t, struct CUstream_st *)       \
+    ENTRY(cuStreamCreate, struct CUstream_st **, unsigned)                                      \
+    ENTRY(cuStreamDestroy_v2, struct CUstream_st *)                                             \
+    ENTRY(cuStreamSynchronize, struct CUstream_st *)                                            \
+    ENTRY(cuModuleLoadData, struct CUmod_st **, const void *)                                   \
+    ENTRY(cuModuleUnload, struct CUmod_st *)                                                    \
+    ENTRY(cuModuleGetFunction, struct CUfunc_st **, struct CUmod_st *, const char *)            \
     ENTRY(cuLaunchKernel, struct CUfunc_st *, unsigned, unsigned, unsigned, unsigned, unsigned, \
           unsigned, unsigned, struct CUstream_st *, void **, void **)
 

@@ -34,22 +34,29 @@ static void describe_driver(GpuDevice *device) {
     int version = 0;
     cuda.cuDriverGetVersion(&version);
     Path real = "";
-    const char *release = realpath(library_path(library), real) ? strstr(base_name(real), ".so.") : NULL;
-    PRINT_TO(device->driver, "%s (CUDA %d.%d)", release != NULL ? release + 4 : "unknown", version / 1000, version % 1000 / 10);
+    const char *release =
+        realpath(library_path(library), real) ? strstr(base_name(real), ".so.") : NULL;
+    PRINT_TO(device->driver, "%s (CUDA %d.%d)", release != NULL ? release + 4 : "unknown",
+             version / 1000, version % 1000 / 10);
 }
 
 static bool open_device(int ordinal, GpuDevice *device, Error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
     if (library == NULL)
-        return fail(error, ERROR_UNAVAILABLE, "no CUDA driver (%s). It takes an NVIDIA GPU and NVIDIA's driver", load_error.message);
+        return fail(error, ERROR_UNAVAILABLE,
+                    "no CUDA driver (%s). It takes an NVIDIA GPU and NVIDIA's driver",
+                    load_error.message);
     int count = 0;
     unsigned status = cuda.cuInit(0);
     status = status != 0 ? status : cuda.cuDeviceGetCount(&count);
     if (status == CUDA_STATUS_NO_DEVICE || (status == 0 && count == 0))
-        return fail(error, ERROR_UNAVAILABLE, "the CUDA driver finds no NVIDIA GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES");
+        return fail(
+            error, ERROR_UNAVAILABLE,
+            "the CUDA driver finds no NVIDIA GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES");
     if (status == 0 && ordinal >= count)
-        return fail(error, ERROR_UNAVAILABLE, "there is no CUDA device %d: the devices are 0 to %d", ordinal, count - 1);
+        return fail(error, ERROR_UNAVAILABLE, "there is no CUDA device %d: the devices are 0 to %d",
+                    ordinal, count - 1);
     int handle = 0;
     int major = 0;
     int minor = 0;
@@ -60,7 +67,8 @@ static bool open_device(int ordinal, GpuDevice *device, Error *error) {
     status = status != 0 ? status : cuda.cuDeviceGetAttribute(&minor, CUDA_ATTRIBUTE_MINOR, handle);
     status = status != 0 ? status : cuda.cuDevicePrimaryCtxRetain(&context, handle);
     if (status != 0)
-        return fail(error, ERROR_UNAVAILABLE, "the CUDA driver does not start: %s. Check nvidia-smi", describe((int)status));
+        return fail(error, ERROR_UNAVAILABLE,
+                    "the CUDA driver does not start: %s. Check nvidia-smi", describe((int)status));
     device->context = context;
     PRINT_TO(device->target, "sm_%d%d", major, minor);
     describe_driver(device);
@@ -103,9 +111,12 @@ static int find_kernel(void **kernel, void *module, const char *name) {
     return (int)cuda.cuModuleGetFunction((struct CUfunc_st **)kernel, module, name);
 }
 
-static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arguments, size_t size) {
+static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arguments,
+                  size_t size) {
     void *extra[] = {CUDA_EXTRA_BUFFER, arguments, CUDA_EXTRA_SIZE, &size, CUDA_EXTRA_END};
     return (int)cuda.cuLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0, stream, NULL, extra);
 }
 
-const GpuRuntime CUDA_RUNTIME = {"CUDA", open_device, describe, enter, allocate, release, create_stream, destroy_stream, wait_for, upload, download, load_module, unload_module, find_kernel, launch};
+const GpuRuntime CUDA_RUNTIME = {"CUDA",   open_device,   describe,       enter,       allocate,
+                                 release,  create_stream, destroy_stream, wait_for,    upload,
+                                 download, load_module,   unload_module,  find_kernel, launch};

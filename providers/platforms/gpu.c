@@ -9,7 +9,12 @@
 #include "providers/platforms/rtc.h"
 
 // The kernels are bound by instructions: on Hopper, batches of 8 to 512 MB take the same time.
-enum { STATION_COUNT = 3, BATCH_BYTES = 64 << 20, SPAN_INPUTS = 1 << 26, PROVIDER_INPUTS_PER_THREAD = 4 };
+enum {
+    STATION_COUNT = 3,
+    BATCH_BYTES = 64 << 20,
+    SPAN_INPUTS = 1 << 26,
+    PROVIDER_INPUTS_PER_THREAD = 4
+};
 
 // A stream with its own memory. Several keep the GPU busy while a host thread is with MPFR.
 typedef struct {
@@ -37,7 +42,8 @@ typedef struct {
 #define THEN(status, call) ((status) = (status) != 0 ? (status) : (call))
 
 static bool report(const Gpu *gpu, int status, const char *doing, Error *error) {
-    return status == 0 || fail(error, ERROR_FAILED, "%s, while %s: %s", gpu->runtime->name, doing, gpu->runtime->describe(status));
+    return status == 0 || fail(error, ERROR_FAILED, "%s, while %s: %s", gpu->runtime->name, doing,
+                               gpu->runtime->describe(status));
 }
 
 static Station *take_station(Gpu *gpu, int *status) {
@@ -57,9 +63,11 @@ static Station *take_station(Gpu *gpu, int *status) {
     if (station->stream == NULL)
         THEN(*status, runtime->create_stream(&station->stream));
     if (station->arrays == NULL) {
-        size_t arrays = BATCH_BYTES + (size_t)(MAX_ARITY + MAX_COMPARED) * BLOCK_INPUTS * sizeof(u64);
+        size_t arrays =
+            BATCH_BYTES + (size_t)(MAX_ARITY + MAX_COMPARED) * BLOCK_INPUTS * sizeof(u64);
         void *memory = NULL;
-        if (THEN(*status, runtime->allocate(&memory, arrays + sizeof(Findings) + OPEN_CAPACITY * sizeof(Input))) == 0) {
+        if (THEN(*status, runtime->allocate(&memory, arrays + sizeof(Findings) +
+                                                         OPEN_CAPACITY * sizeof(Input))) == 0) {
             station->arrays = memory;
             station->findings = (Findings *)(station->arrays + arrays);
             station->listed = (Input *)(station->findings + 1);
@@ -81,42 +89,59 @@ static u32 blocks_for(u32 count, u32 per_block) { return (count + per_block - 1)
 static Batch lay_out(const Job *job, const Station *station) {
     size_t width = (size_t)format_of(job->function->format).bits / 8;
     const Signature *signature = &job->task.signature;
-    if (width < sizeof(int) && (signature->result == FORMAT_I32 || signature->arguments[0] == FORMAT_I32 || signature->arguments[1] == FORMAT_I32))
+    if (width < sizeof(int) &&
+        (signature->result == FORMAT_I32 || signature->arguments[0] == FORMAT_I32 ||
+         signature->arguments[1] == FORMAT_I32))
         width = sizeof(int);
-    size_t blocks = BATCH_BYTES / ((size_t)(signature->arity + job->kernel_count) * width * BLOCK_INPUTS);
-    return (Batch){.count = (u32)(blocks * BLOCK_INPUTS), .arrays = station->arrays, .pitch = (blocks + 1) * BLOCK_INPUTS * width};
+    size_t blocks =
+        BATCH_BYTES / ((size_t)(signature->arity + job->kernel_count) * width * BLOCK_INPUTS);
+    return (Batch){.count = (u32)(blocks * BLOCK_INPUTS),
+                   .arrays = station->arrays,
+                   .pitch = (blocks + 1) * BLOCK_INPUTS * width};
 }
 
-static int launch_provider(const Gpu *gpu, const Station *station, const Job *job, int kernel, const Batch *batch) {
+static int launch_provider(const Gpu *gpu, const Station *station, const Job *job, int kernel,
+                           const Batch *batch) {
     int arity = job->task.signature.arity;
     u64 arguments[MAX_ARITY + 2];
     for (int i = 0; i < arity; i++)
         arguments[i] = (uintptr_t)batch->arrays + i * batch->pitch;
     arguments[arity] = (uintptr_t)batch->arrays + (arity + kernel) * batch->pitch;
     arguments[arity + 1] = batch->count;
-    return gpu->runtime->launch(job->kernels[kernel].entry, blocks_for(batch->count, BLOCK_THREADS * PROVIDER_INPUTS_PER_THREAD),
-                                BLOCK_THREADS, station->stream, arguments, (arity + 2) * sizeof(u64));
+    return gpu->runtime->launch(
+        job->kernels[kernel].entry,
+        blocks_for(batch->count, BLOCK_THREADS * PROVIDER_INPUTS_PER_THREAD), BLOCK_THREADS,
+        station->stream, arguments, (arity + 2) * sizeof(u64));
 }
 
 // Sends the batch's part of a list, and aims the generator so that the batch's indices find it.
-static int upload_listed(const Gpu *gpu, const Station *station, const Generator *generator, GenerateArguments *arguments) {
+static int upload_listed(const Gpu *gpu, const Station *station, const Generator *generator,
+                         GenerateArguments *arguments) {
     Batch *batch = &arguments->batch;
     const Input *part = generator->listed + batch->span.first + batch->start;
     arguments->generator.listed = station->listed;
     batch->span.first = batch->start = 0;
-    return gpu->runtime->upload(station->listed, part, batch->count * sizeof *part, station->stream);
+    return gpu->runtime->upload(station->listed, part, batch->count * sizeof *part,
+                                station->stream);
 }
 
-static int launch_batch(const Gpu *gpu, const Station *station, const Job *job, const Generator *generator, const Batch *batch) {
+static int launch_batch(const Gpu *gpu, const Station *station, const Job *job,
+                        const Generator *generator, const Batch *batch) {
     const Checker *checker = job->state;
     u32 blocks = blocks_for(batch->count, BLOCK_INPUTS);
-    GenerateArguments generate = {*batch, *generator, poison_of(format_of(job->task.signature.result), false), (u64)job->kernel_count};
-    ScreenArguments screen = {*batch, tolerance_of(&job->task.rule), checker->rule, station->findings};
-    int status = generator->kind == GENERATE_LISTED ? upload_listed(gpu, station, generator, &generate) : 0;
-    THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, station->stream, &generate, sizeof generate));
+    GenerateArguments generate = {*batch, *generator,
+                                  poison_of(format_of(job->task.signature.result), false),
+                                  (u64)job->kernel_count};
+    ScreenArguments screen = {*batch, tolerance_of(&job->task.rule), checker->rule,
+                              station->findings};
+    int status =
+        generator->kind == GENERATE_LISTED ? upload_listed(gpu, station, generator, &generate) : 0;
+    THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, station->stream,
+                                      &generate, sizeof generate));
     for (int i = 0; i < job->kernel_count; i++)
         THEN(status, launch_provider(gpu, station, job, i, batch));
-    return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS, station->stream, &screen, sizeof screen));
+    return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS,
+                                             station->stream, &screen, sizeof screen));
 }
 
 static bool gpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
@@ -138,7 +163,8 @@ static bool gpu_screen(Platform *platform, Job *job, const Generator *generator,
     THEN(status, runtime->download(findings, station->findings, head, station->stream));
     THEN(status, runtime->wait(station->stream));
     if (status == 0 && findings->open_count > 0 && findings->open_count <= OPEN_CAPACITY) {
-        THEN(status, runtime->download(findings->open, station->findings->open, findings->open_count * sizeof(OpenInput), station->stream));
+        THEN(status, runtime->download(findings->open, station->findings->open,
+                                       findings->open_count * sizeof(OpenInput), station->stream));
         THEN(status, runtime->wait(station->stream));
     }
     leave_station(gpu, station);
@@ -163,11 +189,13 @@ static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *
         for (u32 at = 0; at < count; at++)
             format_store(format, results, at, argument ? inputs[at].bits[i] : poison);
         array = batch.arrays + (argument ? i : i + kernel) * batch.pitch;
-        THEN(status, runtime->upload(array, results, (size_t)count * format.bits / 8, station->stream));
+        THEN(status,
+             runtime->upload(array, results, (size_t)count * format.bits / 8, station->stream));
         THEN(status, runtime->wait(station->stream));
     }
     THEN(status, launch_provider(gpu, station, job, kernel, &batch));
-    THEN(status, runtime->download(results, array, (size_t)count * format.bits / 8, station->stream));
+    THEN(status,
+         runtime->download(results, array, (size_t)count * format.bits / 8, station->stream));
     THEN(status, runtime->wait(station->stream));
     leave_station(gpu, station);
     for (u32 at = count; at-- > 0;)
@@ -177,7 +205,8 @@ static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *
 
 static bool gpu_compile(Platform *platform, const Job *job, Error *error) {
     Text code = {0};
-    bool compiled = !job->screened || compile_checker(platform->id, platform->target, job, &code, error);
+    bool compiled =
+        !job->screened || compile_checker(platform->id, platform->target, job, &code, error);
     text_free(&code);
     return compiled;
 }
@@ -216,7 +245,8 @@ static bool gpu_load(Platform *platform, Job *job, Error *error) {
         THEN(status, gpu->runtime->load_module(&kernel->module, kernel->code.bytes));
         THEN(status, gpu->runtime->find_kernel(&kernel->entry, kernel->module, name));
     }
-    return report(gpu, status, "loading a provider's kernel", error) && (!job->screened || load_checker(platform, job, error));
+    return report(gpu, status, "loading a provider's kernel", error) &&
+           (!job->screened || load_checker(platform, job, error));
 }
 
 static void gpu_unload(Platform *platform, Job *job) {
@@ -248,19 +278,25 @@ static void gpu_close(Platform *platform) {
 }
 
 bool gpu_open(Platform *platform, const GpuRuntime *runtime, int ordinal, Error *error) {
-    static const PlatformOps OPS = {gpu_compile, gpu_load, gpu_unload, gpu_screen, gpu_evaluate, gpu_close};
+    static const PlatformOps OPS = {gpu_compile, gpu_load,     gpu_unload,
+                                    gpu_screen,  gpu_evaluate, gpu_close};
     Gpu *gpu = platform->state = malloc(sizeof *gpu);
     if (gpu == NULL)
         return fail_for_memory(error);
-    *gpu = (Gpu){runtime, {.ordinal = ordinal}, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, {{0}}};
+    *gpu = (Gpu){
+        runtime, {.ordinal = ordinal}, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, {{0}}};
     platform->ops = &OPS;
-    const RtcInfo *compiler = runtime->open(ordinal, &gpu->device, error) ? rtc_open(platform->id, error) : NULL;
+    const RtcInfo *compiler =
+        runtime->open(ordinal, &gpu->device, error) ? rtc_open(platform->id, error) : NULL;
     if (compiler == NULL)
         return false;
     PRINT_TO(platform->target, "%s", gpu->device.target);
     platform->can_screen = true;
     platform->span_size = SPAN_INPUTS;
     platform->useful_threads = STATION_COUNT + 1;
-    json_object_update_new(platform->facts, json_pack("{s:s, s:i, s:s, s:s, s:s}", "device", gpu->device.name, "ordinal", ordinal, "target", gpu->device.target, "driver", gpu->device.driver, "compiler", compiler->name));
+    json_object_update_new(platform->facts,
+                           json_pack("{s:s, s:i, s:s, s:s, s:s}", "device", gpu->device.name,
+                                     "ordinal", ordinal, "target", gpu->device.target, "driver",
+                                     gpu->device.driver, "compiler", compiler->name));
     return true;
 }

@@ -27,7 +27,8 @@ typedef struct {
     int (*unload_module)(void *module);
     int (*find_kernel)(void **kernel, void *module, const char *name);
     // `arguments` holds the kernel's parameters, laid out like a struct of them.
-    int (*launch)(void *kernel, u32 blocks, u32 threads, void *stream, void *arguments, size_t size);
+    int (*launch)(void *kernel, u32 blocks, u32 threads, void *stream, void *arguments,
+                  size_t size);
 } GpuRuntime;
 
 extern const GpuRuntime CUDA_RUNTIME, HIP_RUNTIME;

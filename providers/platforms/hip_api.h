@@ -11,25 +11,27 @@ struct ihipModule_t;
 struct ihipModuleSymbol_t;
 struct hipDeviceProp_t;
 
-#define HIP_ENTRIES(ENTRY) \
-    ENTRY(const char *, hipGetErrorString, unsigned) \
-    ENTRY(unsigned, hipRuntimeGetVersion, int *) \
-    ENTRY(unsigned, hipGetDeviceCount, int *) \
-    ENTRY(unsigned, hipSetDevice, int) \
-    ENTRY(unsigned, hipDeviceGetName, char *, int, int) \
-    ENTRY(unsigned, hipGetDeviceProperties, struct hipDeviceProp_t *, int) \
-    ENTRY(unsigned, hipMalloc, void **, size_t) \
-    ENTRY(unsigned, hipFree, void *) \
-    ENTRY(unsigned, hipMemcpyHtoDAsync, void *, void *, size_t, struct ihipStream_t *) \
-    ENTRY(unsigned, hipMemcpyDtoHAsync, void *, void *, size_t, struct ihipStream_t *) \
-    ENTRY(unsigned, hipStreamCreateWithFlags, struct ihipStream_t **, unsigned) \
-    ENTRY(unsigned, hipStreamDestroy, struct ihipStream_t *) \
-    ENTRY(unsigned, hipStreamSynchronize, struct ihipStream_t *) \
-    ENTRY(unsigned, hipModuleLoadData, struct ihipModule_t **, const void *) \
-    ENTRY(unsigned, hipModuleUnload, struct ihipModule_t *) \
-    ENTRY(unsigned, hipModuleGetFunction, struct ihipModuleSymbol_t **, struct ihipModule_t *, const char *) \
-    ENTRY(unsigned, hipModuleLaunchKernel, struct ihipModuleSymbol_t *, unsigned, unsigned, unsigned, \
-          unsigned, unsigned, unsigned, unsigned, struct ihipStream_t *, void **, void **)
+#define HIP_ENTRIES(ENTRY)                                                                     \
+    ENTRY(const char *, hipGetErrorString, unsigned)                                           \
+    ENTRY(unsigned, hipRuntimeGetVersion, int *)                                               \
+    ENTRY(unsigned, hipGetDeviceCount, int *)                                                  \
+    ENTRY(unsigned, hipSetDevice, int)                                                         \
+    ENTRY(unsigned, hipDeviceGetName, char *, int, int)                                        \
+    ENTRY(unsigned, hipGetDeviceProperties, struct hipDeviceProp_t *, int)                     \
+    ENTRY(unsigned, hipMalloc, void **, size_t)                                                \
+    ENTRY(unsigned, hipFree, void *)                                                           \
+    ENTRY(unsigned, hipMemcpyHtoDAsync, void *, void *, size_t, struct ihipStream_t *)         \
+    ENTRY(unsigned, hipMemcpyDtoHAsync, void *, void *, size_t, struct ihipStream_t *)         \
+    ENTRY(unsigned, hipStreamCreateWithFlags, struct ihipStream_t **, unsigned)                \
+    ENTRY(unsigned, hipStreamDestroy, struct ihipStream_t *)                                   \
+    ENTRY(unsigned, hipStreamSynchronize, struct ihipStream_t *)                               \
+    ENTRY(unsigned, hipModuleLoadData, struct ihipModule_t **, const void *)                   \
+    ENTRY(unsigned, hipModuleUnload, struct ihipModule_t *)                                    \
+    ENTRY(unsigned, hipModuleGetFunction, struct ihipModuleSymbol_t **, struct ihipModule_t *, \
+          const char *)                                                                        \
+    ENTRY(unsigned, hipModuleLaunchKernel, struct ihipModuleSymbol_t *, unsigned, unsigned,    \
+          unsigned, unsigned, unsigned, unsigned, unsigned, struct ihipStream_t *, void **,    \
+          void **)
 
 enum {
     HIP_STATUS_NO_DEVICE = 100,

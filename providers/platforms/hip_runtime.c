@@ -17,8 +17,11 @@ static Error load_error;
 
 static void load_hip(void) {
     Path in_rocm;
-    PRINT_TO(in_rocm, "%s/lib/libamdhip64.so", setting("ROCM_PATH") != NULL ? setting("ROCM_PATH") : "/opt/rocm");
-    const char *const files[] = {in_rocm, "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so", NULL};
+    PRINT_TO(in_rocm, "%s/lib/libamdhip64.so",
+             setting("ROCM_PATH") != NULL ? setting("ROCM_PATH") : "/opt/rocm");
+    const char *const files[] = {
+        in_rocm, "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so",
+        NULL};
     static const char *const NAMES[] = {HIP_ENTRIES(NAME)};
     library = load_runtime("ULPSCOPE_HIP_RUNTIME", files, &load_error);
     if (library != NULL && !bind_entries(library, NAMES, COUNT_OF(NAMES), &hip, &load_error))
@@ -29,7 +32,9 @@ void *hip_library(Error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_hip);
     if (library == NULL)
-        error_set(error, ERROR_UNAVAILABLE, "no HIP runtime (%s). Install ROCm (Debian: libamdhip64-dev), or set ROCM_PATH", load_error.message);
+        error_set(error, ERROR_UNAVAILABLE,
+                  "no HIP runtime (%s). Install ROCm (Debian: libamdhip64-dev), or set ROCM_PATH",
+                  load_error.message);
     return library;
 }
 
@@ -38,12 +43,14 @@ bool hip_version(char *version, size_t size, Error *error) {
         return false;
     int number = 0;
     if (hip.hipRuntimeGetVersion(&number) == 0) {
-        print_to(version, size, "%d.%d.%d", number / 10000000, number / 100000 % 100, number % 100000);
+        print_to(version, size, "%d.%d.%d", number / 10000000, number / 100000 % 100,
+                 number % 100000);
         return true;
     }
     // Without a GPU that call fails, but the file is named libamdhip64.so.5.2.21153.
     Path real = "";
-    const char *suffix = realpath(library_path(library), real) ? strstr(base_name(real), ".so.") : NULL;
+    const char *suffix =
+        realpath(library_path(library), real) ? strstr(base_name(real), ".so.") : NULL;
     print_to(version, size, "%s", suffix != NULL ? suffix + 4 : "unknown");
     return true;
 }
@@ -54,8 +61,10 @@ static const char *describe(int status) { return hip.hipGetErrorString((unsigned
 // in it that starts with "gfx" is gcnArchName, as in "gfx90a:sramecc+:xnack-".
 static unsigned find_target(GpuDevice *device) {
     _Alignas(16) char properties[HIP_PROPERTIES_ROOM + 1] = {0};
-    unsigned status = hip.hipGetDeviceProperties((struct hipDeviceProp_t *)properties, device->ordinal);
-    const char *name = memmem(properties + HIP_NAME_SIZE, HIP_PROPERTIES_ROOM - HIP_NAME_SIZE, "gfx", 3);
+    unsigned status =
+        hip.hipGetDeviceProperties((struct hipDeviceProp_t *)properties, device->ordinal);
+    const char *name =
+        memmem(properties + HIP_NAME_SIZE, HIP_PROPERTIES_ROOM - HIP_NAME_SIZE, "gfx", 3);
     if (name != NULL)
         PRINT_TO(device->target, "%.*s", (int)strcspn(name, ":"), name);
     return status;
@@ -69,15 +78,22 @@ static bool open_device(int ordinal, GpuDevice *device, Error *error) {
     int count = 0;
     unsigned status = hip.hipGetDeviceCount(&count);
     if (status == HIP_STATUS_NO_DEVICE || (status == 0 && count == 0))
-        return fail(error, ERROR_UNAVAILABLE, "the HIP runtime (%s) finds no AMD GPU. If there is one, check that /dev/kfd exists and that you are in the group 'render'", version);
+        return fail(error, ERROR_UNAVAILABLE,
+                    "the HIP runtime (%s) finds no AMD GPU. If there is one, check that /dev/kfd "
+                    "exists and that you are in the group 'render'",
+                    version);
     if (status == 0 && ordinal >= count)
-        return fail(error, ERROR_UNAVAILABLE, "there is no HIP device %d: the devices are 0 to %d", ordinal, count - 1);
-    status = status != 0 ? status : hip.hipDeviceGetName(device->name, sizeof device->name, ordinal);
+        return fail(error, ERROR_UNAVAILABLE, "there is no HIP device %d: the devices are 0 to %d",
+                    ordinal, count - 1);
+    status =
+        status != 0 ? status : hip.hipDeviceGetName(device->name, sizeof device->name, ordinal);
     status = status != 0 ? status : find_target(device);
     if (status != 0)
-        return fail(error, ERROR_UNAVAILABLE, "the HIP runtime does not start: %s. Check rocminfo", describe((int)status));
+        return fail(error, ERROR_UNAVAILABLE, "the HIP runtime does not start: %s. Check rocminfo",
+                    describe((int)status));
     if (device->target[0] == '\0')
-        return fail(error, ERROR_UNAVAILABLE, "the HIP runtime names no gfx architecture for %s", device->name);
+        return fail(error, ERROR_UNAVAILABLE, "the HIP runtime names no gfx architecture for %s",
+                    device->name);
     return true;
 }
 
@@ -86,7 +102,8 @@ static int allocate(void **memory, size_t size) { return (int)hip.hipMalloc(memo
 static int release(void *memory) { return (int)hip.hipFree(memory); }
 
 static int create_stream(void **stream) {
-    return (int)hip.hipStreamCreateWithFlags((struct ihipStream_t **)stream, HIP_STREAM_NON_BLOCKING);
+    return (int)hip.hipStreamCreateWithFlags((struct ihipStream_t **)stream,
+                                             HIP_STREAM_NON_BLOCKING);
 }
 
 static int destroy_stream(void *stream) { return (int)hip.hipStreamDestroy(stream); }
@@ -111,9 +128,13 @@ static int find_kernel(void **kernel, void *module, const char *name) {
 }
 
 // HIP 5.2 takes arguments only through `extra`.
-static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arguments, size_t size) {
+static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arguments,
+                  size_t size) {
     void *extra[] = {HIP_EXTRA_BUFFER, arguments, HIP_EXTRA_SIZE, &size, HIP_EXTRA_END};
-    return (int)hip.hipModuleLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0, stream, NULL, extra);
+    return (int)hip.hipModuleLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0, stream, NULL,
+                                          extra);
 }
 
-const GpuRuntime HIP_RUNTIME = {"HIP", open_device, describe, enter, allocate, release, create_stream, destroy_stream, wait_for, upload, download, load_module, unload_module, find_kernel, launch};
+const GpuRuntime HIP_RUNTIME = {"HIP",    open_device,   describe,       enter,       allocate,
+                                release,  create_stream, destroy_stream, wait_for,    upload,
+                                download, load_module,   unload_module,  find_kernel, launch};

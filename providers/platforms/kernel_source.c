@@ -13,7 +13,8 @@ static void expand(Text *source, const char *name, size_t length, bool seen[MAX_
     static const char INCLUDE[] = "#include \"";
     int index = 0;
     while (DEVICE_SOURCES[index].name != NULL &&
-           !(strlen(DEVICE_SOURCES[index].name) == length && strncmp(DEVICE_SOURCES[index].name, name, length) == 0))
+           !(strlen(DEVICE_SOURCES[index].name) == length &&
+             strncmp(DEVICE_SOURCES[index].name, name, length) == 0))
         index++;
     if (DEVICE_SOURCES[index].name == NULL || index >= MAX_SOURCES) {
         text_print(source, "#error %.*s is not built in\n", (int)length, name);
@@ -49,31 +50,41 @@ void write_kernel_body(Text *source) {
     include(source, "device_code/kernel_body.h", seen);
 }
 
-void write_provider_kernel(Text *source, const Function *function, const char *callee, const char *type) {
+void write_provider_kernel(Text *source, const Function *function, const char *callee,
+                           const char *type) {
     const Signature *signature = &function->signature;
     KernelName name;
     kernel_name(function, name);
     text_print(source, "KERNEL void %s(", name);
     for (int i = 0; i < signature->arity; i++)
-        text_print(source, "const %s *__restrict__ in%d, ", signature->arguments[i] == FORMAT_I32 ? "int" : type, i);
-    text_print(source, "%s *__restrict__ out, unsigned long long count) {\n", signature->result == FORMAT_I32 ? "int" : type);
+        text_print(source, "const %s *__restrict__ in%d, ",
+                   signature->arguments[i] == FORMAT_I32 ? "int" : type, i);
+    text_print(source, "%s *__restrict__ out, unsigned long long count) {\n",
+               signature->result == FORMAT_I32 ? "int" : type);
     text_print(source, "    runKernelBody(CALL_%s, %s, in0, in%d, in%d, out, count)\n}\n",
-               function->operation->shape_name, callee, signature->arity > 1 ? 1 : 0, signature->arity > 2 ? 2 : 0);
+               function->operation->shape_name, callee, signature->arity > 1 ? 1 : 0,
+               signature->arity > 2 ? 2 : 0);
 }
 
-bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code, Error *error) {
+bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code,
+                     Error *error) {
     static const char *const NVRTC_FLAGS[] = {"--fmad=false", "--std=c++17", "-w", NULL};
     static const char *const HIPRTC_FLAGS[] = {"-ffp-contract=off", "-O3", "-std=c++17", NULL};
     const Operation *operation = job->function->operation;
     Text source = {0};
-    text_print(&source, "#define SHAPE SHAPE_%s\n#define FORMAT %s\n#define WIDE %d\n", operation->shape_name,
-               format_id_name(job->function->format), job->function->format == FORMAT_F64);
-    text_print(&source, "#define ROUNDING ((Rounding)%d)\n#define PROVIDERS %d\n", job->task.rounding, job->kernel_count);
-    text_print(&source, "#define SCREEN(x, y, z) SCREEN_%s(%s, x, y, z)\n", operation->shape_name, operation->screen_name);
+    text_print(&source, "#define SHAPE SHAPE_%s\n#define FORMAT %s\n#define WIDE %d\n",
+               operation->shape_name, format_id_name(job->function->format),
+               job->function->format == FORMAT_F64);
+    text_print(&source, "#define ROUNDING ((Rounding)%d)\n#define PROVIDERS %d\n",
+               job->task.rounding, job->kernel_count);
+    text_print(&source, "#define SCREEN(x, y, z) SCREEN_%s(%s, x, y, z)\n", operation->shape_name,
+               operation->screen_name);
     bool seen[MAX_SOURCES] = {false};
     include(&source, "device_code/generate_kernel.h", seen);
     include(&source, "device_code/screen_kernel.h", seen);
-    bool compiled = rtc_compile(platform, target, &source, platform == PLATFORM_CUDA ? NVRTC_FLAGS : HIPRTC_FLAGS, code, error);
+    bool compiled =
+        rtc_compile(platform, target, &source,
+                    platform == PLATFORM_CUDA ? NVRTC_FLAGS : HIPRTC_FLAGS, code, error);
     text_free(&source);
     return compiled;
 }

@@ -12,7 +12,9 @@ void kernel_name(const Function *function, KernelName name);
 void write_kernel_body(Text *source);
 
 // A kernel (inputs..., out, count) that applies `callee`, whose floating type is `type`.
-void write_provider_kernel(Text *source, const Function *function, const char *callee, const char *type);
+void write_provider_kernel(Text *source, const Function *function, const char *callee,
+                           const char *type);
 
 // Our own module for a job, with the kernels `generate` and `screen`.
-bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code, Error *error);
+bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code,
+                     Error *error);

@@ -57,7 +57,8 @@ void *load_runtime(const char *override, const char *const *names, Error *error)
     return NULL;
 }
 
-bool bind_entries(void *library, const char *const *names, size_t count, void *entries, Error *error) {
+bool bind_entries(void *library, const char *const *names, size_t count, void *entries,
+                  Error *error) {
     for (size_t i = 0; i < count; i++) {
         void *address = dlsym(library, names[i]);
         if (address == NULL)

@@ -14,6 +14,7 @@ void *own_symbol(void *library, const char *name);
 void *load_runtime(const char *override, const char *const *names, Error *error);
 
 // Looks up `count` names, in order, into a struct of that many function pointers.
-bool bind_entries(void *library, const char *const *names, size_t count, void *entries, Error *error);
+bool bind_entries(void *library, const char *const *names, size_t count, void *entries,
+                  Error *error);
 
 const char *library_path(void *library);

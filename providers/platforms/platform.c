@@ -18,9 +18,10 @@ bool platform_named(const char *name, PlatformId *id) {
 
 bool platform_open(Platform *platform, PlatformId id, int device, Error *error) {
     *platform = (Platform){.id = id, .facts = json_object()};
-    bool opened = id == PLATFORM_CPU
-                      ? cpu_open(platform, error)
-                      : gpu_open(platform, id == PLATFORM_CUDA ? &CUDA_RUNTIME : &HIP_RUNTIME, device, error);
+    bool opened =
+        id == PLATFORM_CPU
+            ? cpu_open(platform, error)
+            : gpu_open(platform, id == PLATFORM_CUDA ? &CUDA_RUNTIME : &HIP_RUNTIME, device, error);
     if (!opened)
         platform_close(platform);
     return opened;

@@ -49,10 +49,10 @@ typedef struct {
 struct Platform {
     const PlatformOps *ops;
     PlatformId id;
-    char target[64];   // what a compiler calls this GPU
-    json_t *facts;     // for the results' environment
+    char target[64]; // what a compiler calls this GPU
+    json_t *facts;   // for the results' environment
     bool can_screen;
-    u32 span_size;     // inputs that one screen() should take
+    u32 span_size;      // inputs that one screen() should take
     int useful_threads; // more callers than this gain nothing; 0: one for each core
     void *state;
 };

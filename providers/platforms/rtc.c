@@ -42,23 +42,35 @@ static void add_identity(Compiler *compiler, const char *folder_of, const char *
     globfree(&found);
 }
 
-static void bind_compiler(Compiler *compiler, void *library, const char *const *names, size_t count) {
-    compiler->loaded = library != NULL && bind_entries(library, names, count, &compiler->call, &compiler->error) &&
+static void bind_compiler(Compiler *compiler, void *library, const char *const *names,
+                          size_t count) {
+    compiler->loaded = library != NULL &&
+                       bind_entries(library, names, count, &compiler->call, &compiler->error) &&
                        realpath(library_path(library), compiler->info.file) != NULL;
     if (compiler->loaded)
         describe_file(compiler->info.file, &compiler->identity);
 }
 
 static void load_nvrtc(void) {
-    static const char *const NAMES[] = {RTC_ENTRIES(NVRTC_NAME, , ) "nvrtcGetCUBINSize", "nvrtcGetCUBIN"};
+    static const char *const NAMES[] = {RTC_ENTRIES(NVRTC_NAME, , ) "nvrtcGetCUBINSize",
+                                        "nvrtcGetCUBIN"};
     const char *home = setting("CUDA_HOME") != NULL ? setting("CUDA_HOME") : setting("CUDA_PATH");
     Path in_home = "";
     if (home != NULL)
         PRINT_TO(in_home, "%s/lib64/libnvrtc.so", home);
-    const char *const files[] = {in_home, "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "/usr/local/cuda/lib64/libnvrtc.so", "libnvrtc.so", NULL};
-    bind_compiler(&nvrtc, load_runtime("ULPSCOPE_NVRTC", files, &nvrtc.error), NAMES, COUNT_OF(NAMES));
+    const char *const files[] = {in_home,
+                                 "libnvrtc.so.13",
+                                 "libnvrtc.so.12",
+                                 "libnvrtc.so.11.2",
+                                 "/usr/local/cuda/lib64/libnvrtc.so",
+                                 "libnvrtc.so",
+                                 NULL};
+    bind_compiler(&nvrtc, load_runtime("ULPSCOPE_NVRTC", files, &nvrtc.error), NAMES,
+                  COUNT_OF(NAMES));
     if (!nvrtc.loaded) {
-        error_set(&nvrtc.error, ERROR_UNAVAILABLE, "no NVRTC (%s). Install the CUDA toolkit, 11.2 or later, or set CUDA_HOME", nvrtc.error.message);
+        error_set(&nvrtc.error, ERROR_UNAVAILABLE,
+                  "no NVRTC (%s). Install the CUDA toolkit, 11.2 or later, or set CUDA_HOME",
+                  nvrtc.error.message);
         return;
     }
     int major = 0;
@@ -74,7 +86,8 @@ static void load_nvrtc(void) {
 
 // hipRTC is part of the runtime up to ROCm 5, and a library beside it from 6.
 static void load_hiprtc(void) {
-    static const char *const NAMES[] = {RTC_ENTRIES(HIPRTC_NAME, , ) "hiprtcGetCodeSize", "hiprtcGetCode"};
+    static const char *const NAMES[] = {RTC_ENTRIES(HIPRTC_NAME, , ) "hiprtcGetCodeSize",
+                                        "hiprtcGetCode"};
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     if (!hip_version(hiprtc.info.version, sizeof hiprtc.info.version, &hiprtc.error))
         return;
@@ -83,12 +96,14 @@ static void load_hiprtc(void) {
         const char *runtime = library_path(library);
         Path beside;
         PRINT_TO(beside, "%.*slibhiprtc.so", (int)(base_name(runtime) - runtime), runtime);
-        const char *const files[] = {beside, "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so", NULL};
+        const char *const files[] = {beside, "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so",
+                                     NULL};
         library = load_runtime("ULPSCOPE_HIPRTC", files, &hiprtc.error);
     }
     bind_compiler(&hiprtc, library, NAMES, COUNT_OF(NAMES));
     if (!hiprtc.loaded) {
-        error_set(&hiprtc.error, ERROR_UNAVAILABLE, "no hipRTC (%s). Install ROCm's hiprtc package", hiprtc.error.message);
+        error_set(&hiprtc.error, ERROR_UNAVAILABLE, "no hipRTC (%s). Install ROCm's hiprtc package",
+                  hiprtc.error.message);
         return;
     }
     PRINT_TO(hiprtc.info.name, "hipRTC %s", hiprtc.info.version);
@@ -108,7 +123,8 @@ const RtcInfo *rtc_open(PlatformId platform, Error *error) {
     return compiler->loaded ? &compiler->info : NULL;
 }
 
-static bool fetch(void *program, unsigned (*get_size)(void *, size_t *), unsigned (*get)(void *, char *), Text *out) {
+static bool fetch(void *program, unsigned (*get_size)(void *, size_t *),
+                  unsigned (*get)(void *, char *), Text *out) {
     size_t size = 0;
     char *bytes = get_size(program, &size) == 0 ? calloc(size + 1, 1) : NULL;
     bool fetched = bytes != NULL && size > 0 && get(program, bytes) == 0;
@@ -118,16 +134,19 @@ static bool fetch(void *program, unsigned (*get_size)(void *, size_t *), unsigne
     return fetched && !out->failed;
 }
 
-static bool compile(const Compiler *compiler, const Text *source, const char **flags, int flag_count, Text *code, Error *error) {
+static bool compile(const Compiler *compiler, const Text *source, const char **flags,
+                    int flag_count, Text *code, Error *error) {
     void *program = NULL;
-    if (source->failed || compiler->call.CreateProgram(&program, source->bytes, "kernel.cu", 0, NULL, NULL) != 0)
+    if (source->failed ||
+        compiler->call.CreateProgram(&program, source->bytes, "kernel.cu", 0, NULL, NULL) != 0)
         return fail(error, ERROR_FAILED, "%s cannot create a program", compiler->info.name);
     bool compiled = compiler->call.CompileProgram(program, flag_count, flags) == 0 &&
                     fetch(program, compiler->call.GetCodeSize, compiler->call.GetCode, code);
     if (!compiled) {
         Text log = {0};
         fetch(program, compiler->call.GetProgramLogSize, compiler->call.GetProgramLog, &log);
-        error_set(error, ERROR_FAILED, "%s failed (%s):\n%s", compiler->info.name, flags[0], text_string(&log));
+        error_set(error, ERROR_FAILED, "%s failed (%s):\n%s", compiler->info.name, flags[0],
+                  text_string(&log));
         text_free(&log);
     }
     compiler->call.DestroyProgram(&program);

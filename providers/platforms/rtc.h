@@ -5,12 +5,12 @@
 #include "support/files.h"
 
 // The two have the same calls under their own prefixes. Each returns a status, 0 for success.
-#define RTC_ENTRIES(ENTRY, Program, Strings) \
-    ENTRY(Version, int *, int *) \
+#define RTC_ENTRIES(ENTRY, Program, Strings)                                           \
+    ENTRY(Version, int *, int *)                                                       \
     ENTRY(CreateProgram, Program *, const char *, const char *, int, Strings, Strings) \
-    ENTRY(CompileProgram, Program, int, Strings) \
-    ENTRY(GetProgramLogSize, Program, size_t *) \
-    ENTRY(GetProgramLog, Program, char *) \
+    ENTRY(CompileProgram, Program, int, Strings)                                       \
+    ENTRY(GetProgramLogSize, Program, size_t *)                                        \
+    ENTRY(GetProgramLog, Program, char *)                                              \
     ENTRY(DestroyProgram, Program *)
 
 typedef struct {

@@ -32,9 +32,12 @@ LOOP_TEST(rounding_agrees_with_mpfr, FORMAT_F64 + 1) {
     for (int turn = 0; turn < 40000; turn++) {
         u64 draw = random_next(&state);
         int near = (int)(draw >> 8 & 63) % (format.precision + 4);
-        int exponent = turn % 3 == 0 ? format.max_exponent + 1 - near % 3 : turn % 3 == 1 ? format.min_exponent + 1 - near : near;
+        int exponent = turn % 3 == 0   ? format.max_exponent + 1 - near % 3
+                       : turn % 3 == 1 ? format.min_exponent + 1 - near
+                                       : near;
         // Few bits, or a run of ones, to land on and next to ties.
-        u64 significand = (draw & 1 ? ~0ULL : random_next(&state) | SIGN_BIT) & ~0ULL << (63 - (draw >> 16 & 63) % (format.precision + 3));
+        u64 significand = (draw & 1 ? ~0ULL : random_next(&state) | SIGN_BIT) &
+                          ~0ULL << (63 - (draw >> 16 & 63) % (format.precision + 3));
         bool negative = (draw & 2) != 0;
         bool inexact = (draw & 4) != 0;
         mpfr_set_ui_2exp(size, significand, exponent - 63, MPFR_RNDN);
@@ -43,9 +46,11 @@ LOOP_TEST(rounding_agrees_with_mpfr, FORMAT_F64 + 1) {
             mpfr_nextabove(value);
         mpfr_setsign(value, value, negative, MPFR_RNDN);
         for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
-            double ours = format_value(format, round_to_format(format, (Rounding)mode, size, negative, inexact).bits);
+            double ours = format_value(
+                format, round_to_format(format, (Rounding)mode, size, negative, inexact).bits);
             double theirs = rounded_by_mpfr(format, MODES[mode], value);
-            CHECK(double_bits(ours) == double_bits(theirs), "%#lx 2^%d, mode %d: %a, not %a", significand, exponent, mode, ours, theirs);
+            CHECK(double_bits(ours) == double_bits(theirs), "%#lx 2^%d, mode %d: %a, not %a",
+                  significand, exponent, mode, ours, theirs);
         }
     }
 }

@@ -13,24 +13,39 @@ LOOP_TEST(replay_text_gives_back_every_encoding, FORMAT_COUNT) {
         u64 bits = random_next(&state) >> (64 - format.bits) >> (turn % 2 ? turn % format.bits : 0);
         u64 back = 0;
         bool rounded = true;
-        CHECK_OK(parse_value((FormatId)_i, replay_text((FormatId)_i, bits).text, &back, &rounded, &error));
+        CHECK_OK(parse_value((FormatId)_i, replay_text((FormatId)_i, bits).text, &back, &rounded,
+                             &error));
         CHECK(back == bits && !rounded, "%s", replay_text((FormatId)_i, bits).text);
     }
 }
 
 TEST(decimals_round_once_as_strtof_does) {
-    static const char *const TEXTS[] = {"0.1", "-0", "1e39", "-1e-50", "1.00000005960464477539062500001", "1.000000059604644775390625", "7e-46", "7.1e-46",
-                                        "3.4028235677973366e38", "INF", "-Infinity", "+.5", "1e999999999999", "0X1.8P1"};
+    static const char *const TEXTS[] = {"0.1",
+                                        "-0",
+                                        "1e39",
+                                        "-1e-50",
+                                        "1.00000005960464477539062500001",
+                                        "1.000000059604644775390625",
+                                        "7e-46",
+                                        "7.1e-46",
+                                        "3.4028235677973366e38",
+                                        "INF",
+                                        "-Infinity",
+                                        "+.5",
+                                        "1e999999999999",
+                                        "0X1.8P1"};
     Error error;
     for (size_t i = 0; i < COUNT_OF(TEXTS); i++) {
         u64 bits = 0;
         CHECK_OK(parse_value(FORMAT_F32, TEXTS[i], &bits, NULL, &error));
-        CHECK(double_bits(bits_float((u32)bits)) == double_bits(strtof(TEXTS[i], NULL)), "%s", TEXTS[i]);
+        CHECK(double_bits(bits_float((u32)bits)) == double_bits(strtof(TEXTS[i], NULL)), "%s",
+              TEXTS[i]);
     }
 }
 
 TEST(what_is_no_number_is_refused) {
-    static const char *const TEXTS[] = {"", " 1", "1 ", "1x", "one", "--1", "1e", "0x", "1@2", "nan:0x1", "1,5"};
+    static const char *const TEXTS[] = {"",   " 1", "1 ",  "1x",      "one", "--1",
+                                        "1e", "0x", "1@2", "nan:0x1", "1,5"};
     for (size_t i = 0; i < COUNT_OF(TEXTS); i++) {
         u64 bits = 0;
         Error error;

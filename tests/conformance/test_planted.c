@@ -23,7 +23,8 @@ static void enclose_wrongly(OperationId operation, Signature signature, CpuBlock
     }
 }
 
-static bool sweep_with_spoiled_screen(double factor, double radius, SweepOutcome *outcome, Error *error) {
+static bool sweep_with_spoiled_screen(double factor, double radius, SweepOutcome *outcome,
+                                      Error *error) {
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     screening_variants(variants);
     sound_screen = variants[0]->narrow;

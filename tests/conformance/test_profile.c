@@ -6,7 +6,8 @@
 #include "tests/harness/harness.h"
 #include "tests/harness/tsv.h"
 
-static Bound bound_of(const Profile *profile, const Function *function, Rounding rounding, double x) {
+static Bound bound_of(const Profile *profile, const Function *function, Rounding rounding,
+                      double x) {
     Rule rule = profile_rule(profile, function, rounding, NULL);
     return bound_at(&rule, function->signature.arity, (const double[]){x, 1, 1});
 }
@@ -15,10 +16,14 @@ static void check_cell(const Profile *profile, const Function *function, const c
     Bound bound = bound_of(profile, function, ROUND_NEAREST, 1);
     char *rest = NULL;
     double limit = strtod(cell, &rest);
-    Metric metric = same_text(cell, "cr") ? METRIC_CORRECTLY_ROUNDED : rest != cell ? METRIC_ULP : METRIC_NONE;
-    CHECK(bound.metric == metric && bound.limit == limit, "%s of %s is not %s", profile->name, function->name, cell);
+    Metric metric = same_text(cell, "cr") ? METRIC_CORRECTLY_ROUNDED
+                    : rest != cell        ? METRIC_ULP
+                                          : METRIC_NONE;
+    CHECK(bound.metric == metric && bound.limit == limit, "%s of %s is not %s", profile->name,
+          function->name, cell);
     bool holds_in_every_mode = metric != METRIC_NONE && limit == 0;
-    CHECK((bound_of(profile, function, ROUND_UP, 1).metric != METRIC_NONE) == holds_in_every_mode, "%s, upward", function->name);
+    CHECK((bound_of(profile, function, ROUND_UP, 1).metric != METRIC_NONE) == holds_in_every_mode,
+          "%s, upward", function->name);
 }
 
 static const struct {
@@ -35,7 +40,8 @@ LOOP_TEST(opencl_profiles_are_the_published_table, COUNT_OF(COLUMNS)) {
         const Function *function = function_in_format((OperationId)id, COLUMNS[_i].format);
         const char *cell = "-";
         for (size_t i = 0; i < json_array_size(table); i++)
-            if (same_text(json_text(json_array_get(table, i), "function"), function->operation->stem))
+            if (same_text(json_text(json_array_get(table, i), "function"),
+                          function->operation->stem))
                 cell = json_text(json_array_get(table, i), COLUMNS[_i].column);
         check_cell(&profile, function, cell);
     }
@@ -46,11 +52,18 @@ LOOP_TEST(opencl_profiles_are_the_published_table, COUNT_OF(COLUMNS)) {
 TEST(the_first_row_whose_domain_fits_applies) {
     Profile profile = {0};
     Error error;
-    CHECK_OK(profile_parse(&profile, "\xef\xbb\xbf# mine\r\n[f32]\r\nlog, sin : 2^-21 absolute if x in (0.5, 2]  # near 1\r\n[*]\r\nlog: 3 ULP\r\n", "mine", &error));
-    ck_assert_int_eq(bound_of(&profile, function_named("logf"), ROUND_NEAREST, 2).metric, METRIC_ABSOLUTE);
-    ck_assert_int_eq(bound_of(&profile, function_named("logf"), ROUND_NEAREST, 0.5).metric, METRIC_ULP);
-    ck_assert_int_eq(bound_of(&profile, function_named("log"), ROUND_NEAREST, 2).metric, METRIC_ULP);
-    ck_assert_int_eq(bound_of(&profile, function_named("sinf"), ROUND_NEAREST, 3).metric, METRIC_NONE);
+    CHECK_OK(profile_parse(&profile,
+                           "\xef\xbb\xbf# mine\r\n[f32]\r\nlog, sin : 2^-21 absolute if x in (0.5, "
+                           "2]  # near 1\r\n[*]\r\nlog: 3 ULP\r\n",
+                           "mine", &error));
+    ck_assert_int_eq(bound_of(&profile, function_named("logf"), ROUND_NEAREST, 2).metric,
+                     METRIC_ABSOLUTE);
+    ck_assert_int_eq(bound_of(&profile, function_named("logf"), ROUND_NEAREST, 0.5).metric,
+                     METRIC_ULP);
+    ck_assert_int_eq(bound_of(&profile, function_named("log"), ROUND_NEAREST, 2).metric,
+                     METRIC_ULP);
+    ck_assert_int_eq(bound_of(&profile, function_named("sinf"), ROUND_NEAREST, 3).metric,
+                     METRIC_NONE);
     profile_free(&profile);
 }
 

@@ -16,7 +16,9 @@ static Job real_job(const Function *function, Rounding rounding, const char *pro
     Job job = test_job(function, rounding, profile);
     job.kernel_count = 0;
     for (int i = 0; i < roster.count; i++)
-        job.kernel_count += roster.entrants[i].usable && provider_kernel(&roster.entrants[i].provider, function, "", &job.kernels[job.kernel_count], &error);
+        job.kernel_count +=
+            roster.entrants[i].usable && provider_kernel(&roster.entrants[i].provider, function, "",
+                                                         &job.kernels[job.kernel_count], &error);
     return job;
 }
 
@@ -24,12 +26,17 @@ LOOP_TEST(screened_and_mpfr_agree, FUNCTION_COUNT) {
     const Function *function = &all_functions()[_i];
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         Job job = real_job(function, (Rounding)mode, ONE_ULP);
-        if (job.kernel_count > 0 && (!SANITIZED || mode == _i / FLOAT_FORMAT_COUNT % ROUNDING_COUNT))
-            check_screen_agrees_widely(test_platform(PLATFORM_CPU), &job, mode == ROUND_NEAREST && !SANITIZED ? 1 << 13 : 1 << 10);
+        if (job.kernel_count > 0 &&
+            (!SANITIZED || mode == _i / FLOAT_FORMAT_COUNT % ROUNDING_COUNT))
+            check_screen_agrees_widely(test_platform(PLATFORM_CPU), &job,
+                                       mode == ROUND_NEAREST && !SANITIZED ? 1 << 13 : 1 << 10);
     }
 }
 
-static const char *const SPREAD_CASES[][2] = {{"tanhf", "0x1p-2:0x1.1p-2"}, {"sinf", "0x1.ffp-13:0x1.04p-12"}, {"expf", "88:92"}, {"log", "0x1.ffffffffcp-1:0x1.000000002p0"}};
+static const char *const SPREAD_CASES[][2] = {{"tanhf", "0x1p-2:0x1.1p-2"},
+                                              {"sinf", "0x1.ffp-13:0x1.04p-12"},
+                                              {"expf", "88:92"},
+                                              {"log", "0x1.ffffffffcp-1:0x1.000000002p0"}};
 
 LOOP_TEST(threads_and_vector_widths_change_nothing, COUNT_OF(SPREAD_CASES)) {
     const Function *function = function_named(SPREAD_CASES[_i][0]);
@@ -49,8 +56,10 @@ LOOP_TEST(threads_and_vector_widths_change_nothing, COUNT_OF(SPREAD_CASES)) {
 }
 
 // Over each of these the error rises, or stays level, for millions of inputs.
-static const char *const FLAT_CASES[][2] = {{"sinf", "0x1p-14:0x1p-12"}, {"cosf", "0x1p-100:0x1p-98"}, {"atanf", "0x1p100:0x1p102"}, {"acosf", "0x1p-100:0x1p-98"},
-                                            {"expf", "-0x1p22:-0x1p20"}, {"tanhf", "8:32"}, {"expm1f", "0x1p-26:0x1p-24"}};
+static const char *const FLAT_CASES[][2] = {
+    {"sinf", "0x1p-14:0x1p-12"},   {"cosf", "0x1p-100:0x1p-98"}, {"atanf", "0x1p100:0x1p102"},
+    {"acosf", "0x1p-100:0x1p-98"}, {"expf", "-0x1p22:-0x1p20"},  {"tanhf", "8:32"},
+    {"expm1f", "0x1p-26:0x1p-24"}};
 
 LOOP_TEST(flat_stretches_stay_away_from_mpfr, SANITIZED ? 1 : COUNT_OF(FLAT_CASES)) {
     const Function *function = function_named(FLAT_CASES[_i][0]);

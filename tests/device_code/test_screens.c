@@ -16,7 +16,9 @@ static u32 block_count(const Function *function) {
 static void check_form(const Function *function, const OpenInput *open) {
     Interval value = open->value;
     bool normalised = !isfinite(value.base) || value.base + value.remainder / 2 == value.base;
-    CHECK(normalised && (function->format == FORMAT_F64 || value.scale == 0), "%s: %a + %a, scale %g", input_text(function, &open->input).text, value.base, value.remainder, value.scale);
+    CHECK(normalised && (function->format == FORMAT_F64 || value.scale == 0),
+          "%s: %a + %a, scale %g", input_text(function, &open->input).text, value.base,
+          value.remainder, value.scale);
 }
 
 // The error arguments promise half the radius, except where the radius only gives a sign.
@@ -34,11 +36,14 @@ LOOP_TEST(enclosures_hold_the_exact_value_with_room_to_spare, FUNCTION_COUNT) {
             OpenInput open = block_input(function->signature, &block, at);
             check_form(function, &open);
             Interval value = open.value;
-            if (isfinite(value.base) && value.radius != fabs(value.remainder) && value.radius != fabs(value.base))
+            if (isfinite(value.base) && value.radius != fabs(value.remainder) &&
+                value.radius != fabs(value.base))
                 value.radius /= 2;
             oracle_set_input(&oracle, &open.input);
-            CHECK(oracle_is_inside(&oracle, value), "%s: (%a + %a +- %a) 2^%g, but it is %s%a", input_text(function, &open.input).text, value.base, value.remainder,
-                  value.radius, value.scale, oracle.exact.negative ? "-" : "", mpfr_get_d(oracle.exact.size, MPFR_RNDN));
+            CHECK(oracle_is_inside(&oracle, value), "%s: (%a + %a +- %a) 2^%g, but it is %s%a",
+                  input_text(function, &open.input).text, value.base, value.remainder, value.radius,
+                  value.scale, oracle.exact.negative ? "-" : "",
+                  mpfr_get_d(oracle.exact.size, MPFR_RNDN));
         }
     }
     oracle_clear(&oracle);
@@ -54,12 +59,14 @@ LOOP_TEST(every_vector_width_gives_the_same_bits, FUNCTION_COUNT) {
     for (u32 number = 0; number < block_count(function); number++) {
         enclose_awkward_block(screen_for(variants[count - 1], function), function, number, &scalar);
         for (int variant = 0; variant < count - 1; variant++) {
-            enclose_awkward_block(screen_for(variants[variant], function), function, number, &vector);
+            enclose_awkward_block(screen_for(variants[variant], function), function, number,
+                                  &vector);
             for (u32 at = 0; at < CPU_BLOCK; at++) {
                 OpenInput a = block_input(function->signature, &scalar, at);
                 OpenInput b = block_input(function->signature, &vector, at);
-                CHECK(same_interval(a.value, b.value),
-                      "%s: %s gives %a + %a, scalar %a + %a", input_text(function, &a.input).text, variants[variant]->name, b.value.base, b.value.remainder, a.value.base, a.value.remainder);
+                CHECK(same_interval(a.value, b.value), "%s: %s gives %a + %a, scalar %a + %a",
+                      input_text(function, &a.input).text, variants[variant]->name, b.value.base,
+                      b.value.remainder, a.value.base, a.value.remainder);
             }
         }
     }

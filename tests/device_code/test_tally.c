@@ -36,7 +36,10 @@ static u64 wrong_result(FormatId id, u64 correct, u64 *state) {
     case 6:
     case 7:
     case 8: return correct;
-    default: return stepped(id, correct, (negative ? -1 : 1) * (1 + (i64)(draw >> 22 & 3) / 2 + (i64)(draw >> 22 & 3) / 3));
+    default:
+        return stepped(id, correct,
+                       (negative ? -1 : 1) *
+                           (1 + (i64)(draw >> 22 & 3) / 2 + (i64)(draw >> 22 & 3) / 3));
     }
 }
 
@@ -53,31 +56,40 @@ static void isolate(const CpuBlock *from, u32 at, Signature signature, u64 got, 
     alone->values.scale[0] = open.value.scale;
 }
 
-// With records that it does not beat, the input is open or counted as the oracle says. With a record
-// that it does beat, it is open. Returns whether it was settled.
-static bool check_input(const CpuScreen *screen, const Task *task, const CpuBlock *alone, Judgement truth, bool beats_record, const char *where) {
+// With records that it does not beat, the input is open or counted as the oracle says. With a
+// record that it does beat, it is open. Returns whether it was settled.
+static bool check_input(const CpuScreen *screen, const Task *task, const CpuBlock *alone,
+                        Judgement truth, bool beats_record, const char *where) {
     static Findings findings;
     Tally *tally = &findings.tallies[0];
     findings.open_count = 0;
     u64 steps = truth.rank != NO_RANK ? truth.steps : 0;
     *tally = (Tally){.max_steps = beats_record || steps == 0 ? steps : steps - steps % 2,
-                     .standing = beats_record ? standing_of(truth.rank, PLACE_AFTER_SPAN) : standing_of(truth.rank + 8, PLACE_BEFORE_SPAN)};
+                     .standing = beats_record ? standing_of(truth.rank, PLACE_AFTER_SPAN)
+                                              : standing_of(truth.rank + 8, PLACE_BEFORE_SPAN)};
     screen->tally(task, alone, 0, &findings);
     if (findings.open_count > 0) {
         CHECK(tally->misrounded + tally->violations == 0, "%s is both open and counted", where);
         return false;
     }
     CHECK(!beats_record, "%s is the worst, and was not left open", where);
-    CHECK(tally->misrounded == (truth.result != CLASS_CORRECT) && tally->violations == truth.violation && tally->max_steps == steps,
-          "%s: misrounded %lu, violations %lu, steps %lu; but it is %s, violation %d, steps %lu", where, tally->misrounded, tally->violations, tally->max_steps, class_name(truth.result), truth.violation, steps);
+    CHECK(tally->misrounded == (truth.result != CLASS_CORRECT) &&
+              tally->violations == truth.violation && tally->max_steps == steps,
+          "%s: misrounded %lu, violations %lu, steps %lu; but it is %s, violation %d, steps %lu",
+          where, tally->misrounded, tally->violations, tally->max_steps, class_name(truth.result),
+          truth.violation, steps);
     for (int fault = 0; fault < FAULT_COUNT; fault++)
-        CHECK(tally->faults[fault] == ((int)truth.result == fault), "%s is %s", where, class_name(truth.result));
+        CHECK(tally->faults[fault] == ((int)truth.result == fault), "%s is %s", where,
+              class_name(truth.result));
     return true;
 }
 
-static void check_ranks(const Task *task, const Oracle *oracle, const OpenInput *open, u64 got, Judgement truth, const char *where) {
-    Settlement found = settle(oracle->format, task->rounding, &task->rule, oracle_bound(oracle), open->value, got);
-    CHECK(!found.settled || (found.rank_low <= truth.rank && truth.rank <= found.rank_high), "%s has rank %u, not %u to %u", where, truth.rank, found.rank_low, found.rank_high);
+static void check_ranks(const Task *task, const Oracle *oracle, const OpenInput *open, u64 got,
+                        Judgement truth, const char *where) {
+    Settlement found =
+        settle(oracle->format, task->rounding, &task->rule, oracle_bound(oracle), open->value, got);
+    CHECK(!found.settled || (found.rank_low <= truth.rank && truth.rank <= found.rank_high),
+          "%s has rank %u, not %u to %u", where, truth.rank, found.rank_low, found.rank_high);
 }
 
 LOOP_TEST(whatever_is_settled_is_what_the_oracle_says, FUNCTION_COUNT) {
@@ -91,7 +103,9 @@ LOOP_TEST(whatever_is_settled_is_what_the_oracle_says, FUNCTION_COUNT) {
     u32 settled = 0;
     for (u32 round = 0; round < rounds; round++) {
         size_t profile = (round + function->id) % COUNT_OF(PROFILES);
-        Job job = test_job(function, random_next(&state) >> 63 ? ROUND_NEAREST : (Rounding)(1 + round % 3), PROFILES[profile]);
+        Job job = test_job(function,
+                           random_next(&state) >> 63 ? ROUND_NEAREST : (Rounding)(1 + round % 3),
+                           PROFILES[profile]);
         enclose_awkward_block(screen_for(variants[0], function), function, round, &block);
         Oracle oracle;
         oracle_init(&oracle, function, &job.task);
@@ -101,7 +115,10 @@ LOOP_TEST(whatever_is_settled_is_what_the_oracle_says, FUNCTION_COUNT) {
             u64 got = wrong_result(function->signature.result, oracle.correct.bits, &state);
             Judgement truth = oracle_judge(&oracle, got);
             char where[400];
-            PRINT_TO(where, "%s --got %s --rounding %s, profile %zu", input_text(function, &open.input).text, replay_text(function->signature.result, got).text, rounding_name(job.task.rounding), profile);
+            PRINT_TO(where, "%s --got %s --rounding %s, profile %zu",
+                     input_text(function, &open.input).text,
+                     replay_text(function->signature.result, got).text,
+                     rounding_name(job.task.rounding), profile);
             check_ranks(&job.task, &oracle, &open, got, truth, where);
             isolate(&block, at, function->signature, got, &alone);
             for (int variant = 0; variant < variant_count; variant++) {
@@ -113,7 +130,8 @@ LOOP_TEST(whatever_is_settled_is_what_the_oracle_says, FUNCTION_COUNT) {
         }
         oracle_clear(&oracle);
     }
-    CHECK(settled > rounds * CPU_BLOCK * variant_count / 2, "%s: only %u were settled", function->name, settled);
+    CHECK(settled > rounds * CPU_BLOCK * variant_count / 2, "%s: only %u were settled",
+          function->name, settled);
 }
 
 TEST(ranks_are_the_nearest_grid_points) {
@@ -125,6 +143,8 @@ TEST(ranks_are_the_nearest_grid_points) {
     ck_assert_uint_eq(rank_of(INFINITE), TOP_RANK);
     for (u32 rank = 2; rank <= TOP_RANK; rank += rank < 1 << 20 ? 1 : 997) {
         double threshold = rank_threshold(rank);
-        CHECK(rank_of(threshold) == rank && rank_of(bits_double(double_bits(threshold) - 1)) == rank - 1, "rank %u", rank);
+        CHECK(rank_of(threshold) == rank &&
+                  rank_of(bits_double(double_bits(threshold) - 1)) == rank - 1,
+              "rank %u", rank);
     }
 }

@@ -9,9 +9,9 @@ static const struct {
     int nans, infinities;
     double largest, least;
 } FACTS[] = {
-    {FORMAT_F16, 2046, 2, 65504, 0x1p-24},  {FORMAT_BF16, 254, 2, 0x1.fep127, 0x1p-133},
-    {FORMAT_E4M3, 2, 0, 448, 0x1p-9},       {FORMAT_E5M2, 6, 2, 57344, 0x1p-16},
-    {FORMAT_E4M3FNUZ, 1, 0, 240, 0x1p-10},  {FORMAT_E5M2FNUZ, 1, 0, 57344, 0x1p-17},
+    {FORMAT_F16, 2046, 2, 65504, 0x1p-24}, {FORMAT_BF16, 254, 2, 0x1.fep127, 0x1p-133},
+    {FORMAT_E4M3, 2, 0, 448, 0x1p-9},      {FORMAT_E5M2, 6, 2, 57344, 0x1p-16},
+    {FORMAT_E4M3FNUZ, 1, 0, 240, 0x1p-10}, {FORMAT_E5M2FNUZ, 1, 0, 57344, 0x1p-17},
 };
 
 LOOP_TEST(small_formats_match_their_specifications, COUNT_OF(FACTS)) {
@@ -25,7 +25,9 @@ LOOP_TEST(small_formats_match_their_specifications, COUNT_OF(FACTS)) {
         double value = format_value(format, bits);
         CHECK(format_is_nan(format, bits) == (isnan(value) != 0), "NaN at %#lx", bits);
         CHECK(format_is_infinite(format, bits) == (isinf(value) != 0), "infinity at %#lx", bits);
-        CHECK(isnan(value) || format_encode(format, signbit(value) != 0, format_magnitude(format, bits)) == bits, "encoding %#lx", bits);
+        CHECK(isnan(value) || format_encode(format, signbit(value) != 0,
+                                            format_magnitude(format, bits)) == bits,
+              "encoding %#lx", bits);
         nans += isnan(value) != 0;
         infinities += isinf(value) != 0;
     }
@@ -40,7 +42,9 @@ TEST(binary16_values_are_the_compilers) {
             _Float16 value;
         } half = {(u16)bits};
         double ours = format_value(format_of(FORMAT_F16), bits);
-        CHECK(isnan(ours) ? isnan((double)half.value) : double_bits(ours) == double_bits(half.value), "at %#x", bits);
+        CHECK(isnan(ours) ? isnan((double)half.value)
+                          : double_bits(ours) == double_bits(half.value),
+              "at %#x", bits);
     }
 }
 

@@ -11,7 +11,9 @@ TEST(the_generators_give_their_published_values) {
     ck_assert_uint_eq(random_next(&state), 0x47e4ce4b896cdd1dULL);
 }
 
-TEST(no_index_starts_at_zero) { ck_assert_uint_eq(random_state(0, 0 - GOLDEN_GAMMA), GOLDEN_GAMMA); }
+TEST(no_index_starts_at_zero) {
+    ck_assert_uint_eq(random_state(0, 0 - GOLDEN_GAMMA), GOLDEN_GAMMA);
+}
 
 // With 3 * 2^62 values, a plain remainder would put half of the draws in the first third.
 TEST(a_large_range_is_unbiased) {
@@ -32,7 +34,8 @@ TEST(pairs_are_uniform_and_include_both_ends) {
     Generator generator = {.kind = GENERATE_RANDOM, .ranges = {range, range}, .key = random_key(7)};
     int counts[SIDE * SIDE] = {0};
     for (int index = 0; index < SIDE * SIDE * EACH; index++) {
-        Input input = generate_input(&generator, make_signature(FORMAT_F32, 2, -1, false), (u64)index);
+        Input input =
+            generate_input(&generator, make_signature(FORMAT_F32, 2, -1, false), (u64)index);
         CHECK(input.bits[0] - 10 < SIDE && input.bits[1] - 10 < SIDE, "outside the range");
         counts[(input.bits[0] - 10) * SIDE + input.bits[1] - 10]++;
     }

@@ -7,15 +7,21 @@ LOOP_TEST(positions_run_upward_and_then_over_the_nans, FORMAT_COUNT) {
     Format format = format_of((FormatId)_i);
     u64 state = 1;
     for (u64 turn = 0; turn < 1 << 17; turn++) {
-        u64 near_a_seam = (turn % 4 < 2 ? 0 : line_negative_count(format)) * (1 + turn % 2) + turn / 4 % 8 - 4;
-        u64 position = (turn < 32 ? near_a_seam : format.bits <= 16 ? turn : random_next(&state)) & format_all_bits(format);
+        u64 near_a_seam =
+            (turn % 4 < 2 ? 0 : line_negative_count(format)) * (1 + turn % 2) + turn / 4 % 8 - 4;
+        u64 position = (turn < 32           ? near_a_seam
+                        : format.bits <= 16 ? turn
+                                            : random_next(&state)) &
+                       format_all_bits(format);
         u64 bits = encoding_at(format, position);
-        CHECK(bits <= format_all_bits(format) && position_of(format, bits) == position, "position %#lx", position);
+        CHECK(bits <= format_all_bits(format) && position_of(format, bits) == position,
+              "position %#lx", position);
         if (position == format_all_bits(format))
             continue;
         double here = format_value(format, bits);
         double next = format_value(format, encoding_at(format, position + 1));
-        CHECK(isnan(next) || here < next || (here == next && signbit(here) && !signbit(next)), "%a, then %a", here, next);
+        CHECK(isnan(next) || here < next || (here == next && signbit(here) && !signbit(next)),
+              "%a, then %a", here, next);
     }
 }
 
@@ -37,13 +43,16 @@ TEST(division_by_the_reciprocal_is_exact) {
         IndexedRange range = range_of_positions(0, values - 1);
         u64 quotient = number;
         u64 remainder = range_divide(&range, &quotient);
-        CHECK(values == 0 ? remainder == number && quotient == 0 : remainder == number % values && quotient == number / values, "%lu / %lu", number, values);
+        CHECK(values == 0 ? remainder == number && quotient == 0
+                          : remainder == number % values && quotient == number / values,
+              "%lu / %lu", number, values);
     }
 }
 
 TEST(the_last_argument_varies_fastest) {
     Signature signature = {3, {FORMAT_F32, FORMAT_I32, FORMAT_F16}, FORMAT_F32};
-    Generator generator = {.ranges = {range_between(format_of(FORMAT_F32), 0x3f800000, 0x3f800001), range_between(format_of(FORMAT_I32), 0xffffffff, 1),
+    Generator generator = {.ranges = {range_between(format_of(FORMAT_F32), 0x3f800000, 0x3f800001),
+                                      range_between(format_of(FORMAT_I32), 0xffffffff, 1),
                                       range_between(format_of(FORMAT_F16), 0x3c00, 0x3c04)}};
     u64 index = 0;
     for (u64 x = 0x3f800000; x <= 0x3f800001; x++)
@@ -56,6 +65,7 @@ TEST(the_last_argument_varies_fastest) {
 
 TEST(two_whole_binary32_ranges_reach_the_last_of_2_to_the_64) {
     IndexedRange all = range_of_all(format_of(FORMAT_F32));
-    Input input = generate_input(&(Generator){.ranges = {all, all}}, make_signature(FORMAT_F32, 2, -1, false), ~0ULL - 1);
+    Input input = generate_input(&(Generator){.ranges = {all, all}},
+                                 make_signature(FORMAT_F32, 2, -1, false), ~0ULL - 1);
     ck_assert(input.bits[0] == 0xffffffff && input.bits[1] == 0xfffffffe);
 }

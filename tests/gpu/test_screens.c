@@ -18,11 +18,13 @@ static Job gpu_job(const Function *function) {
     const Platform *gpu = test_platform(PLATFORM_CUDA);
     setenv("ULPSCOPE_LLVM_LIBM", built_file("../llvm-libm"), 0);
     if (providers[0].kind == NULL)
-        CHECK_OK(provider_open(&providers[0], &CUDA_MATH_PROVIDER, &NONE, &error) && provider_open(&providers[1], &LLVM_LIBM_CUDA_PROVIDER, &NONE, &error));
+        CHECK_OK(provider_open(&providers[0], &CUDA_MATH_PROVIDER, &NONE, &error) &&
+                 provider_open(&providers[1], &LLVM_LIBM_CUDA_PROVIDER, &NONE, &error));
     Job job = test_job(function, ROUND_NEAREST, "*: 1 ulp");
     job.kernel_count = 0;
     for (size_t i = 0; i < COUNT_OF(providers); i++) {
-        bool compiled = provider_kernel(&providers[i], function, gpu->target, &job.kernels[job.kernel_count], &error);
+        bool compiled = provider_kernel(&providers[i], function, gpu->target,
+                                        &job.kernels[job.kernel_count], &error);
         CHECK(compiled || error.kind == ERROR_ABSENT, "%s", error.message);
         job.kernel_count += compiled;
     }
@@ -42,12 +44,19 @@ static void check_same_enclosures(Platform *gpu, Job *job) {
     InputPlan plan = plan_awkward(function, (u64)BLOCKS * CPU_BLOCK);
     Error error;
     memset(&findings, 0, sizeof findings);
-    CHECK_OK(gpu->ops->load(gpu, job, &error) && gpu->ops->screen(gpu, job, &plan.parts[0].generator, &(Span){0, 1, (u32)plan.count, 0}, &findings, &error));
+    CHECK_OK(gpu->ops->load(gpu, job, &error) &&
+             gpu->ops->screen(gpu, job, &plan.parts[0].generator, &(Span){0, 1, (u32)plan.count, 0},
+                              &findings, &error));
     gpu->ops->unload(gpu, job);
     u64 compared = 0;
-    for (const OpenInput *open = findings.open; open < findings.open + findings.open_count; open++) {
-        Interval ours = block_input(function->signature, &blocks[open->offset / CPU_BLOCK], open->offset % CPU_BLOCK).value;
-        CHECK(same_interval(ours, open->value), "%s: %a + %a on the GPU, %a + %a here", input_text(function, &open->input).text, open->value.base, open->value.remainder, ours.base, ours.remainder);
+    for (const OpenInput *open = findings.open; open < findings.open + findings.open_count;
+         open++) {
+        Interval ours = block_input(function->signature, &blocks[open->offset / CPU_BLOCK],
+                                    open->offset % CPU_BLOCK)
+                            .value;
+        CHECK(same_interval(ours, open->value), "%s: %a + %a on the GPU, %a + %a here",
+              input_text(function, &open->input).text, open->value.base, open->value.remainder,
+              ours.base, ours.remainder);
         compared += open->provider == AUDIT_ONLY;
     }
     ck_assert_uint_eq(compared, plan.count);

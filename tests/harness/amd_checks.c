@@ -8,8 +8,11 @@
 #include "tests/harness/code_object.h"
 #include "tests/harness/harness.h"
 
-static void check_module(Provider *provider, const Function *const *functions, int count, const char *target) {
-    static const char *const BY_ARITY[] = {"", "pointer@0 pointer@8 8@16 ", "pointer@0 pointer@8 pointer@16 8@24 ", "pointer@0 pointer@8 pointer@16 pointer@24 8@32 "};
+static void check_module(Provider *provider, const Function *const *functions, int count,
+                         const char *target) {
+    static const char *const BY_ARITY[] = {"", "pointer@0 pointer@8 8@16 ",
+                                           "pointer@0 pointer@8 pointer@16 8@24 ",
+                                           "pointer@0 pointer@8 pointer@16 pointer@24 8@32 "};
     Text code = {0};
     Error error;
     CHECK_OK(provider->kind->compile(provider, functions, count, target, &code, &error));
@@ -47,12 +50,17 @@ static void check_checker(const Function *function, const char *target) {
     Job job = {.function = function, .kernel_count = 1 + (int)function->id % 2};
     Text code = {0};
     Error error;
-    CHECK(compile_checker(PLATFORM_AMDGPU, target, &job, &code, &error), "%s: %s", function->name, error.message);
+    CHECK(compile_checker(PLATFORM_AMDGPU, target, &job, &code, &error), "%s: %s", function->name,
+          error.message);
     CodeObject object = read_code_object(&code, target);
     char expected[128];
-    PRINT_TO(expected, "%zu@0 %zu@%zu 8@%zu 8@%zu ", sizeof(Batch), sizeof(Generator), offsetof(GenerateArguments, generator), offsetof(GenerateArguments, poison), offsetof(GenerateArguments, outputs));
+    PRINT_TO(expected, "%zu@0 %zu@%zu 8@%zu 8@%zu ", sizeof(Batch), sizeof(Generator),
+             offsetof(GenerateArguments, generator), offsetof(GenerateArguments, poison),
+             offsetof(GenerateArguments, outputs));
     check_kernel_arguments(&object, "generate", expected);
-    PRINT_TO(expected, "%zu@0 %zu@%zu pointer@%zu pointer@%zu ", sizeof(Batch), sizeof(Tolerance), offsetof(ScreenArguments, safe), offsetof(ScreenArguments, rule), offsetof(ScreenArguments, findings));
+    PRINT_TO(expected, "%zu@0 %zu@%zu pointer@%zu pointer@%zu ", sizeof(Batch), sizeof(Tolerance),
+             offsetof(ScreenArguments, safe), offsetof(ScreenArguments, rule),
+             offsetof(ScreenArguments, findings));
     check_kernel_arguments(&object, "screen", expected);
     text_free(&object.notes);
     text_free(&code);

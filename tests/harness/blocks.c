@@ -16,20 +16,25 @@ int screening_variants(const CpuVariant *variants[MAX_CPU_VARIANTS]) {
     return count;
 }
 
-void enclose_awkward_block(const CpuScreen *screen, const Function *function, u32 number, CpuBlock *block) {
+void enclose_awkward_block(const CpuScreen *screen, const Function *function, u32 number,
+                           CpuBlock *block) {
     const Signature *signature = &function->signature;
     memset(block, 0, sizeof *block);
     block->count = CPU_BLOCK;
     for (u32 at = 0; at < CPU_BLOCK; at++) {
         Input input = awkward_input(function, (u64)number * CPU_BLOCK + at);
         for (int i = 0; i < signature->arity; i++)
-            format_store(format_of(signature->arguments[i]), block->arguments[i], at, input.bits[i]);
+            format_store(format_of(signature->arguments[i]), block->arguments[i], at,
+                         input.bits[i]);
     }
     screen->enclose(function->id, *signature, block);
 }
 
-static bool same_bits(double a, double b) { return double_bits(a) == double_bits(b) || (double_is_nan(a) && double_is_nan(b)); }
+static bool same_bits(double a, double b) {
+    return double_bits(a) == double_bits(b) || (double_is_nan(a) && double_is_nan(b));
+}
 
 bool same_interval(Interval a, Interval b) {
-    return same_bits(a.base, b.base) && same_bits(a.remainder, b.remainder) && same_bits(a.radius, b.radius) && same_bits(a.scale, b.scale);
+    return same_bits(a.base, b.base) && same_bits(a.remainder, b.remainder) &&
+           same_bits(a.radius, b.radius) && same_bits(a.scale, b.scale);
 }

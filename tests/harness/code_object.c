@@ -41,14 +41,17 @@ void check_kernel_arguments(const CodeObject *object, const char *kernel, const 
     while (!starts_with(start, ".args:"))
         start--;
     Text found = {0};
-    for (const char *kind = start; (kind = strstr(kind, ".value_kind:")) != NULL && kind < end; kind++) {
+    for (const char *kind = start; (kind = strstr(kind, ".value_kind:")) != NULL && kind < end;
+         kind++) {
         const char *value = kind + strlen(".value_kind:");
         value += strspn(value, " ");
         if (starts_with(value, "global_buffer"))
             text_print(&found, "pointer@%ld ", field_before(start, kind, ".offset:"));
         else if (!starts_with(value, "hidden_"))
-            text_print(&found, "%ld@%ld ", field_before(start, kind, ".size:"), field_before(start, kind, ".offset:"));
+            text_print(&found, "%ld@%ld ", field_before(start, kind, ".size:"),
+                       field_before(start, kind, ".offset:"));
     }
-    CHECK(same_text(text_string(&found), expected), "%s takes %s, not %s", kernel, text_string(&found), expected);
+    CHECK(same_text(text_string(&found), expected), "%s takes %s, not %s", kernel,
+          text_string(&found), expected);
     text_free(&found);
 }

@@ -7,20 +7,22 @@
 #include <check.h>
 
 // TEST(name) { ... } defines a test and adds it to its file's suite; LOOP_TEST runs it for each _i.
-#define LOOP_TEST(name, count) \
-    static void name##_body(int _i); \
-    START_TEST(name) { name##_body(_i); } \
-    END_TEST \
-    __attribute__((constructor)) static void name##_register(void) { harness_add(__FILE__, name, (int)(count)); } \
+#define LOOP_TEST(name, count)                                       \
+    static void name##_body(int _i);                                 \
+    START_TEST(name) { name##_body(_i); }                            \
+    END_TEST                                                         \
+    __attribute__((constructor)) static void name##_register(void) { \
+        harness_add(__FILE__, name, (int)(count));                   \
+    }                                                                \
     static void name##_body(int _i __attribute__((unused)))
 #define TEST(name) LOOP_TEST(name, 1)
 
 void harness_add(const char *file, const TTest *test, int count);
 
 // Unlike ck_assert_msg it costs nothing when it holds, which matters in a loop of millions.
-#define CHECK(condition, ...) \
-    do { \
-        if (!(condition)) \
+#define CHECK(condition, ...)          \
+    do {                               \
+        if (!(condition))              \
             ck_abort_msg(__VA_ARGS__); \
     } while (0)
 

@@ -26,7 +26,8 @@ static Job planted_job(Platform *platform, const char *name, void *address) {
     CHECK_OK(read_file(source_file("tests/fixtures/planted.h"), 1 << 20, &source, &error));
     write_kernel_body(&source);
     write_provider_kernel(&source, SINE, name, "float");
-    CHECK_OK(rtc_compile(platform->id, platform->target, &source, (const char *const[]){NULL}, &job.kernels[0].code, &error));
+    CHECK_OK(rtc_compile(platform->id, platform->target, &source, (const char *const[]){NULL},
+                         &job.kernels[0].code, &error));
     text_free(&source);
     return job;
 }
@@ -34,7 +35,9 @@ static Job planted_job(Platform *platform, const char *name, void *address) {
 // A short plan is also held against MPFR alone.
 static Result sweep_planted(Platform *platform, const char *name, void *address, InputPlan plan) {
     Job job = planted_job(platform, name, address);
-    SweepOutcome outcome = plan.count <= 1 << 18 ? check_screen_agrees(platform, &job, &plan) : sweep_job(platform, &job, &plan, available_cores());
+    SweepOutcome outcome = plan.count <= 1 << 18
+                               ? check_screen_agrees(platform, &job, &plan)
+                               : sweep_job(platform, &job, &plan, available_cores());
     text_free(&job.kernels[0].code);
     ck_assert_uint_eq(outcome.results[0].inputs, plan.count);
     return outcome.results[0];
@@ -62,14 +65,33 @@ static void check_all_fail(Result result) {
 void check_planted_fault(Platform *platform, int which, bool whole) {
     InputPlan near = plan_around(SINE, NEEDLE, 100001);
     switch (which) {
-    case 0: check_needle(sweep_planted(platform, FAULTY(one_wrong), whole ? test_plan(SINE, NULL, 0) : near)); break;
-    case 1: check_only_fault(sweep_planted(platform, FAULTY(wrong_zero), plan_around(SINE, 0, 100001)), CLASS_ZERO_SIGN, 0x80000000); break;
-    case 2: check_only_fault(sweep_planted(platform, FAULTY(one_nan), near), CLASS_NAN_FOR_NUMBER, NEEDLE_BITS); break;
-    case 3: check_only_fault(sweep_planted(platform, FAULTY(two_unwritten), near), CLASS_UNWRITTEN, NEEDLE_BITS); break;
-    case 4: check_only_fault(sweep_planted(platform, FAULTY(two_unwritten), plan_around(SINE, INFINITY, 50001)), CLASS_UNWRITTEN, 0x7f800000); break;
-    case 5: check_all_fail(sweep_planted(platform, FAULTY(all_wrong), plan_around(SINE, M_PI, 200001))); break;
+    case 0:
+        check_needle(
+            sweep_planted(platform, FAULTY(one_wrong), whole ? test_plan(SINE, NULL, 0) : near));
+        break;
+    case 1:
+        check_only_fault(sweep_planted(platform, FAULTY(wrong_zero), plan_around(SINE, 0, 100001)),
+                         CLASS_ZERO_SIGN, 0x80000000);
+        break;
+    case 2:
+        check_only_fault(sweep_planted(platform, FAULTY(one_nan), near), CLASS_NAN_FOR_NUMBER,
+                         NEEDLE_BITS);
+        break;
+    case 3:
+        check_only_fault(sweep_planted(platform, FAULTY(two_unwritten), near), CLASS_UNWRITTEN,
+                         NEEDLE_BITS);
+        break;
+    case 4:
+        check_only_fault(
+            sweep_planted(platform, FAULTY(two_unwritten), plan_around(SINE, INFINITY, 50001)),
+            CLASS_UNWRITTEN, 0x7f800000);
+        break;
+    case 5:
+        check_all_fail(sweep_planted(platform, FAULTY(all_wrong), plan_around(SINE, M_PI, 200001)));
+        break;
     default: { // far more than the list of open inputs holds
-        Result result = sweep_planted(platform, FAULTY(all_unwritten), plan_around(SINE, 1, 1 << 21));
+        Result result =
+            sweep_planted(platform, FAULTY(all_unwritten), plan_around(SINE, 1, 1 << 21));
         check_all_fail(result);
         ck_assert_uint_eq(result.faults[CLASS_UNWRITTEN], result.inputs);
     }

@@ -1,4 +1,5 @@
-// The faults of fixtures/planted.h must each be caught, with the right input named, on any platform.
+// The faults of fixtures/planted.h must each be caught, with the right input named, on any
+// platform.
 #pragma once
 
 #include "providers/platforms/platform.h"

@@ -21,11 +21,13 @@ const Outcome *run_words(const char *program, const char *const *words) {
     posix_spawn_file_actions_init(&actions);
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
         PRINT_TO(paths[stream], "%s.%d", scratch_file("stream"), stream);
-        posix_spawn_file_actions_addopen(&actions, stream, paths[stream], O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        posix_spawn_file_actions_addopen(&actions, stream, paths[stream],
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
     }
     pid_t child = 0;
     int status = 0;
-    ck_assert_int_eq(posix_spawnp(&child, paths[0], &actions, NULL, (char **)command.words, environ), 0);
+    ck_assert_int_eq(
+        posix_spawnp(&child, paths[0], &actions, NULL, (char **)command.words, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     waitpid(child, &status, 0);
 
@@ -33,9 +35,12 @@ const Outcome *run_words(const char *program, const char *const *words) {
     text_free(&out);
     text_free(&err);
     Error error;
-    CHECK_OK(read_file(paths[STDOUT_FILENO], 1 << 28, &out, &error) && read_file(paths[STDERR_FILENO], 1 << 28, &err, &error));
-    outcome = (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, out.bytes, err.bytes, json_loads(out.bytes, 0, NULL)};
-    CHECK(strstr(err.bytes, "runtime error") == NULL && strstr(err.bytes, "LeakSanitizer") == NULL, "%.3000s", err.bytes);
+    CHECK_OK(read_file(paths[STDOUT_FILENO], 1 << 28, &out, &error) &&
+             read_file(paths[STDERR_FILENO], 1 << 28, &err, &error));
+    outcome = (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, out.bytes, err.bytes,
+                        json_loads(out.bytes, 0, NULL)};
+    CHECK(strstr(err.bytes, "runtime error") == NULL && strstr(err.bytes, "LeakSanitizer") == NULL,
+          "%.3000s", err.bytes);
     return &outcome;
 }
 
@@ -46,7 +51,8 @@ json_t *result_row(const Outcome *outcome, size_t index) {
 }
 
 const char *first_argument(const json_t *row, const char *example) {
-    const char *text = json_string_value(json_array_get(json_object_get(json_object_get(row, example), "args"), 0));
+    const char *text = json_string_value(
+        json_array_get(json_object_get(json_object_get(row, example), "args"), 0));
     return text != NULL ? text : "";
 }
 

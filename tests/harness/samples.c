@@ -22,8 +22,30 @@ static int below(u64 *state, int limit) { return (int)(random_next(state) >> 33)
 static double unit(u64 *state) { return (double)(random_next(state) >> 11) * 0x1p-53; }
 
 static u64 awkward_value(FormatId format, u64 *state) {
-    static const double LANDMARKS[] = {0, 0, 1, 1, 0.5, 2, M_PI, M_PI_2, M_PI_4, M_SQRT2, M_SQRT1_2, M_SQRT2 - 1, M_SQRT2 + 1, M_LN2 / 2, 12, 70, INFINITY, NAN,
-                                       88.72283905206835, 103.97207708399179, 709.782712893384, 745.1332191019411, 38.53183944498959, 308.25471555991675};
+    static const double LANDMARKS[] = {0,
+                                       0,
+                                       1,
+                                       1,
+                                       0.5,
+                                       2,
+                                       M_PI,
+                                       M_PI_2,
+                                       M_PI_4,
+                                       M_SQRT2,
+                                       M_SQRT1_2,
+                                       M_SQRT2 - 1,
+                                       M_SQRT2 + 1,
+                                       M_LN2 / 2,
+                                       12,
+                                       70,
+                                       INFINITY,
+                                       NAN,
+                                       88.72283905206835,
+                                       103.97207708399179,
+                                       709.782712893384,
+                                       745.1332191019411,
+                                       38.53183944498959,
+                                       308.25471555991675};
     Format layout = format_of(format);
     double sign = below(state, 2) ? -1 : 1;
     int nudge = below(state, 3) == 0 ? below(state, 7) - 3 : 0;
@@ -31,11 +53,23 @@ static u64 awkward_value(FormatId format, u64 *state) {
     switch (below(state, 10)) {
     case 0:
     case 1: return random_next(state) >> (64 - layout.bits);
-    case 2: return stepped(format, encoding_near(format, sign * LANDMARKS[below(state, COUNT_OF(LANDMARKS))]), nudge);
-    case 3: return stepped(format, encoding_near(format, ldexp(sign, layout.max_exponent + 1 - below(state, span))), nudge);
-    case 4: return stepped(format, encoding_near(format, sign * below(state, below(state, 2) ? 50 : 4400) / 4), nudge);
+    case 2:
+        return stepped(format,
+                       encoding_near(format, sign * LANDMARKS[below(state, COUNT_OF(LANDMARKS))]),
+                       nudge);
+    case 3:
+        return stepped(
+            format,
+            encoding_near(format, ldexp(sign, layout.max_exponent + 1 - below(state, span))),
+            nudge);
+    case 4:
+        return stepped(format,
+                       encoding_near(format, sign * below(state, below(state, 2) ? 50 : 4400) / 4),
+                       nudge);
     case 5: return encoding_near(format, ldexp(sign * (1 + unit(state)), -below(state, 80)));
-    case 6: return encoding_near(format, sign * (1 + ldexp(unit(state) - 0.5, -below(state, layout.precision))));
+    case 6:
+        return encoding_near(
+            format, sign * (1 + ldexp(unit(state) - 0.5, -below(state, layout.precision))));
     case 7: return encoding_near(format, ldexp(sign * (1 + unit(state)), below(state, 64)));
     default: return encoding_near(format, ldexp(sign * unit(state), below(state, 11)));
     }
@@ -55,7 +89,8 @@ InputText input_text(const Function *function, const Input *input) {
     PRINT_TO(out.text, "%s", function->name);
     for (int i = 0; i < function->signature.arity; i++) {
         size_t used = strlen(out.text);
-        print_to(out.text + used, sizeof out.text - used, " %s", replay_text(function->signature.arguments[i], input->bits[i]).text);
+        print_to(out.text + used, sizeof out.text - used, " %s",
+                 replay_text(function->signature.arguments[i], input->bits[i]).text);
     }
     return out;
 }

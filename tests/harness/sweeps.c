@@ -22,13 +22,20 @@ Job test_job(const Function *function, Rounding rounding, const char *profile) {
     Profile parsed = {0};
     Error error;
     CHECK_OK(profile_parse(&parsed, profile, "the test", &error));
-    Job job = {.function = function, .task = {function->signature, rounding, profile_rule(&parsed, function, rounding, NULL)}, .screened = true, .kernel_count = 1};
+    Job job = {
+        .function = function,
+        .task = {function->signature, rounding, profile_rule(&parsed, function, rounding, NULL)},
+        .screened = true,
+        .kernel_count = 1};
     profile_free(&parsed);
     return job;
 }
 
 InputPlan test_plan(const Function *function, const char *range, u64 random_count) {
-    InputRequest request = {.exhaustive = random_count == 0, .random_count = random_count, .seed = DEFAULT_SEED, .ranges = {range, range, range},
+    InputRequest request = {.exhaustive = random_count == 0,
+                            .random_count = random_count,
+                            .seed = DEFAULT_SEED,
+                            .ranges = {range, range, range},
                             .range_count = range != NULL ? function->signature.arity : 0};
     InputPlan plan;
     Error error;
@@ -44,8 +51,11 @@ InputPlan plan_around(const Function *function, double centre, u64 count) {
     Format format = format_of(function->format);
     u64 position = position_of(format, encoding_near(function->format, centre));
     u64 first = position > count / 2 ? position - count / 2 : 0;
-    u64 last = first + count - 1 < format_all_bits(format) ? first + count - 1 : format_all_bits(format);
-    return plan_of((Generator){.kind = GENERATE_EXHAUSTIVE, .ranges = {range_of_positions(first, last)}}, last - first + 1);
+    u64 last =
+        first + count - 1 < format_all_bits(format) ? first + count - 1 : format_all_bits(format);
+    return plan_of(
+        (Generator){.kind = GENERATE_EXHAUSTIVE, .ranges = {range_of_positions(first, last)}},
+        last - first + 1);
 }
 
 InputPlan plan_awkward(const Function *function, u64 count) {
@@ -56,9 +66,11 @@ InputPlan plan_awkward(const Function *function, u64 count) {
     return plan_of((Generator){.kind = GENERATE_LISTED, .listed = inputs}, count);
 }
 
-bool try_sweep(Platform *platform, Job *job, const InputPlan *plan, int threads, SweepOutcome *outcome, Error *error) {
+bool try_sweep(Platform *platform, Job *job, const InputPlan *plan, int threads,
+               SweepOutcome *outcome, Error *error) {
     Sweep sweep = {.platform = platform, .job = job, .plan = plan, .threads = threads};
-    bool done = (platform->ops->load == NULL || platform->ops->load(platform, job, error)) && sweep_run(&sweep, outcome, error);
+    bool done = (platform->ops->load == NULL || platform->ops->load(platform, job, error)) &&
+                sweep_run(&sweep, outcome, error);
     if (platform->ops->unload != NULL)
         platform->ops->unload(platform, job);
     return done;
@@ -67,17 +79,20 @@ bool try_sweep(Platform *platform, Job *job, const InputPlan *plan, int threads,
 SweepOutcome sweep_job(Platform *platform, Job *job, const InputPlan *plan, int threads) {
     SweepOutcome outcome;
     Error error;
-    CHECK(try_sweep(platform, job, plan, threads, &outcome, &error), "%s: %s", job->function->name, error.message);
+    CHECK(try_sweep(platform, job, plan, threads, &outcome, &error), "%s: %s", job->function->name,
+          error.message);
     return outcome;
 }
 
-#define CHECK_SAME(field) \
-    CHECK(a->field == b->field, "%s: " #field " is %llu, and %llu; worst at %s", function->name, (unsigned long long)a->field, \
-          (unsigned long long)b->field, input_text(function, &b->worst.input).text)
+#define CHECK_SAME(field)                                                                        \
+    CHECK(a->field == b->field, "%s: " #field " is %llu, and %llu; worst at %s", function->name, \
+          (unsigned long long)a->field, (unsigned long long)b->field,                            \
+          input_text(function, &b->worst.input).text)
 
 static void check_same_examples(const Function *function, const Examples *a, const Examples *b) {
-    CHECK(a->count == b->count && memcmp(a->first, b->first, a->count * sizeof *a->first) == 0, "%s and %s differ",
-          input_text(function, &a->first[0].input).text, input_text(function, &b->first[0].input).text);
+    CHECK(a->count == b->count && memcmp(a->first, b->first, a->count * sizeof *a->first) == 0,
+          "%s and %s differ", input_text(function, &a->first[0].input).text,
+          input_text(function, &b->first[0].input).text);
 }
 
 void check_same_result(const Function *function, const Result *a, const Result *b) {
@@ -112,8 +127,23 @@ void check_screen_agrees_widely(Platform *platform, Job *job, u64 count) {
     Format format = format_of(function->format);
     double top = format.max_exponent + 1;
     double bottom = format.min_exponent - format.precision;
-    const double centres[] = {0, ldexp(1, format.min_exponent), 0x1p-20, -0x1p-12, 1, -1, 10, ldexp(1, format.precision - 1), 1e30, -INFINITY, INFINITY,
-                              top, top * M_LN2, (top + 1) * M_LN2, top * M_LN2 / M_LN10, bottom, bottom * M_LN2};
+    const double centres[] = {0,
+                              ldexp(1, format.min_exponent),
+                              0x1p-20,
+                              -0x1p-12,
+                              1,
+                              -1,
+                              10,
+                              ldexp(1, format.precision - 1),
+                              1e30,
+                              -INFINITY,
+                              INFINITY,
+                              top,
+                              top * M_LN2,
+                              (top + 1) * M_LN2,
+                              top * M_LN2 / M_LN10,
+                              bottom,
+                              bottom * M_LN2};
     for (size_t i = 0; i < COUNT_OF(centres) && function->signature.arity == 1; i++) {
         InputPlan plan = plan_around(function, centres[i], count / 8);
         check_screen_agrees(platform, job, &plan);

@@ -20,7 +20,8 @@ InputPlan plan_around(const Function *function, double centre, u64 count);
 InputPlan plan_awkward(const Function *function, u64 count);
 
 // Loads the job, sweeps, and unloads it.
-bool try_sweep(Platform *platform, Job *job, const InputPlan *plan, int threads, SweepOutcome *outcome, Error *error);
+bool try_sweep(Platform *platform, Job *job, const InputPlan *plan, int threads,
+               SweepOutcome *outcome, Error *error);
 SweepOutcome sweep_job(Platform *platform, Job *job, const InputPlan *plan, int threads);
 
 void check_same_result(const Function *function, const Result *a, const Result *b);

@@ -8,16 +8,15 @@
 #include "providers/platforms/cuda_api.h"
 #include "providers/platforms/rtc.h"
 
-#define SAME_TYPE(name, ...) \
-    CHECK(__builtin_types_compatible_p(__typeof__(name), unsigned(__VA_ARGS__)), #name " is declared otherwise");
+#define SAME_TYPE(name, ...)                                                     \
+    CHECK(__builtin_types_compatible_p(__typeof__(name), unsigned(__VA_ARGS__)), \
+          #name " is declared otherwise");
 #define SAME_RTC_TYPE(name, ...) SAME_TYPE(nvrtc##name, __VA_ARGS__)
 
-TEST(entry_points_have_the_headers_types) {
-    CUDA_ENTRIES(SAME_TYPE)
-    RTC_ENTRIES(SAME_RTC_TYPE, nvrtcProgram, const char *const *)
-    SAME_RTC_TYPE(GetCUBINSize, nvrtcProgram, size_t *)
-    SAME_RTC_TYPE(GetCUBIN, nvrtcProgram, char *)
-}
+TEST(entry_points_have_the_headers_types){
+    CUDA_ENTRIES(SAME_TYPE) RTC_ENTRIES(SAME_RTC_TYPE, nvrtcProgram, const char *const *)
+        SAME_RTC_TYPE(GetCUBINSize, nvrtcProgram, size_t *)
+            SAME_RTC_TYPE(GetCUBIN, nvrtcProgram, char *)}
 
 TEST(constants_have_the_headers_values) {
     ck_assert_int_eq(CUDA_STATUS_NO_DEVICE, CUDA_ERROR_NO_DEVICE);

@@ -10,16 +10,15 @@
 #include "providers/platforms/hip_api.h"
 #include "providers/platforms/rtc.h"
 
-#define SAME_TYPE(Result, name, ...) \
-    CHECK(__builtin_types_compatible_p(__typeof__(name), Result(__VA_ARGS__)), #name " is declared otherwise");
+#define SAME_TYPE(Result, name, ...)                                           \
+    CHECK(__builtin_types_compatible_p(__typeof__(name), Result(__VA_ARGS__)), \
+          #name " is declared otherwise");
 #define SAME_RTC_TYPE(name, ...) SAME_TYPE(unsigned, hiprtc##name, __VA_ARGS__)
 
-TEST(entry_points_have_the_headers_types) {
-    HIP_ENTRIES(SAME_TYPE)
-    RTC_ENTRIES(SAME_RTC_TYPE, hiprtcProgram, const char **)
-    SAME_RTC_TYPE(GetCodeSize, hiprtcProgram, size_t *)
-    SAME_RTC_TYPE(GetCode, hiprtcProgram, char *)
-}
+TEST(entry_points_have_the_headers_types){
+    HIP_ENTRIES(SAME_TYPE) RTC_ENTRIES(SAME_RTC_TYPE, hiprtcProgram, const char **)
+        SAME_RTC_TYPE(GetCodeSize, hiprtcProgram, size_t *)
+            SAME_RTC_TYPE(GetCode, hiprtcProgram, char *)}
 
 TEST(constants_have_the_headers_values) {
     ck_assert_int_eq(HIP_STATUS_NO_DEVICE, hipErrorNoDevice);
@@ -28,7 +27,8 @@ TEST(constants_have_the_headers_values) {
     ck_assert_ptr_eq(HIP_EXTRA_SIZE, HIP_LAUNCH_PARAM_BUFFER_SIZE);
     ck_assert_ptr_eq(HIP_EXTRA_END, HIP_LAUNCH_PARAM_END);
     ck_assert_uint_lt(sizeof(hipDeviceProp_t), HIP_PROPERTIES_ROOM);
-    ck_assert_uint_eq(offsetof(hipDeviceProp_t, name) + sizeof((hipDeviceProp_t *)NULL)->name, HIP_NAME_SIZE);
+    ck_assert_uint_eq(offsetof(hipDeviceProp_t, name) + sizeof((hipDeviceProp_t *)NULL)->name,
+                      HIP_NAME_SIZE);
 }
 
 // With an AMD GPU it must pass; without one, say why it cannot run.

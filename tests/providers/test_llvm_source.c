@@ -8,14 +8,20 @@
 #include "tests/harness/harness.h"
 
 static void write_checkout(const char *constant) {
-    static const char *const FOLDERS[] = {"a b/libc/src/math/generic", "a b/libc/config/gpu", "a b/cmake/Modules"};
+    static const char *const FOLDERS[] = {"a b/libc/src/math/generic", "a b/libc/config/gpu",
+                                          "a b/cmake/Modules"};
     Error error;
     for (size_t i = 0; i < COUNT_OF(FOLDERS); i++)
         CHECK_OK(make_folders(scratch_file(FOLDERS[i]), &error));
-    write_scratch("a b/cmake/Modules/LLVMVersion.cmake", "set(LLVM_VERSION_MAJOR 23)\nset(LLVM_VERSION_MINOR 0)\nset(LLVM_VERSION_PATCH 4)\n");
-    write_scratch("a b/libc/config/gpu/config.json", "{\"math\": {\"LIBC_CONF_MATH_OPTIMIZATIONS\": {\"value\": \"(1 | 2)\"}}}");
+    write_scratch(
+        "a b/cmake/Modules/LLVMVersion.cmake",
+        "set(LLVM_VERSION_MAJOR 23)\nset(LLVM_VERSION_MINOR 0)\nset(LLVM_VERSION_PATCH 4)\n");
+    write_scratch("a b/libc/config/gpu/config.json",
+                  "{\"math\": {\"LIBC_CONF_MATH_OPTIMIZATIONS\": {\"value\": \"(1 | 2)\"}}}");
     write_scratch("a b/libc/src/math/generic/constant.h", constant);
-    write_scratch("a b/libc/src/math/generic/logf.cpp", "#include \"constant.h\"\n// LLVM_LIBC_FUNCTION\nnamespace LIBC_NAMESPACE { float logf(float x) { return x * FACTOR + LIBC_MATH; } }\n");
+    write_scratch("a b/libc/src/math/generic/logf.cpp",
+                  "#include \"constant.h\"\n// LLVM_LIBC_FUNCTION\nnamespace LIBC_NAMESPACE { "
+                  "float logf(float x) { return x * FACTOR + LIBC_MATH; } }\n");
 }
 
 static bool compile_logf(Text *code, Error *error) {

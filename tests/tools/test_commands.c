@@ -21,35 +21,49 @@ TEST(results_have_the_documented_fields) {
     double real = 0;
     int complete = 0;
     json_error_t problem;
-    CHECK(json_unpack_ex(row, &problem, 0, "{s:s, s:s, s:s, s:s, s:b, s:I, s:I, s:f, s:I, s:{s:[s], s:s, s:s}, s:{s:I, s:I}, s:I, s:f, s:{s:s}}", "provider", &text, "platform", &text,
-                         "rounding", &text, "fidelity", &text, "complete", &complete, "misrounded", &count, "violations", &count, "max_ulp", &real, "max_steps", &count,
-                         "worst", "args", &text, "got", &text, "correct", &text, "faults", "zero-sign", &count, "nan-for-number", &count, "mpfr_calls", &count, "seconds", &real,
-                         "bound", "source", &text) == 0, "%s", problem.text);
+    CHECK(json_unpack_ex(row, &problem, 0,
+                         "{s:s, s:s, s:s, s:s, s:b, s:I, s:I, s:f, s:I, s:{s:[s], s:s, s:s}, "
+                         "s:{s:I, s:I}, s:I, s:f, s:{s:s}}",
+                         "provider", &text, "platform", &text, "rounding", &text, "fidelity", &text,
+                         "complete", &complete, "misrounded", &count, "violations", &count,
+                         "max_ulp", &real, "max_steps", &count, "worst", "args", &text, "got",
+                         &text, "correct", &text, "faults", "zero-sign", &count, "nan-for-number",
+                         &count, "mpfr_calls", &count, "seconds", &real, "bound", "source",
+                         &text) == 0,
+          "%s", problem.text);
     ck_assert(complete);
     ck_assert_uint_eq(json_count_at(row, "inputs"), 0x3f8ccccd - 0x3f800000 + 1);
-    CHECK(json_unpack_ex(json_object_get(outcome->json, "environment"), &problem, 0, "{s:s, s:s, s:{s:s, s:[]}, s:[{s:s}]}", "compiler", &text, "mpfr", &text, "host", "device", &text,
-                         "features", "providers", "version", &text) == 0, "%s", problem.text);
+    CHECK(json_unpack_ex(json_object_get(outcome->json, "environment"), &problem, 0,
+                         "{s:s, s:s, s:{s:s, s:[]}, s:[{s:s}]}", "compiler", &text, "mpfr", &text,
+                         "host", "device", &text, "features", "providers", "version", &text) == 0,
+          "%s", problem.text);
 }
 
 TEST(a_failure_names_its_first_violation_and_how_to_replay_it) {
-    const Outcome *outcome = ULPSCOPE("run", "tanhf", SHORT, "--profile", "correctly-rounded", "--json", scratch_file("out.json"));
+    const Outcome *outcome = ULPSCOPE("run", "tanhf", SHORT, "--profile", "correctly-rounded",
+                                      "--json", scratch_file("out.json"));
     CHECK_STATUS(outcome, 1);
     json_t *stored = json_load_file(scratch_file("out.json"), 0, NULL);
     const json_t *row = json_array_get(json_object_get(stored, "results"), 0);
     ck_assert_uint_eq(json_count_at(row, "violations"), json_count_at(row, "misrounded"));
     char line[256];
-    PRINT_TO(line, "eval tanhf %s --provider system:cpu --profile correctly-rounded\n", first_argument(row, "first_violation"));
+    PRINT_TO(line, "eval tanhf %s --provider system:cpu --profile correctly-rounded\n",
+             first_argument(row, "first_violation"));
     CHECK_CONTAINS(outcome->out, line);
-    CHECK_STATUS(ULPSCOPE("eval", "tanhf", first_argument(row, "first_violation"), "--profile", "correctly-rounded"), 1);
+    CHECK_STATUS(ULPSCOPE("eval", "tanhf", first_argument(row, "first_violation"), "--profile",
+                          "correctly-rounded"),
+                 1);
     json_decref(stored);
 }
 
 TEST(equal_runs_are_equal_and_another_seed_is_not) {
     json_t *first = comparable_rows(ULPSCOPE("run", "log", "--random", "2e4", "--json", "-"));
-    json_t *again = comparable_rows(ULPSCOPE("run", "log", "--random=20000", "--seed", "42", "--threads", "5", "--oracle", "mpfr", "--json", "-"));
+    json_t *again = comparable_rows(ULPSCOPE("run", "log", "--random=20000", "--seed", "42",
+                                             "--threads", "5", "--oracle", "mpfr", "--json", "-"));
     ck_assert(json_equal(first, again));
     const Outcome *other = ULPSCOPE("run", "log", "--random", "2e4", "--seed", "43", "--json", "-");
-    ck_assert_str_ne(first_argument(result_row(other, 0), "worst"), first_argument(json_array_get(first, 0), "worst"));
+    ck_assert_str_ne(first_argument(result_row(other, 0), "worst"),
+                     first_argument(json_array_get(first, 0), "worst"));
     json_decref(first);
     json_decref(again);
 }
@@ -73,7 +87,8 @@ TEST(what_was_named_must_run) {
 
 TEST(a_provider_that_cannot_run_wins_over_a_violation) {
     setenv("ULPSCOPE_CUDA_DRIVER", "/no/such/driver", 1);
-    const Outcome *outcome = ULPSCOPE("run", "tanhf", SHORT, "--max-ulp", "0.5", "--test-configs", "system,cuda-math", "--json", "-");
+    const Outcome *outcome = ULPSCOPE("run", "tanhf", SHORT, "--max-ulp", "0.5", "--test-configs",
+                                      "system,cuda-math", "--json", "-");
     CHECK_STATUS(outcome, 3);
     ck_assert_str_eq(json_text(result_row(outcome, 0), "verdict"), "fail");
     ck_assert_str_eq(json_text(result_row(outcome, 1), "verdict"), "error");
@@ -156,7 +171,8 @@ TEST(a_terminal_is_told_the_time_left) {
     }
     Text seen = {0};
     char chunk[256];
-    for (ssize_t got; strstr(text_string(&seen), " left") == NULL && (got = read(terminal, chunk, sizeof chunk)) > 0;)
+    for (ssize_t got; strstr(text_string(&seen), " left") == NULL &&
+                      (got = read(terminal, chunk, sizeof chunk)) > 0;)
         text_append(&seen, chunk, (size_t)got);
     kill(child, SIGKILL);
     waitpid(child, NULL, 0);

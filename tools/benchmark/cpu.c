@@ -27,7 +27,8 @@ static void against_bare_calls(void) {
     double ours[REPEATS];
     double megabytes = 0;
     for (int i = 0; i < REPEATS; i++) {
-        BareCalls calls = {(float (*)(float))SYSTEM_PROVIDER.address(&system, function_named("logf")), 0};
+        BareCalls calls = {
+            (float (*)(float))SYSTEM_PROVIDER.address(&system, function_named("logf")), 0};
         double start = seconds_now();
         run_on_threads(available_cores(), call_bare, &calls);
         bare[i] = seconds_now() - start;
@@ -36,15 +37,18 @@ static void against_bare_calls(void) {
         megabytes = timing.peak_megabytes;
         json_decref(timing.results);
     }
-    printf("logf, all 2^32 inputs, %d threads: %.2f s, against %.2f s for the bare calls: %.2f times; %.0f MB\n", available_cores(),
-           median(ours, REPEATS), median(bare, REPEATS), median(ours, REPEATS) / median(bare, REPEATS), megabytes);
+    printf("logf, all 2^32 inputs, %d threads: %.2f s, against %.2f s for the bare calls: %.2f "
+           "times; %.0f MB\n",
+           available_cores(), median(ours, REPEATS), median(bare, REPEATS),
+           median(ours, REPEATS) / median(bare, REPEATS), megabytes);
     provider_close(&system);
 }
 
 // MPFR would take days on all inputs, so both sides get uniform samples of them.
 static void against_mpfr(void) {
     enum { FAST_LOG2 = 26, SLOW_LOG2 = 20 };
-    Timing fast = time_run(BINARY32_SUITE, WORDS("--provider", "system,llvm-libm:cpu", "--random", "1"));
+    Timing fast =
+        time_run(BINARY32_SUITE, WORDS("--provider", "system,llvm-libm:cpu", "--random", "1"));
     double ratios[64];
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(fast.results); i++) {
@@ -52,12 +56,17 @@ static void against_mpfr(void) {
         const char *function = json_text(row, "function");
         if (!same_text(json_text(row, "provider"), "system"))
             continue;
-        const char *provider = same_text(json_text(row, "verdict"), "skipped") ? "llvm-libm:cpu" : "system";
-        Timing screened = time_run(WORDS(function), WORDS("--provider", provider, "--random", "2^26", "--range", "-inf:inf"));
-        Timing unscreened = time_run(WORDS(function), WORDS("--provider", provider, "--random", "2^20", "--range", "-inf:inf", "--oracle", "mpfr"));
+        const char *provider =
+            same_text(json_text(row, "verdict"), "skipped") ? "llvm-libm:cpu" : "system";
+        Timing screened = time_run(WORDS(function), WORDS("--provider", provider, "--random",
+                                                          "2^26", "--range", "-inf:inf"));
+        Timing unscreened =
+            time_run(WORDS(function), WORDS("--provider", provider, "--random", "2^20", "--range",
+                                            "-inf:inf", "--oracle", "mpfr"));
         double fast_ns = 1e9 * row_seconds(&screened, 0) / (1 << FAST_LOG2);
         double slow_ns = 1e9 * row_seconds(&unscreened, 0) / (1 << SLOW_LOG2);
-        printf("  %-12s %6.2f ns an input, MPFR %7.1f ns: %4.0f times\n", function, fast_ns, slow_ns, ratios[count++] = slow_ns / fast_ns);
+        printf("  %-12s %6.2f ns an input, MPFR %7.1f ns: %4.0f times\n", function, fast_ns,
+               slow_ns, ratios[count++] = slow_ns / fast_ns);
         json_decref(screened.results);
         json_decref(unscreened.results);
     }

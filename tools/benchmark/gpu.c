@@ -39,27 +39,36 @@ static double sweep_suite(const char *provider) {
     printf("%s, all 2^32 inputs (ms / MPFR calls):\n ", provider);
     for (size_t i = 0; i < found.count; i++) {
         const json_t *row = json_array_get(found.results, i);
-        printf(" %s %.1f/%lu%s", json_text(row, "function"), 1e3 * found.seconds[i], json_count_at(row, "mpfr_calls"), i % 5 == 4 ? "\n " : "");
+        printf(" %s %.1f/%lu%s", json_text(row, "function"), 1e3 * found.seconds[i],
+               json_count_at(row, "mpfr_calls"), i % 5 == 4 ? "\n " : "");
         if (same_text(json_text(row, "function"), "logf"))
             logf_seconds = found.seconds[i];
     }
     double middle = median(found.seconds, found.count);
-    printf("\n  median %.1f ms, worst %.1f ms; all %zu rows in %.2f s of wall time; %.0f MB\n", 1e3 * middle, 1e3 * found.seconds[found.count - 1], found.count, found.wall_seconds, found.peak_megabytes);
+    printf("\n  median %.1f ms, worst %.1f ms; all %zu rows in %.2f s of wall time; %.0f MB\n",
+           1e3 * middle, 1e3 * found.seconds[found.count - 1], found.count, found.wall_seconds,
+           found.peak_megabytes);
     json_decref(found.results);
     return logf_seconds;
 }
 
 static void report(const char *title, Medians found) {
-    printf("%s: %.1f ms for the first row, %.2f s of wall time\n", title, 1e3 * found.seconds[0], found.wall_seconds);
+    printf("%s: %.1f ms for the first row, %.2f s of wall time\n", title, 1e3 * found.seconds[0],
+           found.wall_seconds);
     json_decref(found.results);
 }
 
 void benchmark_gpu(void) {
     double logf_seconds = sweep_suite("cuda-math:cuda");
     sweep_suite("llvm-libm:cuda");
-    report("logf sincosf, llvm-libm and cuda-math", measure(WORDS("logf", "sincosf"), WORDS("--provider", "llvm-libm:cuda,cuda-math:cuda")));
-    report("log, 2^32 random inputs in [0, inf]", measure(WORDS("log"), WORDS("--provider", "cuda-math:cuda", "--random", "2^32", "--range", "0:inf")));
-    report("one input, which is start-up alone", measure(WORDS("logf"), WORDS("--provider", "cuda-math:cuda", "--range", "2:2")));
+    report("logf sincosf, llvm-libm and cuda-math",
+           measure(WORDS("logf", "sincosf"), WORDS("--provider", "llvm-libm:cuda,cuda-math:cuda")));
+    report("log, 2^32 random inputs in [0, inf]",
+           measure(WORDS("log"),
+                   WORDS("--provider", "cuda-math:cuda", "--random", "2^32", "--range", "0:inf")));
+    report("one input, which is start-up alone",
+           measure(WORDS("logf"), WORDS("--provider", "cuda-math:cuda", "--range", "2:2")));
     double baseline = time_llvm_method();
-    printf("logf by the method of LLVM's suite: %.2f s, which is %.0f times ours\n", baseline, baseline / logf_seconds);
+    printf("logf by the method of LLVM's suite: %.2f s, which is %.0f times ours\n", baseline,
+           baseline / logf_seconds);
 }

@@ -19,7 +19,9 @@ typedef struct {
     u64 max_steps[MAX_THREADS];
 } Buffer;
 
-static u32 share_start(const Buffer *buffer, int thread) { return (u32)((u64)BUFFER * thread / buffer->threads); }
+static u32 share_start(const Buffer *buffer, int thread) {
+    return (u32)((u64)BUFFER * thread / buffer->threads);
+}
 
 static void fill(void *context, int thread) {
     const Buffer *buffer = context;
@@ -57,7 +59,8 @@ static void *load_kernel(const Function *function) {
     Kernel kernel = {0};
     KernelName name;
     Error error;
-    if (!CUDA_RUNTIME.open(0, &device, &error) || !provider_kernel(&provider, function, device.target, &kernel, &error))
+    if (!CUDA_RUNTIME.open(0, &device, &error) ||
+        !provider_kernel(&provider, function, device.target, &kernel, &error))
         give_up(&error);
     kernel_name(function, name);
     must(CUDA_RUNTIME.enter(&device));
@@ -74,7 +77,12 @@ double time_llvm_method(void) {
     Provider host = open_or_give_up(&LLVM_LIBM_CPU_PROVIDER);
     void *kernel = load_kernel(function);
     static Buffer buffer;
-    buffer = (Buffer){0, available_cores(), malloc(bytes), malloc(bytes), (float (*)(float))host.kind->address(&host, function), {0}};
+    buffer = (Buffer){0,
+                      available_cores(),
+                      malloc(bytes),
+                      malloc(bytes),
+                      (float (*)(float))host.kind->address(&host, function),
+                      {0}};
     struct {
         void *inputs, *outputs;
         u64 count;
@@ -88,7 +96,8 @@ double time_llvm_method(void) {
     for (; buffer.first < 1ULL << 32; buffer.first += BUFFER) {
         run_on_threads(buffer.threads, fill, &buffer);
         must(CUDA_RUNTIME.upload(on_device.inputs, buffer.inputs, bytes, NULL));
-        must(CUDA_RUNTIME.launch(kernel, BUFFER / BLOCK_THREADS / 4, BLOCK_THREADS, NULL, &on_device, sizeof on_device));
+        must(CUDA_RUNTIME.launch(kernel, BUFFER / BLOCK_THREADS / 4, BLOCK_THREADS, NULL,
+                                 &on_device, sizeof on_device));
         must(CUDA_RUNTIME.download(buffer.outputs, on_device.outputs, bytes, NULL));
         must(CUDA_RUNTIME.wait(NULL));
         run_on_threads(buffer.threads, compare, &buffer);

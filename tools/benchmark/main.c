@@ -8,8 +8,10 @@
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"
 
-const char *const BINARY32_SUITE[] = {"acosf", "acoshf", "asinf", "asinhf", "atanf", "atanhf", "cbrtf", "cosf", "coshf", "cospif", "erff", "expf", "exp10f", "exp2f", "expm1f",
-                                      "logf", "log10f", "log1pf", "log2f", "sinf", "sincosf", "sinhf", "sinpif", "tanf", "tanhf", NULL};
+const char *const BINARY32_SUITE[] = {
+    "acosf",  "acoshf", "asinf",   "asinhf", "atanf",  "atanhf", "cbrtf", "cosf",   "coshf",
+    "cospif", "erff",   "expf",    "exp10f", "exp2f",  "expm1f", "logf",  "log10f", "log1pf",
+    "log2f",  "sinf",   "sincosf", "sinhf",  "sinpif", "tanf",   "tanhf", NULL};
 
 void give_up(const Error *error) {
     fprintf(stderr, "ulpscope-benchmark: %s\n", error->message);
@@ -48,9 +50,11 @@ Timing time_run(const char *const *functions, const char *const *words) {
     json_t *document = output != NULL ? json_loadf(output, 0, NULL) : NULL;
     int status = 0;
     struct rusage usage;
-    if (document == NULL || wait4(child, &status, 0, &usage) != child || !WIFEXITED(status) || WEXITSTATUS(status) > 1)
+    if (document == NULL || wait4(child, &status, 0, &usage) != child || !WIFEXITED(status) ||
+        WEXITSTATUS(status) > 1)
         give_up(&(Error){.message = "a run did not finish"});
-    Timing timing = {json_incref(json_object_get(document, "results")), seconds_now() - start, (double)usage.ru_maxrss / 1024};
+    Timing timing = {json_incref(json_object_get(document, "results")), seconds_now() - start,
+                     (double)usage.ru_maxrss / 1024};
     fclose(output);
     json_decref(document);
     return timing;

@@ -8,7 +8,8 @@
 Status command_build_kernels(Options *options) {
     const char *checkout = options->request.provider_options.llvm_source;
     if (checkout == NULL || options->targets[0] == NULL || options->word_count > 0) {
-        fprintf(stderr, "ulpscope: build-kernels takes --llvm-source DIR and --target TARGET,...\n");
+        fprintf(stderr,
+                "ulpscope: build-kernels takes --llvm-source DIR and --target TARGET,...\n");
         return STATUS_WRONG_CALL;
     }
     Path folder = "";
@@ -17,11 +18,13 @@ Status command_build_kernels(Options *options) {
     else
         llvm_bundle_folder(folder);
     Error error;
-    json_t *manifest = llvm_bundle_build(checkout, options->targets, folder, options->request.threads, &error);
+    json_t *manifest =
+        llvm_bundle_build(checkout, options->targets, folder, options->request.threads, &error);
     if (manifest == NULL)
         return complain(&error);
-    printf("llvm-libm %s: %zu kernels for each of %zu targets, in %s\n", json_text(manifest, "version"),
-           json_array_size(json_object_get(manifest, "functions")), json_array_size(json_object_get(manifest, "targets")), folder);
+    printf("llvm-libm %s: %zu kernels for each of %zu targets, in %s\n",
+           json_text(manifest, "version"), json_array_size(json_object_get(manifest, "functions")),
+           json_array_size(json_object_get(manifest, "targets")), folder);
     json_decref(manifest);
     return STATUS_PASSED;
 }

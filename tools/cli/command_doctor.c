@@ -9,8 +9,10 @@
 #include "support/json.h"
 #include "tools/cli/commands.h"
 
-static void add_check(json_t *checks, const char *kind, const char *name, bool works, const char *detail) {
-    json_array_append_new(checks, json_pack("{s:s, s:s, s:b, s:o}", "kind", kind, "name", name, "available", works, "detail", json_any_text(detail)));
+static void add_check(json_t *checks, const char *kind, const char *name, bool works,
+                      const char *detail) {
+    json_array_append_new(checks, json_pack("{s:s, s:s, s:b, s:o}", "kind", kind, "name", name,
+                                            "available", works, "detail", json_any_text(detail)));
 }
 
 static void check_platforms(json_t *checks, Roster *roster) {
@@ -18,15 +20,20 @@ static void check_platforms(json_t *checks, Roster *roster) {
         Error found;
         const Platform *platform = roster_platform(roster, (PlatformId)id, &found);
         if (platform != NULL && id == PLATFORM_CPU)
-            PRINT_TO(found.message, "%s, %d cores, screen: %s%s", json_text(platform->facts, "device"), (int)json_count_at(platform->facts, "cores"),
-                     json_text(platform->facts, "screen"), platform->can_screen ? "" : " (it takes FMA; MPFR judges every input, slowly)");
+            PRINT_TO(
+                found.message, "%s, %d cores, screen: %s%s", json_text(platform->facts, "device"),
+                (int)json_count_at(platform->facts, "cores"), json_text(platform->facts, "screen"),
+                platform->can_screen ? "" : " (it takes FMA; MPFR judges every input, slowly)");
         else if (platform != NULL)
-            PRINT_TO(found.message, "%s (%s), driver %s", json_text(platform->facts, "device"), platform->target, json_text(platform->facts, "driver"));
-        add_check(checks, "platform", platform_name((PlatformId)id), platform != NULL, found.message);
+            PRINT_TO(found.message, "%s (%s), driver %s", json_text(platform->facts, "device"),
+                     platform->target, json_text(platform->facts, "driver"));
+        add_check(checks, "platform", platform_name((PlatformId)id), platform != NULL,
+                  found.message);
     }
 }
 
-static void check_provider(json_t *checks, const Roster *roster, const ProviderKind *kind, const ProviderOptions *options) {
+static void check_provider(json_t *checks, const Roster *roster, const ProviderKind *kind,
+                           const ProviderOptions *options) {
     char name[64];
     PRINT_TO(name, "%s:%s", kind->name, platform_name(kind->platform));
     Provider provider;
@@ -36,13 +43,17 @@ static void check_provider(json_t *checks, const Roster *roster, const ProviderK
         return;
     }
     json_t *functions = json_array();
-    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT; function++)
+    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT;
+         function++)
         if (kind->has(&provider, function, &found))
             json_array_append_new(functions, json_string(function->name));
     bool present = roster->present[kind->platform];
-    PRINT_TO(found.message, "%s, %zu functions%s%s", json_text(provider.facts, "version"), json_array_size(functions), present ? "" : "; installed, but it needs the platform ", present ? "" : platform_name(kind->platform));
+    PRINT_TO(found.message, "%s, %zu functions%s%s", json_text(provider.facts, "version"),
+             json_array_size(functions), present ? "" : "; installed, but it needs the platform ",
+             present ? "" : platform_name(kind->platform));
     add_check(checks, "provider", name, present, found.message);
-    json_object_set_new(json_array_get(checks, json_array_size(checks) - 1), "functions", functions);
+    json_object_set_new(json_array_get(checks, json_array_size(checks) - 1), "functions",
+                        functions);
     provider_close(&provider);
 }
 
@@ -51,20 +62,26 @@ static void check_tools(json_t *checks) {
     add_check(checks, "tool", "mpfr", true, mpfr_get_version());
     for (PlatformId id = PLATFORM_CUDA; id <= PLATFORM_AMDGPU; id++) {
         const RtcInfo *compiler = rtc_open(id, &error);
-        add_check(checks, "tool", id == PLATFORM_CUDA ? "nvrtc" : "hiprtc", compiler != NULL, compiler != NULL ? compiler->name : error.message);
+        add_check(checks, "tool", id == PLATFORM_CUDA ? "nvrtc" : "hiprtc", compiler != NULL,
+                  compiler != NULL ? compiler->name : error.message);
     }
     Clang clang;
     bool found = clang_open(&clang, &error);
     if (!found)
-        error_set(&error, error.kind, "%s. Only building llvm-libm for GPUs needs it", error.message);
+        error_set(&error, error.kind, "%s. Only building llvm-libm for GPUs needs it",
+                  error.message);
     add_check(checks, "tool", "clang", found, found ? clang.version : error.message);
 
     Path folder = "";
     Path probe;
     error_set(&error, ERROR_UNAVAILABLE, "there is no home folder");
-    bool usable = cache_folder(folder) && make_folders(folder, &error) && PRINT_TO(probe, "%s/probe", folder) && check_writable(probe, &error);
+    bool usable = cache_folder(folder) && make_folders(folder, &error) &&
+                  PRINT_TO(probe, "%s/probe", folder) && check_writable(probe, &error);
     if (!usable)
-        error_set(&error, error.kind, "%s. Kernels are compiled on every run; set ULPSCOPE_CACHE to a folder that you can write", error.message);
+        error_set(&error, error.kind,
+                  "%s. Kernels are compiled on every run; set ULPSCOPE_CACHE to a folder that you "
+                  "can write",
+                  error.message);
     add_check(checks, "tool", "cache", usable, usable ? folder : error.message);
 }
 
@@ -74,7 +91,9 @@ static void print_checks(const json_t *checks) {
         const json_t *check = json_array_get(checks, i);
         if (!same_text(kind, json_text(check, "kind")))
             printf("%ss:\n", kind = json_text(check, "kind"));
-        printf("  %-18s%-9s%s\n", json_text(check, "name"), json_is_true(json_object_get(check, "available")) ? "ok" : "missing", json_text(check, "detail"));
+        printf("  %-18s%-9s%s\n", json_text(check, "name"),
+               json_is_true(json_object_get(check, "available")) ? "ok" : "missing",
+               json_text(check, "detail"));
     }
 }
 
@@ -93,5 +112,8 @@ Status command_doctor(Options *options) {
     roster_close(&roster);
     if (prints_text(options))
         print_checks(checks);
-    return finish_with_json(options, json_pack("{s:s, s:i, s:o}", "format", "ulpscope-doctor", "version", 1, "checks", checks), STATUS_PASSED);
+    return finish_with_json(
+        options,
+        json_pack("{s:s, s:i, s:o}", "format", "ulpscope-doctor", "version", 1, "checks", checks),
+        STATUS_PASSED);
 }

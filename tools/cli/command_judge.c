@@ -9,20 +9,25 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/table.h"
 
-static void ignore_row(void *context, const Gathered *gathered, const json_t *row) { (void)context, (void)gathered, (void)row; }
+static void ignore_row(void *context, const Gathered *gathered, const json_t *row) {
+    (void)context, (void)gathered, (void)row;
+}
 
 // No code under test runs, so this needs no worker.
-static bool judge_claim(const Options *options, RowHandler *handle, void *context, Gathered *gathered, Error *error) {
+static bool judge_claim(const Options *options, RowHandler *handle, void *context,
+                        Gathered *gathered, Error *error) {
     static const Roster NOBODY;
     const Request *request = &options->request;
     const Function *function = request->functions[0];
     Example example = {0};
     bool rounded = false;
     *gathered = (Gathered){.rows = json_array()};
-    if (!parse_input(request, function, &example.input, error) || !parse_value(function->signature.result, options->got, &example.got, &rounded, error))
+    if (!parse_input(request, function, &example.input, error) ||
+        !parse_value(function->signature.result, options->got, &example.got, &rounded, error))
         return false;
     if (rounded)
-        fprintf(stderr, "note: --got %s was rounded to %s\n", options->got, value_text(function->signature.result, example.got).text);
+        fprintf(stderr, "note: --got %s was rounded to %s\n", options->got,
+                value_text(function->signature.result, example.got).text);
     gathered->environment = roster_environment(&NOBODY);
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         if (!request->roundings[mode])
@@ -42,7 +47,8 @@ static void note_rounded_arguments(const Request *request) {
         bool rounded = false;
         Error ignored;
         if (parse_value(format, request->arguments[i], &bits, &rounded, &ignored) && rounded)
-            fprintf(stderr, "note: %s was rounded to %s\n", request->arguments[i], value_text(format, bits).text);
+            fprintf(stderr, "note: %s was rounded to %s\n", request->arguments[i],
+                    value_text(format, bits).text);
     }
 }
 
@@ -52,7 +58,8 @@ static bool any_row(const json_t *row, const void *wanted) { return (void)row, (
 
 static bool is_of_function(const json_t *row, const void *name) {
     const Function *function = function_named(json_text(row, "function"));
-    return function != NULL && (same_text(function->name, name) || same_text(function->symbol, name));
+    return function != NULL &&
+           (same_text(function->name, name) || same_text(function->symbol, name));
 }
 
 static bool is_of_provider(const json_t *row, const void *entrant) {
@@ -81,7 +88,8 @@ static Status status_of(const Options *options, const Gathered *gathered) {
     bool incomplete = false;
     bool violated = false;
     for (int i = 0; i < options->literal_count; i++)
-        incomplete |= ran_nothing(rows, is_of_function, options->literal_functions[i], options->literal_functions[i]);
+        incomplete |= ran_nothing(rows, is_of_function, options->literal_functions[i],
+                                  options->literal_functions[i]);
     for (size_t i = 0; i < json_array_size(gathered->entrants); i++) {
         const json_t *entrant = json_array_get(gathered->entrants, i);
         if (json_is_true(json_object_get(entrant, "literal")))
@@ -93,7 +101,8 @@ static Status status_of(const Options *options, const Gathered *gathered) {
         bool error = same_text(json_text(row, "verdict"), "error");
         if (error && !prints_text(options) && !same_text(last_said, json_text(row, "reason"))) {
             last_said = json_text(row, "reason");
-            fprintf(stderr, "ulpscope: %s of %s could not run: %s\n", json_text(row, "function"), provider_label(row).text, last_said);
+            fprintf(stderr, "ulpscope: %s of %s could not run: %s\n", json_text(row, "function"),
+                    provider_label(row).text, last_said);
         }
         incomplete |= error;
         violated |= same_text(json_text(row, "verdict"), "fail");
@@ -116,8 +125,10 @@ Status command_judge(Options *options) {
     fflush(stdout);
     Status status = finished ? status_of(options, &gathered) : complain(&error);
     if (gathered.environment != NULL) {
-        json_t *document = json_pack("{s:s, s:i, s:O, s:O}", "format", options->command == COMMAND_EVAL ? EVALUATION_FORMAT : RESULTS_FORMAT,
-                                     "version", RESULTS_VERSION, "environment", gathered.environment, "results", gathered.rows);
+        json_t *document = json_pack(
+            "{s:s, s:i, s:O, s:O}", "format",
+            options->command == COMMAND_EVAL ? EVALUATION_FORMAT : RESULTS_FORMAT, "version",
+            RESULTS_VERSION, "environment", gathered.environment, "results", gathered.rows);
         status = finish_with_json(options, document, status);
     }
     gathered_free(&gathered);

@@ -4,14 +4,19 @@
 #include "support/json.h"
 #include "tools/cli/commands.h"
 
-static bool format_is_wanted(const Options *options, int format) { return options->formats == 0 || (options->formats >> format & 1) != 0; }
+static bool format_is_wanted(const Options *options, int format) {
+    return options->formats == 0 || (options->formats >> format & 1) != 0;
+}
 
 static json_t *list_functions(const Options *options) {
     json_t *list = json_array();
-    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT; function++)
+    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT;
+         function++)
         if (format_is_wanted(options, (int)function->format))
-            json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:i}", "name", function->name, "operation", function_in_format(function->id, FORMAT_F64)->name,
-                                                  "format", format_name(function->format), "arity", function->signature.arity));
+            json_array_append_new(
+                list, json_pack("{s:s, s:s, s:s, s:i}", "name", function->name, "operation",
+                                function_in_format(function->id, FORMAT_F64)->name, "format",
+                                format_name(function->format), "arity", function->signature.arity));
     return list;
 }
 
@@ -20,9 +25,13 @@ static json_t *list_formats(const Options *options) {
     for (int id = 0; id < FLOAT_FORMAT_COUNT; id++) {
         Format format = format_of((FormatId)id);
         if (format_is_wanted(options, id))
-            json_array_append_new(list, json_pack("{s:s, s:o}", "name", format_name((FormatId)id), "summary",
-                json_sprintf("%d bits, precision %d, largest %g%s; as in %s", format.bits, format.precision, format_value(format, format_largest(format)),
-                             format.kind == KIND_IEEE ? "" : ", no infinity", function_in_format(OPERATION_log, (FormatId)id)->name)));
+            json_array_append_new(
+                list, json_pack("{s:s, s:o}", "name", format_name((FormatId)id), "summary",
+                                json_sprintf(
+                                    "%d bits, precision %d, largest %g%s; as in %s", format.bits,
+                                    format.precision, format_value(format, format_largest(format)),
+                                    format.kind == KIND_IEEE ? "" : ", no infinity",
+                                    function_in_format(OPERATION_log, (FormatId)id)->name)));
     }
     return list;
 }
@@ -31,7 +40,9 @@ static json_t *list_providers(const Options *options) {
     (void)options;
     json_t *list = json_array();
     for (const ProviderKind *const *kind = PROVIDER_KINDS; *kind != NULL; kind++)
-        json_array_append_new(list, json_pack("{s:s, s:s, s:s}", "name", (*kind)->name, "platform", platform_name((*kind)->platform), "summary", (*kind)->summary));
+        json_array_append_new(list, json_pack("{s:s, s:s, s:s}", "name", (*kind)->name, "platform",
+                                              platform_name((*kind)->platform), "summary",
+                                              (*kind)->summary));
     return list;
 }
 
@@ -43,7 +54,9 @@ static json_t *list_profiles(const Options *options) {
         Profile profile;
         Error error;
         if (profile_load(&profile, name, &error))
-            json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:s}", "name", name, "summary", profile.summary, "source", profile.source, "version", profile.version));
+            json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:s}", "name", name, "summary",
+                                                  profile.summary, "source", profile.source,
+                                                  "version", profile.version));
         profile_free(&profile);
     }
     return list;
@@ -54,7 +67,8 @@ static void print_functions(const json_t *list) {
     const char *operation = "";
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *entry = json_array_get(list, i);
-        printf("%s %s", same_text(operation, json_text(entry, "operation")) ? "" : "\n ", json_text(entry, "name"));
+        printf("%s %s", same_text(operation, json_text(entry, "operation")) ? "" : "\n ",
+               json_text(entry, "name"));
         operation = json_text(entry, "operation");
     }
 }
@@ -86,7 +100,10 @@ Status command_list(Options *options) {
         while (topic < COUNT_OF(TOPICS) && !same_text(TOPICS[topic].name, options->words[i]))
             topic++;
         if (topic == COUNT_OF(TOPICS)) {
-            fprintf(stderr, "ulpscope: cannot list '%s': choose from functions, formats, providers, profiles\n", options->words[i]);
+            fprintf(
+                stderr,
+                "ulpscope: cannot list '%s': choose from functions, formats, providers, profiles\n",
+                options->words[i]);
             return STATUS_WRONG_CALL;
         }
         wanted[topic] = true;

@@ -11,5 +11,6 @@ Status command_build_kernels(Options *options);
 // False when JSON takes standard output.
 bool prints_text(const Options *options);
 
-// Writes the document where --json says, if it does, and frees it. Returns `status`, or a worse one.
+// Writes the document where --json says, if it does, and frees it. Returns `status`, or a worse
+// one.
 Status finish_with_json(const Options *options, json_t *document, Status status);

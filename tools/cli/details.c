@@ -7,7 +7,8 @@
 
 // Quoted so that a shell takes it as one word.
 static void print_word(const char *word) {
-    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.,:/=@%";
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.,:/=@%";
     if (*word != '\0' && word[strspn(word, PLAIN)] == '\0') {
         fputs(word, stdout);
         return;
@@ -30,7 +31,8 @@ static void print_option(const char *name, const char *value) {
 
 static void print_replay(const Options *options, const json_t *row, const json_t *example) {
     const ProviderOptions *sources = &options->request.provider_options;
-    const json_t *arguments = json_object_get(example, json_object_get(example, "exact_args") != NULL ? "exact_args" : "args");
+    const json_t *arguments = json_object_get(
+        example, json_object_get(example, "exact_args") != NULL ? "exact_args" : "args");
     printf("    ");
     print_word(options->argv[0]);
     printf(" eval %s", json_text(row, "function"));
@@ -41,19 +43,26 @@ static void print_replay(const Options *options, const json_t *row, const json_t
         print_option("--symbol", sources->symbol);
     } else {
         print_option("--provider", provider_label(row).text);
-        print_option("--llvm-source", same_text(json_text(row, "provider"), "llvm-libm") ? sources->llvm_source : NULL);
+        print_option("--llvm-source", same_text(json_text(row, "provider"), "llvm-libm")
+                                          ? sources->llvm_source
+                                          : NULL);
     }
     print_option("--profile", options->profile_name);
     print_option("--max-ulp", options->max_ulp);
-    print_option("--rounding", same_text(json_text(row, "rounding"), "nearest") ? NULL : json_text(row, "rounding"));
+    print_option("--rounding", same_text(json_text(row, "rounding"), "nearest")
+                                   ? NULL
+                                   : json_text(row, "rounding"));
     if (options->request.device != 0)
         printf(" --device %d", options->request.device);
     putchar('\n');
 }
 
-static void print_example(const Options *options, const char *title, const json_t *row, const json_t *example) {
-    const char *got = json_is_null(json_object_get(example, "got")) ? "nothing" : json_text(example, "got");
-    printf("  %s: %s(%s) gave %s, not %s (", title, json_text(row, "function"), arguments_text(example).text, got, json_text(example, "correct"));
+static void print_example(const Options *options, const char *title, const json_t *row,
+                          const json_t *example) {
+    const char *got =
+        json_is_null(json_object_get(example, "got")) ? "nothing" : json_text(example, "got");
+    printf("  %s: %s(%s) gave %s, not %s (", title, json_text(row, "function"),
+           arguments_text(example).text, got, json_text(example, "correct"));
     if (same_text(json_text(example, "class"), "numeric"))
         printf("%s ulp)\n", ulp_text(json_object_get(example, "ulp")).text);
     else
@@ -69,16 +78,20 @@ static void print_failure(const Options *options, const json_t *row) {
     printf("\n%s of %s", json_text(row, "function"), provider_label(row).text);
     if (!same_text(rounding, "nearest"))
         printf(", rounding %s,", rounding);
-    printf(" fails on %llu of %llu inputs (%s: %s)\n", (unsigned long long)json_count_at(row, "violations"), (unsigned long long)json_count_at(row, "inputs"),
-           json_text(bound, "profile"), json_text(bound, "text"));
+    printf(" fails on %llu of %llu inputs (%s: %s)\n",
+           (unsigned long long)json_count_at(row, "violations"),
+           (unsigned long long)json_count_at(row, "inputs"), json_text(bound, "profile"),
+           json_text(bound, "text"));
     print_example(options, "first", row, first);
-    if (json_is_object(worst) && !json_equal(worst, first) && !same_text(json_text(worst, "class"), "correct"))
+    if (json_is_object(worst) && !json_equal(worst, first) &&
+        !same_text(json_text(worst, "class"), "correct"))
         print_example(options, "largest error", row, worst);
     const char *fault = NULL;
     const json_t *examples = NULL;
     json_object_foreach(json_object_get(row, "fault_examples"), fault, examples) {
         char title[96];
-        PRINT_TO(title, "%llu %s", (unsigned long long)json_count_at(json_object_get(row, "faults"), fault), fault);
+        PRINT_TO(title, "%llu %s",
+                 (unsigned long long)json_count_at(json_object_get(row, "faults"), fault), fault);
         if (json_equal(json_array_get(examples, 0), first))
             printf("  %s\n", title);
         else
@@ -129,9 +142,11 @@ static void print_environment(const json_t *environment) {
     const json_t *providers = json_object_get(environment, "providers");
     for (size_t i = 0; i < json_array_size(providers); i++) {
         const json_t *provider = json_array_get(providers, i);
-        const json_t *platform = json_object_get(json_object_get(environment, "platforms"), json_text(provider, "platform"));
+        const json_t *platform = json_object_get(json_object_get(environment, "platforms"),
+                                                 json_text(provider, "platform"));
         const char *version = json_text(provider, "version");
-        printf("%s%s%s on %s", provider_label(provider).text, *version != '\0' ? " is " : "", version, json_text(platform, "device"));
+        printf("%s%s%s on %s", provider_label(provider).text, *version != '\0' ? " is " : "",
+               version, json_text(platform, "device"));
         if (*json_text(provider, "note") != '\0')
             printf(" (%s)", json_text(provider, "note"));
         putchar('\n');

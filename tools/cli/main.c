@@ -5,7 +5,9 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/worker.h"
 
-bool prints_text(const Options *options) { return options->json_path == NULL || !same_text(options->json_path, "-"); }
+bool prints_text(const Options *options) {
+    return options->json_path == NULL || !same_text(options->json_path, "-");
+}
 
 Status finish_with_json(const Options *options, json_t *document, Status status) {
     Error error;
@@ -26,7 +28,8 @@ static Status dispatch(Options *options, char **argv) {
         print_help(options->command);
         return STATUS_PASSED;
     }
-    if (options->json_path != NULL && prints_text(options) && !check_writable(options->json_path, &error))
+    if (options->json_path != NULL && prints_text(options) &&
+        !check_writable(options->json_path, &error))
         return complain(&error);
     switch (options->command) {
     case COMMAND_LIST: return command_list(options);

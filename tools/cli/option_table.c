@@ -40,7 +40,8 @@ static bool add_rounding(Options *options, const char *name, Error *error) {
     for (int mode = 0; mode < ROUNDING_COUNT; mode++)
         if (same_text(name, "all") || same_text(name, rounding_name((Rounding)mode)))
             known = options->request.roundings[mode] = true;
-    return known || fail(error, ERROR_USAGE, "expected nearest, up, down, zero or all, not '%s'", name);
+    return known ||
+           fail(error, ERROR_USAGE, "expected nearest, up, down, zero or all, not '%s'", name);
 }
 
 static bool add_target(Options *options, const char *name, Error *error) {
@@ -52,8 +53,10 @@ static bool add_target(Options *options, const char *name, Error *error) {
     return fail(error, ERROR_USAGE, "more than %d targets", MAX_TARGETS_NAMED);
 }
 
-#define LIST_OPTION(name, apply) \
-    static bool name(Options *options, const char *list, Error *error) { return for_each_in_list(options, list, apply, error); }
+#define LIST_OPTION(name, apply)                                         \
+    static bool name(Options *options, const char *list, Error *error) { \
+        return for_each_in_list(options, list, apply, error);            \
+    }
 LIST_OPTION(add_providers, add_provider)
 LIST_OPTION(add_formats, add_format)
 LIST_OPTION(add_roundings, add_rounding)
@@ -69,11 +72,13 @@ static bool add_range(Options *options, const char *value, Error *error) {
 
 static bool count_between(const char *value, u64 low, u64 high, u64 *count, Error *error) {
     return (parse_count(value, count) && *count >= low && *count <= high) ||
-           fail(error, ERROR_USAGE, "expected a whole number from %llu to %llu, not '%s'", (unsigned long long)low, (unsigned long long)high, value);
+           fail(error, ERROR_USAGE, "expected a whole number from %llu to %llu, not '%s'",
+                (unsigned long long)low, (unsigned long long)high, value);
 }
 
 static bool set_random(Options *options, const char *value, Error *error) {
-    return count_between(value, 1, 1ULL << INPUT_LIMIT_LOG2, &options->request.inputs.random_count, error);
+    return count_between(value, 1, 1ULL << INPUT_LIMIT_LOG2, &options->request.inputs.random_count,
+                         error);
 }
 
 static bool set_seed(Options *options, const char *value, Error *error) {
@@ -102,7 +107,8 @@ static bool set_timeout(Options *options, const char *value, Error *error) {
 
 static bool set_oracle(Options *options, const char *value, Error *error) {
     options->request.mpfr_only = same_text(value, "mpfr");
-    return options->request.mpfr_only || same_text(value, "screened") || fail(error, ERROR_USAGE, "expected screened or mpfr, not '%s'", value);
+    return options->request.mpfr_only || same_text(value, "screened") ||
+           fail(error, ERROR_USAGE, "expected screened or mpfr, not '%s'", value);
 }
 
 enum {
@@ -118,28 +124,39 @@ enum {
 #define APPLY(function) function, 0
 
 const OptionRow OPTION_TABLE[] = {
-    {"--provider", "NAME[:PLATFORM],...", JUDGING, "who is tested, or all (default: system)", APPLY(add_providers)},
+    {"--provider", "NAME[:PLATFORM],...", JUDGING, "who is tested, or all (default: system)",
+     APPLY(add_providers)},
     {"--test-configs", "...", JUDGING, "another name for --provider", APPLY(add_providers)},
-    {"--library", "FILE", JUDGING, "test a shared library", FIELD(request.provider_options.library)},
-    {"--symbol", "NAME", JUDGING, "its name for the function; {} stands for the usual one", FIELD(request.provider_options.symbol)},
-    {"--llvm-source", "DIR", JUDGING | DOCTOR | BUILD, "compile llvm-libm for GPUs from this checkout", FIELD(request.provider_options.llvm_source)},
+    {"--library", "FILE", JUDGING, "test a shared library",
+     FIELD(request.provider_options.library)},
+    {"--symbol", "NAME", JUDGING, "its name for the function; {} stands for the usual one",
+     FIELD(request.provider_options.symbol)},
+    {"--llvm-source", "DIR", JUDGING | DOCTOR | BUILD,
+     "compile llvm-libm for GPUs from this checkout", FIELD(request.provider_options.llvm_source)},
     {"--got", "VALUE", EVAL, "judge this result, in place of a provider's", FIELD(got)},
     {"--format", "FORMAT,...", RUN | LIST, "only functions of these formats", APPLY(add_formats)},
-    {"--exhaustive", NULL, RUN, "every input (default, up to 2^32 of them)", FIELD(request.inputs.exhaustive)},
+    {"--exhaustive", NULL, RUN, "every input (default, up to 2^32 of them)",
+     FIELD(request.inputs.exhaustive)},
     {"--random", "N", RUN, "N random inputs, as 1000, 1e9 or 2^30", APPLY(set_random)},
     {"--quick", NULL, RUN, "2^20 random inputs", FIELD(request.inputs.quick)},
-    {"--range", "LO:HI", RUN, "inclusive, once for each argument (default: every encoding)", APPLY(add_range)},
+    {"--range", "LO:HI", RUN, "inclusive, once for each argument (default: every encoding)",
+     APPLY(add_range)},
     {"--seed", "S", RUN, "of the random inputs (default: 42)", APPLY(set_seed)},
     {"--profile", "NAME|FILE", JUDGING, "the rules (default: opencl)", FIELD(profile_name)},
     {"--max-ulp", "E", JUDGING, "one bound for all, which forgives no fault", FIELD(max_ulp)},
-    {"--rounding", "MODE,...", JUDGING, "nearest (default), up, down, zero or all", APPLY(add_roundings)},
-    {"--oracle", "screened|mpfr", JUDGING, "mpfr skips the screen: slow, with the same result", APPLY(set_oracle)},
+    {"--rounding", "MODE,...", JUDGING, "nearest (default), up, down, zero or all",
+     APPLY(add_roundings)},
+    {"--oracle", "screened|mpfr", JUDGING, "mpfr skips the screen: slow, with the same result",
+     APPLY(set_oracle)},
     {"--threads", "N", JUDGING | BUILD, "default: one for each core", APPLY(set_threads)},
     {"--device", "N", JUDGING | DOCTOR, "which GPU, from 0", APPLY(set_device)},
-    {"--timeout", "SECONDS", JUDGING, "give up on a function that makes no progress (default: 300)", APPLY(set_timeout)},
-    {"--target", "TARGET,...", BUILD, "nvptx, or AMD architectures such as gfx90a", APPLY(add_targets)},
+    {"--timeout", "SECONDS", JUDGING, "give up on a function that makes no progress (default: 300)",
+     APPLY(set_timeout)},
+    {"--target", "TARGET,...", BUILD, "nvptx, or AMD architectures such as gfx90a",
+     APPLY(add_targets)},
     {"--output", "DIR", BUILD, "default: llvm-libm, beside the program", FIELD(output)},
-    {"--json", "FILE", JUDGING | LIST | DOCTOR, "also write JSON; with -, only that, to standard output", FIELD(json_path)},
+    {"--json", "FILE", JUDGING | LIST | DOCTOR,
+     "also write JSON; with -, only that, to standard output", FIELD(json_path)},
     {"--help", NULL, ~0U, "this text", FIELD(help)},
     {NULL, NULL, 0, NULL, NULL, 0},
 };

@@ -19,15 +19,19 @@ static const struct {
 
 void print_help(CommandId command) {
     if (command == COMMAND_COUNT) {
-        printf("ulpscope measures the accuracy of math libraries, on GPUs and CPUs, against MPFR.\n\nusage: ulpscope COMMAND [OPTION]...\n\n");
+        printf("ulpscope measures the accuracy of math libraries, on GPUs and CPUs, against "
+               "MPFR.\n\nusage: ulpscope COMMAND [OPTION]...\n\n");
         for (int i = 0; i < COMMAND_COUNT; i++)
             printf("  %-15s%s\n", COMMANDS[i].name, COMMANDS[i].summary);
-        printf("\nexample: ulpscope run logf sincosf --provider llvm-libm,system\n'ulpscope COMMAND --help' lists its options.\n");
+        printf("\nexample: ulpscope run logf sincosf --provider llvm-libm,system\n'ulpscope "
+               "COMMAND --help' lists its options.\n");
     } else {
-        printf("usage: ulpscope %s %s [OPTION]...\n%s\n\n", COMMANDS[command].name, COMMANDS[command].operands, COMMANDS[command].summary);
+        printf("usage: ulpscope %s %s [OPTION]...\n%s\n\n", COMMANDS[command].name,
+               COMMANDS[command].operands, COMMANDS[command].summary);
         for (const OptionRow *row = OPTION_TABLE; row->name != NULL; row++)
             if (row->commands >> command & 1)
-                printf("  %s %-*s %s\n", row->name, 30 - (int)strlen(row->name), row->value_name != NULL ? row->value_name : "", row->help);
+                printf("  %s %-*s %s\n", row->name, 30 - (int)strlen(row->name),
+                       row->value_name != NULL ? row->value_name : "", row->help);
     }
     printf("\nexit status: 0 passed, 1 a violation, 2 a wrong call, 3 something could not run\n");
 }
@@ -42,11 +46,13 @@ static bool parse_option(Options *options, char ***at, Error *error) {
     const char *word = same_text(**at, "-h") ? "--help" : **at;
     size_t length = strcspn(word, "=");
     const OptionRow *row = OPTION_TABLE;
-    while (row->name != NULL && !(strlen(row->name) == length && strncmp(row->name, word, length) == 0))
+    while (row->name != NULL &&
+           !(strlen(row->name) == length && strncmp(row->name, word, length) == 0))
         row++;
     const char *command = COMMANDS[options->command].name;
     if (row->name == NULL || (row->commands >> options->command & 1) == 0)
-        return fail(error, ERROR_USAGE, "%s has no option %.*s; see 'ulpscope %s --help'", command, (int)length, word, command);
+        return fail(error, ERROR_USAGE, "%s has no option %.*s; see 'ulpscope %s --help'", command,
+                    (int)length, word, command);
     const char *value = word[length] == '=' ? word + length + 1 : NULL;
     void *field = (char *)options + row->field;
     if (row->value_name == NULL) {
@@ -56,9 +62,11 @@ static bool parse_option(Options *options, char ***at, Error *error) {
     if (value == NULL && (*at)[1] != NULL && !starts_with((*at)[1], "--"))
         value = *++*at;
     if (value == NULL || *value == '\0')
-        return fail(error, ERROR_USAGE, "%s needs a value: %s %s", row->name, row->name, row->value_name);
+        return fail(error, ERROR_USAGE, "%s needs a value: %s %s", row->name, row->name,
+                    row->value_name);
     if (row->apply != NULL)
-        return row->apply(options, value, error) || fail(error, error->kind, "%s: %s", row->name, error->message);
+        return row->apply(options, value, error) ||
+               fail(error, error->kind, "%s: %s", row->name, error->message);
     if (*(const char **)field != NULL)
         return fail(error, ERROR_USAGE, "%s is given twice", row->name);
     *(const char **)field = value;
@@ -105,14 +113,17 @@ static bool take_words(Options *options, Error *error) {
     Request *request = &options->request;
     bool eval = options->command == COMMAND_EVAL;
     if (options->word_count < 1 + eval)
-        return fail(error, ERROR_USAGE, eval ? "eval needs a function and its arguments, as in 'ulpscope eval logf 0.5'" : "run needs a function, as in 'ulpscope run logf'");
+        return fail(error, ERROR_USAGE,
+                    eval ? "eval needs a function and its arguments, as in 'ulpscope eval logf 0.5'"
+                         : "run needs a function, as in 'ulpscope run logf'");
     if (eval && options->word_count > 1 + MAX_ARITY)
         return fail(error, ERROR_USAGE, "no function has more than %d arguments", MAX_ARITY);
     for (int i = 0; i < options->word_count; i++) {
         bool literal = false;
         if (eval && i > 0)
             request->arguments[request->argument_count++] = options->words[i];
-        else if (!choose_functions(request, options->words[i], options->formats != 0 ? options->formats : ~0U, &literal, error))
+        else if (!choose_functions(request, options->words[i],
+                                   options->formats != 0 ? options->formats : ~0U, &literal, error))
             return false;
         if (literal && options->literal_count < FUNCTION_COUNT)
             options->literal_functions[options->literal_count++] = options->words[i];
@@ -128,12 +139,18 @@ static bool check_combination(const Options *options, Error *error) {
     if (sources->symbol != NULL && sources->library == NULL)
         return fail(error, ERROR_USAGE, "--symbol needs --library");
     for (int i = 1; i < request->function_count && sources->symbol != NULL; i++)
-        if (strstr(sources->symbol, "{}") == NULL && !same_text(request->functions[i]->symbol, request->functions[0]->symbol))
-            return fail(error, ERROR_USAGE, "--symbol %s is one function, but several are chosen: put {} where the name goes", sources->symbol);
+        if (strstr(sources->symbol, "{}") == NULL &&
+            !same_text(request->functions[i]->symbol, request->functions[0]->symbol))
+            return fail(
+                error, ERROR_USAGE,
+                "--symbol %s is one function, but several are chosen: put {} where the name goes",
+                sources->symbol);
     if (options->got != NULL && (request->provider_count > 0 || sources->library != NULL))
-        return fail(error, ERROR_USAGE, "--got stands in place of a provider: leave out --provider and --library");
+        return fail(error, ERROR_USAGE,
+                    "--got stands in place of a provider: leave out --provider and --library");
     if (options->got != NULL && request->function_count > 1)
-        return fail(error, ERROR_USAGE, "--got is one result: name one, such as %s", request->functions[0]->name);
+        return fail(error, ERROR_USAGE, "--got is one result: name one, such as %s",
+                    request->functions[0]->name);
     return true;
 }
 
@@ -147,5 +164,6 @@ bool complete_request(Options *options, Error *error) {
         request->roundings[ROUND_NEAREST] = true;
     if (options->max_ulp != NULL)
         return profile_of_max_ulp(&request->profile, options->max_ulp, error);
-    return profile_load(&request->profile, options->profile_name != NULL ? options->profile_name : "opencl", error);
+    return profile_load(&request->profile,
+                        options->profile_name != NULL ? options->profile_name : "opencl", error);
 }

@@ -3,9 +3,21 @@
 
 #include "conformance/request.h"
 
-typedef enum { COMMAND_RUN, COMMAND_EVAL, COMMAND_LIST, COMMAND_DOCTOR, COMMAND_BUILD_KERNELS, COMMAND_COUNT } CommandId;
+typedef enum {
+    COMMAND_RUN,
+    COMMAND_EVAL,
+    COMMAND_LIST,
+    COMMAND_DOCTOR,
+    COMMAND_BUILD_KERNELS,
+    COMMAND_COUNT
+} CommandId;
 
-typedef enum { STATUS_PASSED = 0, STATUS_VIOLATION = 1, STATUS_WRONG_CALL = 2, STATUS_NOT_RUN = 3 } Status;
+typedef enum {
+    STATUS_PASSED = 0,
+    STATUS_VIOLATION = 1,
+    STATUS_WRONG_CALL = 2,
+    STATUS_NOT_RUN = 3
+} Status;
 
 enum { MAX_TARGETS_NAMED = 16 };
 

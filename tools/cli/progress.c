@@ -13,7 +13,8 @@ DurationText duration_text(double seconds) {
     static const struct {
         double below, unit;
         const char *name;
-    } UNITS[] = {{1, 1e-3, "ms"}, {120, 1, "s"}, {7200, 60, "min"}, {172800, 3600, "h"}, {6.3e7, 86400, "days"}, {1e300, 31557600, "years"}};
+    } UNITS[] = {{1, 1e-3, "ms"},     {120, 1, "s"},          {7200, 60, "min"},
+                 {172800, 3600, "h"}, {6.3e7, 86400, "days"}, {1e300, 31557600, "years"}};
     size_t i = 0;
     while (i + 1 < COUNT_OF(UNITS) && seconds >= UNITS[i].below)
         i++;
@@ -23,7 +24,9 @@ DurationText duration_text(double seconds) {
     return out;
 }
 
-Progress progress_start(void) { return (Progress){.on_terminal = isatty(STDERR_FILENO) == 1, .run_start = seconds_now()}; }
+Progress progress_start(void) {
+    return (Progress){.on_terminal = isatty(STDERR_FILENO) == 1, .run_start = seconds_now()};
+}
 
 void progress_begin(Progress *progress, const char *function, int step, u64 inputs) {
     PRINT_TO(progress->function, "%s", function);
@@ -51,7 +54,8 @@ void progress_show(Progress *progress, u64 done) {
         fprintf(stderr, ", %s left", duration_text(left).text);
     if (share > 0 && progress->steps > 1) {
         double average = (now + left - progress->first_step_start) / (progress->step + 1);
-        fprintf(stderr, " (%d of %d; about %s left in all)", progress->step + 1, progress->steps, duration_text(left + average * (progress->steps - progress->step - 1)).text);
+        fprintf(stderr, " (%d of %d; about %s left in all)", progress->step + 1, progress->steps,
+                duration_text(left + average * (progress->steps - progress->step - 1)).text);
     }
 }
 

@@ -35,7 +35,9 @@ static void take_row(Supervisor *supervisor, json_t *row) {
     supervisor->handle(supervisor->context, supervisor->gathered, row);
 }
 
-static int integer_at(const json_t *event, const char *key) { return (int)json_integer_value(json_object_get(event, key)); }
+static int integer_at(const json_t *event, const char *key) {
+    return (int)json_integer_value(json_object_get(event, key));
+}
 
 static void take_event(Supervisor *supervisor, const json_t *event) {
     Gathered *gathered = supervisor->gathered;
@@ -51,7 +53,8 @@ static void take_event(Supervisor *supervisor, const json_t *event) {
         supervisor->cursor = (Cursor){integer_at(event, "step"), integer_at(event, "member")};
         json_array_clear(supervisor->at_stake);
         json_array_extend(supervisor->at_stake, value);
-        progress_begin(&supervisor->progress, json_text(json_array_get(value, 0), "function"), supervisor->cursor.step, json_count_at(event, "inputs"));
+        progress_begin(&supervisor->progress, json_text(json_array_get(value, 0), "function"),
+                       supervisor->cursor.step, json_count_at(event, "inputs"));
     } else if (json_object_get(event, "progress") != NULL) {
         progress_show(&supervisor->progress, json_count_at(event, "progress"));
     } else if ((value = json_object_get(event, "row")) != NULL) {
@@ -59,7 +62,8 @@ static void take_event(Supervisor *supervisor, const json_t *event) {
         take_row(supervisor, value);
     } else if (json_object_get(event, "failure") != NULL) {
         supervisor->failed = true;
-        error_set(&supervisor->failure, (ErrorKind)integer_at(event, "kind"), "%s", json_text(event, "failure"));
+        error_set(&supervisor->failure, (ErrorKind)integer_at(event, "kind"), "%s",
+                  json_text(event, "failure"));
     } else if (json_object_get(event, "finished") != NULL) {
         supervisor->finished = true;
     }
@@ -67,8 +71,11 @@ static void take_event(Supervisor *supervisor, const json_t *event) {
 
 static void take_lines(Supervisor *supervisor, Text *pending) {
     size_t start = 0;
-    for (const char *end; (end = memchr(pending->bytes + start, '\n', pending->size - start)) != NULL; start = (size_t)(end + 1 - pending->bytes)) {
-        json_t *event = json_loadb(pending->bytes + start, (size_t)(end - pending->bytes) - start, 0, NULL);
+    for (const char *end;
+         (end = memchr(pending->bytes + start, '\n', pending->size - start)) != NULL;
+         start = (size_t)(end + 1 - pending->bytes)) {
+        json_t *event =
+            json_loadb(pending->bytes + start, (size_t)(end - pending->bytes) - start, 0, NULL);
         take_event(supervisor, event);
         json_decref(event);
     }
@@ -113,7 +120,8 @@ static int start_worker(const Supervisor *supervisor, int channel, pid_t *worker
     char member[16];
     PRINT_TO(step, "%d", supervisor->cursor.step);
     PRINT_TO(member, "%d", supervisor->cursor.member);
-    memcpy((void *)argv, (const void *)(const char *[]){given[0], WORKER_FLAG, step, member}, 4 * sizeof *argv);
+    memcpy((void *)argv, (const void *)(const char *[]){given[0], WORKER_FLAG, step, member},
+           4 * sizeof *argv);
     memcpy((void *)(argv + 4), (const void *)(given + 1), (count - 1) * sizeof *argv);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -156,11 +164,15 @@ static void run_worker(Supervisor *supervisor) {
     if (cause != 0)
         error_set(&supervisor->failure, ERROR_FAILED, "cannot start a worker: %s", strerror(cause));
     else if (!in_time)
-        error_set(&supervisor->failure, ERROR_FAILED, "it made no progress for %g s, and was stopped (see --timeout)", supervisor->options->timeout);
+        error_set(&supervisor->failure, ERROR_FAILED,
+                  "it made no progress for %g s, and was stopped (see --timeout)",
+                  supervisor->options->timeout);
     else if (!supervisor->failed && WIFSIGNALED(status))
-        error_set(&supervisor->failure, ERROR_FAILED, "it crashed: %s", strsignal(WTERMSIG(status)));
+        error_set(&supervisor->failure, ERROR_FAILED, "it crashed: %s",
+                  strsignal(WTERMSIG(status)));
     else if (!supervisor->failed)
-        error_set(&supervisor->failure, ERROR_FAILED, "it ended the process, with status %d", WEXITSTATUS(status));
+        error_set(&supervisor->failure, ERROR_FAILED, "it ended the process, with status %d",
+                  WEXITSTATUS(status));
 }
 
 // A step of several providers is redone for each alone, to find whose failure it was.
@@ -169,9 +181,12 @@ static bool recover(Supervisor *supervisor, Error *error) {
     if (json_array_size(supervisor->at_stake) == 0) {
         if (supervisor->failed)
             return fail(error, failure->kind, "%s", failure->message);
-        return fail(error, ERROR_FAILED, "while %s: %s", supervisor->announced ? "preparing a kernel" : "loading the providers", failure->message);
+        return fail(error, ERROR_FAILED, "while %s: %s",
+                    supervisor->announced ? "preparing a kernel" : "loading the providers",
+                    failure->message);
     }
-    bool shared = supervisor->cursor.member < 0 && json_array_size(supervisor->gathered->entrants) > 1;
+    bool shared =
+        supervisor->cursor.member < 0 && json_array_size(supervisor->gathered->entrants) > 1;
     if (shared && failure->kind != ERROR_INTERNAL) {
         supervisor->cursor.member = 0;
         return true;
@@ -184,9 +199,12 @@ static bool recover(Supervisor *supervisor, Error *error) {
     return failure->kind != ERROR_INTERNAL || fail(error, ERROR_INTERNAL, "%s", failure->message);
 }
 
-bool supervise(const Options *options, RowHandler *handle, void *context, Gathered *gathered, Error *error) {
+bool supervise(const Options *options, RowHandler *handle, void *context, Gathered *gathered,
+               Error *error) {
     *gathered = (Gathered){.rows = json_array()};
-    Supervisor supervisor = {options, handle, context, gathered, progress_start(), {0, -1}, json_array(), false, false, false, {0}};
+    Supervisor supervisor = {options, handle,       context, gathered, progress_start(),
+                             {0, -1}, json_array(), false,   false,    false,
+                             {0}};
     signal(SIGCHLD, SIG_DFL);
     do
         run_worker(&supervisor);

@@ -13,5 +13,6 @@ typedef struct {
 typedef void RowHandler(void *context, const Gathered *gathered, const json_t *row);
 
 // False if the run had to stop; `gathered` then holds what there was.
-bool supervise(const Options *options, RowHandler *handle, void *context, Gathered *gathered, Error *error);
+bool supervise(const Options *options, RowHandler *handle, void *context, Gathered *gathered,
+               Error *error);
 void gathered_free(Gathered *gathered);

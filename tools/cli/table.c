@@ -36,7 +36,8 @@ Label arguments_text(const json_t *example) {
     const json_t *arguments = json_object_get(example, "args");
     for (size_t i = 0; i < json_array_size(arguments); i++) {
         size_t used = strlen(label.text);
-        print_to(label.text + used, sizeof label.text - used, "%s%s", i > 0 ? ", " : "", json_string_value(json_array_get(arguments, i)));
+        print_to(label.text + used, sizeof label.text - used, "%s%s", i > 0 ? ", " : "",
+                 json_string_value(json_array_get(arguments, i)));
     }
     return label;
 }
@@ -62,14 +63,20 @@ static Label count_text(u64 count) {
     return label;
 }
 
-static void widen(int *width, size_t needed) { *width = (int)needed > *width ? (int)needed : *width; }
+static void widen(int *width, size_t needed) {
+    *width = (int)needed > *width ? (int)needed : *width;
+}
 
-static const char *short_bound(const char *text) { return strlen(text) <= BOUND_WIDTH_LIMIT ? text : "by domain"; }
+static const char *short_bound(const char *text) {
+    return strlen(text) <= BOUND_WIDTH_LIMIT ? text : "by domain";
+}
 
 // Rows are printed as they come, so the widths are worked out from the request.
 Table table_new(const Options *options) {
     const Request *request = &options->request;
-    Table table = {options, false, isatty(STDOUT_FILENO) == 1 && setting("NO_COLOR") == NULL, false, 8, 8, 5, 11};
+    Table table = {options, false, isatty(STDOUT_FILENO) == 1 && setting("NO_COLOR") == NULL,
+                   false,   8,     8,
+                   5,       11};
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         table.shows_rounding |= mode != ROUND_NEAREST && request->roundings[mode];
         for (int i = 0; i < request->function_count && request->roundings[mode]; i++) {
@@ -84,8 +91,11 @@ Table table_new(const Options *options) {
     return table;
 }
 
-static void print_start(const Table *table, const char *function, const char *provider, const char *rounding, const char *verdict) {
-    const char *colour = same_text(verdict, "pass") ? "32" : same_text(verdict, "fail") || same_text(verdict, "error") ? "1;31" : NULL;
+static void print_start(const Table *table, const char *function, const char *provider,
+                        const char *rounding, const char *verdict) {
+    const char *colour = same_text(verdict, "pass")                                  ? "32"
+                         : same_text(verdict, "fail") || same_text(verdict, "error") ? "1;31"
+                                                                                     : NULL;
     printf("%-*s  %-*s  ", table->function_width, function, table->provider_width, provider);
     if (table->shows_rounding)
         printf("%-8s  ", rounding);
@@ -96,11 +106,13 @@ static void print_start(const Table *table, const char *function, const char *pr
 }
 
 static void print_run_columns(const Table *table, const char *const cells[7]) {
-    printf("%-*s  %9s  %5s  %9s  %8s  %7s  %s\n", table->bound_width, cells[0], cells[1], cells[2], cells[3], cells[4], cells[5], cells[6]);
+    printf("%-*s  %9s  %5s  %9s  %8s  %7s  %s\n", table->bound_width, cells[0], cells[1], cells[2],
+           cells[3], cells[4], cells[5], cells[6]);
 }
 
 static void print_eval_columns(const Table *table, const char *const cells[6]) {
-    printf("%-*s  %-*s  %-*s  %9s  %5s  %s\n", table->bound_width, cells[0], table->input_width, cells[1], table->input_width, cells[2], cells[3], cells[4], cells[5]);
+    printf("%-*s  %-*s  %-*s  %9s  %5s  %s\n", table->bound_width, cells[0], table->input_width,
+           cells[1], table->input_width, cells[2], cells[3], cells[4], cells[5]);
 }
 
 static Label steps_text(const json_t *row, const char *key) {
@@ -113,15 +125,18 @@ static Label steps_text(const json_t *row, const char *key) {
 
 static void print_heading(Table *table, const Gathered *gathered, const json_t *first_row) {
     for (size_t i = 0; i < json_array_size(gathered->entrants); i++)
-        widen(&table->provider_width, strlen(provider_label(json_array_get(gathered->entrants, i)).text));
+        widen(&table->provider_width,
+              strlen(provider_label(json_array_get(gathered->entrants, i)).text));
     bool eval = table->options->command == COMMAND_EVAL;
     if (eval && json_object_get(first_row, "args") != NULL)
         printf("at %s\n", arguments_text(first_row).text);
     print_start(table, "function", "provider", "rounding", "verdict");
     if (eval)
-        print_eval_columns(table, (const char *const[]){"bound", "got", "correct", "ulp", "steps", "class"});
+        print_eval_columns(
+            table, (const char *const[]){"bound", "got", "correct", "ulp", "steps", "class"});
     else
-        print_run_columns(table, (const char *const[]){"bound", "max ulp", "steps", "correct", "inputs", "time", "worst input"});
+        print_run_columns(table, (const char *const[]){"bound", "max ulp", "steps", "correct",
+                                                       "inputs", "time", "worst input"});
     table->started = true;
 }
 
@@ -136,19 +151,30 @@ void table_print_row(void *context, const Gathered *gathered, const json_t *row)
         return;
     if (!table->started)
         print_heading(table, gathered, row);
-    print_start(table, json_text(row, "function"), provider_label(row).text, json_text(row, "rounding"), verdict);
+    print_start(table, json_text(row, "function"), provider_label(row).text,
+                json_text(row, "rounding"), verdict);
     const char *bound = short_bound(json_text(json_object_get(row, "bound"), "text"));
     const char *reason = json_text(row, "reason");
     const json_t *worst = json_object_get(row, "worst");
     if (*reason != '\0') {
         printf("%s\n", same_text(verdict, "skipped") ? reason : "see below");
     } else if (table->options->command == COMMAND_EVAL) {
-        const char *got = json_is_null(json_object_get(row, "got")) ? "(nothing)" : json_text(row, "got");
-        print_eval_columns(table, (const char *const[]){bound, got, json_text(row, "correct"), ulp_text(json_object_get(row, "ulp")).text, steps_text(row, "steps").text, json_text(row, "class")});
+        const char *got =
+            json_is_null(json_object_get(row, "got")) ? "(nothing)" : json_text(row, "got");
+        print_eval_columns(table, (const char *const[]){bound, got, json_text(row, "correct"),
+                                                        ulp_text(json_object_get(row, "ulp")).text,
+                                                        steps_text(row, "steps").text,
+                                                        json_text(row, "class")});
     } else {
-        print_run_columns(table, (const char *const[]){bound, json_is_object(worst) ? ulp_text(json_object_get(row, "max_ulp")).text : "-", steps_text(row, "max_steps").text,
-                              share_text(json_count_at(row, "misrounded"), json_count_at(row, "inputs")).text, count_text(json_count_at(row, "inputs")).text,
-                              duration_text(json_real_value(json_object_get(row, "seconds"))).text, json_is_object(worst) ? arguments_text(worst).text : "-"});
+        print_run_columns(
+            table,
+            (const char *const[]){
+                bound, json_is_object(worst) ? ulp_text(json_object_get(row, "max_ulp")).text : "-",
+                steps_text(row, "max_steps").text,
+                share_text(json_count_at(row, "misrounded"), json_count_at(row, "inputs")).text,
+                count_text(json_count_at(row, "inputs")).text,
+                duration_text(json_real_value(json_object_get(row, "seconds"))).text,
+                json_is_object(worst) ? arguments_text(worst).text : "-"});
     }
     fflush(stdout);
 }

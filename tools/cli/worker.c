@@ -23,7 +23,8 @@ static void send(Worker *worker, json_t *event) {
 }
 
 static void on_begin(void *worker, Cursor cursor, json_t *rows, u64 inputs) {
-    send(worker, json_pack("{s:O, s:i, s:i, s:o}", "begin", rows, "step", cursor.step, "member", cursor.member, "inputs", json_count(inputs)));
+    send(worker, json_pack("{s:O, s:i, s:i, s:o}", "begin", rows, "step", cursor.step, "member",
+                           cursor.member, "inputs", json_count(inputs)));
 }
 
 static void on_progress(void *context, u64 done) {
@@ -38,10 +39,14 @@ static void on_row(void *worker, json_t *row) { send(worker, json_pack("{s:O}", 
 
 static void announce(Worker *worker, const Request *request, const Roster *roster) {
     json_t *entrants = json_array();
-    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count; entrant++)
-        json_array_append_new(entrants, json_pack("{s:o, s:s, s:b}", "provider", json_any_text(entrant->provider.name), "platform",
-                                                  platform_name(entrant->provider.platform), "literal", entrant->literal));
-    send(worker, json_pack("{s:o, s:i, s:o}", "environment", roster_environment(roster), "steps", suite_step_count(request, roster), "entrants", entrants));
+    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count;
+         entrant++)
+        json_array_append_new(entrants, json_pack("{s:o, s:s, s:b}", "provider",
+                                                  json_any_text(entrant->provider.name), "platform",
+                                                  platform_name(entrant->provider.platform),
+                                                  "literal", entrant->literal));
+    send(worker, json_pack("{s:o, s:i, s:o}", "environment", roster_environment(roster), "steps",
+                           suite_step_count(request, roster), "entrants", entrants));
 }
 
 static bool work(Worker *worker, Options *options, Cursor from, Error *error) {
@@ -54,7 +59,8 @@ static bool work(Worker *worker, Options *options, Cursor from, Error *error) {
     if (done)
         send(worker, json_pack("{s:b}", "finished", true));
     else
-        send(worker, json_pack("{s:o, s:i}", "failure", json_any_text(error->message), "kind", error->kind));
+        send(worker, json_pack("{s:o, s:i}", "failure", json_any_text(error->message), "kind",
+                               error->kind));
     roster_close(&roster);
     return done;
 }

@@ -13,7 +13,8 @@ static void exp2_target(mpfr_t value, const mpfr_t f) {
 }
 
 // f(s) / s at s = sqrt(z), for an odd f
-static void odd_quotient(mpfr_t value, const mpfr_t z, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) {
+static void odd_quotient(mpfr_t value, const mpfr_t z,
+                         int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) {
     NUMBER(s);
     mpfr_sqrt(s, z, NEAREST);
     f(value, s, NEAREST);
