@@ -18,7 +18,9 @@ static bool take(const char **text, const char *phrase) {
     for (; *phrase != '\0'; phrase++) {
         if (*phrase == ' ')
             skip_spaces(&at);
-        else if (tolower((unsigned char)*at++) != *phrase)
+        else if (tolower((unsigned char)*at) == *phrase)
+            at++;
+        else
             return false;
     }
     if (isalpha((unsigned char)at[-1]) && isalpha((unsigned char)*at))

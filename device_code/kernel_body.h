@@ -38,11 +38,11 @@ template <class T> struct Referent<const T &> {
 };
 #define VALUE_TYPE(value) Referent<decltype(value)>::Type
 #define LOADS_AHEAD 4
-#define EACH_LOAD(k) _Pragma("unroll") for (int k = 0; k < LOADS_AHEAD; k++)
+#define EACH_LOAD _Pragma("unroll") for (int k = 0; k < LOADS_AHEAD; k++)
 #else
 #define VALUE_TYPE(value) __typeof__((void)0, (value))
 #define LOADS_AHEAD 1
-#define EACH_LOAD(k) for (int k = 0; (k) < LOADS_AHEAD; (k)++)
+#define EACH_LOAD for (int k = 0; k < LOADS_AHEAD; k++)
 #endif
 
 // out[i] = f(xs[i], ys[i], zs[i]) for every i below count, with any number of threads. A function
@@ -52,7 +52,7 @@ template <class T> struct Referent<const T &> {
         VALUE_TYPE(*(xs)) x[LOADS_AHEAD];                                                        \
         VALUE_TYPE(*(ys)) y[LOADS_AHEAD];                                                        \
         VALUE_TYPE(*(zs)) z[LOADS_AHEAD];                                                        \
-        EACH_LOAD(k) {                                                                           \
+        EACH_LOAD {                                                                              \
             unsigned long long i = at + k * THREAD_COUNT;                                        \
             i = i < (count) ? i : at;                                                            \
             x[k] = (xs)[i];                                                                      \
@@ -61,7 +61,7 @@ template <class T> struct Referent<const T &> {
         }                                                                                        \
         (void)y;                                                                                 \
         (void)z;                                                                                 \
-        EACH_LOAD(k) {                                                                           \
+        EACH_LOAD {                                                                              \
             unsigned long long i = at + k * THREAD_COUNT;                                        \
             if (i < (count)) {                                                                   \
                 CALL(f, x[k], y[k], z[k], (out)[i]);                                             \

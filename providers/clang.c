@@ -72,7 +72,7 @@ static bool compile_in(const Clang *clang, const ClangJob *job, const char *scra
 
     Text key = {0};
     describe_file(clang->program, &key);
-    for (int i = 1; i < command.count; i++)
+    for (unsigned i = 1; i < command.count; i++)
         text_print(&key, "%s\n", command.words[i]);
     text_print(&key, "%s\n", job->to_bitcode ? "bitcode" : "module");
     if (job->library != NULL)

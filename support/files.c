@@ -159,12 +159,11 @@ bool find_program(const char *name, Path found) {
     if (strchr(name, '/') != NULL)
         return print_to(found, sizeof(Path), "%s", name) && access(found, X_OK) == 0;
     const char *search = setting("PATH") != NULL ? setting("PATH") : "/usr/bin:/bin";
-    while (*search != '\0') {
-        int length = (int)strcspn(search, ":");
-        if (print_to(found, sizeof(Path), "%.*s/%s", length, search, name) && is_file(found) &&
-            access(found, X_OK) == 0)
+    for (const char *end = search; *end != '\0'; search = end + 1) {
+        end = strchrnul(search, ':');
+        if (print_to(found, sizeof(Path), "%.*s/%s", (int)(end - search), search, name) &&
+            is_file(found) && access(found, X_OK) == 0)
             return true;
-        search += length + (search[length] != '\0');
     }
     return false;
 }

@@ -9,7 +9,7 @@ enum { MAX_COMMAND_WORDS = 128 };
 // Start from {0}. It points to its words, which must outlive it.
 typedef struct {
     const char *words[MAX_COMMAND_WORDS + 1];
-    int count;
+    unsigned count;
 } Command;
 
 void command_add_all(Command *command, const char *const *words);

@@ -6,12 +6,12 @@
 typedef void Caller(void *address, const void *x, const void *y, const void *z, void *out,
                     unsigned long long count);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types
 // For each shape: the function's return type and parameters, then the element types of its arrays.
 #define TYPES_UNARY(T) T, (T), T, T, T, T
 #define TYPES_SINCOS_SIN(T) void, (T, T *, T *), T, T, T, T
 #define TYPES_SINCOS_COS TYPES_SINCOS_SIN
 
-// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types
 #define CALLER_WITH_TYPES(name, CALL, Return, parameters, X, Y, Z, Out)                        \
     static void name(void *address, const void *xs, const void *ys, const void *zs, void *out, \
                      unsigned long long count) {                                               \
@@ -47,14 +47,16 @@ static Caller *caller_of(const Function *function) {
 }
 
 void fill_progression(Format format, void *array, u32 count, u64 first, u64 step) {
-#define FILL(Word)                                                                                \
-    for (Word *at = array, *end = at + count, value = (Word)first; at < end; value += (Word)step) \
-    *at++ = value
+#define FILL(bits)                                                                 \
+    for (u##bits *at = array, *end = at + count, value = (u##bits)first; at < end; \
+         value += (u##bits)step) {                                                 \
+        *at++ = value;                                                             \
+    }
     switch (format.bits) {
-    case 8: FILL(u8); break;
-    case 16: FILL(u16); break;
-    case 32: FILL(u32); break;
-    default: FILL(u64);
+    case 8: FILL(8) break;
+    case 16: FILL(16) break;
+    case 32: FILL(32) break;
+    default: FILL(64)
     }
 }
 

@@ -102,10 +102,10 @@ static Batch lay_out(const Job *job, const Station *station) {
 
 static int launch_provider(const Gpu *gpu, const Station *station, const Job *job, int kernel,
                            const Batch *batch) {
-    int arity = job->task.signature.arity;
+    size_t arity = 0;
     u64 arguments[MAX_ARITY + 2];
-    for (int i = 0; i < arity; i++)
-        arguments[i] = (uintptr_t)batch->arrays + i * batch->pitch;
+    for (; arity < MAX_ARITY && (int)arity < job->task.signature.arity; arity++)
+        arguments[arity] = (uintptr_t)batch->arrays + arity * batch->pitch;
     arguments[arity] = (uintptr_t)batch->arrays + (arity + kernel) * batch->pitch;
     arguments[arity + 1] = batch->count;
     return gpu->runtime->launch(

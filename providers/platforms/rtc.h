@@ -5,6 +5,7 @@
 #include "support/files.h"
 
 // The two have the same calls under their own prefixes. Each returns a status, 0 for success.
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types
 #define RTC_ENTRIES(ENTRY, Program, Strings)                                           \
     ENTRY(Version, int *, int *)                                                       \
     ENTRY(CreateProgram, Program *, const char *, const char *, int, Strings, Strings) \
@@ -12,6 +13,7 @@
     ENTRY(GetProgramLogSize, Program, size_t *)                                        \
     ENTRY(GetProgramLog, Program, char *)                                              \
     ENTRY(DestroyProgram, Program *)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
     char name[96]; // "NVRTC 13.0.88"

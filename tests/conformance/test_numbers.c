@@ -55,11 +55,11 @@ TEST(what_is_no_number_is_refused) {
 }
 
 TEST(values_are_written_as_normalised_hex_floats) {
-    ck_assert_str_eq(value_text(FORMAT_F32, 0x3f23b4ab).text, "0x1.476956p-1");
-    ck_assert_str_eq(value_text(FORMAT_F32, 0x80000000).text, "-0x0p+0");
-    ck_assert_str_eq(value_text(FORMAT_F32, 0xffc00001).text, "nan");
-    ck_assert_str_eq(value_text(FORMAT_F64, 1).text, "0x1p-1074");
-    ck_assert_str_eq(value_text(FORMAT_F64, 0x3ff0000000000010).text, "0x1.000000000001p+0");
+    ck_assert(same_text(value_text(FORMAT_F32, 0x3f23b4ab).text, "0x1.476956p-1"));
+    ck_assert(same_text(value_text(FORMAT_F32, 0x80000000).text, "-0x0p+0"));
+    ck_assert(same_text(value_text(FORMAT_F32, 0xffc00001).text, "nan"));
+    ck_assert(same_text(value_text(FORMAT_F64, 1).text, "0x1p-1074"));
+    ck_assert(same_text(value_text(FORMAT_F64, 0x3ff0000000000010).text, "0x1.000000000001p+0"));
 }
 
 TEST(counts_take_powers_and_exponents) {

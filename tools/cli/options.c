@@ -49,7 +49,7 @@ static bool parse_option(Options *options, char ***at, Error *error) {
     while (row->name != NULL &&
            !(strlen(row->name) == length && strncmp(row->name, word, length) == 0))
         row++;
-    const char *command = COMMANDS[options->command].name;
+    const char *command = options->argv[1];
     if (row->name == NULL || (row->commands >> options->command & 1) == 0)
         return fail(error, ERROR_USAGE, "%s has no option %.*s; see 'ulpscope %s --help'", command,
                     (int)length, word, command);
@@ -79,20 +79,20 @@ bool parse_options(Options *options, char **argv, Error *error) {
     options->timeout = 300;
     options->request.threads = available_cores();
     options->request.inputs.seed = DEFAULT_SEED;
-    while (options->command < COMMAND_COUNT && !same_text(COMMANDS[options->command].name, argv[1]))
-        options->command++;
+    options->command = COMMAND_COUNT;
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (same_text(COMMANDS[i].name, argv[1]))
+            options->command = (CommandId)i;
     if (options->command == COMMAND_COUNT)
         return fail(error, ERROR_USAGE, "unknown command '%s'; see 'ulpscope --help'", argv[1]);
-    size_t count = 0;
-    while (argv[count] != NULL)
-        count++;
-    options->words = (const char **)calloc(count + 1, sizeof *options->words);
-    if (options->words == NULL)
-        return fail_for_memory(error);
+
     bool only_words = false;
     for (char **at = argv + 2; *at != NULL; at++) {
         // One dash starts a negative number, not an option.
-        if (only_words || !(starts_with(*at, "--") || same_text(*at, "-h")))
+        bool is_word = only_words || !(starts_with(*at, "--") || same_text(*at, "-h"));
+        if (is_word && options->word_count == MAX_WORDS)
+            return fail(error, ERROR_USAGE, "more than %d functions are named", MAX_WORDS);
+        if (is_word)
             options->words[options->word_count++] = *at;
         else if (same_text(*at, "--"))
             only_words = true;
@@ -103,7 +103,7 @@ bool parse_options(Options *options, char **argv, Error *error) {
 }
 
 void options_free(Options *options) {
-    free((void *)options->words);
+
     for (int i = 0; i < options->copy_count; i++)
         free(options->copies[i]);
     profile_free(&options->request.profile);
@@ -125,7 +125,7 @@ static bool take_words(Options *options, Error *error) {
         else if (!choose_functions(request, options->words[i],
                                    options->formats != 0 ? options->formats : ~0U, &literal, error))
             return false;
-        if (literal && options->literal_count < FUNCTION_COUNT)
+        if (literal)
             options->literal_functions[options->literal_count++] = options->words[i];
     }
     return true;

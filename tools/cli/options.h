@@ -19,16 +19,16 @@ typedef enum {
     STATUS_NOT_RUN = 3
 } Status;
 
-enum { MAX_TARGETS_NAMED = 16 };
+enum { MAX_TARGETS_NAMED = 16, MAX_WORDS = 2048 };
 
 typedef struct {
     CommandId command;
     char **argv; // whole, for the workers
     bool help;
-    const char **words; // those that are no options
+    const char *words[MAX_WORDS]; // those that are no options
     int word_count;
     Request request;
-    const char *literal_functions[FUNCTION_COUNT];
+    const char *literal_functions[MAX_WORDS];
     int literal_count;
     u32 formats; // a bit for each; 0 if none was named
     const char *json_path, *profile_name, *max_ulp, *got, *output;

@@ -67,8 +67,9 @@ static bool work(Worker *worker, Options *options, Cursor from, Error *error) {
 
 int worker_main(char **argv) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    Worker worker = {fdopen(WORKER_CHANNEL, "w"), 0};
-    if (worker.channel == NULL || argv[2] == NULL || argv[3] == NULL || argv[4] == NULL) {
+    bool has_arguments = argv[2] != NULL && argv[3] != NULL && argv[4] != NULL;
+    Worker worker = {has_arguments ? fdopen(WORKER_CHANNEL, "w") : NULL, 0};
+    if (worker.channel == NULL) {
         fprintf(stderr, "ulpscope: " WORKER_FLAG " is for the program's own use\n");
         return STATUS_WRONG_CALL;
     }
