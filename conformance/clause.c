@@ -52,6 +52,7 @@ static bool parse_bound(const char **at, Clause *clause, Error *error) {
         bool has_number;
     } METRICS[] = {
         {"correctly rounded", METRIC_CORRECTLY_ROUNDED, false},
+        {"faithful", METRIC_FAITHFUL, false},
         {"unrated", METRIC_NONE, false},
         {"ulp", METRIC_ULP, true},
         {"ulps", METRIC_ULP, true},
@@ -73,8 +74,20 @@ static bool parse_bound(const char **at, Clause *clause, Error *error) {
             return true;
         }
     return expected(has_number ? "ulp, steps, absolute or relative"
-                               : "a number, 'correctly rounded' or 'unrated'",
+                               : "a number, 'correctly rounded', 'faithful' or 'unrated'",
                     *at, error);
+}
+
+static bool parse_alternative(const char **at, Clause *clause, Error *error) {
+    if (!take(at, "or"))
+        return true;
+    clause->or_infinity = take(at, "infinity");
+    if (!clause->or_infinity && clause->metric != METRIC_ULP)
+        return fail(error, ERROR_USAGE, "only a bound in ulps can have an absolute one beside it");
+    return clause->or_infinity ||
+           (take_number(at, &clause->or_absolute) && clause->or_absolute > 0 &&
+            clause->or_absolute < INFINITE && take(at, "absolute")) ||
+           expected("'infinity' or 'NUMBER absolute'", *at, error);
 }
 
 // The next double in the direction of `toward`'s sign, which closes an open end.
@@ -112,7 +125,7 @@ bool parse_clause(const char *text, Clause *clause, Error *error) {
     *clause = (Clause){.everywhere = true};
     for (int i = 0; i < MAX_ARITY; i++)
         clause->domains[i] = (Domain){-INFINITE, INFINITE, false};
-    if (!parse_bound(&text, clause, error))
+    if (!parse_bound(&text, clause, error) || !parse_alternative(&text, clause, error))
         return false;
     for (const char *joint = "if"; take(&text, joint); joint = "and") {
         clause->everywhere = false;

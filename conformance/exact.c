@@ -8,18 +8,20 @@ static mpfr_prec_t first_precision(const Function *function) {
     return function->format == FORMAT_F64 ? 120 : 60;
 }
 
-void exact_init(Exact *exact, const Function *function) {
-    *exact = (Exact){
-        .function = function, .caller_emin = mpfr_get_emin(), .caller_emax = mpfr_get_emax()};
+void exact_init(Exact *exact, const Function *function, Rounding rounding) {
+    *exact = (Exact){.function = function,
+                     .question = {.format = format_of(function->format), .rounding = rounding},
+                     .caller_emin = mpfr_get_emin(),
+                     .caller_emax = mpfr_get_emax()};
     mpfr_set_emin(mpfr_get_emin_min());
     mpfr_set_emax(mpfr_get_emax_max());
-    mpfr_inits2(53, exact->arguments[0], exact->arguments[1], exact->arguments[2], exact->size,
-                exact->above, exact->product, NULL);
+    mpfr_inits2(53, exact->question.arguments[0], exact->question.arguments[1],
+                exact->question.arguments[2], exact->size, exact->above, exact->product, NULL);
 }
 
 void exact_clear(Exact *exact) {
-    mpfr_clears(exact->arguments[0], exact->arguments[1], exact->arguments[2], exact->size,
-                exact->above, exact->product, NULL);
+    mpfr_clears(exact->question.arguments[0], exact->question.arguments[1],
+                exact->question.arguments[2], exact->size, exact->above, exact->product, NULL);
     mpfr_set_emin(exact->caller_emin);
     mpfr_set_emax(exact->caller_emax);
 }
@@ -27,7 +29,7 @@ void exact_clear(Exact *exact) {
 static void evaluate_at(Exact *exact, mpfr_prec_t precision) {
     mpfr_ptr size = exact->size;
     mpfr_set_prec(size, precision);
-    exact->inexact = reference_value(exact->function->id, size, exact->arguments);
+    exact->inexact = reference_value(exact->function->id, size, &exact->question);
     exact->negative = !mpfr_nan_p(size) && mpfr_signbit(size);
     mpfr_abs(size, size, MPFR_RNDN);
     bool underflowed = mpfr_zero_p(size) && exact->inexact;
@@ -42,9 +44,10 @@ void exact_evaluate(Exact *exact, const Input *input) {
     const Signature *signature = &exact->function->signature;
     for (int i = 0; i < signature->arity; i++) {
         double x = format_value(format_of(signature->arguments[i]), input->bits[i]);
-        mpfr_set_d(exact->arguments[i], x, MPFR_RNDN);
+        mpfr_set_d(exact->question.arguments[i], x, MPFR_RNDN);
         // mpfr_set_d drops the sign of a NaN.
-        mpfr_setsign(exact->arguments[i], exact->arguments[i], double_is_negative(x), MPFR_RNDN);
+        mpfr_setsign(exact->question.arguments[i], exact->question.arguments[i],
+                     double_is_negative(x), MPFR_RNDN);
     }
     evaluate_at(exact, first_precision(exact->function));
 }
@@ -84,38 +87,43 @@ int exact_compare(Exact *exact, mpfr_srcptr factor, const mpfr_t threshold) {
 // The size in ulps, rounded to a whole number. Truncating to 64 bits leaves 11 below the last
 // place.
 static u64 whole_ulps(const mpfr_t size, int ulp_exponent, Rounding rounding, bool negative,
-                      bool inexact) {
+                      bool *inexact) {
     enum { GUARD_BITS = 10, HALF = 1 << (GUARD_BITS - 1) };
     MPFR_DECL_INIT(scaled, 64);
     bool sticky = (mpfr_mul_2si(scaled, size, GUARD_BITS - ulp_exponent, MPFR_RNDZ) != 0) ||
-                  inexact || !mpfr_integer_p(scaled);
+                  *inexact || !mpfr_integer_p(scaled);
     u64 guarded = mpfr_get_ui(scaled, MPFR_RNDZ);
     u64 whole = guarded >> GUARD_BITS;
     u64 rest = guarded & (2 * HALF - 1);
+    *inexact = rest != 0 || sticky;
     if (rounding == ROUND_NEAREST)
         return whole + (rest > HALF || (rest == HALF && (sticky || whole % 2 != 0)));
-    return whole + ((rest != 0 || sticky) && rounds_away_from_zero(rounding, negative));
+    return whole + (*inexact && rounds_away_from_zero(rounding, negative));
 }
 
 Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, bool negative,
                         bool inexact) {
-    Rounded rounded = {format_nan(format), format.max_exponent - format.precision + 1, false};
-    if (mpfr_nan_p(size))
-        return rounded;
-    if (mpfr_inf_p(size)) {
-        rounded.bits = overflow_result(format, ROUND_NEAREST, negative);
+    Rounded rounded = {.ulp_exponent = format.max_exponent - format.precision + 1};
+    Truth *truth = &rounded.truth;
+    truth->undefined = mpfr_nan_p(size);
+    truth->infinite = mpfr_inf_p(size);
+    if (!mpfr_number_p(size)) {
+        truth->correct = truth->undefined ? format_nan(format)
+                                          : overflow_result(format, ROUND_NEAREST, negative);
         return rounded;
     }
     mpfr_exp_t exponent = mpfr_zero_p(size) ? format.min_exponent : mpfr_get_exp(size) - 1;
+    truth->tiny = exponent < format.min_exponent && format.kind != KIND_INTEGER;
     u64 magnitude = ~0ULL;
     if (exponent <= format.max_exponent) {
         exponent = exponent > format.min_exponent ? exponent : format.min_exponent;
         rounded.ulp_exponent = (int)exponent - format.precision + 1;
         magnitude = ((u64)(exponent - format.min_exponent) << (format.precision - 1)) +
-                    whole_ulps(size, rounded.ulp_exponent, rounding, negative, inexact);
+                    whole_ulps(size, rounded.ulp_exponent, rounding, negative, &inexact);
     }
-    rounded.overflows = magnitude > format_largest(format);
-    rounded.bits = rounded.overflows ? overflow_result(format, rounding, negative)
-                                     : format_encode(format, negative, magnitude);
+    truth->overflows = magnitude > format_largest(format);
+    truth->inexact = inexact || truth->overflows;
+    truth->correct = truth->overflows ? overflow_result(format, rounding, negative)
+                                      : format_encode(format, negative, magnitude);
     return rounded;
 }

@@ -5,11 +5,11 @@
 #pragma once
 
 #include "conformance/reference.h"
-#include "device_code/measure.h"
+#include "device_code/task.h"
 
 typedef struct {
     const Function *function;
-    mpfr_t arguments[MAX_ARITY];
+    Question question;
     mpfr_t size; // |value|, truncated; may be NaN, infinite or zero
     bool negative, inexact;
     mpfr_t above, product; // scratch
@@ -17,7 +17,7 @@ typedef struct {
 } Exact;
 
 // Widens this thread's MPFR exponent range until exact_clear().
-void exact_init(Exact *exact, const Function *function);
+void exact_init(Exact *exact, const Function *function, Rounding rounding);
 void exact_clear(Exact *exact);
 
 void exact_evaluate(Exact *exact, const Input *input);
@@ -29,9 +29,8 @@ bool exact_refine(Exact *exact);
 int exact_compare(Exact *exact, mpfr_srcptr factor, const mpfr_t threshold);
 
 typedef struct {
-    u64 bits;
+    Truth truth;
     int ulp_exponent; // of the unrounded value
-    bool overflows;   // rounding with an unbounded exponent gives more than the largest value
 } Rounded;
 
 // Rounds a truncated size with its sticky bit. It must have at least 2 bits more than the format.

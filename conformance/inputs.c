@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/edges.h"
+#include "conformance/focus.h"
+#include "conformance/input_file.h"
 #include "conformance/numbers.h"
 #include "support/text.h"
 
@@ -39,6 +42,26 @@ static bool parse_range(FormatId format, const char *text, IndexedRange *range, 
     return true;
 }
 
+bool check_feasible(const Function *function, const Input *input, Error *error) {
+    bool has_order = function->operation->shape == SHAPE_INT_FIRST;
+    return !has_order || format_magnitude(format_of(FORMAT_I32), input->bits[0]) <= ORDER_LIMIT ||
+           fail(error, ERROR_USAGE,
+                "the order of %s is limited to -%d..%d: beyond that MPFR takes seconds for one "
+                "input",
+                function->name, ORDER_LIMIT, ORDER_LIMIT);
+}
+
+// LLVM's suite draws no NaN.
+static IndexedRange default_range(const InputRequest *request, const Function *function,
+                                  int argument) {
+    Format format = format_of(function->signature.arguments[argument]);
+    if (function->operation->shape == SHAPE_INT_FIRST && argument == 0)
+        return range_between(format, format_encode(format, true, DEFAULT_ORDER), DEFAULT_ORDER);
+    if (request->raw_seed && format.kind != KIND_INTEGER)
+        return range_of_positions(0, position_of(format, line_top_magnitude(format)));
+    return range_of_all(format);
+}
+
 static bool choose_ranges(const InputRequest *request, const Function *function, InputPlan *plan,
                           Error *error) {
     const Signature *signature = &function->signature;
@@ -47,12 +70,16 @@ static bool choose_ranges(const InputRequest *request, const Function *function,
                     "%s has %d argument%s: give --range once for each, or not at all",
                     function->name, signature->arity, signature->arity == 1 ? "" : "s");
     for (int i = 0; i < signature->arity; i++) {
-        plan->ranges[i] = range_of_all(format_of(signature->arguments[i]));
+        plan->ranges[i] = default_range(request, function, i);
         if (request->range_count != 0 &&
             !parse_range(signature->arguments[i], request->ranges[i], &plan->ranges[i], error))
             return false;
     }
-    return true;
+    Format first = format_of(signature->arguments[0]);
+    return check_feasible(function, &(Input){{range_encoding(first, plan->ranges, 0)}}, error) &&
+           check_feasible(
+               function,
+               &(Input){{range_encoding(first, plan->ranges, plan->ranges[0].last_index)}}, error);
 }
 
 // Saturates.
@@ -73,35 +100,107 @@ static Generator *add_part(InputPlan *plan, const char *name, GeneratorKind kind
     return &part->generator;
 }
 
-bool plan_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
-                 Error *error) {
+// Takes over the list.
+static void add_list(InputPlan *plan, const char *name, Input *inputs, u64 count) {
+    add_part(plan, name, GENERATE_LISTED, count)->listed = inputs;
+}
+
+static bool add_file(const InputRequest *request, const Function *function, InputPlan *plan,
+                     Error *error) {
+    InputFile file;
+    if (!read_input_file(request->file, function->signature, &file, error))
+        return fail(error, error->kind, "%s (read for %s)", error->message, function->name);
+    u64 kept = 0;
+    bool feasible = true;
+    for (u64 i = 0; i < file.count && feasible; i++)
+        if (request->range_count == 0 || input_is_within(function, plan->ranges, &file.inputs[i])) {
+            feasible = check_feasible(function, &file.inputs[i], error);
+            file.inputs[kept++] = file.inputs[i];
+        }
+    add_list(plan, "file", file.inputs, kept);
+    plan->rounded_count = file.rounded_count;
+    PRINT_TO(plan->first_rounded, "%s", file.first_rounded);
+    return feasible &&
+           (kept > 0 || fail(error, ERROR_USAGE, "no case of %s is within --range", request->file));
+}
+
+static bool add_edges(const Function *function, InputPlan *plan, Error *error) {
+    Text inputs = {0};
+    list_edges(function, plan->ranges, &inputs);
+    add_list(plan, "edges", (Input *)inputs.bytes, inputs.size / sizeof(Input));
+    return !inputs.failed || fail_for_memory(error);
+}
+
+static bool add_random(const InputRequest *request, const Function *function, u64 count,
+                       InputPlan *plan, Error *error) {
+    plan->distribution = request->distribution;
+    if (plan->distribution == DISTRIBUTION_DEFAULT)
+        plan->distribution = request->range_count > 0 || request->raw_seed ? DISTRIBUTION_BITS
+                                                                           : DISTRIBUTION_FOCUSED;
+    Generator *generator =
+        add_part(plan, "random",
+                 plan->distribution == DISTRIBUTION_BITS ? GENERATE_RANDOM : GENERATE_BOXED, count);
+    generator->key = request->raw_seed ? request->seed : random_key(request->seed);
+    generator->whole_second = request->whole_second;
+    if (generator->kind == GENERATE_RANDOM)
+        return true;
+    Box *boxes = malloc(BOX_COUNT * sizeof *boxes);
+    generator->boxes = boxes;
+    if (boxes == NULL)
+        return fail_for_memory(error);
+    (plan->distribution == DISTRIBUTION_VALUE ? boxes_by_value
+                                              : boxes_in_focus)(function, plan->ranges, boxes);
+    return true;
+}
+
+bool inputs_are_named(const InputRequest *request) {
+    return request->exhaustive || request->edges || request->quick || request->random_count > 0 ||
+           request->file != NULL;
+}
+
+bool check_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
+                  Error *error) {
     *plan = (InputPlan){0};
     if (!choose_ranges(request, function, plan, error))
         return false;
-    u64 combinations = count_combinations(plan, function->signature.arity);
-    bool exhaustive = request->exhaustive;
-    u64 random_count =
-        request->random_count == 0 && request->quick ? 1 << 20 : request->random_count;
-    if (!exhaustive && random_count == 0) {
-        exhaustive = combinations <= 1ULL << 32;
-        random_count = exhaustive ? 0 : 1 << 28;
-    }
-    if (exhaustive && combinations > 1ULL << INPUT_LIMIT_LOG2)
+    if (request->exhaustive &&
+        count_combinations(plan, function->signature.arity) > 1ULL << INPUT_LIMIT_LOG2)
         return fail(error, ERROR_USAGE,
                     "%s has more than 2^%d inputs, too many for --exhaustive: narrow --range, or "
                     "use --random",
                     function->name, INPUT_LIMIT_LOG2);
-    if (random_count > 1ULL << INPUT_LIMIT_LOG2)
+    if (request->random_count > 1ULL << INPUT_LIMIT_LOG2)
         return fail(error, ERROR_USAGE, "--random is limited to 2^%d inputs", INPUT_LIMIT_LOG2);
+    return request->file == NULL || add_file(request, function, plan, error);
+}
+
+bool plan_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
+                 Error *error) {
+    if (!check_inputs(request, function, plan, error))
+        return false;
+    u64 combinations = count_combinations(plan, function->signature.arity);
+    bool named = inputs_are_named(request);
+    bool exhaustive = named ? request->exhaustive : combinations <= 1ULL << 32;
+    bool sampled = request->quick || (!named && !exhaustive);
+    u64 random_count = request->random_count > 0 || !sampled ? request->random_count
+                       : request->quick                      ? 1 << 20
+                                                             : 1 << 28;
+    if ((request->edges || sampled) && !add_edges(function, plan, error))
+        return false;
     if (exhaustive)
         add_part(plan, "exhaustive", GENERATE_EXHAUSTIVE, combinations);
-    if (random_count > 0)
-        add_part(plan, "random", GENERATE_RANDOM, random_count)->key = random_key(request->seed);
-    return true;
+    return random_count == 0 || add_random(request, function, random_count, plan, error);
 }
 
 void input_plan_free(InputPlan *plan) {
-    for (int i = 0; i < plan->part_count; i++)
+    for (int i = 0; i < plan->part_count; i++) {
         free((void *)plan->parts[i].generator.listed);
+        free((void *)plan->parts[i].generator.boxes);
+    }
     plan->part_count = 0;
+}
+
+const char *distribution_name(Distribution distribution) {
+    static const char *const NAMES[DISTRIBUTION_COUNT] = {"default", "bits", "value", "focused"};
+    return NAMES[distribution];
 }

@@ -36,19 +36,21 @@ static bool find_unwritten(Judge *judge, int provider, u32 count, Error *error) 
             judge->suspects[suspects++] = judge->inputs[at];
     if (suspects > 0 && !judge->platform->ops->evaluate(
                             judge->platform, judge->job, provider, judge->suspects, suspects,
-                            poison(judge, true), judge->second_outputs, error))
+                            poison(judge, true), judge->second_outputs, NULL, error))
         return false;
     for (u32 at = 0, next = 0; at < count; at++)
         judge->unwritten[provider][at] =
-            outputs[at] == poison(judge, false) && judge->second_outputs[next++] != outputs[at];
+            outputs[at] == poison(judge, false) && judge->second_outputs[next++] != outputs[at] &&
+            !is_unspecified(setup_of(&judge->job->task), judge->inputs[at]);
     return true;
 }
 
 static void judge_one(Judge *judge, int provider, const Example *example, bool unwritten) {
-    Judgement judgement = {.result = CLASS_UNWRITTEN, .violation = true};
+    Judgement judgement = {
+        .result = CLASS_UNWRITTEN, .faults = 1 << CLASS_UNWRITTEN, .violation = true};
     if (!unwritten) {
         oracle_set_input(&judge->oracle, &example->input);
-        judgement = oracle_judge(&judge->oracle, example->got);
+        judgement = oracle_judge(&judge->oracle, example->got, (u32)example->signals);
     }
     result_add(&judge->results[provider], example, &judgement);
 }
@@ -95,7 +97,8 @@ bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error) {
             if (!unwritten && !audit(judge, open, error))
                 return false;
             judge_one(judge, provider,
-                      &(Example){first_index + open->offset, open->input, open->got}, unwritten);
+                      &(Example){first_index + open->offset, open->input, open->got, open->signals},
+                      unwritten);
         }
         result_add_tally(&judge->results[provider], &findings->tallies[provider]);
         judge->results[provider].inputs += count;
@@ -107,7 +110,7 @@ bool judge_evaluate(Judge *judge, u32 count, Error *error) {
     for (int provider = 0; provider < judge->job->kernel_count; provider++)
         if (!judge->platform->ops->evaluate(judge->platform, judge->job, provider, judge->inputs,
                                             count, poison(judge, false), judge->outputs[provider],
-                                            error) ||
+                                            judge->signals[provider], error) ||
             !find_unwritten(judge, provider, count, error))
             return false;
     return true;
@@ -118,7 +121,8 @@ bool judge_inputs(Judge *judge, u64 first_index, u32 count, Error *error) {
         return false;
     for (u32 at = 0; at < count; at++)
         for (int provider = 0; provider < judge->job->kernel_count; provider++) {
-            Example example = {first_index + at, judge->inputs[at], judge->outputs[provider][at]};
+            Example example = {first_index + at, judge->inputs[at], judge->outputs[provider][at],
+                               judge->signals[provider][at]};
             judge_one(judge, provider, &example, judge->unwritten[provider][at]);
             judge->results[provider].inputs++;
         }

@@ -13,6 +13,7 @@ typedef struct {
     // Room for OPEN_CAPACITY inputs at a time.
     Input inputs[OPEN_CAPACITY], suspects[OPEN_CAPACITY];
     u64 outputs[MAX_COMPARED][OPEN_CAPACITY], second_outputs[OPEN_CAPACITY];
+    u32 signals[MAX_COMPARED][OPEN_CAPACITY];
     bool unwritten[MAX_COMPARED][OPEN_CAPACITY];
 } Judge;
 
@@ -28,5 +29,5 @@ bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error);
 // Without the screen: runs every provider on the first `count` of judge->inputs, and judges all.
 bool judge_inputs(Judge *judge, u64 first_index, u32 count, Error *error);
 
-// Only runs them, filling `outputs` and `unwritten`.
+// Only runs them, filling `outputs`, `signals` and `unwritten`.
 bool judge_evaluate(Judge *judge, u32 count, Error *error);

@@ -80,7 +80,7 @@ bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Er
         return fail(error, ERROR_USAGE, "'%s' is not an integer of 32 bits", text);
     bool negative = *text == '-';
     mpfr_abs(value, value, MPFR_RNDN);
-    *bits = round_to_format(layout, ROUND_NEAREST, value, negative, inexact).bits;
+    *bits = round_to_format(layout, ROUND_NEAREST, value, negative, inexact).truth.correct;
     if (mpfr_nan_p(value))
         *bits |= negative ? format_sign_bit(layout) : 0;
     else if (format_is_nan(layout, *bits))
@@ -132,7 +132,8 @@ const char *rounding_name(Rounding rounding) {
 const char *class_name(ResultClass result) {
     static const char *const NAMES[CLASS_COUNT] = {
         "nan-for-number", "number-for-nan", "inf-for-finite", "finite-for-inf", "zero-sign",
-        "wrong-sign",     "unwritten",      "numeric",        "correct",
+        "wrong-sign",     "unwritten",      "missing-flag",   "spurious-flag",  "missing-errno",
+        "spurious-errno", "numeric",        "flushed",        "correct",
     };
     return NAMES[result];
 }

@@ -7,8 +7,8 @@
 enum { SUM_PRECISION = 4400 };
 
 void oracle_init(Oracle *oracle, const Function *function, const Task *task) {
-    *oracle = (Oracle){.task = task, .format = format_of(function->signature.result)};
-    exact_init(&oracle->exact, function);
+    *oracle = (Oracle){.task = task, .format = result_format(setup_of(task))};
+    exact_init(&oracle->exact, function, task->rounding);
     mpfr_inits2(64, oracle->got, oracle->distance, NULL);
     mpfr_inits2(SUM_PRECISION, oracle->edge, oracle->factor, NULL);
 }
@@ -28,14 +28,6 @@ void oracle_set_input(Oracle *oracle, const Input *input) {
     exact_evaluate(exact, input);
     oracle->correct = round_to_format(oracle->format, oracle->task->rounding, exact->size,
                                       exact->negative, exact->inexact);
-}
-
-Bound oracle_bound(const Oracle *oracle) {
-    const Signature *signature = &oracle->task->signature;
-    double arguments[MAX_ARITY] = {0};
-    for (int i = 0; i < signature->arity; i++)
-        arguments[i] = format_value(format_of(signature->arguments[i]), oracle->input.bits[i]);
-    return bound_at(&oracle->task->rule, signature->arity, arguments);
 }
 
 // Turned so that the exact value is positive. An infinity counts as 2^(emax + 1).
@@ -99,7 +91,18 @@ static bool is_power_of_two(const Oracle *oracle) {
            mpfr_get_exp(exact->size) - 1 > oracle->format.min_exponent;
 }
 
-static bool exceeds_bound(Oracle *oracle, Bound bound, double error, double doubt) {
+static Truth rounded(const Oracle *oracle, Rounding rounding) {
+    const Exact *exact = &oracle->exact;
+    return round_to_format(oracle->format, rounding, exact->size, exact->negative, exact->inexact)
+        .truth;
+}
+
+static bool exceeds_bound(Oracle *oracle, Bound bound, u64 got, double error, double doubt) {
+    if (bound.metric == METRIC_FAITHFUL)
+        return !is_faithful(oracle->format, got, rounded(oracle, ROUND_DOWN),
+                            rounded(oracle, ROUND_UP));
+    if (bound.or_absolute > 0 && compare_error(oracle, bound.or_absolute, 0) <= 0)
+        return false;
     if (bound.metric == METRIC_RELATIVE)
         return exceeds_relative(oracle, bound.limit);
     if (bound.metric == METRIC_ABSOLUTE)
@@ -122,39 +125,47 @@ static u32 rank_error(Oracle *oracle, double error, double doubt) {
     return rank;
 }
 
-Judgement oracle_judge(Oracle *oracle, u64 got) {
-    Format format = oracle->format;
-    u64 correct = oracle->correct.bits;
-    Judgement judgement = {classify(format, got, correct), false, NO_RANK,
-                           steps_between(format, got, correct), correct};
-    Bound bound = oracle_bound(oracle);
-    Ruling ruling = rule_on(&oracle->task->rule, bound, judgement.result, judgement.steps,
-                            mpfr_inf_p(oracle->exact.size));
-    judgement.violation = ruling == RULING_FAIL;
-    bool ranked = format_is_finite(format, got) && format_is_finite(format, correct);
-    if (ranked && judgement.result == CLASS_CORRECT && oracle->correct.overflows) {
-        judgement.rank = rank_of(0);
-    } else if (ranked || ruling == RULING_BY_ERROR) {
-        set_got(oracle, got);
-        double doubt = 0;
-        double error = estimate_error(oracle, &doubt);
-        doubt = 2 * doubt + 0x1p-51 * error + 0x1p-1070;
-        if (ruling == RULING_BY_ERROR)
-            judgement.violation = exceeds_bound(oracle, bound, error, doubt);
-        if (ranked)
-            judgement.rank = rank_error(oracle, error, doubt);
-    }
-    return judgement;
+static Judgement judge_value(Oracle *oracle, u64 got) {
+    Setup setup = setup_of(oracle->task);
+    Bound bound = bound_for(setup, oracle->input);
+    Judgement out;
+    Pending pending =
+        begin_judgement(setup, oracle->input, got, oracle->correct.truth, bound, &out);
+    if (!pending.rank && !pending.bound)
+        return out;
+    set_got(oracle, got);
+    double doubt = 0;
+    double error = estimate_error(oracle, &doubt);
+    doubt = 2 * doubt + 0x1p-51 * error + 0x1p-1070;
+    if (pending.bound)
+        out.violation = exceeds_bound(oracle, bound, got, error, doubt);
+    if (pending.rank)
+        out.rank_low = out.rank_high = rank_error(oracle, error, doubt);
+    return out;
+}
+
+static Judgement probe_oracle(Setup setup, void *oracle, Input input, u64 got) {
+    (void)setup;
+    oracle_set_input(oracle, &input);
+    return judge_value(oracle, got);
+}
+
+Judgement oracle_judge(Oracle *oracle, u64 got, u32 signals) {
+    Input input = oracle->input;
+    Judgement found = judge_value(oracle, got);
+    finish_judgement(setup_of(oracle->task), input, got, signals, &found, probe_oracle, oracle);
+    oracle_set_input(oracle, &input);
+    return found;
 }
 
 double oracle_ulp(Oracle *oracle, u64 got) {
     Format format = oracle->format;
-    u64 correct = oracle->correct.bits;
-    bool right = classify(format, got, correct) == CLASS_CORRECT;
-    if (right && (!format_is_finite(format, got) || oracle->correct.overflows))
+    Truth truth = oracle->correct.truth;
+    bool right = classify(format, got, truth.correct) == CLASS_CORRECT;
+    if ((right && (!format_is_finite(format, got) || truth.overflows || truth.infinite)) ||
+        is_other_right_answer(setup_of(oracle->task), oracle->input, got, truth.correct))
         return 0;
-    if (format_is_nan(format, got) || format_is_nan(format, correct) ||
-        mpfr_inf_p(oracle->exact.size))
+    if (format_is_nan(format, got) || format_is_nan(format, truth.correct) || truth.infinite)
         return INFINITE;
     set_got(oracle, got);
     double doubt = 0;

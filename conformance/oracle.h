@@ -4,14 +4,6 @@
 #include "conformance/exact.h"
 #include "device_code/settle.h"
 
-typedef struct {
-    ResultClass result;
-    bool violation;
-    u32 rank;  // NO_RANK unless got and the correct result are finite
-    u64 steps; // unless either is NaN
-    u64 correct;
-} Judgement;
-
 // One for each thread.
 typedef struct {
     const Task *task;
@@ -30,13 +22,12 @@ void oracle_clear(Oracle *oracle);
 // The calls below are about this input. Giving the same one again is free.
 void oracle_set_input(Oracle *oracle, const Input *input);
 
-Judgement oracle_judge(Oracle *oracle, u64 got);
+// `signals` are the flags and errno of the call, if the rule checks them.
+Judgement oracle_judge(Oracle *oracle, u64 got, u32 signals);
 
 // The error in ulps, rounded to a double and saturating at DBL_MAX. Infinite for a NaN mismatch or
 // a missed pole.
 double oracle_ulp(Oracle *oracle, u64 got);
-
-Bound oracle_bound(const Oracle *oracle);
 
 // Whether a screen's answer holds the exact value, as enclosure.h defines that.
 bool oracle_is_inside(Oracle *oracle, Interval interval);

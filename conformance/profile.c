@@ -16,6 +16,14 @@ bool builtin_profile_name(int index, char name[PROFILE_TEXT]) {
     return print_to(name, PROFILE_TEXT, "%.*s", (int)strcspn(file, "."), file);
 }
 
+const char *builtin_profile_text(const char *name) {
+    char known[PROFILE_TEXT];
+    for (int i = 0; builtin_profile_name(i, known); i++)
+        if (same_text(known, name))
+            return PROFILE_FILES[i].text;
+    return NULL;
+}
+
 static bool load_file(Profile *profile, const char *path, Error *error) {
     Text contents = {0};
     PRINT_TO(profile->name, "%s", base_name(path));
@@ -33,9 +41,9 @@ bool profile_load(Profile *profile, const char *name_or_path, Error *error) {
     *profile = (Profile){0};
     char name[PROFILE_TEXT];
     char names[4 * PROFILE_TEXT] = "";
+    if (builtin_profile_text(name_or_path) != NULL)
+        return profile_parse(profile, builtin_profile_text(name_or_path), name_or_path, error);
     for (int i = 0; builtin_profile_name(i, name); i++) {
-        if (same_text(name, name_or_path))
-            return profile_parse(profile, PROFILE_FILES[i].text, name, error);
         print_to(names + strlen(names), sizeof names - strlen(names), "%s%s", i > 0 ? ", " : "",
                  name);
     }
@@ -63,7 +71,8 @@ void profile_free(Profile *profile) {
 }
 
 static bool allows_an_error(const Clause *clause) {
-    return clause->metric != METRIC_CORRECTLY_ROUNDED && (clause->limit > 0 || clause->slope != 0);
+    return clause->metric != METRIC_CORRECTLY_ROUNDED &&
+           (clause->limit > 0 || clause->slope != 0 || clause->metric == METRIC_FAITHFUL);
 }
 
 Rule profile_rule(const Profile *profile, const Function *function, Rounding rounding,

@@ -37,6 +37,9 @@ void profile_free(Profile *profile);
 // The built-in profiles, by index from 0; false past the last.
 bool builtin_profile_name(int index, char name[PROFILE_TEXT]);
 
+// NULL if there is none of that name.
+const char *builtin_profile_text(const char *name);
+
 typedef struct {
     char text[MAX_CLAUSES * PROFILE_TEXT];
 } RuleText;

@@ -37,6 +37,20 @@ static bool parse_switch(const char *value, const char *off, const char *on, boo
            fail(error, ERROR_USAGE, "expected '%s' or '%s', not '%s'", off, on, value);
 }
 
+static bool add_row(Profile *profile, const ProfileRow *row, Error *error);
+
+// NOLINTBEGIN(misc-no-recursion): a built-in profile may fall back on another, in no circle
+static bool add_rows_of(Profile *profile, const char *name, Error *error) {
+    const char *text = builtin_profile_text(name);
+    Profile other = {0};
+    bool added = text != NULL ? profile_parse(&other, text, name, error)
+                              : fail(error, ERROR_USAGE, "'%s' is not a built-in profile", name);
+    for (size_t i = 0; added && i < other.row_count; i++)
+        added = add_row(profile, &other.rows[i], error);
+    profile_free(&other);
+    return added;
+}
+
 static bool parse_setting(Profile *profile, const char *key, char *value, Error *error) {
     const struct {
         const char *key;
@@ -57,6 +71,12 @@ static bool parse_setting(Profile *profile, const char *key, char *value, Error 
         return parse_forgiven(&profile->policy, value, error);
     if (same_text(key, "gap-at-power-of-two"))
         return parse_switch(value, "above", "below", &profile->policy.smaller_gap, error);
+    if (same_text(key, "exceptions"))
+        return parse_switch(value, "annex-f", "ieee", &profile->policy.ieee_exceptions, error);
+    if (same_text(key, "subnormals"))
+        return parse_switch(value, "kept", "may-flush", &profile->policy.ftz, error);
+    if (same_text(key, "otherwise"))
+        return add_rows_of(profile, value, error);
     if (same_text(key, "rounding"))
         return parse_switch(value, "all", "nearest", &profile->nearest_only, error);
     return fail(error, ERROR_USAGE, "unknown setting '%s'", key);
@@ -106,8 +126,21 @@ static bool check_clause_counts(const Profile *profile, const ProfileRow *row, E
     return true;
 }
 
+static bool add_row(Profile *profile, const ProfileRow *row, Error *error) {
+    enum { MAX_ROWS = 1024 };
+    if (profile->row_count == MAX_ROWS)
+        return fail(error, ERROR_USAGE, "more than %d rows", MAX_ROWS);
+    if (!check_clause_counts(profile, row, error))
+        return false;
+    ProfileRow *rows = realloc(profile->rows, (profile->row_count + 1) * sizeof *row);
+    if (rows == NULL)
+        return fail_for_memory(error);
+    rows[profile->row_count++] = *row;
+    profile->rows = rows;
+    return true;
+}
+
 static bool parse_row(Profile *profile, char *names, const char *bound, u32 formats, Error *error) {
-    enum { MAX_ROWS = 4096 };
     ProfileRow row = {.formats = formats};
     if (*names == '\0')
         return fail(error, ERROR_USAGE, "expected functions before the colon");
@@ -117,16 +150,7 @@ static bool parse_row(Profile *profile, char *names, const char *bound, u32 form
     }
     if (!PRINT_TO(row.text, "%s", bound))
         return fail(error, ERROR_USAGE, "the bound is longer than %d bytes", PROFILE_TEXT - 1);
-    if (!parse_clause(bound, &row.clause, error) || !check_clause_counts(profile, &row, error))
-        return false;
-    if (profile->row_count == MAX_ROWS)
-        return fail(error, ERROR_USAGE, "more than %d rows", MAX_ROWS);
-    ProfileRow *rows = realloc(profile->rows, (profile->row_count + 1) * sizeof row);
-    if (rows == NULL)
-        return fail_for_memory(error);
-    rows[profile->row_count++] = row;
-    profile->rows = rows;
-    return true;
+    return parse_clause(bound, &row.clause, error) && add_row(profile, &row, error);
 }
 
 static bool parse_line(Profile *profile, char *line, u32 *formats, Error *error) {
@@ -165,3 +189,4 @@ bool profile_parse(Profile *profile, const char *text, const char *origin, Error
     }
     return true;
 }
+// NOLINTEND(misc-no-recursion)

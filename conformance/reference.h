@@ -5,7 +5,15 @@
 
 #include <mpfr.h>
 
+#include "device_code/measure.h"
 #include "providers/function.h"
 
-// Sets `value` to the result rounded toward zero at its precision. Returns whether that is inexact.
-bool reference_value(OperationId operation, mpfr_t value, mpfr_t arguments[MAX_ARITY]);
+typedef struct {
+    mpfr_t arguments[MAX_ARITY];
+    Format format;     // for nextafter
+    Rounding rounding; // for rint, and the sign of a zero sum
+} Question;
+
+// Sets `value` to the result rounded toward zero at its precision, which must be 53 bits or more.
+// Returns whether that is inexact.
+bool reference_value(OperationId operation, mpfr_t value, const Question *question);

@@ -1,16 +1,17 @@
 #include "conformance/request.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "conformance/numbers.h"
 #include "conformance/roster.h"
 
 static void add_function(Request *request, const Function *function) {
-    for (int i = 0; i < request->function_count; i++)
-        if (request->functions[i] == function)
+    for (int i = 0; i < request->case_count; i++)
+        if (request->cases[i].function == function)
             return;
-    request->functions[request->function_count++] = function;
+    request->cases[request->case_count++] = (Case){function, NULL, request->inputs};
 }
 
 static bool matches(const char *word, const Function *function) {
@@ -54,27 +55,68 @@ bool parse_input(const Request *request, const Function *function, Input *input,
         if (!parse_value(signature->arguments[i], request->arguments[i], &input->bits[i], NULL,
                          error))
             return false;
-    return true;
+    return check_feasible(function, input, error);
 }
 
-bool check_request(const Request *request, Error *error) {
-    for (int i = 0; i < request->provider_count; i++)
-        if (!check_provider_name(request->providers[i], error))
-            return false;
-    for (int i = 0; i < request->function_count; i++) {
-        Input input;
-        InputPlan plan = {0};
-        bool sound = request->argument_count > 0
-                         ? parse_input(request, request->functions[i], &input, error)
-                         : plan_inputs(&request->inputs, request->functions[i], &plan, error);
-        input_plan_free(&plan);
-        if (!sound)
-            return false;
+static bool check_arguments(const Request *request, const Function *function, Text *notes,
+                            Error *error) {
+    Input input;
+    if (!parse_input(request, function, &input, error))
+        return false;
+    for (int i = 0; i < request->argument_count; i++) {
+        FormatId format = function->signature.arguments[i];
+        bool rounded = false;
+        if (parse_value(format, request->arguments[i], &input.bits[i], &rounded, error) && rounded)
+            text_print(notes, "note: %s was rounded to %s\n", request->arguments[i],
+                       value_text(format, input.bits[i]).text);
     }
     return true;
 }
 
+static bool check_case(const Case *wanted, Text *notes, Error *error) {
+    InputPlan plan;
+    bool sound = check_inputs(&wanted->inputs, wanted->function, &plan, error);
+    if (sound && plan.rounded_count > 0)
+        text_print(notes, "note: %llu values of %s had to be rounded to %s; %s\n",
+                   (unsigned long long)plan.rounded_count, wanted->inputs.file,
+                   format_name(wanted->function->format), plan.first_rounded);
+    input_plan_free(&plan);
+    return sound;
+}
+
+// A large file is not read again for each function of the same kind.
+static bool is_like_an_earlier(const Request *request, const Case *wanted) {
+    for (const Case *other = request->cases; other < wanted && request->suite_text == NULL; other++)
+        if (memcmp(other->function->signature.arguments, wanted->function->signature.arguments,
+                   sizeof other->function->signature.arguments) == 0 &&
+            other->function->signature.arity == wanted->function->signature.arity)
+            return true;
+    return false;
+}
+
+bool check_request(const Request *request, Text *notes, Error *error) {
+    for (int i = 0; i < request->provider_count; i++)
+        if (!check_provider_name(request->providers[i], error))
+            return false;
+    for (const Case *wanted = request->cases; wanted < request->cases + request->case_count;
+         wanted++)
+        if (!is_like_an_earlier(request, wanted) &&
+            !(request->argument_count > 0 ? check_arguments(request, wanted->function, notes, error)
+                                          : check_case(wanted, notes, error)))
+            return false;
+    return true;
+}
+
+void request_free(Request *request) {
+    profile_free(&request->profile);
+    free(request->suite_text);
+}
+
 Task task_for(const Request *request, const Function *function, Rounding rounding) {
-    return (Task){function->signature, rounding,
-                  profile_rule(&request->profile, function, rounding, NULL)};
+    Task task = {function->id, function->signature, rounding,
+                 profile_rule(&request->profile, function, rounding, NULL)};
+    task.rule.ftz |= request->ftz;
+    task.rule.saturates = request->saturates;
+    task.rule.checked_signals = request->checked_signals;
+    return task;
 }

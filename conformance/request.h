@@ -7,18 +7,27 @@
 
 enum { MAX_PROVIDERS = 32 };
 
+// A function, and the inputs that it gets.
 typedef struct {
-    const Function *functions[FUNCTION_COUNT];
-    int function_count;
+    const Function *function;
+    const char *variant; // tells apart two cases of one function, in a named suite
+    InputRequest inputs;
+} Case;
+
+typedef struct {
+    Case cases[FUNCTION_COUNT];
+    int case_count;
+    char *suite_text;                     // which a named suite's cases point into
     const char *providers[MAX_PROVIDERS]; // NAME, NAME:PLATFORM or all
     int provider_count;
     ProviderOptions provider_options;
     Profile profile;
     bool roundings[ROUNDING_COUNT];
-    bool mpfr_only;
+    bool mpfr_only, ftz, saturates;
+    u32 checked_signals;
     int threads, device;
-    InputRequest inputs;
-    // If set, the one input to evaluate, in place of `inputs`.
+    InputRequest inputs; // for the cases to come
+                         // If set, the one input to evaluate, in place of `inputs`.
     const char *arguments[MAX_ARITY];
     int argument_count;
 } Request;
@@ -27,8 +36,11 @@ typedef struct {
 // *literal says whether it was a plain name.
 bool choose_functions(Request *request, const char *word, u32 formats, bool *literal, Error *error);
 
-// Finds what is wrong with a request before anything runs.
-bool check_request(const Request *request, Error *error);
+// Finds what is wrong with a request before anything runs. Appends lines to `notes` on what had to
+// be rounded.
+bool check_request(const Request *request, Text *notes, Error *error);
+
+void request_free(Request *request);
 
 bool parse_input(const Request *request, const Function *function, Input *input, Error *error);
 

@@ -29,17 +29,22 @@ void result_add(Result *result, const Example *example, const Judgement *judgeme
         result->violations++;
         keep_if_early(&result->violation_examples, 1, example);
     }
-    if ((int)judgement->result < FAULT_COUNT) {
-        result->faults[judgement->result]++;
-        keep_if_early(&result->fault_examples[judgement->result], EXAMPLES_KEPT, example);
-    }
-    if (judgement->rank != NO_RANK)
-        keep_if_worst(result, judgement->rank, example, judgement->steps);
+    for (int fault = 0; judgement->faults >> fault != 0; fault++)
+        if ((judgement->faults >> fault & 1) != 0) {
+            result->faults[fault]++;
+            keep_if_early(&result->fault_examples[fault], EXAMPLES_KEPT, example);
+        }
+    result->flushed += judgement->result == CLASS_FLUSHED;
+    result->shows_flushing |= judgement->shows_flushing;
+    if (judgement->rank_high != NO_RANK)
+        keep_if_worst(result, judgement->rank_high, example, judgement->steps);
 }
 
 void result_add_tally(Result *result, const Tally *tally) {
     result->misrounded += tally->misrounded;
     result->violations += tally->violations;
+    result->flushed += tally->flushed;
+    result->shows_flushing |= tally->shows_flushing != 0;
     for (int fault = 0; fault < FAULT_COUNT; fault++)
         result->faults[fault] += tally->faults[fault];
     if (tally->max_steps > result->max_steps)
@@ -50,6 +55,8 @@ void result_merge(Result *result, const Result *more) {
     result->inputs += more->inputs;
     result->misrounded += more->misrounded;
     result->violations += more->violations;
+    result->flushed += more->flushed;
+    result->shows_flushing |= more->shows_flushing;
     if (more->violation_examples.count > 0)
         keep_if_early(&result->violation_examples, 1, &more->violation_examples.first[0]);
     for (int fault = 0; fault < FAULT_COUNT; fault++) {

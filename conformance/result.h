@@ -9,6 +9,7 @@ typedef struct {
     u64 index;
     Input input;
     u64 got;
+    u64 signals;
 } Example;
 
 // Those of lowest index, in order.
@@ -18,7 +19,8 @@ typedef struct {
 } Examples;
 
 typedef struct {
-    u64 inputs, misrounded, violations, faults[FAULT_COUNT];
+    u64 inputs, misrounded, violations, flushed, faults[FAULT_COUNT];
+    bool shows_flushing;
     u64 max_steps;
     u32 worst_rank; // NO_RANK: there is no worst
     Example worst;

@@ -9,13 +9,13 @@
 enum { RESULTS_VERSION = 1 };
 
 // The fields that identify a row. A NULL provider is a claimed result.
-json_t *row_new(const Function *function, const Provider *provider, Rounding rounding);
+json_t *row_new(const Case *wanted, const Provider *provider, Rounding rounding);
 
 // For the verdicts `skipped` and `error`.
 void row_set_not_run(json_t *row, const char *verdict, const char *reason);
 
-void row_set_result(json_t *row, const Request *request, const Sweep *sweep,
-                    const SweepOutcome *outcome, int provider);
+void row_set_result(json_t *row, const Request *request, const InputRequest *inputs,
+                    const Sweep *sweep, const SweepOutcome *outcome, int provider);
 
 // A row of `eval`.
 void row_set_evaluation(json_t *row, const Request *request, const Function *function,

@@ -28,6 +28,7 @@ typedef struct {
 
 // A job, and who each of its kernels is from.
 typedef struct {
+    const Case *wanted;
     Job job;
     Platform *platform;
     const Provider *providers[MAX_COMPARED];
@@ -47,7 +48,7 @@ static void form_groups(Suite *suite) {
     for (int rounding = 0; rounding < ROUNDING_COUNT; rounding++)
         if (suite->request->roundings[rounding])
             suite->roundings[suite->rounding_count++] = (Rounding)rounding;
-    suite->step_count = suite->request->function_count * suite->rounding_count * suite->group_count;
+    suite->step_count = suite->request->case_count * suite->rounding_count * suite->group_count;
 }
 
 int suite_step_count(const Request *request, const Roster *roster) {
@@ -62,12 +63,11 @@ static bool add_kernel(Step *step, Entrant *entrant, Error *error) {
         *error = entrant->why_not;
         return false;
     }
-    if (job->task.rounding != ROUND_NEAREST && entrant->provider.platform != PLATFORM_CPU)
-        return fail(error, ERROR_ABSENT, "on a GPU, %s claims no rounding mode but nearest",
-                    job->function->symbol);
+    if (job->task.rule.checked_signals != 0 && entrant->provider.platform != PLATFORM_CPU)
+        return fail(error, ERROR_ABSENT, "a GPU has no exception flags or errno for --check");
     Kernel *kernel = &job->kernels[job->kernel_count];
-    if (!provider_kernel(&entrant->provider, job->function, step->platform->target, kernel,
-                         error)) {
+    if (!provider_kernel(&entrant->provider, job->function, job->task.rounding,
+                         step->platform->target, kernel, error)) {
         text_free(&kernel->code);
         return false;
     }
@@ -80,20 +80,20 @@ static void prepare(Suite *suite, Cursor cursor, Step *step, json_t *refusals) {
     const Request *request = suite->request;
     const Group *group = &suite->groups[cursor.step % suite->group_count];
     Rounding rounding = suite->roundings[cursor.step / suite->group_count % suite->rounding_count];
-    const Function *function =
-        request->functions[cursor.step / suite->group_count / suite->rounding_count];
     memset(step, 0, sizeof *step);
+    step->wanted = &request->cases[cursor.step / suite->group_count / suite->rounding_count];
+    const Function *function = step->wanted->function;
     step->platform = &suite->roster->platforms[group->members[0]->provider.platform];
     step->job.function = function;
     step->job.task = task_for(request, function, rounding);
-    step->job.screened =
-        !request->mpfr_only && request->argument_count == 0 && step->platform->can_screen;
+    step->job.screened = !request->mpfr_only && request->argument_count == 0 &&
+                         step->platform->can_screen && function->operation->has_screen;
     for (int i = 0; i < group->count; i++) {
         Error error;
         if ((cursor.member >= 0 && cursor.member != i) ||
             add_kernel(step, group->members[i], &error))
             continue;
-        json_t *row = row_new(function, &group->members[i]->provider, rounding);
+        json_t *row = row_new(step->wanted, &group->members[i]->provider, rounding);
         row_set_not_run(row, error.kind == ERROR_ABSENT ? "skipped" : "error", error.message);
         json_array_append_new(refusals, row);
     }
@@ -129,10 +129,19 @@ static bool sweep_step(const Suite *suite, Step *step, const InputPlan *plan, js
                    suite->listener->progress,
                    suite->listener->context};
     SweepOutcome outcome;
+    enum { SLOW_SECONDS = 10 };
+    double estimate = step->job.screened ? 0 : sweep_estimate(&sweep);
+    if (estimate > SLOW_SECONDS) {
+        const char *why = suite->request->mpfr_only    ? "--oracle mpfr"
+                          : step->platform->can_screen ? "it has no screen"
+                                                       : "this CPU cannot screen";
+        suite->listener->slow(suite->listener->context, why, estimate);
+    }
     if (!sweep_run(&sweep, &outcome, error))
         return false;
     for (int i = 0; i < step->job.kernel_count; i++)
-        row_set_result(json_array_get(rows, (size_t)i), suite->request, &sweep, &outcome, i);
+        row_set_result(json_array_get(rows, (size_t)i), suite->request, &step->wanted->inputs,
+                       &sweep, &outcome, i);
     return true;
 }
 
@@ -144,7 +153,7 @@ static bool evaluate_step(const Suite *suite, Step *step, json_t *rows, Error *e
     bool done = parse_input(suite->request, job->function, &judge->inputs[0], error) &&
                 judge_evaluate(judge, 1, error);
     for (int i = 0; done && i < job->kernel_count; i++) {
-        Example example = {0, judge->inputs[0], judge->outputs[i][0]};
+        Example example = {0, judge->inputs[0], judge->outputs[i][0], judge->signals[i][0]};
         row_set_evaluation(json_array_get(rows, (size_t)i), suite->request, job->function,
                            job->task.rounding, &example, judge->unwritten[i][0]);
     }
@@ -157,9 +166,9 @@ static bool run_kernels(const Suite *suite, Cursor cursor, Step *step, json_t *r
     Job *job = &step->job;
     InputPlan plan = {0};
     for (int i = 0; i < job->kernel_count; i++)
-        json_array_append_new(rows, row_new(job->function, step->providers[i], job->task.rounding));
-    bool done =
-        request->argument_count > 0 || plan_inputs(&request->inputs, job->function, &plan, error);
+        json_array_append_new(rows, row_new(step->wanted, step->providers[i], job->task.rounding));
+    bool done = request->argument_count > 0 ||
+                plan_inputs(&step->wanted->inputs, job->function, &plan, error);
     suite->listener->begin(suite->listener->context, cursor, rows, plan.count);
     const PlatformOps *ops = step->platform->ops;
     done = done && (ops->load == NULL || ops->load(step->platform, job, error)) &&

@@ -15,6 +15,8 @@ typedef struct {
     void (*begin)(void *context, Cursor cursor, json_t *rows, u64 inputs);
     // Often, with the number of those inputs done; also while compiling. From one thread at a time.
     void (*progress)(void *context, u64 done);
+    // Before a step that will be slow, with an estimate.
+    void (*slow)(void *context, const char *why, double seconds);
     // The rows are lent.
     void (*row)(void *context, json_t *row);
     void *context;

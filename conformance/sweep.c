@@ -193,7 +193,9 @@ static void walk(Run *run, Pass pass) {
     const Sweep *sweep = run->sweep;
     const Platform *platform = sweep->platform;
     u64 threads = (u64)sweep->threads;
-    pass.span_size = UNSCREENED_SPAN;
+    // Orders of Bessel functions can take a second each, and progress must still be heard.
+    pass.span_size =
+        sweep->job->function->operation->has_screen ? UNSCREENED_SPAN : UNSCREENED_SPAN / 64;
     if (sweep->job->screened && platform->useful_threads > 0) {
         threads = threads < (u64)platform->useful_threads ? threads : (u64)platform->useful_threads;
         pass.span_size = platform->span_size;
@@ -258,4 +260,27 @@ bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
     walk_plan(&run, false);
     outcome->seconds = seconds_now() - start;
     return !run.failed && check_repeatable(&run, error);
+}
+
+double sweep_estimate(const Sweep *sweep) {
+    enum { MOST_SAMPLES = 2000 };
+    const Job *job = sweep->job;
+    Oracle oracle;
+    oracle_init(&oracle, job->function, &job->task);
+    double total = 0;
+    for (const InputPart *part = sweep->plan->parts;
+         part < sweep->plan->parts + sweep->plan->part_count; part++) {
+        double start = seconds_now();
+        u64 samples = 0;
+        for (; samples < MOST_SAMPLES && samples < part->count / 16 && seconds_now() - start < 0.3;
+             samples++) {
+            Input input = generate_input(&part->generator, job->task.signature,
+                                         splitmix64(samples) % part->count);
+            oracle_set_input(&oracle, &input);
+            oracle_judge(&oracle, oracle.correct.truth.correct, 0);
+        }
+        total += samples > 0 ? (seconds_now() - start) / (double)samples * (double)part->count : 0;
+    }
+    oracle_clear(&oracle);
+    return total / (sweep->threads < available_cores() ? sweep->threads : available_cores());
 }

@@ -22,3 +22,6 @@ typedef struct {
 } SweepOutcome;
 
 bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error);
+
+// Seconds that MPFR alone would take, from a moment's sample of the inputs.
+double sweep_estimate(const Sweep *sweep);

@@ -1,6 +1,7 @@
 // The build defines LANES, WIDE, and CPU_SCREEN, the name of this variant.
 #include "device_code/cpu_screen.h"
 
+#include "device_code/long_way.h"
 #include "device_code/screens/screens.h"
 #include "device_code/sieve.h"
 
@@ -32,8 +33,13 @@ static void widen(FormatId format, const void *restrict packed, Column *restrict
     }
 }
 
+typedef void EncloseLoop(const Column *x, u32 count, Format format, Rounding rounding,
+                         Enclosures *out);
+
 #define ENCLOSE_LOOP(id, name, result, shape, screen, ...)                                       \
-    static void enclose_##id(const Column *restrict x, u32 count, Enclosures *restrict out) {    \
+    static void enclose_##id(const Column *restrict x, u32 count, Format format,                 \
+                             Rounding rounding, Enclosures *restrict out) {                      \
+        (void)x, (void)format, (void)rounding;                                                   \
         for (u32 at = 0; at < count; at += LANES) {                                              \
             Enclosure value =                                                                    \
                 SCREEN_##shape(screen, load(x[0].at, at), load(x[1].at, at), load(x[2].at, at)); \
@@ -47,14 +53,25 @@ static void widen(FormatId format, const void *restrict packed, Column *restrict
 OPERATION_TABLE(ENCLOSE_LOOP)
 
 #define ENCLOSE_ENTRY(id, ...) enclose_##id,
-static void (*const ENCLOSE_LOOPS[])(const Column *, u32,
-                                     Enclosures *) = {OPERATION_TABLE(ENCLOSE_ENTRY)};
+static EncloseLoop *const ENCLOSE_LOOPS[] = {OPERATION_TABLE(ENCLOSE_ENTRY)};
 
-static void enclose_block(OperationId operation, Signature signature, CpuBlock *block) {
+static void enclose_block(const Task *task, CpuBlock *block) {
     Column arguments[MAX_ARITY];
-    for (int i = 0; i < signature.arity; i++)
-        widen(signature.arguments[i], block->arguments[i], &arguments[i]);
-    ENCLOSE_LOOPS[operation](arguments, block->count, &block->values);
+    for (int i = 0; i < task->signature.arity; i++)
+        widen(task->signature.arguments[i], block->arguments[i], &arguments[i]);
+    ENCLOSE_LOOPS[task->operation](arguments, block->count, format_of(task->signature.arguments[0]),
+                                   task->rounding, &block->values);
+}
+
+OUT_OF_LINE Interval interval_at(Setup setup, Input input) {
+    Column arguments[MAX_ARITY];
+    Enclosures values;
+    for (int i = 0; i < MAX_ARITY; i++)
+        store(arguments[i].at, 0, SPREAD(argument_value(setup.signature, input, i)));
+    ENCLOSE_LOOPS[setup.operation](arguments, 1, format_of(setup.signature.arguments[0]),
+                                   setup.rounding, &values);
+    return (Interval){values.base[0], values.remainder[0], values.radius[0],
+                      WIDE ? values.scale[0] : 0};
 }
 
 // Sets a bit in left[at / LANES] for each lane that the sieve cannot take, and returns how many
@@ -81,7 +98,37 @@ INLINE u32 sift_block(Format format, Rounding rounding, const CpuBlock *block,
     return misrounded;
 }
 
+INLINE void tally_lane_as(Setup setup, const CpuBlock *block, u32 at, u32 provider,
+                          Findings *findings) {
+    OpenInput input = block_input(setup.signature, block, at);
+    input.got = format_load(format_of(setup.signature.result), block->results, at);
+    input.provider = provider;
+    input.signals = block->signals[at];
+    Counts counts = tally_input(setup, findings, &input);
+    findings->tallies[provider].misrounded += counts.misrounded;
+    findings->tallies[provider].violations += counts.violations;
+}
+
+// The usual case gets a copy in which the formats are constant.
+static void tally_lane(const Task *task, const CpuBlock *block, u32 at, u32 provider,
+                       Findings *findings) {
+    const FormatId usual = WIDE ? FORMAT_F64 : FORMAT_F32;
+    Setup setup = setup_of(task);
+    if (setup.signature.arguments[0] == usual && setup.signature.arguments[1] == usual &&
+        setup.signature.result == usual) {
+        setup.signature = make_signature(usual, setup.signature.arity, -1, false);
+        tally_lane_as(setup, block, at, provider, findings);
+    } else {
+        tally_lane_as(setup, block, at, provider, findings);
+    }
+}
+
 static void tally_block(const Task *task, const CpuBlock *block, u32 provider, Findings *findings) {
+    if (task->rule.checked_signals != 0) { // the sieve looks only at values
+        for (u32 at = 0; at < block->count; at++)
+            tally_lane(task, block, at, provider, findings);
+        return;
+    }
     Format format = format_of(task->signature.result);
     Tally *tally = &findings->tallies[provider];
     Limits limits = limits_from(tally, tolerance_of(&task->rule), block->start);
@@ -101,14 +148,7 @@ static void tally_block(const Task *task, const CpuBlock *block, u32 provider, F
     for (u32 word = 0; word < CPU_BLOCK / LANES / 8; word++)
         for (u64 bits = left.words[word]; bits != 0; bits &= bits - 1) {
             u32 bit = (u32)__builtin_ctzll(bits);
-            u32 at = (8 * word + bit / 8) * LANES + bit % 8;
-            OpenInput input = block_input(task->signature, block, at);
-            input.got = format_load(format, block->results, at);
-            input.provider = provider;
-            Counts counts =
-                tally_input(task->signature, task->rounding, &task->rule, findings, &input);
-            tally->misrounded += counts.misrounded;
-            tally->violations += counts.violations;
+            tally_lane(task, block, (8 * word + bit / 8) * LANES + bit % 8, provider, findings);
         }
 }
 

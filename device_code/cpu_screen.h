@@ -17,13 +17,14 @@ typedef struct {
 typedef struct {
     _Alignas(64) u64 arguments[MAX_ARITY][CPU_BLOCK];
     u64 results[CPU_BLOCK]; // of one provider at a time
+    u32 signals[CPU_BLOCK]; // of those results, if the rule checks any
     Enclosures values;
     u32 start, count; // offsets in the span
 } CpuBlock;
 
 typedef struct {
     // Fills block->values.
-    void (*enclose)(OperationId operation, Signature signature, CpuBlock *block);
+    void (*enclose)(const Task *task, CpuBlock *block);
     void (*tally)(const Task *task, const CpuBlock *block, u32 provider, Findings *findings);
 } CpuScreen;
 

@@ -32,6 +32,9 @@ typedef struct {
 #define FLAT_LINEAR (WIDE ? 0x1p-70 : 0x1p-40)
 #define FLAT_QUADRATIC (WIDE ? 0x1p-35 : 0x1p-20)
 
+// Below this, c x (1 + O(x)) is c x to within u.
+#define PROPORTIONAL_BELOW (WIDE ? 0x1p-90 : 0x1p-60)
+
 INLINE Enclosure enclosure(Doubles base, Doubles remainder, Doubles radius) {
     Enclosure result = {base, remainder, radius, SPREAD(0.0)};
     return result;
@@ -84,6 +87,19 @@ INLINE Enclosure choose(Mask mask, Enclosure a, Enclosure b) {
     if (WIDE)
         result.scale = pick(mask, a.scale, b.scale);
     return result;
+}
+
+// value 2^exponent, for a value between 2^-120 and 2^320 and any exponent.
+INLINE Enclosure within_limits(Enclosure value, Doubles exponent) {
+    Doubles total = exponent + exponent_of(value.base);
+    Enclosure limit = flipped(choose(total > 0, huge(), tiny()), sign_of(value.base));
+    return choose((total > HUGE_EXPONENT) | (total < TINY_EXPONENT - 1), limit,
+                  scaled(value, exponent));
+}
+
+// Undoes moderate() on a product or quotient.
+INLINE Enclosure limited(Enclosure value, Doubles exponent) {
+    return WIDE ? within_limits(value, exponent) : value;
 }
 
 // A hair's breadth from base, on the side of `side`'s sign.

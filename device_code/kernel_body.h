@@ -5,12 +5,29 @@
 // A result that comes back through a pointer goes straight to `out`, so that the checker sees it if
 // the function never writes it.
 #define CALL_UNARY(f, x, y, z, out) (out) = f(x)
+#define CALL_BINARY(f, x, y, z, out) (out) = f(x, y)
+#define CALL_TERNARY(f, x, y, z, out) (out) = f(x, y, z)
+#define CALL_INT_FIRST CALL_BINARY
+#define CALL_INT_SECOND CALL_BINARY
+#define CALL_TO_INT CALL_UNARY
 #define CALL_SINCOS_SIN(f, x, y, z, out) \
     VALUE_TYPE(out) other;               \
     f(x, &(out), &other)
 #define CALL_SINCOS_COS(f, x, y, z, out) \
     VALUE_TYPE(out) other;               \
     f(x, &other, &(out))
+#define CALL_FREXP_FRACTION(f, x, y, z, out) \
+    int other;                               \
+    (out) = f(x, &other)
+#define CALL_FREXP_EXPONENT(f, x, y, z, out) f(x, &(out))
+#define CALL_MODF_FRACTION(f, x, y, z, out) \
+    VALUE_TYPE(out) other;                  \
+    (out) = f(x, &other)
+#define CALL_MODF_INTEGRAL CALL_FREXP_EXPONENT
+#define CALL_REMQUO_REMAINDER(f, x, y, z, out) \
+    int other;                                 \
+    (out) = f(x, y, &other)
+#define CALL_REMQUO_QUOTIENT(f, x, y, z, out) f(x, y, &(out))
 
 #if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
 #define KERNEL extern "C" __global__

@@ -14,7 +14,12 @@ typedef enum {
     CLASS_ZERO_SIGN,
     CLASS_WRONG_SIGN,
     CLASS_UNWRITTEN,
+    CLASS_MISSING_FLAG,
+    CLASS_SPURIOUS_FLAG,
+    CLASS_MISSING_ERRNO,
+    CLASS_SPURIOUS_ERRNO,
     CLASS_NUMERIC,
+    CLASS_FLUSHED,
     CLASS_CORRECT,
     CLASS_COUNT
 } ResultClass;
@@ -32,7 +37,8 @@ INLINE bool rounds_away_from_zero(Rounding rounding, bool negative) {
 // What a finite value beyond the format's range rounds to.
 INLINE u64 overflow_result(Format format, Rounding rounding, bool negative) {
     bool to_infinity = rounding == ROUND_NEAREST || rounds_away_from_zero(rounding, negative);
-    return format_encode(format, negative, format_largest(format) + to_infinity);
+    return format_encode(format, negative,
+                         format_largest(format) + (to_infinity && !format.saturates));
 }
 
 INLINE ResultClass classify(Format format, u64 got, u64 correct) {

@@ -11,6 +11,7 @@ typedef enum {
     METRIC_ABSOLUTE,
     METRIC_RELATIVE,
     METRIC_CORRECTLY_ROUNDED,
+    METRIC_FAITHFUL, // one of the two values next to the exact one
 } Metric;
 
 // low <= x <= high, or the same of |x|.
@@ -19,11 +20,12 @@ typedef struct {
     bool of_size;
 } Domain;
 
-// The bound is limit + floor(|slope x|), with x the first argument.
+// The bound is limit + floor(|slope x|), with x the first argument. A result also passes if it is
+// within `or_absolute` of the exact value, or, with `or_infinity`, an infinity of the right sign.
 typedef struct {
     Metric metric;
-    double limit, slope;
-    bool everywhere;
+    double limit, slope, or_absolute;
+    bool or_infinity, everywhere;
     Domain domains[MAX_ARITY];
 } Clause;
 
@@ -36,11 +38,16 @@ typedef struct {
     bool forgives_overflow; // early or late, within the bound
     bool smaller_gap;       // where the exact value is a power of two, an ulp is the gap below it
     u32 forgiven_classes;   // a bit for each fault class that is judged by the bound alone
+    bool ftz;               // subnormal arguments and results may be flushed to zero
+    bool saturates;         // see Format
+    u32 checked_signals;    // see signals.h
+    bool ieee_exceptions;   // inexact and underflow must be right in every function
 } Rule;
 
 typedef struct {
     Metric metric;
-    double limit;
+    double limit, or_absolute;
+    bool or_infinity;
 } Bound;
 
 INLINE bool clause_applies(const Clause *clause, int arity, const double *arguments) {
@@ -54,13 +61,15 @@ INLINE bool clause_applies(const Clause *clause, int arity, const double *argume
 }
 
 INLINE Bound bound_at(const Rule *rule, int arity, const double *arguments) {
-    Bound bound = {METRIC_NONE, 0};
+    Bound bound = {METRIC_NONE, 0, 0, false};
     for (int i = 0; i < rule->clause_count; i++) {
         const Clause *clause = &rule->clauses[i];
         if (!clause_applies(clause, arity, arguments))
             continue;
         bound.metric = clause->metric;
         bound.limit = clause->limit;
+        bound.or_absolute = clause->or_absolute;
+        bound.or_infinity = clause->or_infinity;
         if (clause->slope != 0 && double_abs(arguments[0]) < INFINITE)
             bound.limit += double_floor(double_abs(clause->slope * arguments[0]));
         break;
@@ -70,9 +79,11 @@ INLINE Bound bound_at(const Rule *rule, int arity, const double *arguments) {
 
 typedef enum { RULING_PASS, RULING_FAIL, RULING_BY_ERROR } Ruling;
 
-INLINE bool fault_is_forgiven(const Rule *rule, Metric metric, ResultClass fault, bool pole) {
+INLINE bool fault_is_forgiven(const Rule *rule, Bound bound, ResultClass fault, bool pole) {
+    Metric metric = bound.metric;
     if (fault == CLASS_ZERO_SIGN || fault == CLASS_WRONG_SIGN)
-        return !pole && (metric == METRIC_ABSOLUTE || (rule->forgiven_classes >> fault & 1) != 0);
+        return !pole && (metric == METRIC_ABSOLUTE || bound.or_absolute > 0 ||
+                         (rule->forgiven_classes >> fault & 1) != 0);
     if (fault == CLASS_INF_FOR_FINITE || fault == CLASS_FINITE_FOR_INF)
         return !pole && rule->forgives_overflow && metric != METRIC_NONE;
     return false;
@@ -82,7 +93,7 @@ INLINE bool fault_is_forgiven(const Rule *rule, Metric metric, ResultClass fault
 INLINE Ruling rule_on(const Rule *rule, Bound bound, ResultClass result, u64 steps, bool pole) {
     if (result == CLASS_CORRECT)
         return RULING_PASS;
-    if (result != CLASS_NUMERIC && !fault_is_forgiven(rule, bound.metric, result, pole))
+    if (result != CLASS_NUMERIC && !fault_is_forgiven(rule, bound, result, pole))
         return RULING_FAIL;
     switch (bound.metric) {
     case METRIC_NONE: return RULING_PASS;
@@ -99,10 +110,14 @@ typedef struct {
 } Tolerance;
 
 INLINE Tolerance tolerance_of(const Rule *rule) {
-    Tolerance safe = {INFINITE, INFINITE};
+    // Where no bound applies, a misrounded result may still have to be counted as flushed.
+    bool has_gaps = rule->clause_count == 0 || !rule->clauses[rule->clause_count - 1].everywhere;
+    Tolerance safe = {rule->ftz && has_gaps ? 0 : INFINITE, INFINITE};
     for (int i = 0; i < rule->clause_count; i++) {
         const Clause *clause = &rule->clauses[i];
-        double limit = clause->metric == METRIC_NONE ? INFINITE : 0;
+        double limit = clause->metric == METRIC_NONE && !rule->ftz
+                           ? INFINITE
+                           : clause->metric == METRIC_FAITHFUL;
         if (clause->metric == METRIC_ULP || clause->metric == METRIC_STEPS)
             limit = clause->limit;
         if (clause->metric == METRIC_STEPS)
@@ -111,19 +126,4 @@ INLINE Tolerance tolerance_of(const Rule *rule) {
             safe.ulp = limit < safe.ulp ? limit : safe.ulp;
     }
     return safe;
-}
-
-// What is asked of one function's results.
-typedef struct {
-    Signature signature;
-    Rounding rounding;
-    Rule rule;
-} Task;
-
-// An output array is filled with this before the provider's turn. It is finite, so that it cannot
-// pass for a right NaN, and so large that it is almost never the answer. An output that still holds
-// it is computed again over the other poison.
-INLINE u64 poison_of(Format format, bool other) {
-    u64 below_largest = 0x5bd1e9955bd1e995ULL >> (65 - format.precision);
-    return format_encode(format, !other, format_largest(format) - below_largest - 1);
 }

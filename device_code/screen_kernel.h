@@ -1,9 +1,9 @@
-// The GPU kernel of the third stage. The host defines SHAPE, FORMAT, WIDE, ROUNDING, PROVIDERS,
-// and SCREEN(x, y, z).
+// The GPU kernel of the third stage. The host defines OPERATION, SHAPE, FORMAT, WIDE, ROUNDING,
+// PROVIDERS, and SCREEN(x, y, z).
 #pragma once
 
 #include "device_code/gpu_launch.h"
-#include "device_code/operations.h"
+#include "device_code/long_way.h"
 #include "device_code/screens/screens.h"
 #include "device_code/sieve.h"
 
@@ -27,20 +27,17 @@ INLINE Input load_input(const Batch &batch, u32 at) {
 }
 
 INLINE Enclosure enclosure_at(Input input) {
+    const Format format = format_of(FORMAT);
+    const Rounding rounding = ROUNDING;
 #define ARGUMENT(i) format_value(format_of(SIGNATURE.arguments[i]), input.bits[i])
     return SCREEN(ARGUMENT(0), ARGUMENT(1), ARGUMENT(2));
 #undef ARGUMENT
 }
 
-INLINE OpenInput open_input(const Batch &batch, u32 at) {
-    Input input = load_input(batch, at);
+OUT_OF_LINE Interval interval_at(Setup, Input input) {
     Enclosure value = enclosure_at(input);
-    OpenInput open = {input,
-                      0,
-                      {value.base, value.remainder, value.radius, value.scale},
-                      batch.start + at,
-                      AUDIT_ONLY};
-    return open;
+    Interval interval = {value.base, value.remainder, value.radius, value.scale};
+    return interval;
 }
 
 // What a thread finds among its inputs, for one provider.
@@ -86,7 +83,9 @@ INLINE void sift_inputs(const Batch &batch, u32 at, u32 end, const Limits *limit
 // The enclosure is computed again, which keeps all this out of the sieve's loop and its registers.
 OUT_OF_LINE Counts take_long_way(Batch batch, const Rule *rule, Findings *findings, u32 at,
                                  u32 provider) {
-    OpenInput open = open_input(batch, at);
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
+    Input input = load_input(batch, at);
+    OpenInput open = {input, 0, interval_at(setup, input), batch.start + at, AUDIT_ONLY, 0};
     Counts none = {0, 0};
     if (provider == AUDIT_ONLY) {
         leave_open(findings, &open);
@@ -94,7 +93,7 @@ OUT_OF_LINE Counts take_long_way(Batch batch, const Rule *rule, Findings *findin
     }
     open.got = load_result(batch, provider, at);
     open.provider = provider;
-    return tally_input(SIGNATURE, ROUNDING, rule, findings, &open);
+    return tally_input(setup, findings, &open);
 }
 
 INLINE void audit_block(const Batch &batch, Findings *findings, u32 start, u32 end) {

@@ -6,20 +6,12 @@
 // when it is small, so a remainder of any size still counts.
 #pragma once
 
-#include "device_code/rule.h"
+#include "device_code/verdict.h"
 
 // One lane of an Enclosure.
 typedef struct {
     double base, remainder, radius, scale;
 } Interval;
-
-typedef struct {
-    bool settled;
-    bool violation;
-    ResultClass result;
-    u64 steps;               // with the ranks, only where got and the correct result are finite
-    u32 rank_low, rank_high; // the rank is between these
-} Settlement;
 
 typedef enum { SIDE_BELOW, SIDE_ON, SIDE_ABOVE, SIDE_UNKNOWN } Side;
 
@@ -39,11 +31,12 @@ INLINE Side side_of(Estimate value, double threshold) {
 // The exact value, placed in a format.
 typedef struct {
     bool known, negative;
-    bool beyond; // infinite, or too large for `size`
+    bool knows_inexact; // to round to nearest, it need not
+    bool beyond;        // infinite, or too large for `size`
     bool on_power_of_two;
     int ulp_exponent;
     Estimate size;
-    u64 correct;
+    Truth truth;
 } Placement;
 
 INLINE Estimate scale_estimate(Estimate value, int k) {
@@ -53,56 +46,69 @@ INLINE Estimate scale_estimate(Estimate value, int k) {
 }
 
 // Rounds to a whole number of ulps.
-INLINE bool round_size(Estimate size, Rounding rounding, bool negative, u64 *rounded) {
+INLINE u64 round_size(Placement *at, Rounding rounding) {
+    Estimate size = at->size;
     double below = double_floor(size.whole);
     if (below == size.whole && size.rest < 0)
         below -= 1;
-    *rounded = (u64)(i64)below;
+    u64 rounded = (u64)(i64)below;
     size.whole -= below;
-    Side side = side_of(size, rounding == ROUND_NEAREST ? 0.5 : 0.0);
-    if (rounding == ROUND_NEAREST) {
-        *rounded += side == SIDE_ABOVE || (side == SIDE_ON && *rounded % 2 != 0);
-        return side != SIDE_UNKNOWN;
+    Side side = side_of(size, 0.0);
+    at->truth.inexact = side != SIDE_ON;
+    at->knows_inexact = side != SIDE_UNKNOWN && side_of(size, 1.0) == SIDE_BELOW;
+    if (rounding != ROUND_NEAREST) {
+        at->known &= at->knows_inexact;
+        return rounded + (at->truth.inexact && rounds_away_from_zero(rounding, at->negative));
     }
-    *rounded += side == SIDE_ABOVE && rounds_away_from_zero(rounding, negative);
-    return side != SIDE_UNKNOWN && side_of(size, 1.0) == SIDE_BELOW;
+    side = side_of(size, 0.5);
+    at->known &= side != SIDE_UNKNOWN;
+    return rounded + (side == SIDE_ABOVE || (side == SIDE_ON && rounded % 2 != 0));
+}
+
+INLINE void place_special(Format format, Rounding rounding, Interval value, Placement *at) {
+    Truth *truth = &at->truth;
+    at->beyond = true;
+    truth->undefined = double_is_nan(value.base);
+    truth->infinite = !truth->undefined && value.radius == 0;
+    truth->overflows = truth->inexact = !truth->undefined && !truth->infinite;
+    truth->correct =
+        truth->undefined
+            ? format_nan(format)
+            : overflow_result(format, truth->infinite ? ROUND_NEAREST : rounding, at->negative);
 }
 
 INLINE Placement place(Format format, Rounding rounding, Interval value) {
-    Placement at = {true, double_is_negative(value.base), false, false, 0, {0, 0, 0}, 0};
+    Placement at = {true,      double_is_negative(value.base),       true, false, false, 0,
+                    {0, 0, 0}, {0, false, false, false, false, true}};
     Estimate size = {double_abs(value.base), at.negative ? -value.remainder : value.remainder,
                      value.radius};
     if (!(size.whole < INFINITE)) {
-        at.beyond = true;
-        at.correct =
-            overflow_result(format, value.radius == 0 ? ROUND_NEAREST : rounding, at.negative);
-        if (double_is_nan(value.base))
-            at.correct = format_nan(format);
+        place_special(format, rounding, value, &at);
         return at;
     }
     int scale = (int)value.scale;
     int exponent = double_exponent(size.whole + 2 * size.radius);
     Side side = SIDE_ABOVE;
-    if (exponent + scale > format.min_exponent)
+    if (size.whole != 0 && exponent + scale >= format.min_exponent)
         side = side_of(size, double_power_of_two(exponent));
-    at.on_power_of_two = side == SIDE_ON;
-    exponent += scale - (side == SIDE_BELOW);
-    bool overflows = exponent > format.max_exponent;
-    if (overflows || exponent < format.min_exponent)
-        exponent = overflows ? format.max_exponent : format.min_exponent;
+    at.on_power_of_two = side == SIDE_ON && exponent + scale > format.min_exponent;
+    exponent = size.whole != 0 ? exponent + scale - (side == SIDE_BELOW) : format.min_exponent;
+    at.truth.tiny = exponent < format.min_exponent && format.kind != KIND_INTEGER;
+    bool too_large = exponent > format.max_exponent;
+    if (too_large || exponent < format.min_exponent)
+        exponent = too_large ? format.max_exponent : format.min_exponent;
     at.ulp_exponent = exponent - format.precision + 1;
     at.size = scale_estimate(size, scale - at.ulp_exponent);
-    at.known = side != SIDE_UNKNOWN && side_of(size, 0.0) != SIDE_UNKNOWN;
+    at.known = side != SIDE_UNKNOWN && side_of(size, 0.0) != SIDE_UNKNOWN &&
+               (too_large ? size.radius <= 0.125 * size.whole : at.size.radius < 0.125);
     u64 magnitude = ~0ULL;
-    if (overflows) {
-        at.known = at.known && size.radius <= 0.125 * size.whole;
-    } else {
-        at.known = at.known && at.size.radius < 0.125 &&
-                   round_size(at.size, rounding, at.negative, &magnitude);
-        magnitude += (u64)(exponent - format.min_exponent) << (format.precision - 1);
-    }
-    at.correct = magnitude > format_largest(format) ? overflow_result(format, rounding, at.negative)
-                                                    : format_encode(format, at.negative, magnitude);
+    if (at.known && !too_large)
+        magnitude = ((u64)(exponent - format.min_exponent) << (format.precision - 1)) +
+                    round_size(&at, rounding);
+    at.truth.overflows = magnitude > format_largest(format);
+    at.truth.inexact |= at.truth.overflows;
+    at.truth.correct = at.truth.overflows ? overflow_result(format, rounding, at.negative)
+                                          : format_encode(format, at.negative, magnitude);
     return at;
 }
 
@@ -146,10 +152,14 @@ INLINE Side side_of_bound(const Rule *rule, Bound bound, const Placement *at, Es
     } else if (rule->smaller_gap && at->on_power_of_two) {
         limit /= 2;
     }
-    return side_of(error, limit); // unknown if both overflowed
+    Side side = side_of(error, limit); // unknown if both overflowed
+    if (bound.or_absolute == 0 || side == SIDE_BELOW || side == SIDE_ON)
+        return side;
+    Side other = side_of(error, double_scale(bound.or_absolute, -at->ulp_exponent));
+    return other == SIDE_ABOVE ? side : other;
 }
 
-INLINE void rank_estimate(Estimate error, Settlement *out) {
+INLINE void rank_estimate(Estimate error, Judgement *out) {
     double low = error.whole * (1 - 0x1p-51) - error.radius;
     out->rank_low = rank_of(low > 0 ? low : 0);
     out->rank_high = rank_of(error.whole * (1 + 0x1p-51) + error.radius);
@@ -163,48 +173,34 @@ INLINE void rank_estimate(Estimate error, Settlement *out) {
 // Any bound below this is broken by a finite result for a value beyond 2^HUGE_EXPONENT.
 #define LARGEST_PLAIN_BOUND 0x1p60
 
-INLINE Settlement settle(Format format, Rounding rounding, const Rule *rule, Bound bound,
-                         Interval value, u64 got) {
-    Settlement out = {false, false, CLASS_CORRECT, 0, NO_RANK, NO_RANK};
-    Placement at = place(format, rounding, value);
-    if (!at.known)
-        return out;
-    out.result = classify(format, got, at.correct);
-    u64 steps = steps_between(format, got, at.correct);
-    Ruling ruling = rule_on(rule, bound, out.result, steps, at.beyond && value.radius == 0);
-    bool ranked = format_is_finite(format, got) && format_is_finite(format, at.correct);
-    out.violation = ruling != RULING_PASS;
-    out.steps = ranked ? steps : 0;
-    out.settled = true;
-    if (!ranked && ruling != RULING_BY_ERROR)
-        return out;
-
-    // A right answer to an overflow that stops at the largest value has no error.
-    bool saturated = out.result == CLASS_CORRECT &&
-                     format_magnitude(format, got) == format_largest(format) &&
-                     rounding != ROUND_NEAREST && !rounds_away_from_zero(rounding, at.negative);
-    if (saturated && !at.beyond) {
-        u64 top =
-            format_largest(format) % format_least_normal(format) + format_least_normal(format);
-        Side side = side_of(at.size, (double)(i64)(top + 1));
-        out.settled = side != SIDE_UNKNOWN;
-        saturated = side != SIDE_BELOW;
+// Of the value alone: finish_judgement() adds the rest.
+INLINE Judgement settle(Setup setup, Input input, Interval value, u64 got) {
+    Format format = result_format(setup);
+    Placement at = place(format, setup.rounding, value);
+    Bound bound = bound_for(setup, input);
+    Judgement out;
+    Pending pending = begin_judgement(setup, input, got, at.truth, bound, &out);
+    out.settled = at.known && (at.knows_inexact || setup.rule->checked_signals == 0);
+    if (pending.bound && bound.metric == METRIC_FAITHFUL) {
+        Placement down = place(format, ROUND_DOWN, value);
+        out.violation = !is_faithful(format, got, down.truth, place(format, ROUND_UP, value).truth);
+        out.settled &= down.known;
+        pending.bound = false;
     }
-    if (saturated) {
-        out.rank_low = out.rank_high = rank_of(0);
+    if (!out.settled || !(pending.rank || pending.bound))
         return out;
-    }
     if (at.beyond) {
-        out.settled =
-            !ranked && bound.metric != METRIC_RELATIVE && bound.limit < LARGEST_PLAIN_BOUND;
+        out.violation = true;
+        out.settled = !pending.rank && bound.metric != METRIC_RELATIVE &&
+                      bound.limit + bound.or_absolute < LARGEST_PLAIN_BOUND;
         return out;
     }
     Estimate error = error_of(format, &at, got);
-    if (ranked)
+    if (pending.rank)
         rank_estimate(error, &out);
-    if (ruling == RULING_BY_ERROR) {
-        Side side = side_of_bound(rule, bound, &at, error);
-        out.settled = out.settled && side != SIDE_UNKNOWN;
+    if (pending.bound) {
+        Side side = side_of_bound(setup.rule, bound, &at, error);
+        out.settled = side != SIDE_UNKNOWN;
         out.violation = side == SIDE_ABOVE;
     }
     return out;

@@ -22,8 +22,8 @@ INLINE u64 standing_of(u32 rank, u32 place) { return (u64)rank << 32 | place; }
 
 // The host starts the records at what earlier spans found, so that few inputs beat them.
 typedef struct {
-    u64 misrounded, violations, faults[FAULT_COUNT];
-    u64 max_steps;
+    u64 misrounded, violations, flushed, faults[FAULT_COUNT];
+    u64 max_steps, shows_flushing;
     u64 standing; // the worst input has at least this
     u32 first_violation;
     u32 first_faults[FAULT_COUNT][EXAMPLES_KEPT];
@@ -37,6 +37,7 @@ typedef struct {
     Interval value;
     u32 offset;
     u32 provider; // or AUDIT_ONLY
+    u32 signals;
 } OpenInput;
 
 typedef struct {
@@ -80,65 +81,4 @@ INLINE u32 audited_offset(const Span *span, u32 offset) {
     u32 group = offset >> span->audit_shift;
     u32 within = (u32)splitmix64(span->first + group) & ((1U << span->audit_shift) - 1);
     return group << span->audit_shift | within;
-}
-
-// Keeps the `count` lowest offsets in order, also when threads interleave: each slot keeps the
-// lesser of two and passes the greater on.
-INLINE bool is_among_first(u32 *slots, int count, u32 offset) {
-    if (offset >= SHARED_READ(u32, slots[count - 1]))
-        return false;
-    bool placed = false;
-    u32 moving = offset;
-    for (int i = 0; i < count; i++) {
-        u32 old = lower_to(&slots[i], moving);
-        placed = placed || old > moving;
-        moving = old > moving ? old : moving;
-    }
-    return placed;
-}
-
-INLINE bool may_be_worst(Tally *tally, const Settlement *settlement, u32 offset) {
-    u64 at_most = standing_of(settlement->rank_high, place_of_offset(offset));
-    if (settlement->rank_high == NO_RANK || at_most < SHARED_READ(u64, tally->standing))
-        return false;
-    return at_most >=
-           raise_to(&tally->standing, standing_of(settlement->rank_low, place_of_offset(offset)));
-}
-
-// The two counts that may be large, which the caller keeps in registers.
-typedef struct {
-    u32 misrounded, violations;
-} Counts;
-
-INLINE Counts tally_input(Signature signature, Rounding rounding, const Rule *rule,
-                          Findings *findings, const OpenInput *input) {
-    Format format = format_of(signature.result);
-    double arguments[MAX_ARITY];
-    UNROLLED
-    for (int i = 0; i < MAX_ARITY; i++)
-        arguments[i] = format_value(format_of(signature.arguments[i]), input->input.bits[i]);
-    Bound bound = bound_at(rule, signature.arity, arguments);
-    Settlement found = settle(format, rounding, rule, bound, input->value, input->got);
-
-    Tally *tally = &findings->tallies[input->provider];
-    bool fault = (int)found.result < FAULT_COUNT;
-    bool open = !found.settled || input->got == poison_of(format, false);
-    if (!open) {
-        open |= may_be_worst(tally, &found, input->offset);
-        open |= found.violation && is_among_first(&tally->first_violation, 1, input->offset);
-        open |= fault &&
-                is_among_first(tally->first_faults[found.result], EXAMPLES_KEPT, input->offset);
-        if (found.steps > SHARED_READ(u64, tally->max_steps))
-            raise_to(&tally->max_steps, found.steps);
-    }
-    Counts counts = {0, 0};
-    if (open) {
-        leave_open(findings, input);
-        return counts;
-    }
-    if (fault)
-        count_up(&tally->faults[found.result], 1);
-    counts.misrounded = found.result != CLASS_CORRECT;
-    counts.violations = found.violation;
-    return counts;
 }

@@ -31,12 +31,13 @@ typedef enum { FORMAT_TABLE(FORMAT_ID) FORMAT_COUNT } FormatId;
 typedef struct {
     FormatKind kind;
     int bits, precision, min_exponent, max_exponent;
+    bool saturates; // it has no infinity, and overflows to its largest value rather than NaN
 } Format;
 
 INLINE Format format_of(FormatId id) {
 #define FORMAT_CASE(row, name, suffix, kind, bits, precision, min_exponent, max_exponent) \
     if (id == FORMAT_##row) {                                                             \
-        Format found = {kind, bits, precision, min_exponent, max_exponent};               \
+        Format found = {kind, bits, precision, min_exponent, max_exponent, false};        \
         return found;                                                                     \
     }
     FORMAT_TABLE(FORMAT_CASE)
@@ -117,6 +118,22 @@ INLINE double format_value(Format format, u64 bits) {
     if (!format_is_finite(format, bits))
         size = format_is_nan(format, bits) ? NOT_A_NUMBER : INFINITE;
     return bits_double(double_bits(size) | (u64)format_is_negative(format, bits) << 63);
+}
+
+// The encoding of a double that is not NaN, truncated. A finite one stays finite.
+INLINE u64 encoding_toward_zero(Format format, double value) {
+    if (format.bits == 64)
+        return double_bits(value);
+    double size = double_abs(value);
+    int exponent =
+        double_exponent(size) > format.min_exponent ? double_exponent(size) : format.min_exponent;
+    u64 magnitude = format_largest(format) + (size == INFINITE && format.kind == KIND_IEEE);
+    if (exponent <= format.max_exponent)
+        magnitude = ((u64)(exponent - format.min_exponent) << (format.precision - 1)) +
+                    (u64)(i64)(size * double_power_of_two(format.precision - 1 - exponent));
+    if (size < INFINITE && magnitude > format_largest(format))
+        magnitude = format_largest(format);
+    return format_encode(format, double_is_negative(value), magnitude);
 }
 
 // Element `index` of a packed array of the format.

@@ -15,13 +15,36 @@ typedef struct {
     u64 bits[MAX_ARITY]; // zero past the arity
 } Input;
 
-typedef enum { GENERATE_EXHAUSTIVE, GENERATE_RANDOM, GENERATE_LISTED } GeneratorKind;
+// Where one argument is drawn from: each encoding alike, or by value, uniformly over the reals
+// within `reach` of `centre`.
+typedef struct {
+    IndexedRange range;
+    bool by_value;
+    double centre, reach;
+} Source;
+
+typedef struct {
+    Source sources[MAX_ARITY];
+} Box;
+
+// Runs of BOX_RUN indices take the boxes in turn, so that a warp or a vector stays in one.
+enum { BOX_COUNT = 256, BOX_RUN = 32 };
+
+typedef enum {
+    GENERATE_EXHAUSTIVE,
+    GENERATE_RANDOM,
+    GENERATE_BOXED,
+    GENERATE_LISTED
+} GeneratorKind;
 
 typedef struct {
     GeneratorKind kind;
+    bool whole_second; // the second argument is rounded to an integer, ties away from zero
     IndexedRange ranges[MAX_ARITY];
-    u64 key;             // of the random stream
-    const Input *listed; // in the memory of whoever generates
+    u64 key; // of the random stream
+    // In the memory of whoever generates.
+    const Input *listed;
+    const Box *boxes; // BOX_COUNT of them
 } Generator;
 
 // The last argument varies fastest.
@@ -52,10 +75,49 @@ INLINE Input random_input(const Generator *generator, Signature signature, u64 i
     return input;
 }
 
+// The second term fills in the low bits of a value near zero.
+INLINE u64 draw_from(Format format, const Source *source, u64 *state) {
+    if (!source->by_value)
+        return range_encoding(format, &source->range, random_index(&source->range, state));
+    double coarse = (double)((i64)random_next(state) >> 10) * 0x1p-53;
+    double fine = (double)(i64)(random_next(state) >> 11) * 0x1p-106;
+    u64 position =
+        position_of(format, encoding_toward_zero(format, (source->centre + source->reach * coarse) +
+                                                             source->reach * fine));
+    u64 index = position > source->range.first ? position - source->range.first : 0;
+    return range_encoding(format, &source->range,
+                          index < source->range.last_index ? index : source->range.last_index);
+}
+
+INLINE Input boxed_input(const Generator *generator, Signature signature, u64 index) {
+    Input input = {{0, 0, 0}};
+    u64 state = random_state(generator->key, index);
+    const Box *box = &generator->boxes[index / BOX_RUN % BOX_COUNT];
+    UNROLLED
+    for (int i = 0; i < MAX_ARITY; i++)
+        if (i < signature.arity)
+            input.bits[i] = draw_from(format_of(signature.arguments[i]), &box->sources[i], &state);
+    return input;
+}
+
+INLINE u64 rounded_to_whole(Format format, u64 bits) {
+    double size = double_abs(format_value(format, bits));
+    if (!(size < 0x1p52))
+        return bits;
+    double whole = (double)(i64)size;
+    return format_encode(format, format_is_negative(format, bits),
+                         encoding_toward_zero(format, whole + (size - whole >= 0.5)));
+}
+
 INLINE Input generate_input(const Generator *generator, Signature signature, u64 index) {
+    Input input;
     switch (generator->kind) {
     case GENERATE_EXHAUSTIVE: return exhaustive_input(generator, signature, index);
-    case GENERATE_RANDOM: return random_input(generator, signature, index);
+    case GENERATE_RANDOM: input = random_input(generator, signature, index); break;
+    case GENERATE_BOXED: input = boxed_input(generator, signature, index); break;
     default: return generator->listed[index];
     }
+    if (signature.arity > 1 && generator->whole_second)
+        input.bits[1] = rounded_to_whole(format_of(signature.arguments[1]), input.bits[1]);
+    return input;
 }

@@ -12,6 +12,16 @@
 
 enum { SIZE_LIMIT = 64 << 20 };
 
+bool is_archive(const char *path) {
+    char magic[SARMAG];
+    FILE *file = fopen(path, "rbe");
+    bool found =
+        file != NULL && fread(magic, SARMAG, 1, file) == 1 && memcmp(magic, ARMAG, SARMAG) == 0;
+    if (file != NULL)
+        fclose(file);
+    return found;
+}
+
 // The first member, named "/", is a big-endian count, that many offsets, and then the names.
 static bool read_index(const char *path, Text *index, Error *error) {
     FILE *file = fopen(path, "rbe");
@@ -49,10 +59,17 @@ const char *archive_symbol_with(const Archive *archive, const char *part) {
     return find_symbol(archive, part, false);
 }
 
+// The name goes into C source.
+static bool is_plain_name(const char *name) {
+    return *name != '\0' &&
+           name[strspn(
+               name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$")] == '\0';
+}
+
 static void write_table(const Archive *archive, const char *const *wanted, Text *source) {
     Text rows = {0};
     for (int i = 0; i < FUNCTION_COUNT; i++)
-        if (*wanted[i] != '\0' && find_symbol(archive, wanted[i], true) != NULL) {
+        if (is_plain_name(wanted[i]) && find_symbol(archive, wanted[i], true) != NULL) {
             text_print(source, "void entry%d(void) __asm__(\"%s\");\n", i, wanted[i]);
             text_print(&rows, "[%d] = entry%d,\n", i, i);
         }
@@ -61,7 +78,8 @@ static void write_table(const Archive *archive, const char *const *wanted, Text 
     text_free(&rows);
 }
 
-// --exclude-libs binds the archive's calls to its own functions, and not to the system's.
+// --exclude-libs binds the archive's calls to its own functions, and not to the system's. A whole C
+// library, such as musl, is linked with no other if it can be.
 static bool link_table(const char *path, const Text *source, const char *scratch,
                        const char *output, Error *error) {
     Path source_path;
@@ -73,8 +91,11 @@ static bool link_table(const char *path, const Text *source, const char *scratch
     Command command = {0};
     COMMAND_ADD(&command, compiler, "-shared", "-fPIC", "-fno-builtin", "-Wl,--exclude-libs,ALL",
                 "-Wl,-z,defs", "-o", output, source_path, path);
+    Command alone = command;
+    COMMAND_ADD(&alone, "-nostdlib", "-lgcc");
+    COMMAND_ADD(&command, "-lm");
     return write_file(source_path, source->bytes, source->size, error) &&
-           command_run(&command, NULL, error);
+           (command_run(&alone, NULL, error) || command_run(&command, NULL, error));
 }
 
 static bool build_library(const char *path, const Text *source, const char *scratch,

@@ -10,6 +10,8 @@ typedef struct {
     void *const *addresses; // for each of all_functions(), or NULL
 } Archive;
 
+bool is_archive(const char *path);
+
 // `wanted` gives the symbol to look for, or "", for each of all_functions().
 bool archive_open(Archive *archive, const char *path, const char *const wanted[FUNCTION_COUNT],
                   Error *error);

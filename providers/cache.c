@@ -2,21 +2,12 @@
 
 #include <string.h>
 
-#include "generators/random.h"
+#include "generators/portable.h"
 
 enum { ENTRY_LIMIT = 256 << 20 };
 
 // An entry is the key, the value, and a checksum of both. The key is compared whole, so the hash
 // has only to spread file names and notice damage.
-static u64 checksum(const char *bytes, size_t size) {
-    u64 sum = size;
-    for (size_t at = 0; at < size; at += sizeof sum) {
-        u64 word = 0;
-        memcpy(&word, bytes + at, size - at < sizeof word ? size - at : sizeof word);
-        sum = splitmix64(sum ^ word);
-    }
-    return sum;
-}
 
 bool cache_folder(Path folder) {
     if (setting("ULPSCOPE_CACHE") != NULL)
@@ -30,7 +21,7 @@ bool cache_folder(Path folder) {
 static bool entry_path(const Text *key, Path folder, Path path) {
     return !key->failed && cache_folder(folder) &&
            print_to(path, sizeof(Path), "%s/%016llx", folder,
-                    (unsigned long long)checksum(key->bytes, key->size));
+                    (unsigned long long)text_checksum(key->bytes, key->size));
 }
 
 bool cache_get(const Text *key, Text *value) {
@@ -46,7 +37,7 @@ bool cache_get(const Text *key, Text *value) {
     if (found) {
         size_t end = entry.size - sizeof stored;
         memcpy(&stored, entry.bytes + end, sizeof stored);
-        found = stored == checksum(entry.bytes, end);
+        found = stored == text_checksum(entry.bytes, end);
         if (found)
             text_append(value, entry.bytes + value_at, end - value_at);
     }
@@ -63,7 +54,7 @@ void cache_put(const Text *key, const Text *value) {
     Text entry = {0};
     text_append(&entry, key->bytes, key->size + 1);
     text_append(&entry, value->bytes, value->size);
-    u64 sum = checksum(entry.bytes, entry.size);
+    u64 sum = text_checksum(entry.bytes, entry.size);
     text_append(&entry, &sum, sizeof sum);
     if (!entry.failed)
         write_file(path, entry.bytes, entry.size, &ignored);

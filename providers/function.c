@@ -4,8 +4,9 @@
 
 #include "support/text.h"
 
+// Every screen_* is a longer name than no_screen.
 #define OPERATION_ROW(id, stem, result, shape, screen, ...) \
-    {#id, stem, result, #shape, #screen, SHAPE_##shape},
+    {#id, stem, result, #shape, #screen, SHAPE_##shape, sizeof #screen > sizeof "no_screen"},
 static const Operation OPERATIONS[] = {OPERATION_TABLE(OPERATION_ROW)};
 
 #define FORMAT_ROW(id, name, suffix, ...) {"FORMAT_" #id, name, suffix},
@@ -63,4 +64,11 @@ bool format_named(const char *name, FormatId *format) {
             return true;
         }
     return false;
+}
+
+void llvm_symbol(const Function *function, char symbol[32]) {
+    if (function->format == FORMAT_BF16 && function->id != OPERATION_log)
+        print_to(symbol, 32, "%sbf16", function->operation->stem);
+    else
+        print_to(symbol, 32, "%s", function->symbol);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     const char *id, *stem, *result, *shape_name, *screen_name;
     Shape shape;
+    bool has_screen;
 } Operation;
 
 typedef struct {
@@ -29,3 +30,6 @@ const Function *function_named(const char *name);
 const char *format_name(FormatId format);
 const char *format_id_name(FormatId format); // FORMAT_F32
 bool format_named(const char *name, FormatId *format);
+
+// LLVM libc writes ceilbf16, but log_bf16, since logbf16 is binary16's logb.
+void llvm_symbol(const Function *function, char symbol[32]);

@@ -1,54 +1,79 @@
-// --library: the user's own shared library. It goes by its file's name.
+// --library: the user's own shared library or static archive. It goes by its file's name.
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "providers/archive.h"
 #include "providers/platforms/loader.h"
 #include "providers/provider.h"
 
-static bool open_library(Provider *provider, Error *error) {
-    const char *given = provider->options->library;
-    Path path; // dlopen would search the system's folders for a bare name
-    if (realpath(given, path) == NULL)
-        return fail(error, ERROR_USAGE, "cannot read %s: %s", given, strerror(errno));
-    bool changed_mode = false;
-    provider->state = load_under_test(path, &changed_mode, error);
-    if (provider->state == NULL)
-        return false;
-    PRINT_TO(provider->name, "%s", base_name(given));
-    provider_note(provider, "file", path);
-    if (provider->options->symbol != NULL)
-        provider_note(provider, "symbol", provider->options->symbol);
-    if (changed_mode)
-        provider_note(provider, "note",
-                      "it changes the floating-point mode when loaded; that was undone");
+typedef struct {
+    void *shared; // or else:
+    Archive archive;
+    char symbols[FUNCTION_COUNT][256];
+} Library;
+
+static bool name_symbols(Library *library, const char *pattern, const char *wanted[FUNCTION_COUNT],
+                         Error *error) {
+    for (int i = 0; i < FUNCTION_COUNT; i++) {
+        Text symbol = {0};
+        const char *rest = pattern;
+        for (const char *slot; (slot = strstr(rest, "{}")) != NULL; rest = slot + 2)
+            text_print(&symbol, "%.*s%s", (int)(slot - rest), rest, all_functions()[i].symbol);
+        bool fits = PRINT_TO(library->symbols[i], "%s%s", text_string(&symbol), rest);
+        text_free(&symbol);
+        if (!fits)
+            return fail(error, ERROR_USAGE, "--symbol is longer than %zu bytes",
+                        sizeof library->symbols[i] - 1);
+        wanted[i] = library->symbols[i];
+    }
     return true;
 }
 
-static void write_symbol(const Provider *provider, const Function *function, Text *symbol) {
-    const char *pattern = provider->options->symbol != NULL ? provider->options->symbol : "{}";
-    for (const char *slot; (slot = strstr(pattern, "{}")) != NULL; pattern = slot + 2)
-        text_print(symbol, "%.*s%s", (int)(slot - pattern), pattern, function->symbol);
-    text_print(symbol, "%s", pattern);
+static bool open_library(Provider *provider, Error *error) {
+    const ProviderOptions *options = provider->options;
+    Library *library = provider->state = calloc(1, sizeof *library);
+    const char *wanted[FUNCTION_COUNT];
+    Path path; // dlopen would search the system's folders for a bare name
+    if (library == NULL)
+        return fail_for_memory(error);
+    if (realpath(options->library, path) == NULL)
+        return fail(error, ERROR_USAGE, "cannot read %s: %s", options->library, strerror(errno));
+    PRINT_TO(provider->name, "%s", base_name(options->library));
+    provider_note(provider, "file", path);
+    if (options->symbol != NULL)
+        provider_note(provider, "symbol", options->symbol);
+    if (!name_symbols(library, options->symbol != NULL ? options->symbol : "{}", wanted, error))
+        return false;
+    if (is_archive(path))
+        return archive_open(&library->archive, path, wanted, error);
+    bool changed_mode = false;
+    library->shared = load_under_test(path, &changed_mode, error);
+    if (changed_mode)
+        provider_note(provider, "note",
+                      "it changes the floating-point mode when loaded; that was undone");
+    return library->shared != NULL;
+}
+
+static void close_library(Provider *provider) {
+    Library *library = provider->state;
+    archive_close(&library->archive);
+    free(library);
 }
 
 static void *address(Provider *provider, const Function *function) {
-    Text symbol = {0};
-    write_symbol(provider, function, &symbol);
-    void *found = own_symbol(provider->state, text_string(&symbol));
-    text_free(&symbol);
-    return found;
+    const Library *library = provider->state;
+    ptrdiff_t index = function - all_functions();
+    return library->shared != NULL ? own_symbol(library->shared, library->symbols[index])
+                                   : library->archive.addresses[index];
 }
 
-static bool has(Provider *provider, const Function *function, Error *error) {
-    if (address(provider, function) != NULL)
-        return true;
-    Text symbol = {0};
-    write_symbol(provider, function, &symbol);
-    error_set(error, ERROR_ABSENT, "%s does not define the symbol %s", provider->options->library,
-              text_string(&symbol));
-    text_free(&symbol);
-    return false;
+static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
+    (void)rounding;
+    const Library *library = provider->state;
+    return address(provider, function) != NULL ||
+           fail(error, ERROR_ABSENT, "%s does not define the symbol %s", provider->options->library,
+                library->symbols[function - all_functions()]);
 }
 
 const ProviderKind LIBRARY_PROVIDER = {
@@ -56,6 +81,7 @@ const ProviderKind LIBRARY_PROVIDER = {
     .summary = "the file that --library names",
     .platform = PLATFORM_CPU,
     .open = open_library,
+    .close = close_library,
     .has = has,
     .address = address,
 };

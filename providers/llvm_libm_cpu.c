@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "providers/archive.h"
+#include "providers/operators.h"
 #include "providers/provider.h"
 
 static bool find_archive(Path path, Error *error) {
@@ -43,8 +44,13 @@ static bool open_archive(Provider *provider, Error *error) {
                     "and name it in ULPSCOPE_LLVM_ARCHIVE");
     Path path;
     const char *wanted[FUNCTION_COUNT];
-    for (int i = 0; i < FUNCTION_COUNT; i++)
-        wanted[i] = all_functions()[i].symbol;
+    char symbols[FUNCTION_COUNT][32];
+    for (int i = 0; i < FUNCTION_COUNT; i++) {
+        llvm_symbol(&all_functions()[i], symbols[i]);
+        wanted[i] = operator_expression(&all_functions()[i]) == NULL
+                        ? symbols[i]
+                        : ""; // its div divides integers
+    }
     Archive *archive = provider->state = calloc(1, sizeof *archive);
     if (archive == NULL)
         return fail_for_memory(error);
@@ -67,8 +73,9 @@ static void *address(Provider *provider, const Function *function) {
     return archive->addresses[function - all_functions()];
 }
 
-static bool has(Provider *provider, const Function *function, Error *error) {
-    return address(provider, function) != NULL || provider_lacks(provider, function, error);
+static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
+    return address(provider, function) != NULL ||
+           provider_lacks(provider, function, rounding, error);
 }
 
 const ProviderKind LLVM_LIBM_CPU_PROVIDER = {

@@ -43,16 +43,18 @@ static void close_libm(Provider *provider) {
     free(libm);
 }
 
-static bool has(Provider *provider, const Function *function, Error *error) {
+static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
     const LlvmLibm *libm = provider->state;
     bool found = libm->source != NULL
                      ? llvm_source_has(libm->source, function)
                      : json_has_text(json_object_get(libm->manifest, "functions"), function->name);
-    return found || provider_lacks(provider, function, error);
+    return (found && rounding == ROUND_NEAREST) ||
+           provider_lacks(provider, function, rounding, error);
 }
 
 static bool compile(Provider *provider, const Function *const *functions, int count,
-                    const char *target, Text *code, Error *error) {
+                    Rounding rounding, const char *target, Text *code, Error *error) {
+    (void)rounding;
     const LlvmLibm *libm = provider->state;
     if (count != 1)
         return fail(error, ERROR_USAGE, "llvm-libm has a module for each function");

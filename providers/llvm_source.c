@@ -42,8 +42,9 @@ static const char *const FLAGS[] = {
 };
 
 static bool source_file(const LlvmSource *source, const Function *function, Path path) {
-    return print_to(path, sizeof(Path), "%s/src/math/generic/%s.cpp", source->libc,
-                    function->symbol) &&
+    char symbol[32];
+    llvm_symbol(function, symbol);
+    return print_to(path, sizeof(Path), "%s/src/math/generic/%s.cpp", source->libc, symbol) &&
            is_file(path);
 }
 
@@ -214,15 +215,18 @@ bool llvm_source_compile(LlvmSource *source, const Function *function, const cha
     int slot = shared_slot(source, target, error);
     if (slot < 0)
         return false;
+    static const char *const TYPES[FORMAT_COUNT] = {[FORMAT_F16] = "_Float16",
+                                                    [FORMAT_BF16] = "__llvm_libc::fputil::BFloat16",
+                                                    [FORMAT_F32] = "float",
+                                                    [FORMAT_F64] = "double"};
+    char symbol[32];
     char callee[64];
-    PRINT_TO(callee, "__llvm_libc::%s", function->symbol);
+    llvm_symbol(function, symbol);
+    PRINT_TO(callee, "__llvm_libc::%s", symbol);
     Text text = {0};
-    text_print(&text, "#include \"src/math/generic/%s.cpp\"\n", function->symbol);
+    text_print(&text, "#include \"src/math/generic/%s.cpp\"\n", symbol);
     write_kernel_body(&text);
-    write_provider_kernel(&text, function, callee,
-                          function->format == FORMAT_F32   ? "float"
-                          : function->format == FORMAT_F64 ? "double"
-                                                           : "_Float16");
+    write_provider_kernel(&text, function, callee, TYPES[function->format]);
     ClangJob job = job_for(source, target, &text);
     job.library_file = source->shared[slot].file;
     job.library = &source->shared[slot].bitcode;

@@ -1,5 +1,6 @@
 #include "providers/provider.h"
 
+#include "providers/operators.h"
 #include "support/json.h"
 
 const ProviderKind *const PROVIDER_KINDS[] = {
@@ -31,13 +32,18 @@ void provider_close(Provider *provider) {
     provider->state = NULL;
 }
 
-bool provider_kernel(Provider *provider, const Function *function, const char *target,
-                     Kernel *kernel, Error *error) {
-    if (!provider->kind->has(provider, function, error))
+bool provider_kernel(Provider *provider, const Function *function, Rounding rounding,
+                     const char *target, Kernel *kernel, Error *error) {
+    if (!provider->kind->has(provider, function, rounding, error))
         return false;
     if (provider->platform != PLATFORM_CPU)
-        return provider->kind->compile(provider, &function, 1, target, &kernel->code, error);
+        return provider->kind->compile(provider, &function, 1, rounding, target, &kernel->code,
+                                       error);
     kernel->address = provider->kind->address(provider, function);
+    bool own = provider->kind == &LIBRARY_PROVIDER;
+    kernel->never_sets_errno =
+        (own && provider->options->no_errno) || operator_expression(function) != NULL;
+    kernel->native_bf16 = own && provider->options->native_bf16;
     return true;
 }
 
@@ -45,7 +51,11 @@ void provider_note(Provider *provider, const char *key, const char *value) {
     json_set_text(provider->facts, key, value);
 }
 
-bool provider_lacks(const Provider *provider, const Function *function, Error *error) {
+bool provider_lacks(const Provider *provider, const Function *function, Rounding rounding,
+                    Error *error) {
+    if (rounding != ROUND_NEAREST && provider->platform != PLATFORM_CPU)
+        return fail(error, ERROR_ABSENT, "on a GPU, %s claims no %s in this rounding mode",
+                    provider->name, function->symbol);
     const char *version = json_text(provider->facts, "version");
     return fail(error, ERROR_ABSENT, "%s%s%s has no %s", provider->name, *version ? " " : "",
                 version, function->symbol);

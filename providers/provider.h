@@ -8,6 +8,8 @@
 typedef struct {
     const char *library;     // a file to test
     const char *symbol;      // its name for a function; {} stands for ours
+    bool no_errno;           // that file never sets errno
+    bool native_bf16;        // it takes __bf16, rather than the bits in an integer
     const char *llvm_source; // a checkout of LLVM
 } ProviderOptions;
 
@@ -28,12 +30,13 @@ struct ProviderKind {
     PlatformId platform;
     bool (*open)(Provider *provider, Error *error);
     void (*close)(Provider *provider); // optional; also called after a failed open()
-    // Fails with ERROR_ABSENT if the provider lacks the function.
-    bool (*has)(Provider *provider, const Function *function, Error *error);
+    // Fails with ERROR_ABSENT if the provider lacks the function. On a GPU, each rounding mode is a
+    // function of its own.
+    bool (*has)(Provider *provider, const Function *function, Rounding rounding, Error *error);
     void *(*address)(Provider *provider, const Function *function);
     // One module with a kernel for each function. May be called from many threads at once.
     bool (*compile)(Provider *provider, const Function *const *functions, int count,
-                    const char *target, Text *code, Error *error);
+                    Rounding rounding, const char *target, Text *code, Error *error);
 };
 
 // Rows of one name stand together, the best platform first. Ends with NULL.
@@ -47,8 +50,9 @@ bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderO
 void provider_close(Provider *provider);
 
 // `target` is ignored on a CPU.
-bool provider_kernel(Provider *provider, const Function *function, const char *target,
-                     Kernel *kernel, Error *error);
+bool provider_kernel(Provider *provider, const Function *function, Rounding rounding,
+                     const char *target, Kernel *kernel, Error *error);
 
 void provider_note(Provider *provider, const char *key, const char *value);
-bool provider_lacks(const Provider *provider, const Function *function, Error *error);
+bool provider_lacks(const Provider *provider, const Function *function, Rounding rounding,
+                    Error *error);

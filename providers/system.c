@@ -1,7 +1,8 @@
-// system: the C library's libm.
+// system: the C library's libm, and the CPU's arithmetic.
 #include <gnu/lib-names.h>
 #include <gnu/libc-version.h>
 
+#include "providers/operators.h"
 #include "providers/platforms/loader.h"
 #include "providers/provider.h"
 
@@ -17,11 +18,13 @@ static bool open_system(Provider *provider, Error *error) {
 }
 
 static void *address(Provider *provider, const Function *function) {
-    return own_symbol(provider->state, function->symbol);
+    return operator_expression(function) != NULL ? cpu_operator(function)
+                                                 : own_symbol(provider->state, function->symbol);
 }
 
-static bool has(Provider *provider, const Function *function, Error *error) {
-    return address(provider, function) != NULL || provider_lacks(provider, function, error);
+static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
+    return address(provider, function) != NULL ||
+           provider_lacks(provider, function, rounding, error);
 }
 
 const ProviderKind SYSTEM_PROVIDER = {

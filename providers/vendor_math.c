@@ -1,5 +1,6 @@
 #include "providers/vendor_math.h"
 
+#include "providers/operators.h"
 #include "providers/platforms/kernel_source.h"
 #include "providers/platforms/rtc.h"
 
@@ -19,29 +20,39 @@ bool vendor_open(Provider *provider, const Vendor *vendor, Error *error) {
     return true;
 }
 
-bool vendor_has(Provider *provider, const Function *function, Error *error) {
+bool vendor_has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
     const Vendor *vendor = provider->state;
-    VendorCall call;
-    return vendor->describe_call(function, &call) || provider_lacks(provider, function, error);
+    VendorCall call = {0};
+    return vendor->describe_call(function, rounding, &call) ||
+           provider_lacks(provider, function, rounding, error);
 }
 
 bool vendor_compile(Provider *provider, const Function *const *functions, int count,
-                    const char *target, Text *code, Error *error) {
+                    Rounding rounding, const char *target, Text *code, Error *error) {
     const Vendor *vendor = provider->state;
     Text source = {0};
     write_kernel_body(&source);
     for (int i = 0; i < count; i++) {
-        VendorCall call;
-        if (vendor->describe_call(functions[i], &call))
-            write_provider_kernel(&source, functions[i], call.callee, call.type);
+        VendorCall call = {0};
+        if (!vendor->describe_call(functions[i], rounding, &call))
+            continue;
+        text_print(&source, "%s", call.prelude);
+        write_provider_kernel(&source, functions[i], call.callee, call.type);
     }
     bool compiled = rtc_compile(provider->platform, target, &source, vendor->flags, code, error);
     text_free(&source);
     return compiled;
 }
 
-bool describe_plain_call(const Function *function, VendorCall *call) {
-    call->type = function->format == FORMAT_F32 ? "float" : "double";
-    PRINT_TO(call->callee, "%s", function->symbol);
-    return function->format == FORMAT_F32 || function->format == FORMAT_F64;
+bool describe_operator(const Function *function, VendorCall *call) {
+    const char *expression = operator_expression(function);
+    return expression != NULL && PRINT_TO(call->callee, "OPERATOR_%s", function->symbol) &&
+           PRINT_TO(call->prelude, "#define %s(a%s) (%s)\n", call->callee,
+                    function->signature.arity > 1 ? ", b" : "", expression);
 }
+
+const char COMMON_DEVICE_FUNCTIONS[] =
+    "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh cospi erf erfc exp exp10 "
+    "exp2 expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma log "
+    "log10 log1p log2 logb modf nextafter pow remainder remquo rint round rsqrt sin sincos sinh "
+    "sinpi sqrt tan tanh tgamma trunc y0 y1 yn";

@@ -3,21 +3,25 @@
 
 #include "providers/provider.h"
 
-// The floating type, and the function or macro to call.
 typedef struct {
-    const char *type;
-    char callee[96];
+    const char *type;   // of the floating-point values
+    char callee[96];    // a function, or a macro
+    char prelude[1024]; // what must come before the kernel
 } VendorCall;
 
 typedef struct {
-    bool (*describe_call)(const Function *function, VendorCall *call); // false if it has none
+    bool (*describe_call)(const Function *function, Rounding rounding,
+                          VendorCall *call); // false if it has none
     const char *const *flags;
 } Vendor;
 
 bool vendor_open(Provider *provider, const Vendor *vendor, Error *error);
-bool vendor_has(Provider *provider, const Function *function, Error *error);
+bool vendor_has(Provider *provider, const Function *function, Rounding rounding, Error *error);
 bool vendor_compile(Provider *provider, const Function *const *functions, int count,
-                    const char *target, Text *code, Error *error);
+                    Rounding rounding, const char *target, Text *code, Error *error);
 
-// For a binary32 or binary64 function under its C name.
-bool describe_plain_call(const Function *function, VendorCall *call);
+// The compiler's own +, -, * or /, on call->type.
+bool describe_operator(const Function *function, VendorCall *call);
+
+// The C functions that both vendors have in binary32 and binary64.
+extern const char COMMON_DEVICE_FUNCTIONS[];

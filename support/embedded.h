@@ -1,4 +1,4 @@
-// Files of the source tree that are built into the program: device code, and the profiles.
+// Files of the source tree that are built into the program: device code, profiles and suites.
 #pragma once
 
 typedef struct {
@@ -9,3 +9,4 @@ typedef struct {
 // Made by cmake/embed.cmake. Each ends with a row of NULLs.
 extern const EmbeddedFile DEVICE_SOURCES[];
 extern const EmbeddedFile PROFILE_FILES[];
+extern const EmbeddedFile SUITE_FILES[];

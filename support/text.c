@@ -54,6 +54,13 @@ bool print_to(char *buffer, size_t size, const char *format, ...) {
     return length >= 0 && (size_t)length < size;
 }
 
+uint64_t text_checksum(const char *bytes, size_t size) {
+    uint64_t sum = 0xcbf29ce484222325ULL;
+    for (size_t i = 0; i < size; i++)
+        sum = (sum ^ (unsigned char)bytes[i]) * 0x100000001b3ULL;
+    return sum;
+}
+
 bool same_text(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
 bool starts_with(const char *text, const char *prefix) {

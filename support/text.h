@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -23,6 +24,9 @@ void text_free(Text *text);
 bool print_to(char *buffer, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 #define PRINT_TO(array, ...) print_to(array, sizeof(array), __VA_ARGS__)
+
+// FNV-1a, to notice accidents.
+uint64_t text_checksum(const char *bytes, size_t size);
 
 bool same_text(const char *a, const char *b);
 bool starts_with(const char *text, const char *prefix);

@@ -52,3 +52,18 @@ INLINE Enclosure screen_erf(Doubles x) {
     PIECE(size < INFINITE, beside(signed_like(1.0, x), -x));
     OTHERWISE(choose(is_nan(x), not_a_number(), exactly(signed_like(1.0, x))));
 }
+
+INLINE Enclosure enclose_scaled(Scaled value) {
+    return scaled(enclose(value.significand), value.exponent);
+}
+
+INLINE Enclosure screen_erfc(Doubles x) {
+    PIECEWISE;
+    PIECE(size_of(x) < FLAT_LINEAR,
+          choose(x == 0, exactly(1.0), series(SPREAD(1.0), -TWO_OVER_SQRT_PI[0] * x)));
+    PIECE(size_of(x) <= 0.5, enclose(plus(negate(error_function_near_zero(real(x))), 1.0)));
+    PIECE(x < -12, choose(is_finite(x), beside(SPREAD(2.0), x), exactly(2.0)));
+    PIECE(x < 0, offset_from(SPREAD(2.0), negate(complement_value(-x)), RELATIVE_RADIUS));
+    PIECE(x < (WIDE ? 29.0 : 14.5), enclose_scaled(complement_of(x)));
+    OTHERWISE(choose(is_finite(x), tiny(), exactly(pick(x > 0, 0.0, x))));
+}

@@ -45,6 +45,16 @@ INLINE Real power_value(Power power) {
     return times_power(power_significand(power), power_of_two(at_least(power.exponent, -400.0)));
 }
 
+// 2^t, with a further relative radius.
+INLINE Enclosure enclose_binary_power(Real t, Doubles relative_error) {
+    PIECEWISE;
+    PIECE(high(t) > HUGE_EXPONENT + 1, huge());
+    PIECE(high(t) < TINY_EXPONENT, tiny());
+    Doubles whole = small_nearest(high(t));
+    Real significand = power_significand(power_of_parts(whole, plus(t, -whole)));
+    OTHERWISE(scaled(widened(enclose(significand), relative_error * high(significand)), whole));
+}
+
 // b^x, given log2(b) and log(b).
 INLINE Enclosure exponential(Doubles x, Pair binary_log, double natural_log) {
     Doubles t = x * binary_log.hi;
@@ -83,4 +93,16 @@ INLINE Enclosure screen_expm1(Doubles x) {
     PIECEWISE;
     PIECE(size_of(x) < FLAT_LINEAR, relative_series(x, 0.5 * x));
     OTHERWISE(exponential_less_one(x, constant_pair(LOG2_E)));
+}
+
+INLINE Enclosure screen_exp2m1(Doubles x) {
+    PIECEWISE;
+    PIECE(size_of(x) < PROPORTIONAL_BELOW, proportional(x, constant(LN_2)));
+    OTHERWISE(exponential_less_one(x, binary_base()));
+}
+
+INLINE Enclosure screen_exp10m1(Doubles x) {
+    PIECEWISE;
+    PIECE(size_of(x) < PROPORTIONAL_BELOW, proportional(x, constant(LN_10)));
+    OTHERWISE(exponential_less_one(x, constant_pair(LOG2_10)));
 }

@@ -3,7 +3,7 @@
 // good to 2u, t is within 12u and atan t within 18u. Adding the multiple does not increase that.
 #pragma once
 
-#include "device_code/enclosure.h"
+#include "device_code/screens/arithmetic.h"
 #include "device_code/screens/coefficients.h"
 
 // eighths pi/4 + rest
@@ -28,6 +28,16 @@ INLINE Angle angle_of(Real x, Real y) {
 
 INLINE Enclosure in_radians(Angle angle) {
     return enclose(add(times(constant(PI), 0.25 * angle.eighths), angle.rest));
+}
+
+// Next to an axis the rest is right relatively, and so keeps its sign however small it is.
+INLINE Enclosure in_half_turns(Angle angle) {
+    Doubles whole = 0.25 * angle.eighths;
+    Real rest = multiply(angle.rest, constant(INVERSE_PI));
+    PIECEWISE;
+    PIECE(high(rest) == 0, exactly(whole));
+    PIECE((angle.eighths == 2) | (angle.eighths == 4), offset_from(whole, rest, RELATIVE_RADIUS));
+    OTHERWISE(enclose(plus(rest, whole)));
 }
 
 // sqrt(1 - x^2), for |x| <= 1.
@@ -63,4 +73,77 @@ INLINE Enclosure screen_atan(Doubles x) {
     PIECE(size_of(x) < FLAT_QUADRATIC, odd_series(x, -1.0 / 3));
     PIECE(is_nan(x), not_a_number());
     OTHERWISE(flipped(in_radians(arctangent_of_size(x)), sign_of(x)));
+}
+
+INLINE Enclosure screen_asinpi(Doubles x) {
+    PIECEWISE;
+    PIECE(size_of(x) < FLAT_LINEAR, proportional(x, constant(INVERSE_PI)));
+    PIECE(size_of(x) <= 1, flipped(in_half_turns(arcsine_of_size(x)), sign_of(x)));
+    OTHERWISE(not_a_number());
+}
+
+INLINE Enclosure screen_acospi(Doubles x) {
+    PIECEWISE;
+    PIECE(size_of(x) < FLAT_QUADRATIC,
+          choose(x == 0, exactly(0.5), series(SPREAD(0.5), -INVERSE_PI[0] * x)));
+    PIECE(size_of(x) <= 1, in_half_turns(arccosine_of(x)));
+    OTHERWISE(not_a_number());
+}
+
+INLINE Enclosure screen_atanpi(Doubles x) {
+    PIECEWISE;
+    PIECE(size_of(x) < FLAT_LINEAR, proportional(x, constant(INVERSE_PI)));
+    PIECE(is_finite(x), flipped(in_half_turns(arctangent_of_size(x)), sign_of(x)));
+    OTHERWISE(exactly(pick(is_nan(x), x, signed_like(0.5, x))));
+}
+
+// Of (x, |y|), for no NaN. A zero or an infinity puts the point on an axis or a diagonal. Other
+// coordinates are brought near 1, and one that is below 2^-300 of the other is raised to that.
+INLINE Angle angle_of_point(Doubles x, Doubles y) {
+    Split across = split(x);
+    Split up = split(size_of(y));
+    Doubles gap = at_most(at_least(up.exponent - across.exponent, -300), 300);
+    Mask ordinary = is_ordinary(x) & is_ordinary(y);
+    Mask has_run = (y == 0) | (size_of(x) == INFINITE) | ((x != 0) & is_finite(y));
+    Mask has_rise = (y != 0) & (is_finite(x) | (size_of(y) == INFINITE));
+    return angle_of(
+        real(pick(ordinary, across.significand, flip(pick(has_run, 1.0, 0.0), sign_of(x)))),
+        real(pick(ordinary, up.significand * power_of_two(gap), pick(has_rise, 1.0, 0.0))));
+}
+
+INLINE Mask is_shallow(Doubles y, Doubles x, double slope) {
+    return is_ordinary(y) & is_ordinary(x) & (size_of(y) / x < slope) & (x > 0);
+}
+
+// q - q^3/3 for q = y / x, which is often exact.
+INLINE Enclosure shallow_angle(Doubles y, Doubles x) {
+    Split a = moderate(y);
+    Split b = moderate(x);
+    Enclosure q = moderate_quotient(a.significand, b.significand);
+    Enclosure cubic = series(q.base, -1.0 / 3 * q.base * ((y / x) * (y / x)));
+    Doubles rest = cubic.remainder + q.remainder;
+    Pair sum = ordered_sum(cubic.base, rest);
+    Doubles radius = cubic.radius + q.radius + pick(q.remainder == 0, 0.0, 0x1p-51 * size_of(rest));
+    return limited(enclosure(sum.hi, sum.lo, radius), a.exponent - b.exponent);
+}
+
+INLINE Enclosure screen_atan2(Doubles y, Doubles x) {
+    PIECEWISE;
+    PIECE(is_nan(x) | is_nan(y), not_a_number());
+    PIECE(is_shallow(y, x, FLAT_QUADRATIC), shallow_angle(y, x));
+    OTHERWISE(flipped(in_radians(angle_of_point(x, y)), sign_of(y)));
+}
+
+INLINE Enclosure shallow_half_turns(Doubles y, Doubles x) {
+    Split a = moderate(y);
+    Split b = moderate(x);
+    Real turns = divide(times(constant(INVERSE_PI), a.significand), real(b.significand));
+    return limited(enclose(turns), a.exponent - b.exponent);
+}
+
+INLINE Enclosure screen_atan2pi(Doubles y, Doubles x) {
+    PIECEWISE;
+    PIECE(is_nan(x) | is_nan(y), not_a_number());
+    PIECE(is_shallow(y, x, FLAT_LINEAR), shallow_half_turns(y, x));
+    OTHERWISE(flipped(in_half_turns(angle_of_point(x, y)), sign_of(y)));
 }

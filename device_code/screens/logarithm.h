@@ -27,6 +27,12 @@ INLINE Logarithm logarithm_of(Doubles x) {
     return logarithm_of_parts(parts.exponent + pick(upper, 1.0, 0.0), real(less_one));
 }
 
+// For 2^-1000 < x < 2^1000.
+INLINE Logarithm logarithm_of_real(Real x) {
+    Doubles exponent = exponent_of(high(x) * SQRT_2[0]);
+    return logarithm_of_parts(exponent, plus(times_power(x, power_of_two(-exponent)), -1.0));
+}
+
 // Of 1 + t, for -1 < t < 2^1000. m - 1 = t 2^-e + (2^-e - 1) is t itself when e = 0.
 INLINE Logarithm logarithm_of_one_plus(Real t) {
     Doubles exponent = exponent_of((1 + high(t)) * SQRT_2[0]);
@@ -59,7 +65,7 @@ LOGARITHM_SCREEN(log, natural_log)
 LOGARITHM_SCREEN(log2, binary_log)
 LOGARITHM_SCREEN(log10, decimal_log)
 
-// Past 2^200 the 1 is far below the radius.
+// Of 1 + x. Past 2^200 the 1 is far below the radius.
 INLINE Logarithm logarithm_after(Doubles x) {
     Doubles shift = pick(x > 0x1p400, 200.0, 0.0);
     Logarithm parts = logarithm_of_one_plus(real(x * power_of_two(-shift)));
@@ -67,9 +73,13 @@ INLINE Logarithm logarithm_after(Doubles x) {
     return parts;
 }
 
-INLINE Enclosure screen_log1p(Doubles x) {
-    PIECEWISE;
-    PIECE(size_of(x) < FLAT_LINEAR, relative_series(x, -0.5 * x));
-    PIECE((x > -1) & (x < INFINITE), enclose(natural_log(logarithm_after(x))));
-    OTHERWISE(logarithm_limit(x + 1));
-}
+#define ONE_PLUS_SCREEN(name, in_base, tiny_below, near_zero)                   \
+    INLINE Enclosure screen_##name(Doubles x) {                                 \
+        PIECEWISE;                                                              \
+        PIECE(size_of(x) < (tiny_below), near_zero);                            \
+        PIECE((x > -1) & (x < INFINITE), enclose(in_base(logarithm_after(x)))); \
+        OTHERWISE(logarithm_limit(x + 1));                                      \
+    }
+ONE_PLUS_SCREEN(log1p, natural_log, FLAT_LINEAR, relative_series(x, -0.5 * x))
+ONE_PLUS_SCREEN(log2p1, binary_log, PROPORTIONAL_BELOW, proportional(x, constant(LOG2_E)))
+ONE_PLUS_SCREEN(log10p1, decimal_log, PROPORTIONAL_BELOW, proportional(x, constant(LOG10_E)))

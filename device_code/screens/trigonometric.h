@@ -124,3 +124,16 @@ INLINE Enclosure screen_cospi(Doubles x) {
     PIECE((size == 0) | (size == 0.5) | (size == 1), exactly(1 - 2 * size));
     OTHERWISE(enclose(cosine_of(turns)));
 }
+
+// At an odd integer the zero has the sign opposite to x's.
+INLINE Enclosure screen_tanpi(Doubles x) {
+    PIECEWISE;
+    PIECE(size_of(x) < FLAT_LINEAR, proportional(x, constant(PI)));
+    PIECE(not_in(is_finite(x)), not_a_number());
+    HalfTurns turns = exact_half_turns(x);
+    Doubles size = size_of(turns.whole);
+    PIECE((size == 0) | (size == 1), exactly(signed_like(0.0, pick(size == 0, x, -x))));
+    PIECE((size == 0.25) | (size == 0.5) | (size == 0.75),
+          exactly(flip(pick(size == 0.5, INFINITE, 2 - 4 * size), sign_of(turns.whole))));
+    OTHERWISE(enclose(divide(sine_of(turns), cosine_of(turns))));
+}

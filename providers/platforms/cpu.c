@@ -82,17 +82,17 @@ static bool cpu_screen(Platform *platform, Job *job, const Generator *generator,
     CpuBlock *block = new_block();
     if (block == NULL)
         return fail_for_memory(error);
-    const void *arguments[] = {block->arguments[0], block->arguments[1], block->arguments[2]};
+
     u64 poison = poison_of(format_of(signature.result), false);
     for (; block->start < span->count; block->start += CPU_BLOCK) {
         block->count =
             span->count - block->start < CPU_BLOCK ? span->count - block->start : CPU_BLOCK;
         fill_block(generator, signature, span->first + block->start * span->stride, span->stride,
                    block);
-        screen->enclose(job->function->id, signature, block);
+        screen->enclose(&job->task, block);
         audit_block(span, signature, block, findings);
         for (int i = 0; i < job->kernel_count; i++) {
-            cpu_call(job, &job->kernels[i], arguments, block->count, poison, block->results);
+            cpu_call(job, &job->kernels[i], poison, block);
             screen->tally(&job->task, block, (u32)i, findings);
         }
     }
@@ -101,18 +101,20 @@ static bool cpu_screen(Platform *platform, Job *job, const Generator *generator,
 }
 
 static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                         u64 poison, u64 *results, Error *error) {
+                         u64 poison, u64 *results, u32 *signals, Error *error) {
     (void)platform;
     Signature signature = job->task.signature;
     CpuBlock *block = new_block();
     if (block == NULL)
         return fail_for_memory(error);
-    const void *arguments[] = {block->arguments[0], block->arguments[1], block->arguments[2]};
+
     Generator listed = {.kind = GENERATE_LISTED, .listed = inputs};
     for (u32 start = 0; start < count; start += CPU_BLOCK) {
         block->count = count - start < CPU_BLOCK ? count - start : CPU_BLOCK;
         fill_block(&listed, signature, start, 1, block);
-        cpu_call(job, &job->kernels[kernel], arguments, block->count, poison, block->results);
+        cpu_call(job, &job->kernels[kernel], poison, block);
+        if (signals != NULL)
+            memcpy(signals + start, block->signals, block->count * sizeof *signals);
         for (u32 at = 0; at < block->count; at++)
             results[start + at] = format_load(format_of(signature.result), block->results, at);
     }

@@ -1,12 +1,13 @@
 // The second stage on a CPU: runKernelBody around a function pointer.
 #pragma once
 
+#include "device_code/cpu_screen.h"
 #include "providers/platforms/platform.h"
 
-// Fills `results` with poison, then applies the kernel to packed arrays. Each call starts in the
-// default floating-point mode with the task's rounding, whatever the call before it left behind.
-void cpu_call(const Job *job, Kernel *kernel, const void *const arguments[MAX_ARITY], u32 count,
-              u64 poison, void *results);
+// Fills the block's results with poison, then applies the kernel to its arguments, and notes flags
+// and errno if the rule checks them. Each call starts in the default floating-point mode with the
+// task's rounding, whatever the call before it left behind.
+void cpu_call(const Job *job, Kernel *kernel, u64 poison, CpuBlock *block);
 
 // array[i] = first + i step, in the format's width.
 void fill_progression(Format format, void *array, u32 count, u64 first, u64 step);

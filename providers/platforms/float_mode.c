@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "device_code/signals.h"
+
 void float_mode_reset(Rounding rounding) {
     static const int DIRECTIONS[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     fesetmode(FE_DFL_MODE);
@@ -24,4 +26,23 @@ void float_mode_set(const FloatMode *mode) { fesetmode(mode); }
 bool float_mode_is(const FloatMode *mode) {
     FloatMode now = float_mode_now();
     return memcmp(&now, mode, sizeof now) == 0;
+}
+
+// feclearexcept() rewrites the whole x87 environment, which takes longer than most functions do.
+void clear_exceptions(void) {
+#ifdef __x86_64__
+    __asm__ volatile("fnclex");
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~0x3fU);
+#else
+    feclearexcept(FE_ALL_EXCEPT);
+#endif
+}
+
+u32 raised_exceptions(void) {
+    int raised = fetestexcept(FE_ALL_EXCEPT);
+    return (raised & FE_INVALID ? RAISED_INVALID : 0) |
+           (raised & FE_DIVBYZERO ? RAISED_DIVIDE : 0) |
+           (raised & FE_OVERFLOW ? RAISED_OVERFLOW : 0) |
+           (raised & FE_UNDERFLOW ? RAISED_UNDERFLOW : 0) |
+           (raised & FE_INEXACT ? RAISED_INEXACT : 0);
 }

@@ -13,3 +13,8 @@ void float_mode_reset(Rounding rounding);
 FloatMode float_mode_now(void);
 void float_mode_set(const FloatMode *mode);
 bool float_mode_is(const FloatMode *mode);
+
+void clear_exceptions(void);
+
+// As RAISED_* bits.
+u32 raised_exceptions(void);

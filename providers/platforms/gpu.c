@@ -22,7 +22,7 @@ typedef struct {
     void *stream;
     char *arrays; // BATCH_BYTES, and each array's spare block
     Findings *findings;
-    Input *listed; // OPEN_CAPACITY of them
+    Input *listed; // OPEN_CAPACITY of them; or a generator's boxes
 } Station;
 
 typedef struct {
@@ -134,6 +134,7 @@ static int launch_batch(const Gpu *gpu, const Station *station, const Job *job,
                                   (u64)job->kernel_count};
     ScreenArguments screen = {*batch, tolerance_of(&job->task.rule), checker->rule,
                               station->findings};
+    generate.generator.boxes = (const Box *)station->listed;
     int status =
         generator->kind == GENERATE_LISTED ? upload_listed(gpu, station, generator, &generate) : 0;
     THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, station->stream,
@@ -152,6 +153,9 @@ static bool gpu_screen(Platform *platform, Job *job, const Generator *generator,
     Station *station = take_station(gpu, &status);
     const size_t head = offsetof(Findings, open);
     THEN(status, runtime->upload(station->findings, findings, head, station->stream));
+    if (generator->kind == GENERATE_BOXED)
+        THEN(status, runtime->upload(station->listed, generator->boxes, BOX_COUNT * sizeof(Box),
+                                     station->stream));
     Batch batch = lay_out(job, station);
     batch.span = *span;
     u32 capacity = generator->kind == GENERATE_LISTED ? OPEN_CAPACITY : batch.count;
@@ -172,7 +176,9 @@ static bool gpu_screen(Platform *platform, Job *job, const Generator *generator,
 }
 
 static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                         u64 poison, u64 *results, Error *error) {
+                         u64 poison, u64 *results, u32 *signals, Error *error) {
+    if (signals != NULL)
+        memset(signals, 0, count * sizeof *signals); // a GPU has no flags
     Gpu *gpu = platform->state;
     const GpuRuntime *runtime = gpu->runtime;
     const Signature *signature = &job->task.signature;

@@ -77,6 +77,7 @@ bool compile_checker(PlatformId platform, const char *target, const Job *job, Te
                job->function->format == FORMAT_F64);
     text_print(&source, "#define ROUNDING ((Rounding)%d)\n#define PROVIDERS %d\n",
                job->task.rounding, job->kernel_count);
+    text_print(&source, "#define OPERATION OPERATION_%s\n", operation->id);
     text_print(&source, "#define SCREEN(x, y, z) SCREEN_%s(%s, x, y, z)\n", operation->shape_name,
                operation->screen_name);
     bool seen[MAX_SOURCES] = {false};

@@ -11,11 +11,18 @@
 
 typedef enum { PLATFORM_CPU, PLATFORM_CUDA, PLATFORM_AMDGPU, PLATFORM_COUNT } PlatformId;
 
+// Applies a function to packed arrays. One of fewer arguments is given `x` again for the rest.
+typedef void ArrayCall(void *address, const void *x, const void *y, const void *z, void *out,
+                       unsigned long long count);
+
 // One provider's version of one function.
 typedef struct {
-    void *address; // on a CPU: the scalar function
-    Text code;     // on a GPU: a module that has the kernel named by kernel_name()
+    void *address;         // on a CPU: the scalar function
+    ArrayCall *array_call; // if set, this is called with `address`, in place of the usual loop
+    Text code;             // on a GPU: a module that has the kernel named by kernel_name()
     void *module, *entry;
+    bool never_sets_errno;
+    bool native_bf16;         // bfloat16 travels in floating-point registers, as __bf16
     atomic_bool changes_mode; // it was seen to leave the floating-point mode changed
 } Kernel;
 
@@ -40,9 +47,10 @@ typedef struct {
     // The first three stages. `findings` comes with its records started and no open input.
     bool (*screen)(Platform *platform, Job *job, const Generator *generator, const Span *span,
                    Findings *findings, Error *error);
-    // The second stage alone, over `poison`, for at most OPEN_CAPACITY inputs.
+    // The second stage alone, over `poison`, for at most OPEN_CAPACITY inputs. `signals` may be
+    // NULL.
     bool (*evaluate)(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                     u64 poison, u64 *results, Error *error);
+                     u64 poison, u64 *results, u32 *signals, Error *error);
     void (*close)(Platform *platform);
 } PlatformOps;
 

@@ -47,7 +47,8 @@ LOOP_TEST(rounding_agrees_with_mpfr, FORMAT_F64 + 1) {
         mpfr_setsign(value, value, negative, MPFR_RNDN);
         for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
             double ours = format_value(
-                format, round_to_format(format, (Rounding)mode, size, negative, inexact).bits);
+                format,
+                round_to_format(format, (Rounding)mode, size, negative, inexact).truth.correct);
             double theirs = rounded_by_mpfr(format, MODES[mode], value);
             CHECK(double_bits(ours) == double_bits(theirs), "%#lx 2^%d, mode %d: %a, not %a",
                   significand, exponent, mode, ours, theirs);
@@ -61,7 +62,7 @@ static Judgement judge(const char *name, const char *profile, double x, double g
     Oracle oracle;
     oracle_init(&oracle, function, &job.task);
     oracle_set_input(&oracle, &(Input){{encoding_near(function->format, x)}});
-    Judgement judgement = oracle_judge(&oracle, encoding_near(function->format, got));
+    Judgement judgement = oracle_judge(&oracle, encoding_near(function->format, got), 0);
     oracle_clear(&oracle);
     return judgement;
 }

@@ -15,8 +15,8 @@ LOOP_TEST(a_planted_fault_is_caught_and_named, PLANTED_CHECK_COUNT) {
 static const CpuScreen *sound_screen;
 static double spoiling_factor, spoiling_radius;
 
-static void enclose_wrongly(OperationId operation, Signature signature, CpuBlock *block) {
-    sound_screen->enclose(operation, signature, block);
+static void enclose_wrongly(const Task *task, CpuBlock *block) {
+    sound_screen->enclose(task, block);
     for (u32 at = 0; at < block->count; at++) {
         block->values.base[at] *= spoiling_factor;
         block->values.radius[at] += spoiling_radius;

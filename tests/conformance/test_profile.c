@@ -29,7 +29,13 @@ static void check_cell(const Profile *profile, const Function *function, const c
 static const struct {
     const char *profile, *column;
     FormatId format;
-} COLUMNS[] = {{"opencl", "float_full", FORMAT_F32}, {"opencl", "double", FORMAT_F64}};
+} COLUMNS[] = {{"opencl", "half_full", FORMAT_F16},
+               {"opencl", "float_full", FORMAT_F32},
+               {"opencl", "double", FORMAT_F64},
+               {"opencl-embedded", "half_embedded", FORMAT_F16},
+               {"opencl-embedded", "float_embedded", FORMAT_F32},
+               {"opencl-embedded", "double", FORMAT_F64},
+               {"opencl-relaxed", "double", FORMAT_F64}};
 
 LOOP_TEST(opencl_profiles_are_the_published_table, COUNT_OF(COLUMNS)) {
     Profile profile;
@@ -45,6 +51,27 @@ LOOP_TEST(opencl_profiles_are_the_published_table, COUNT_OF(COLUMNS)) {
                 cell = json_text(json_array_get(table, i), COLUMNS[_i].column);
         check_cell(&profile, function, cell);
     }
+    json_decref(table);
+    profile_free(&profile);
+}
+
+TEST(the_cuda_profile_is_the_published_table) {
+    Profile profile;
+    Error error;
+    CHECK_OK(profile_load(&profile, "cuda", &error));
+    json_t *table = read_tsv("cuda_ulp");
+    int compared = 0;
+    for (size_t i = 0; i < json_array_size(table); i++) {
+        const json_t *row = json_array_get(table, i);
+        const Function *function = function_named(json_text(row, "function"));
+        if (function == NULL || function->operation->shape == SHAPE_INT_FIRST)
+            continue;
+        Bound bound = bound_of(&profile, function, ROUND_NEAREST, 1);
+        CHECK(bound.metric == METRIC_STEPS && bound.limit == (double)json_count_at(row, "max_ulp"),
+              "%s", function->name);
+        compared++;
+    }
+    ck_assert_int_gt(compared, 90);
     json_decref(table);
     profile_free(&profile);
 }

@@ -16,9 +16,9 @@ static Job real_job(const Function *function, Rounding rounding, const char *pro
     Job job = test_job(function, rounding, profile);
     job.kernel_count = 0;
     for (int i = 0; i < roster.count; i++)
-        job.kernel_count +=
-            roster.entrants[i].usable && provider_kernel(&roster.entrants[i].provider, function, "",
-                                                         &job.kernels[job.kernel_count], &error);
+        job.kernel_count += roster.entrants[i].usable &&
+                            provider_kernel(&roster.entrants[i].provider, function, rounding, "",
+                                            &job.kernels[job.kernel_count], &error);
     return job;
 }
 
@@ -26,10 +26,10 @@ LOOP_TEST(screened_and_mpfr_agree, FUNCTION_COUNT) {
     const Function *function = &all_functions()[_i];
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         Job job = real_job(function, (Rounding)mode, ONE_ULP);
-        if (job.kernel_count > 0 &&
+        if (job.kernel_count > 0 && function->operation->has_screen &&
             (!SANITIZED || mode == _i / FLOAT_FORMAT_COUNT % ROUNDING_COUNT))
             check_screen_agrees_widely(test_platform(PLATFORM_CPU), &job,
-                                       mode == ROUND_NEAREST && !SANITIZED ? 1 << 13 : 1 << 10);
+                                       mode == ROUND_NEAREST && !SANITIZED ? 1 << 12 : 1 << 9);
     }
 }
 

@@ -8,6 +8,8 @@
 #include "tests/harness/samples.h"
 
 static u32 block_count(const Function *function) {
+    if (!function->operation->has_screen)
+        return 0;
     if (setting("ULPSCOPE_TEST_BLOCKS") != NULL)
         return (u32)strtoul(setting("ULPSCOPE_TEST_BLOCKS"), NULL, 10);
     return SANITIZED || format_of(function->format).bits < 32 ? 1 : 16;
@@ -26,12 +28,13 @@ LOOP_TEST(enclosures_hold_the_exact_value_with_room_to_spare, FUNCTION_COUNT) {
     const Function *function = &all_functions()[_i];
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     screening_variants(variants);
-    Task task = {.signature = function->signature};
-    Oracle oracle;
-    oracle_init(&oracle, function, &task);
     static CpuBlock block;
     for (u32 number = 0; number < block_count(function); number++) {
-        enclose_awkward_block(screen_for(variants[0], function), function, number, &block);
+        Task task = {function->id, function->signature, (Rounding)(number % ROUNDING_COUNT), {0}};
+        Oracle oracle;
+        oracle_init(&oracle, function, &task);
+        enclose_awkward_block(screen_for(variants[0], function), function, task.rounding, number,
+                              &block);
         for (u32 at = 0; at < CPU_BLOCK; at++) {
             OpenInput open = block_input(function->signature, &block, at);
             check_form(function, &open);
@@ -45,8 +48,8 @@ LOOP_TEST(enclosures_hold_the_exact_value_with_room_to_spare, FUNCTION_COUNT) {
                   value.scale, oracle.exact.negative ? "-" : "",
                   mpfr_get_d(oracle.exact.size, MPFR_RNDN));
         }
+        oracle_clear(&oracle);
     }
-    oracle_clear(&oracle);
 }
 
 // The scalar one is the code that a GPU runs.
@@ -57,10 +60,11 @@ LOOP_TEST(every_vector_width_gives_the_same_bits, FUNCTION_COUNT) {
     static CpuBlock scalar;
     static CpuBlock vector;
     for (u32 number = 0; number < block_count(function); number++) {
-        enclose_awkward_block(screen_for(variants[count - 1], function), function, number, &scalar);
+        enclose_awkward_block(screen_for(variants[count - 1], function), function,
+                              (Rounding)(number % ROUNDING_COUNT), number, &scalar);
         for (int variant = 0; variant < count - 1; variant++) {
-            enclose_awkward_block(screen_for(variants[variant], function), function, number,
-                                  &vector);
+            enclose_awkward_block(screen_for(variants[variant], function), function,
+                                  (Rounding)(number % ROUNDING_COUNT), number, &vector);
             for (u32 at = 0; at < CPU_BLOCK; at++) {
                 OpenInput a = block_input(function->signature, &scalar, at);
                 OpenInput b = block_input(function->signature, &vector, at);

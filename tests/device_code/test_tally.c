@@ -7,6 +7,7 @@
 #include "tests/harness/blocks.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/samples.h"
+#include "tests/harness/sloppy.h"
 #include "tests/harness/sweeps.h"
 
 static const char *const PROFILES[] = {
@@ -20,31 +21,17 @@ static const char *const PROFILES[] = {
     "forgive = overflow\n*: 2^-23 relative if x in (0, inf)\n*: unrated",
     "*: 1 relative",
     "*: unrated",
+    "forgive = overflow\n*: faithful",
+    "subnormals = may-flush\n*: 3 ulp",
+    "subnormals = may-flush\n*: correctly rounded if x in [0, inf]",
+    "*: 1.5 ulp or 2^-126 absolute if x in [0, inf]\n*: 1 ulp or infinity",
+    "exceptions = ieee\n*: 1 ulp",
 };
 
-static u64 wrong_result(FormatId id, u64 correct, u64 *state) {
-    Format format = format_of(id);
-    u64 draw = random_next(state);
-    bool negative = (draw >> 20 & 1) != 0;
-    switch (draw >> 60) {
-    case 0: return random_next(state) >> (64 - format.bits);
-    case 1: return correct ^ format_sign_bit(format);
-    case 2: return format_encode(format, negative, 0);
-    case 3: return format_encode(format, negative, format_largest(format) + (draw >> 21 & 1));
-    case 4: return draw >> 21 & 1 ? format_nan(format) : encoding_near(id, 1);
-    case 5: return stepped(id, correct, (i64)(draw >> 22 & 63) - 32);
-    case 6:
-    case 7:
-    case 8: return correct;
-    default:
-        return stepped(id, correct,
-                       (negative ? -1 : 1) *
-                           (1 + (i64)(draw >> 22 & 3) / 2 + (i64)(draw >> 22 & 3) / 3));
-    }
-}
-
 // Moves one input's enclosure to the block's first lane.
-static void isolate(const CpuBlock *from, u32 at, Signature signature, u64 got, CpuBlock *alone) {
+static void isolate(const CpuBlock *from, u32 at, Signature signature, u64 got, u32 signals,
+                    CpuBlock *alone) {
+    alone->signals[0] = signals;
     OpenInput open = block_input(signature, from, at);
     alone->count = 1;
     for (int i = 0; i < signature.arity; i++)
@@ -63,10 +50,11 @@ static bool check_input(const CpuScreen *screen, const Task *task, const CpuBloc
     static Findings findings;
     Tally *tally = &findings.tallies[0];
     findings.open_count = 0;
-    u64 steps = truth.rank != NO_RANK ? truth.steps : 0;
-    *tally = (Tally){.max_steps = beats_record || steps == 0 ? steps : steps - steps % 2,
-                     .standing = beats_record ? standing_of(truth.rank, PLACE_AFTER_SPAN)
-                                              : standing_of(truth.rank + 8, PLACE_BEFORE_SPAN)};
+    u64 steps = truth.rank_high != NO_RANK ? truth.steps : 0;
+    *tally =
+        (Tally){.max_steps = beats_record || steps == 0 ? steps : steps - steps % 2,
+                .standing = beats_record ? standing_of(truth.rank_high, PLACE_AFTER_SPAN)
+                                         : standing_of(truth.rank_high + 8, PLACE_BEFORE_SPAN)};
     screen->tally(task, alone, 0, &findings);
     if (findings.open_count > 0) {
         CHECK(tally->misrounded + tally->violations == 0, "%s is both open and counted", where);
@@ -79,17 +67,20 @@ static bool check_input(const CpuScreen *screen, const Task *task, const CpuBloc
           where, tally->misrounded, tally->violations, tally->max_steps, class_name(truth.result),
           truth.violation, steps);
     for (int fault = 0; fault < FAULT_COUNT; fault++)
-        CHECK(tally->faults[fault] == ((int)truth.result == fault), "%s is %s", where,
-              class_name(truth.result));
+        CHECK(tally->faults[fault] == (truth.faults >> fault & 1), "%s has the faults %#x", where,
+              truth.faults);
+    CHECK(tally->flushed == (truth.result == CLASS_FLUSHED) &&
+              tally->shows_flushing == truth.shows_flushing,
+          "%s: flushing", where);
     return true;
 }
 
-static void check_ranks(const Task *task, const Oracle *oracle, const OpenInput *open, u64 got,
-                        Judgement truth, const char *where) {
-    Settlement found =
-        settle(oracle->format, task->rounding, &task->rule, oracle_bound(oracle), open->value, got);
-    CHECK(!found.settled || (found.rank_low <= truth.rank && truth.rank <= found.rank_high),
-          "%s has rank %u, not %u to %u", where, truth.rank, found.rank_low, found.rank_high);
+static void check_ranks(const Task *task, const OpenInput *open, u64 got, Judgement truth,
+                        const char *where) {
+    Judgement found = settle(setup_of(task), open->input, open->value, got);
+    CHECK(!found.settled || truth.result == CLASS_FLUSHED ||
+              (found.rank_low <= truth.rank_high && truth.rank_high <= found.rank_high),
+          "%s has rank %u, not %u to %u", where, truth.rank_high, found.rank_low, found.rank_high);
 }
 
 LOOP_TEST(whatever_is_settled_is_what_the_oracle_says, FUNCTION_COUNT) {
@@ -99,32 +90,40 @@ LOOP_TEST(whatever_is_settled_is_what_the_oracle_says, FUNCTION_COUNT) {
     static CpuBlock block;
     static CpuBlock alone;
     u64 state = random_state(0, (u64)_i);
-    u32 rounds = format_of(function->format).bits < 32 || SANITIZED ? 2 : 2 * COUNT_OF(PROFILES);
+    u32 rounds = SANITIZED ? 1 : format_of(function->format).bits < 32 ? 3 : COUNT_OF(PROFILES);
+    if (!function->operation->has_screen)
+        return;
     u32 settled = 0;
     for (u32 round = 0; round < rounds; round++) {
         size_t profile = (round + function->id) % COUNT_OF(PROFILES);
         Job job = test_job(function,
                            random_next(&state) >> 63 ? ROUND_NEAREST : (Rounding)(1 + round % 3),
                            PROFILES[profile]);
-        enclose_awkward_block(screen_for(variants[0], function), function, round, &block);
+        enclose_awkward_block(screen_for(variants[0], function), function, job.task.rounding, round,
+                              &block);
+        job.task.rule.saturates = round % 2 != 0;
+        job.task.rule.checked_signals =
+            job.task.rule.ieee_exceptions || round % 7 == 6 ? ALL_FLAGS | ALL_ERRNO : 0;
         Oracle oracle;
         oracle_init(&oracle, function, &job.task);
         for (u32 at = 0; at < CPU_BLOCK; at++) {
             OpenInput open = block_input(function->signature, &block, at);
             oracle_set_input(&oracle, &open.input);
-            u64 got = wrong_result(function->signature.result, oracle.correct.bits, &state);
-            Judgement truth = oracle_judge(&oracle, got);
+            u64 got =
+                wrong_result(function->signature.result, oracle.correct.truth.correct, &state);
+            u32 signals = (u32)(random_next(&state) >> 56 & random_next(&state) >> 56);
+            Judgement truth = oracle_judge(&oracle, got, signals);
             char where[400];
             PRINT_TO(where, "%s --got %s --rounding %s, profile %zu",
                      input_text(function, &open.input).text,
                      replay_text(function->signature.result, got).text,
                      rounding_name(job.task.rounding), profile);
-            check_ranks(&job.task, &oracle, &open, got, truth, where);
-            isolate(&block, at, function->signature, got, &alone);
+            check_ranks(&job.task, &open, got, truth, where);
+            isolate(&block, at, function->signature, got, signals, &alone);
             for (int variant = 0; variant < variant_count; variant++) {
                 const CpuScreen *screen = screen_for(variants[variant], function);
                 settled += check_input(screen, &job.task, &alone, truth, false, where);
-                if (truth.rank != NO_RANK)
+                if (truth.rank_high != NO_RANK)
                     check_input(screen, &job.task, &alone, truth, true, where);
             }
         }

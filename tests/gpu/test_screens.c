@@ -11,7 +11,7 @@
 #include "tests/harness/sweeps.h"
 
 // With a kernel from each provider that has the function.
-static Job gpu_job(const Function *function) {
+static Job gpu_job(const Function *function, Rounding rounding) {
     static const ProviderOptions NONE;
     static Provider providers[2];
     Error error;
@@ -20,10 +20,11 @@ static Job gpu_job(const Function *function) {
     if (providers[0].kind == NULL)
         CHECK_OK(provider_open(&providers[0], &CUDA_MATH_PROVIDER, &NONE, &error) &&
                  provider_open(&providers[1], &LLVM_LIBM_CUDA_PROVIDER, &NONE, &error));
-    Job job = test_job(function, ROUND_NEAREST, "*: 1 ulp");
+    Job job = test_job(function, rounding,
+                       function->id % 2 == 0 ? "*: 1 ulp" : "subnormals = may-flush\n*: 1 ulp");
     job.kernel_count = 0;
     for (size_t i = 0; i < COUNT_OF(providers); i++) {
-        bool compiled = provider_kernel(&providers[i], function, gpu->target,
+        bool compiled = provider_kernel(&providers[i], function, rounding, gpu->target,
                                         &job.kernels[job.kernel_count], &error);
         CHECK(compiled || error.kind == ERROR_ABSENT, "%s", error.message);
         job.kernel_count += compiled;
@@ -40,7 +41,8 @@ static void check_same_enclosures(Platform *gpu, Job *job) {
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     screening_variants(variants);
     for (u32 number = 0; number < BLOCKS; number++)
-        enclose_awkward_block(screen_for(variants[0], function), function, number, &blocks[number]);
+        enclose_awkward_block(screen_for(variants[0], function), function, job->task.rounding,
+                              number, &blocks[number]);
     InputPlan plan = plan_awkward(function, (u64)BLOCKS * CPU_BLOCK);
     Error error;
     memset(&findings, 0, sizeof findings);
@@ -63,20 +65,48 @@ static void check_same_enclosures(Platform *gpu, Job *job) {
     input_plan_free(&plan);
 }
 
-LOOP_TEST(the_gpu_agrees_with_mpfr_and_with_the_cpu, FUNCTION_COUNT) {
+// The CPU's generator feeds the unscreened side, so this also holds the GPU's boxes against it.
+static void check_focused(Platform *gpu, Job *job) {
+    InputPlan plan;
+    Error error;
+    CHECK_OK(plan_inputs(&(InputRequest){.random_count = 1 << 14}, job->function, &plan, &error));
+    check_screen_agrees(gpu, job, &plan);
+    input_plan_free(&plan);
+}
+
+// Kernels are compiled on all cores first.
+static void compile_some(void *next, int thread) {
+    (void)thread;
     Platform *gpu = test_platform(PLATFORM_CUDA);
-    Job job = gpu_job(&all_functions()[_i]);
-    if (job.kernel_count > 0) {
-        check_same_enclosures(gpu, &job);
-        check_screen_agrees_widely(gpu, &job, 1 << 15);
+    for (int i; (i = atomic_fetch_add((atomic_int *)next, 1)) < FUNCTION_COUNT * ROUNDING_COUNT;) {
+        Job job = gpu_job(&all_functions()[i / ROUNDING_COUNT], (Rounding)(i % ROUNDING_COUNT));
+        Error error;
+        if (job.kernel_count > 0 && job.function->operation->has_screen)
+            gpu->ops->compile(gpu, &job, &error);
+        job_release(gpu, &job);
     }
-    job_release(gpu, &job);
+}
+
+LOOP_TEST(the_gpu_agrees_with_mpfr_and_with_the_cpu, FUNCTION_COUNT) {
+    static atomic_int next;
+    Platform *gpu = test_platform(PLATFORM_CUDA);
+    for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
+        Job job = gpu_job(&all_functions()[_i], (Rounding)mode);
+        if (next == 0)
+            run_on_threads(available_cores(), compile_some, &next);
+        if (job.kernel_count > 0 && job.function->operation->has_screen) {
+            check_same_enclosures(gpu, &job);
+            check_screen_agrees_widely(gpu, &job, 1 << 14);
+            check_focused(gpu, &job);
+        }
+        job_release(gpu, &job);
+    }
 }
 
 // Several spans and batches, and a last one that ends inside a block.
 TEST(threads_and_spans_change_nothing) {
     Platform *gpu = test_platform(PLATFORM_CUDA);
-    Job job = gpu_job(function_named("tanhf"));
+    Job job = gpu_job(function_named("tanhf"), ROUND_NEAREST);
     InputPlan plan = test_plan(job.function, "0x1p-30:0x1.234p4", 0);
     SweepOutcome many = sweep_job(gpu, &job, &plan, available_cores());
     u32 usual = gpu->span_size;

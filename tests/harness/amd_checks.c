@@ -15,7 +15,8 @@ static void check_module(Provider *provider, const Function *const *functions, i
                                            "pointer@0 pointer@8 pointer@16 pointer@24 8@32 "};
     Text code = {0};
     Error error;
-    CHECK_OK(provider->kind->compile(provider, functions, count, target, &code, &error));
+    CHECK_OK(
+        provider->kind->compile(provider, functions, count, ROUND_NEAREST, target, &code, &error));
     CodeObject object = read_code_object(&code, target);
     for (int i = 0; i < count; i++) {
         KernelName name;
@@ -36,7 +37,7 @@ void check_amd_provider(const ProviderKind *kind, const char *target) {
     const Function *functions[FUNCTION_COUNT];
     int count = 0;
     for (int i = 0; i < FUNCTION_COUNT; i++)
-        if (kind->has(&provider, &all_functions()[i], &error))
+        if (kind->has(&provider, &all_functions()[i], ROUND_NEAREST, &error))
             functions[count++] = &all_functions()[i];
     ck_assert_int_ge(count, 27);
     // hipRTC is slow to start, so it gets them all at once.

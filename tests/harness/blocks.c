@@ -16,8 +16,8 @@ int screening_variants(const CpuVariant *variants[MAX_CPU_VARIANTS]) {
     return count;
 }
 
-void enclose_awkward_block(const CpuScreen *screen, const Function *function, u32 number,
-                           CpuBlock *block) {
+void enclose_awkward_block(const CpuScreen *screen, const Function *function, Rounding rounding,
+                           u32 number, CpuBlock *block) {
     const Signature *signature = &function->signature;
     memset(block, 0, sizeof *block);
     block->count = CPU_BLOCK;
@@ -27,7 +27,7 @@ void enclose_awkward_block(const CpuScreen *screen, const Function *function, u3
             format_store(format_of(signature->arguments[i]), block->arguments[i], at,
                          input.bits[i]);
     }
-    screen->enclose(function->id, *signature, block);
+    screen->enclose(&(Task){function->id, *signature, rounding, {0}}, block);
 }
 
 static bool same_bits(double a, double b) {

@@ -8,8 +8,8 @@ const CpuScreen *screen_for(const CpuVariant *variant, const Function *function)
 // Those that can screen; skips the suite if there is none.
 int screening_variants(const CpuVariant *variants[MAX_CPU_VARIANTS]);
 
-void enclose_awkward_block(const CpuScreen *screen, const Function *function, u32 number,
-                           CpuBlock *block);
+void enclose_awkward_block(const CpuScreen *screen, const Function *function, Rounding rounding,
+                           u32 number, CpuBlock *block);
 
 // Bit for bit, but for a NaN's sign and payload.
 bool same_interval(Interval a, Interval b);

@@ -10,7 +10,8 @@
 u64 encoding_near(FormatId format, double value) {
     MPFR_DECL_INIT(size, 64);
     mpfr_set_d(size, format == FORMAT_I32 ? fmin(fabs(value), 2e9) : fabs(value), MPFR_RNDN);
-    return round_to_format(format_of(format), ROUND_NEAREST, size, signbit(value) != 0, false).bits;
+    return round_to_format(format_of(format), ROUND_NEAREST, size, signbit(value) != 0, false)
+        .truth.correct;
 }
 
 u64 stepped(FormatId format, u64 bits, i64 steps) {
@@ -47,6 +48,8 @@ static u64 awkward_value(FormatId format, u64 *state) {
                                        38.53183944498959,
                                        308.25471555991675};
     Format layout = format_of(format);
+    if (format == FORMAT_I32)
+        return (u32)((int32_t)random_next(state) >> (below(state, 2) ? 27 : below(state, 32)));
     double sign = below(state, 2) ? -1 : 1;
     int nudge = below(state, 3) == 0 ? below(state, 7) - 3 : 0;
     int span = layout.max_exponent - layout.min_exponent + layout.precision + 1;
@@ -81,6 +84,22 @@ Input awkward_input(const Function *function, u64 index) {
     Input input = {{0}};
     for (int i = 0; i < signature->arity; i++)
         input.bits[i] = awkward_value(signature->arguments[i], &state);
+    if (function->operation->shape == SHAPE_INT_FIRST)
+        input.bits[0] %= 5;
+    // A last argument that nearly cancels, equals or divides the rest.
+    int last = signature->arity - 1;
+    if (last > 0 && signature->arguments[0] == signature->arguments[last] &&
+        below(&state, 3) == 0) {
+        Format format = format_of(function->format);
+        double near = format_value(format, input.bits[0]) *
+                      (last == 2 ? format_value(format, input.bits[1])
+                                 : 1 + below(&state, 2) * below(&state, 4) / 4.0);
+        near =
+            ldexp(below(&state, 2) ? near : -near,
+                  below(&state, 2) * (below(&state, 4 * format.precision) - 2 * format.precision));
+        input.bits[last] =
+            stepped(function->format, encoding_near(function->format, near), below(&state, 3) - 1);
+    }
     return input;
 }
 

@@ -22,11 +22,11 @@ Job test_job(const Function *function, Rounding rounding, const char *profile) {
     Profile parsed = {0};
     Error error;
     CHECK_OK(profile_parse(&parsed, profile, "the test", &error));
-    Job job = {
-        .function = function,
-        .task = {function->signature, rounding, profile_rule(&parsed, function, rounding, NULL)},
-        .screened = true,
-        .kernel_count = 1};
+    Job job = {.function = function,
+               .task = {function->id, function->signature, rounding,
+                        profile_rule(&parsed, function, rounding, NULL)},
+               .screened = true,
+               .kernel_count = 1};
     profile_free(&parsed);
     return job;
 }
@@ -35,6 +35,7 @@ InputPlan test_plan(const Function *function, const char *range, u64 random_coun
     InputRequest request = {.exhaustive = random_count == 0,
                             .random_count = random_count,
                             .seed = DEFAULT_SEED,
+                            .distribution = DISTRIBUTION_BITS,
                             .ranges = {range, range, range},
                             .range_count = range != NULL ? function->signature.arity : 0};
     InputPlan plan;
@@ -99,6 +100,8 @@ void check_same_result(const Function *function, const Result *a, const Result *
     CHECK_SAME(inputs);
     CHECK_SAME(misrounded);
     CHECK_SAME(violations);
+    CHECK_SAME(flushed);
+    CHECK_SAME(shows_flushing);
     CHECK_SAME(max_steps);
     CHECK_SAME(worst_rank);
     CHECK_SAME(worst.index);

@@ -106,6 +106,11 @@ TEST(a_function_without_a_bound_is_unrated) {
 static const char *const WRONG_CALLS[][8] = {
     {"unknown command", "walk"},
     {"needs a function", "run"},
+    {"limited to -128..128", "run", "jn", "--range", "0:1000", "--range", "1:2"},
+    {"limited to -128..128", "eval", "ynf", "100000", "1"},
+    {"unknown suite", "run", "--suite", "gcc"},
+    {"expected flags or errno", "run", "logf", "--check", "traps"},
+    {"--distribution bits", "run", "log", "--raw-seed", "--distribution", "value"},
     {"unknown function 'lgof'", "run", "lgof"},
     {"no function matches", "run", "q*"},
     {"no option --frob", "run", "logf", "--frob"},
@@ -177,6 +182,7 @@ TEST(a_terminal_is_told_the_time_left) {
     kill(child, SIGKILL);
     waitpid(child, NULL, 0);
     close(terminal);
+    CHECK_CONTAINS(text_string(&seen), "logf will be slow, about ");
     CHECK_CONTAINS(text_string(&seen), "logf: ");
     CHECK_CONTAINS(text_string(&seen), " left");
     text_free(&seen);

@@ -11,7 +11,7 @@ static const Function *function_of(const json_t *trap) {
     const Function *plain = function_named(json_text(trap, "function"));
     FormatId format = FORMAT_F64;
     ck_assert(format_named(json_text(trap, "precision"), &format));
-    return plain != NULL ? function_in_format(plain->id, format) : NULL;
+    return function_in_format(plain->id, format);
 }
 
 static const char *rounding_of(const json_t *trap) {
@@ -56,17 +56,15 @@ TEST(every_trap_is_judged_right) {
     json_t *traps = read_tsv("checker_traps");
     Path soft;
     PRINT_TO(soft, "%s", write_scratch("soft.profile", "forgive = overflow\n*: 1 ulp\n"));
-    int checked = 0;
+    ck_assert_uint_eq(json_array_size(traps), 65);
     for (size_t i = 0; i < json_array_size(traps); i++) {
         const json_t *trap = json_array_get(traps, i);
-        if (function_of(trap) == NULL)
-            continue;
+
         check_measures(trap, check_verdict(trap, "--profile", "correctly-rounded",
                                            "verdict_correctly_rounded"));
         check_verdict(trap, "--max-ulp", "1", "verdict_1ulp");
         check_verdict(trap, "--profile", soft, "verdict_1ulp_soft_overflow");
-        checked++;
     }
-    ck_assert_int_ge(checked, 40);
+
     json_decref(traps);
 }

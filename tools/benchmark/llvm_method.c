@@ -60,7 +60,7 @@ static void *load_kernel(const Function *function) {
     KernelName name;
     Error error;
     if (!CUDA_RUNTIME.open(0, &device, &error) ||
-        !provider_kernel(&provider, function, device.target, &kernel, &error))
+        !provider_kernel(&provider, function, ROUND_NEAREST, device.target, &kernel, &error))
         give_up(&error);
     kernel_name(function, name);
     must(CUDA_RUNTIME.enter(&device));

@@ -45,7 +45,7 @@ static void check_provider(json_t *checks, const Roster *roster, const ProviderK
     json_t *functions = json_array();
     for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT;
          function++)
-        if (kind->has(&provider, function, &found))
+        if (kind->has(&provider, function, ROUND_NEAREST, &found))
             json_array_append_new(functions, json_string(function->name));
     bool present = roster->present[kind->platform];
     PRINT_TO(found.message, "%s, %zu functions%s%s", json_text(provider.facts, "version"),

@@ -7,6 +7,7 @@
 #include "conformance/rows.h"
 #include "support/json.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/spool.h"
 #include "tools/cli/table.h"
 
 static void ignore_row(void *context, const Gathered *gathered, const json_t *row) {
@@ -18,7 +19,7 @@ static bool judge_claim(const Options *options, RowHandler *handle, void *contex
                         Gathered *gathered, Error *error) {
     static const Roster NOBODY;
     const Request *request = &options->request;
-    const Function *function = request->functions[0];
+    const Function *function = request->cases[0].function;
     Example example = {0};
     bool rounded = false;
     *gathered = (Gathered){.rows = json_array()};
@@ -32,24 +33,12 @@ static bool judge_claim(const Options *options, RowHandler *handle, void *contex
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         if (!request->roundings[mode])
             continue;
-        json_t *row = row_new(function, NULL, (Rounding)mode);
+        json_t *row = row_new(&request->cases[0], NULL, (Rounding)mode);
         row_set_evaluation(row, request, function, (Rounding)mode, &example, false);
         json_array_append_new(gathered->rows, row);
         handle(context, gathered, row);
     }
     return true;
-}
-
-static void note_rounded_arguments(const Request *request) {
-    for (int i = 0; i < request->argument_count; i++) {
-        FormatId format = request->functions[0]->signature.arguments[i];
-        u64 bits = 0;
-        bool rounded = false;
-        Error ignored;
-        if (parse_value(format, request->arguments[i], &bits, &rounded, &ignored) && rounded)
-            fprintf(stderr, "note: %s was rounded to %s\n", request->arguments[i],
-                    value_text(format, bits).text);
-    }
 }
 
 typedef bool RowTest(const json_t *row, const void *wanted);
@@ -110,11 +99,15 @@ static Status status_of(const Options *options, const Gathered *gathered) {
     return incomplete ? STATUS_NOT_RUN : violated ? STATUS_VIOLATION : STATUS_PASSED;
 }
 
-Status command_judge(Options *options) {
+static Status judge(Options *options) {
     Error error;
-    if (!complete_request(options, &error) || !check_request(&options->request, &error))
+    Text notes = {0};
+    bool sound =
+        complete_request(options, &error) && check_request(&options->request, &notes, &error);
+    fputs(text_string(&notes), stderr);
+    text_free(&notes);
+    if (!sound)
         return complain(&error);
-    note_rounded_arguments(&options->request);
     Table table = table_new(options);
     RowHandler *handle = prints_text(options) ? table_print_row : ignore_row;
     Gathered gathered;
@@ -132,5 +125,15 @@ Status command_judge(Options *options) {
         status = finish_with_json(options, document, status);
     }
     gathered_free(&gathered);
+    return status;
+}
+
+Status command_judge(Options *options) {
+    Spool spool = {0};
+    Error error;
+    bool readable = spool_if_pipe(&spool, options->argv, &options->request.inputs.file, &error) &&
+                    spool_if_pipe(&spool, options->argv, &options->profile_name, &error);
+    Status status = readable ? judge(options) : complain(&error);
+    spool_free(&spool);
     return status;
 }

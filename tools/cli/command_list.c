@@ -94,6 +94,11 @@ Status command_list(Options *options) {
         {"providers", list_providers, print_summaries},
         {"profiles", list_profiles, print_summaries},
     };
+    if (options->word_count == 1 && builtin_profile_text(options->words[0]) != NULL &&
+        options->json_path == NULL) {
+        fputs(builtin_profile_text(options->words[0]), stdout);
+        return STATUS_PASSED;
+    }
     bool wanted[COUNT_OF(TOPICS)] = {false};
     for (int i = 0; i < options->word_count; i++) {
         size_t topic = 0;

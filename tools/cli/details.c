@@ -41,12 +41,24 @@ static void print_replay(const Options *options, const json_t *row, const json_t
     if (json_is_true(json_object_get(row, "own_code"))) {
         print_option("--library", sources->library);
         print_option("--symbol", sources->symbol);
+        printf("%s%s", sources->no_errno ? " --no-errno" : "",
+               sources->native_bf16 ? " --native-bf16" : "");
     } else {
         print_option("--provider", provider_label(row).text);
         print_option("--llvm-source", same_text(json_text(row, "provider"), "llvm-libm")
                                           ? sources->llvm_source
                                           : NULL);
     }
+    bool suite_rules =
+        options->suite != NULL && options->profile_name == NULL && options->max_ulp == NULL;
+    u32 checked = options->request.checked_signals;
+    print_option("--suite", suite_rules ? options->suite : NULL);
+    print_option("--check", checked == 0           ? NULL
+                            : checked == ALL_FLAGS ? "flags"
+                            : checked == ALL_ERRNO ? "errno"
+                                                   : "flags,errno");
+    printf("%s%s", options->request.ftz ? " --ftz" : "",
+           options->request.saturates ? " --overflow saturate" : "");
     print_option("--profile", options->profile_name);
     print_option("--max-ulp", options->max_ulp);
     print_option("--rounding", same_text(json_text(row, "rounding"), "nearest")
@@ -61,12 +73,14 @@ static void print_example(const Options *options, const char *title, const json_
                           const json_t *example) {
     const char *got =
         json_is_null(json_object_get(example, "got")) ? "nothing" : json_text(example, "got");
-    printf("  %s: %s(%s) gave %s, not %s (", title, json_text(row, "function"),
-           arguments_text(example).text, got, json_text(example, "correct"));
+    printf("  %s: %s(%s) gave %s", title, json_text(row, "function"), arguments_text(example).text,
+           got);
+    if (!same_text(got, json_text(example, "correct")))
+        printf(", not %s", json_text(example, "correct"));
     if (same_text(json_text(example, "class"), "numeric"))
-        printf("%s ulp)\n", ulp_text(json_object_get(example, "ulp")).text);
+        printf(" (%s ulp)\n", ulp_text(json_object_get(example, "ulp")).text);
     else
-        printf("%s)\n", json_text(example, "class"));
+        printf(" (%s)\n", class_text(example).text);
     print_replay(options, row, example);
 }
 
@@ -131,9 +145,16 @@ static void collect_remarks(const Options *options, const json_t *row, json_t *r
     if (same_text(verdict, "error"))
         add_remark(remarks, row, "could not run", json_text(row, "reason"));
     if (same_text(verdict, "skipped") && table_hides_skipped(options))
-        add_remark(remarks, row, "lacks these, which were skipped", "");
+        add_remark(remarks, row,
+                   same_text(json_text(row, "rounding"), "nearest")
+                       ? "lacks these, which were skipped"
+                       : "lacks these in a directed mode",
+                   "");
     if (same_text(verdict, "unrated"))
         add_remark(remarks, row, "is unrated", "it had no fault, but the profile gives no bound");
+    if (json_is_true(json_object_get(row, "flushes")) && options->command == COMMAND_RUN)
+        add_remark(remarks, row, "was seen to flush subnormals to zero",
+                   options->request.ftz ? "" : "--ftz would allow that");
     if (*json_text(row, "note") != '\0')
         add_remark(remarks, row, "has a note", json_text(row, "note"));
 }

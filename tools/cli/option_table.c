@@ -53,6 +53,12 @@ static bool add_target(Options *options, const char *name, Error *error) {
     return fail(error, ERROR_USAGE, "more than %d targets", MAX_TARGETS_NAMED);
 }
 
+static bool add_check(Options *options, const char *name, Error *error) {
+    u32 signals = same_text(name, "flags") ? ALL_FLAGS : same_text(name, "errno") ? ALL_ERRNO : 0;
+    options->request.checked_signals |= signals;
+    return signals != 0 || fail(error, ERROR_USAGE, "expected flags or errno, not '%s'", name);
+}
+
 #define LIST_OPTION(name, apply)                                         \
     static bool name(Options *options, const char *list, Error *error) { \
         return for_each_in_list(options, list, apply, error);            \
@@ -61,6 +67,7 @@ LIST_OPTION(add_providers, add_provider)
 LIST_OPTION(add_formats, add_format)
 LIST_OPTION(add_roundings, add_rounding)
 LIST_OPTION(add_targets, add_target)
+LIST_OPTION(add_checks, add_check)
 
 static bool add_range(Options *options, const char *value, Error *error) {
     InputRequest *inputs = &options->request.inputs;
@@ -82,7 +89,29 @@ static bool set_random(Options *options, const char *value, Error *error) {
 }
 
 static bool set_seed(Options *options, const char *value, Error *error) {
+    options->request.inputs.has_seed = true;
     return count_between(value, 0, ~0ULL, &options->request.inputs.seed, error);
+}
+
+// The seed may follow, or come from --seed.
+static bool set_raw_seed(Options *options, const char *value, Error *error) {
+    options->request.inputs.raw_seed = true;
+    return value == NULL || set_seed(options, value, error);
+}
+
+static bool set_distribution(Options *options, const char *value, Error *error) {
+    for (Distribution kind = DISTRIBUTION_BITS; kind <= DISTRIBUTION_FOCUSED; kind++)
+        if (same_text(value, distribution_name(kind))) {
+            options->request.inputs.distribution = kind;
+            return true;
+        }
+    return fail(error, ERROR_USAGE, "expected bits, value or focused, not '%s'", value);
+}
+
+static bool set_overflow(Options *options, const char *value, Error *error) {
+    options->request.saturates = same_text(value, "saturate");
+    return options->request.saturates || same_text(value, "nan") ||
+           fail(error, ERROR_USAGE, "expected nan or saturate, not '%s'", value);
 }
 
 static bool int_between(const char *value, int low, int high, int *field, Error *error) {
@@ -127,25 +156,42 @@ const OptionRow OPTION_TABLE[] = {
     {"--provider", "NAME[:PLATFORM],...", JUDGING, "who is tested, or all (default: system)",
      APPLY(add_providers)},
     {"--test-configs", "...", JUDGING, "another name for --provider", APPLY(add_providers)},
-    {"--library", "FILE", JUDGING, "test a shared library",
+    {"--library", "FILE", JUDGING, "test a shared library or a static archive",
      FIELD(request.provider_options.library)},
     {"--symbol", "NAME", JUDGING, "its name for the function; {} stands for the usual one",
      FIELD(request.provider_options.symbol)},
+    {"--no-errno", NULL, JUDGING, "that library never sets errno",
+     FIELD(request.provider_options.no_errno)},
+    {"--native-bf16", NULL, JUDGING, "it takes __bf16, not bits in a uint16_t",
+     FIELD(request.provider_options.native_bf16)},
     {"--llvm-source", "DIR", JUDGING | DOCTOR | BUILD,
      "compile llvm-libm for GPUs from this checkout", FIELD(request.provider_options.llvm_source)},
     {"--got", "VALUE", EVAL, "judge this result, in place of a provider's", FIELD(got)},
     {"--format", "FORMAT,...", RUN | LIST, "only functions of these formats", APPLY(add_formats)},
+    {"--suite", "llvm", JUDGING, "the tests of LLVM's GPU suite, with their tolerances",
+     FIELD(suite)},
     {"--exhaustive", NULL, RUN, "every input (default, up to 2^32 of them)",
      FIELD(request.inputs.exhaustive)},
     {"--random", "N", RUN, "N random inputs, as 1000, 1e9 or 2^30", APPLY(set_random)},
-    {"--quick", NULL, RUN, "2^20 random inputs", FIELD(request.inputs.quick)},
+    {"--edges", NULL, RUN, "special values, thresholds and hard cases",
+     FIELD(request.inputs.edges)},
+    {"--inputs", "FILE", RUN, "the cases in a text or .npy file", FIELD(request.inputs.file)},
+    {"--quick", NULL, RUN, "edges and 2^20 random inputs", FIELD(request.inputs.quick)},
     {"--range", "LO:HI", RUN, "inclusive, once for each argument (default: every encoding)",
      APPLY(add_range)},
     {"--seed", "S", RUN, "of the random inputs (default: 42)", APPLY(set_seed)},
+    {"--raw-seed", "[S]", RUN, "draw the very stream of LLVM's suite", APPLY(set_raw_seed)},
+    {"--distribution", "KIND", RUN, "focused (default), bits (default with --range) or value",
+     APPLY(set_distribution)},
     {"--profile", "NAME|FILE", JUDGING, "the rules (default: opencl)", FIELD(profile_name)},
     {"--max-ulp", "E", JUDGING, "one bound for all, which forgives no fault", FIELD(max_ulp)},
     {"--rounding", "MODE,...", JUDGING, "nearest (default), up, down, zero or all",
      APPLY(add_roundings)},
+    {"--ftz", NULL, JUDGING, "accept flushed subnormals, as OpenCL allows", FIELD(request.ftz)},
+    {"--overflow", "nan|saturate", JUDGING, "in a format without infinity (default: nan)",
+     APPLY(set_overflow)},
+    {"--check", "flags,errno", JUDGING, "also check exception flags and errno, on the CPU",
+     APPLY(add_checks)},
     {"--oracle", "screened|mpfr", JUDGING, "mpfr skips the screen: slow, with the same result",
      APPLY(set_oracle)},
     {"--threads", "N", JUDGING | BUILD, "default: one for each core", APPLY(set_threads)},

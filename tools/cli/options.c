@@ -1,9 +1,11 @@
 #include "tools/cli/options.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/named_suite.h"
 #include "support/threads.h"
 #include "tools/cli/option_table.h"
 
@@ -12,7 +14,8 @@ static const struct {
 } COMMANDS[COMMAND_COUNT] = {
     {"run", "FUNCTION...", "measure and judge functions: names, patterns such as 'log*', or all"},
     {"eval", "FUNCTION ARG...", "judge one input"},
-    {"list", "[functions|formats|providers|profiles]", "what there is"},
+    {"list", "[functions|formats|providers|profiles|PROFILE]",
+     "what there is; or a profile's text, to copy and edit"},
     {"doctor", "", "what works on this machine, and what to do about the rest"},
     {"build-kernels", "", "compile llvm-libm's GPU kernels ahead, for machines without clang"},
 };
@@ -55,6 +58,9 @@ static bool parse_option(Options *options, char ***at, Error *error) {
                     (int)length, word, command);
     const char *value = word[length] == '=' ? word + length + 1 : NULL;
     void *field = (char *)options + row->field;
+    if (same_text(row->name, "--raw-seed") && value == NULL &&
+        ((*at)[1] == NULL || !isdigit((unsigned char)(*at)[1][0])))
+        return row->apply(options, NULL, error);
     if (row->value_name == NULL) {
         *(bool *)field = true;
         return value == NULL || fail(error, ERROR_USAGE, "%s takes no value", row->name);
@@ -106,13 +112,13 @@ void options_free(Options *options) {
 
     for (int i = 0; i < options->copy_count; i++)
         free(options->copies[i]);
-    profile_free(&options->request.profile);
+    request_free(&options->request);
 }
 
 static bool take_words(Options *options, Error *error) {
     Request *request = &options->request;
     bool eval = options->command == COMMAND_EVAL;
-    if (options->word_count < 1 + eval)
+    if (options->word_count < 1 + eval && (eval || options->suite == NULL))
         return fail(error, ERROR_USAGE,
                     eval ? "eval needs a function and its arguments, as in 'ulpscope eval logf 0.5'"
                          : "run needs a function, as in 'ulpscope run logf'");
@@ -136,11 +142,20 @@ static bool check_combination(const Options *options, Error *error) {
     const ProviderOptions *sources = &request->provider_options;
     if (options->profile_name != NULL && options->max_ulp != NULL)
         return fail(error, ERROR_USAGE, "give --profile or --max-ulp, not both");
-    if (sources->symbol != NULL && sources->library == NULL)
-        return fail(error, ERROR_USAGE, "--symbol needs --library");
-    for (int i = 1; i < request->function_count && sources->symbol != NULL; i++)
+    if ((sources->symbol != NULL || sources->no_errno || sources->native_bf16) &&
+        sources->library == NULL)
+        return fail(error, ERROR_USAGE, "%s needs --library",
+                    sources->symbol != NULL ? "--symbol"
+                    : sources->no_errno     ? "--no-errno"
+                                            : "--native-bf16");
+    if (request->inputs.raw_seed && request->inputs.distribution > DISTRIBUTION_BITS)
+        return fail(error, ERROR_USAGE,
+                    "--raw-seed gives LLVM's stream, which is --distribution bits");
+    if (options->got != NULL && request->checked_signals != 0)
+        return fail(error, ERROR_USAGE, "--check needs a provider to call, and --got has none");
+    for (int i = 1; i < request->case_count && sources->symbol != NULL; i++)
         if (strstr(sources->symbol, "{}") == NULL &&
-            !same_text(request->functions[i]->symbol, request->functions[0]->symbol))
+            !same_text(request->cases[i].function->symbol, request->cases[0].function->symbol))
             return fail(
                 error, ERROR_USAGE,
                 "--symbol %s is one function, but several are chosen: put {} where the name goes",
@@ -148,20 +163,28 @@ static bool check_combination(const Options *options, Error *error) {
     if (options->got != NULL && (request->provider_count > 0 || sources->library != NULL))
         return fail(error, ERROR_USAGE,
                     "--got stands in place of a provider: leave out --provider and --library");
-    if (options->got != NULL && request->function_count > 1)
+    if (options->got != NULL && request->case_count > 1)
         return fail(error, ERROR_USAGE, "--got is one result: name one, such as %s",
-                    request->functions[0]->name);
+                    request->cases[0].function->name);
     return true;
 }
 
 bool complete_request(Options *options, Error *error) {
     Request *request = &options->request;
-    if (!take_words(options, error) || !check_combination(options, error))
+    bool own_rules =
+        options->suite != NULL && options->profile_name == NULL && options->max_ulp == NULL;
+    if (!take_words(options, error) ||
+        (options->suite != NULL &&
+         !load_named_suite(request, options->suite, options->formats != 0 ? options->formats : ~0U,
+                           own_rules ? &request->profile : NULL, error)) ||
+        !check_combination(options, error))
         return false;
     if (request->provider_count == 0 && request->provider_options.library == NULL)
         request->providers[request->provider_count++] = "system";
     if (memchr(request->roundings, true, sizeof request->roundings) == NULL)
         request->roundings[ROUND_NEAREST] = true;
+    if (own_rules)
+        return true;
     if (options->max_ulp != NULL)
         return profile_of_max_ulp(&request->profile, options->max_ulp, error);
     return profile_load(&request->profile,

@@ -31,7 +31,7 @@ typedef struct {
     const char *literal_functions[MAX_WORDS];
     int literal_count;
     u32 formats; // a bit for each; 0 if none was named
-    const char *json_path, *profile_name, *max_ulp, *got, *output;
+    const char *json_path, *profile_name, *max_ulp, *got, *output, *suite;
     const char *targets[MAX_TARGETS_NAMED + 1];
     double timeout;
     char *copies[2 * MAX_PROVIDERS]; // lists, cut into words

@@ -57,6 +57,14 @@ static void take_event(Supervisor *supervisor, const json_t *event) {
                        supervisor->cursor.step, json_count_at(event, "inputs"));
     } else if (json_object_get(event, "progress") != NULL) {
         progress_show(&supervisor->progress, json_count_at(event, "progress"));
+    } else if (json_object_get(event, "slow") != NULL) {
+        progress_clear(&supervisor->progress);
+        fprintf(stderr,
+                "note: %s will be slow, about %s: MPFR judges every input (%s). --quick or "
+                "--random N take fewer\n",
+                supervisor->progress.function,
+                duration_text(json_real_value(json_object_get(event, "seconds"))).text,
+                json_text(event, "slow"));
     } else if ((value = json_object_get(event, "row")) != NULL) {
         json_array_clear(supervisor->at_stake);
         take_row(supervisor, value);

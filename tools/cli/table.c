@@ -42,6 +42,21 @@ Label arguments_text(const json_t *example) {
     return label;
 }
 
+Label class_text(const json_t *example) {
+    static const char *const SIDES[] = {"missing", "spurious"};
+    Text text = {0};
+    text_print(&text, "%s", json_text(example, "class"));
+    for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
+        const json_t *names = json_object_get(json_object_get(example, "signals"), SIDES[side]);
+        for (size_t i = 0; i < json_array_size(names); i++)
+            text_print(&text, "; %s %s", json_string_value(json_array_get(names, i)), SIDES[side]);
+    }
+    Label label;
+    PRINT_TO(label.text, "%s", text_string(&text));
+    text_free(&text);
+    return label;
+}
+
 // Rounded down, so that only all is 100%.
 static Label share_text(u64 wrong, u64 all) {
     Label label = {"100%"};
@@ -79,11 +94,13 @@ Table table_new(const Options *options) {
                    5,       11};
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         table.shows_rounding |= mode != ROUND_NEAREST && request->roundings[mode];
-        for (int i = 0; i < request->function_count && request->roundings[mode]; i++) {
-            const Function *function = request->functions[i];
+        for (int i = 0; i < request->case_count && request->roundings[mode]; i++) {
+            const Function *function = request->cases[i].function;
             RuleText bound;
             profile_rule(&request->profile, function, (Rounding)mode, &bound);
-            widen(&table.function_width, strlen(function->name));
+            const char *variant = request->cases[i].variant;
+            widen(&table.function_width,
+                  strlen(function->name) + (variant != NULL ? 1 + strlen(variant) : 0));
             widen(&table.bound_width, strlen(short_bound(bound.text)));
             widen(&table.input_width, function->format == FORMAT_F64 ? 24 : 16);
         }
@@ -141,7 +158,8 @@ static void print_heading(Table *table, const Gathered *gathered, const json_t *
 }
 
 bool table_hides_skipped(const Options *options) {
-    return options->command == COMMAND_RUN && options->literal_count < options->word_count;
+    return options->command == COMMAND_RUN &&
+           (options->literal_count < options->word_count || options->suite != NULL);
 }
 
 void table_print_row(void *context, const Gathered *gathered, const json_t *row) {
@@ -151,8 +169,10 @@ void table_print_row(void *context, const Gathered *gathered, const json_t *row)
         return;
     if (!table->started)
         print_heading(table, gathered, row);
-    print_start(table, json_text(row, "function"), provider_label(row).text,
-                json_text(row, "rounding"), verdict);
+    char function[96];
+    PRINT_TO(function, "%s%s%s", json_text(row, "function"),
+             *json_text(row, "variant") != '\0' ? "/" : "", json_text(row, "variant"));
+    print_start(table, function, provider_label(row).text, json_text(row, "rounding"), verdict);
     const char *bound = short_bound(json_text(json_object_get(row, "bound"), "text"));
     const char *reason = json_text(row, "reason");
     const json_t *worst = json_object_get(row, "worst");
@@ -164,7 +184,7 @@ void table_print_row(void *context, const Gathered *gathered, const json_t *row)
         print_eval_columns(table, (const char *const[]){bound, got, json_text(row, "correct"),
                                                         ulp_text(json_object_get(row, "ulp")).text,
                                                         steps_text(row, "steps").text,
-                                                        json_text(row, "class")});
+                                                        class_text(row).text});
     } else {
         print_run_columns(
             table,

@@ -31,3 +31,6 @@ Label provider_label(const json_t *row);
 Label ulp_text(const json_t *ulp);
 
 Label arguments_text(const json_t *example);
+
+// With the flags and errno that were missing or spurious.
+Label class_text(const json_t *example);

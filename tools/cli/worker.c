@@ -35,6 +35,10 @@ static void on_progress(void *context, u64 done) {
     send(worker, json_pack("{s:o}", "progress", json_count(done)));
 }
 
+static void on_slow(void *worker, const char *why, double seconds) {
+    send(worker, json_pack("{s:s, s:f}", "slow", why, "seconds", seconds));
+}
+
 static void on_row(void *worker, json_t *row) { send(worker, json_pack("{s:O}", "row", row)); }
 
 static void announce(Worker *worker, const Request *request, const Roster *roster) {
@@ -51,7 +55,7 @@ static void announce(Worker *worker, const Request *request, const Roster *roste
 
 static bool work(Worker *worker, Options *options, Cursor from, Error *error) {
     static Roster roster;
-    Listener listener = {on_begin, on_progress, on_row, worker};
+    Listener listener = {on_begin, on_progress, on_slow, on_row, worker};
     bool done = complete_request(options, error) && roster_open(&roster, &options->request, error);
     if (done)
         announce(worker, &options->request, &roster);

@@ -5,6 +5,7 @@
 //   environment  first, with the number of "steps" and the "entrants"
 //   begin        the rows now at stake, with "step", "member" and "inputs"
 //   progress     the number of those inputs done
+//   slow         why those rows will take about "seconds"
 //   row          a finished row
 //   failure      a message, with its ErrorKind as "kind"; the worker then exits
 //   finished

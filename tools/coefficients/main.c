@@ -45,6 +45,38 @@ static void erfc_target(mpfr_t value, const mpfr_t t) {
     mpfr_mul(value, value, x, NEAREST);
 }
 
+// log gamma(2 + t) / t
+static void lgamma_target(mpfr_t value, const mpfr_t t) {
+    mpfr_add_ui(value, t, 2, NEAREST);
+    mpfr_lngamma(value, value, NEAREST);
+    mpfr_div(value, value, t, NEAREST);
+}
+
+// (log(2 pi) - 1) / 2
+static void stirling_offset(mpfr_t value) {
+    mpfr_const_pi(value, NEAREST);
+    mpfr_mul_ui(value, value, 2, NEAREST);
+    mpfr_log(value, value, NEAREST);
+    mpfr_sub_ui(value, value, 1, NEAREST);
+    mpfr_div_ui(value, value, 2, NEAREST);
+}
+
+// x (log gamma(x) - (x - 1/2) (log x - 1) - the offset) at x = 1 / sqrt(z)
+static void stirling_target(mpfr_t value, const mpfr_t z) {
+    NUMBER(x);
+    NUMBER(term);
+    mpfr_rec_sqrt(x, z, NEAREST);
+    mpfr_log(term, x, NEAREST);
+    mpfr_sub_ui(term, term, 1, NEAREST);
+    mpfr_sub_d(value, x, 0.5, NEAREST);
+    mpfr_mul(term, term, value, NEAREST);
+    mpfr_lngamma(value, x, NEAREST);
+    mpfr_sub(value, value, term, NEAREST);
+    stirling_offset(term);
+    mpfr_sub(value, value, term, NEAREST);
+    mpfr_mul(value, value, x, NEAREST);
+}
+
 // (t + 3/2)^(-1/3)
 static void inverse_cbrt_target(mpfr_t value, const mpfr_t t) {
     mpfr_add_d(value, t, 1.5, NEAREST);
@@ -64,6 +96,8 @@ static const struct {
     {"ATAN", atan_target, 0, 0.1717, 52, 84},
     {"ERF", erf_target, 0, 1, 52, 84},
     {"ERFC", erfc_target, -0.778, 0.765, 52, 84},
+    {"LGAMMA", lgamma_target, -0.5, 0.5, 52, 84},
+    {"STIRLING", stirling_target, 0, 0.015625, 46, 78}, // under 2^-9 of the sum
     {"INVERSE_CBRT_SEED", inverse_cbrt_target, -0.5, 0.5, 16, 16},
 };
 
@@ -109,6 +143,15 @@ static void write_constants(FILE *out) {
     mpfr_sqrt(value, value, NEAREST);
     mpfr_mul_ui(value, value, 2, NEAREST);
     write_constant(out, "TWO_OVER_SQRT_PI", value);
+    NUMBER(root_two);
+    mpfr_sqrt_ui(root_two, 2, NEAREST);
+    mpfr_mul(value, value, root_two, NEAREST);
+    write_constant(out, "GELU_LINEAR", value);
+    mpfr_mul_ui(value, value, 44715, NEAREST);
+    mpfr_div_ui(value, value, 1000000, NEAREST);
+    write_constant(out, "GELU_CUBIC", value);
+    stirling_offset(value);
+    write_constant(out, "STIRLING_OFFSET", value);
     mpfr_const_log2(value, NEAREST);
     write_with_inverse(out, "LN_2", "LOG2_E", value);
     mpfr_log_ui(value, 10, NEAREST);
@@ -116,8 +159,7 @@ static void write_constants(FILE *out) {
     mpfr_set_ui(value, 10, NEAREST);
     mpfr_log2(value, value, NEAREST);
     write_constant(out, "LOG2_10", value);
-    mpfr_sqrt_ui(value, 2, NEAREST);
-    write_with_inverse(out, "SQRT_2", "SQRT_HALF", value);
+    write_with_inverse(out, "SQRT_2", "SQRT_HALF", root_two);
     mpfr_set_d(value, 0.5, NEAREST);
     mpfr_cbrt(value, value, NEAREST);
     write_constant(out, "INVERSE_CBRT_2", value);

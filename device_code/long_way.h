@@ -1,0 +1,77 @@
+// Tallies one input that the sieve did not take.
+#pragma once
+
+#include "device_code/tally.h"
+
+// The includer defines this: the screen, for one input.
+OUT_OF_LINE Interval interval_at(Setup setup, Input input);
+
+// Keeps the `count` lowest offsets in order, also when threads interleave: each slot keeps the
+// lesser of two and passes the greater on.
+INLINE bool is_among_first(u32 *slots, int count, u32 offset) {
+    if (offset >= SHARED_READ(u32, slots[count - 1]))
+        return false;
+    bool placed = false;
+    u32 moving = offset;
+    for (int i = 0; i < count; i++) {
+        u32 old = lower_to(&slots[i], moving);
+        placed = placed || old > moving;
+        moving = old > moving ? old : moving;
+    }
+    return placed;
+}
+
+INLINE bool may_be_worst(Tally *tally, const Judgement *found, u32 offset) {
+    u64 at_most = standing_of(found->rank_high, place_of_offset(offset));
+    if (found->rank_high == NO_RANK || at_most < SHARED_READ(u64, tally->standing))
+        return false;
+    return at_most >=
+           raise_to(&tally->standing, standing_of(found->rank_low, place_of_offset(offset)));
+}
+
+// Raises the records, and says whether a result might name this input.
+INLINE bool sets_a_record(Tally *tally, const Judgement *found, u32 offset) {
+    bool named = may_be_worst(tally, found, offset);
+    named |= found->violation && is_among_first(&tally->first_violation, 1, offset);
+    for (int fault = 0; found->faults >> fault != 0; fault++)
+        named |= (found->faults >> fault & 1) != 0 &&
+                 is_among_first(tally->first_faults[fault], EXAMPLES_KEPT, offset);
+    if (found->rank_high != NO_RANK && found->steps > SHARED_READ(u64, tally->max_steps))
+        raise_to(&tally->max_steps, found->steps);
+    if (found->shows_flushing && SHARED_READ(u64, tally->shows_flushing) == 0)
+        raise_to(&tally->shows_flushing, 1);
+    return named;
+}
+
+OUT_OF_LINE Judgement probe_screen(Setup setup, void *context, Input input, u64 got) {
+    (void)context;
+    return settle(setup, input, interval_at(setup, input), got);
+}
+
+// The two counts that may be large, which the caller keeps in registers.
+typedef struct {
+    u32 misrounded, violations;
+} Counts;
+
+INLINE Counts tally_input(Setup setup, Findings *findings, const OpenInput *input) {
+    Tally *tally = &findings->tallies[input->provider];
+    Judgement found = settle(setup, input->input, input->value, input->got);
+    if (input->got == poison_of(format_of(setup.signature.result), false) &&
+        !is_unspecified(setup, input->input))
+        found.settled = false;
+    if (found.settled)
+        finish_judgement(setup, input->input, input->got, input->signals, &found, probe_screen, 0);
+    Counts counts = {0, 0};
+    if (!found.settled || sets_a_record(tally, &found, input->offset)) {
+        leave_open(findings, input);
+        return counts;
+    }
+    for (int fault = 0; found.faults >> fault != 0; fault++)
+        if ((found.faults >> fault & 1) != 0)
+            count_up(&tally->faults[fault], 1);
+    if (found.result == CLASS_FLUSHED)
+        count_up(&tally->flushed, 1);
+    counts.misrounded = found.result != CLASS_CORRECT;
+    counts.violations = found.violation;
+    return counts;
+}

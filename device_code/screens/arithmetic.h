@@ -1,0 +1,124 @@
+// The basic operations. Their results are often exact or exact ties, so these screens keep the
+// whole value: a rounded part and its exact residual, with no radius where nothing is lost.
+#pragma once
+
+#include "device_code/enclosure.h"
+
+// An exact zero sum is -0 if both terms are, or, when rounding down, if either is negative.
+INLINE Enclosure zero_sum(Doubles x, Doubles y, Rounding rounding) {
+    return exactly(
+        doubles_of(rounding == ROUND_DOWN ? sign_of(x) | sign_of(y) : sign_of(x) & sign_of(y)));
+}
+
+INLINE Enclosure exact_pair(Pair value) { return enclosure(value.hi, value.lo, SPREAD(0.0)); }
+
+// Shrinking keeps a binary64 sum from overflowing, and is exact for terms this close in size.
+INLINE Enclosure close_sum(Doubles x, Doubles y) {
+    if (!WIDE)
+        return exact_pair(exact_sum(x, y));
+    Doubles shift = pick(size_of(x) > 0x1p1000, 100.0, 0.0);
+    return scaled(exact_pair(exact_sum(x * power_of_two(-shift), y * power_of_two(-shift))), shift);
+}
+
+INLINE Enclosure sum_in_mode(Doubles x, Doubles y, Rounding rounding) {
+    Mask swap = size_of(y) > size_of(x);
+    Doubles larger = pick(swap, y, x);
+    Doubles smaller = pick(swap, x, y);
+    PIECEWISE;
+    PIECE(not_in(is_finite(x) & is_finite(y)), exactly(x + y));
+    PIECE(x == -y, zero_sum(x, y, rounding));
+    PIECE((smaller != 0) & (size_of(smaller) < NEGLIGIBLE * size_of(larger)),
+          beside(larger, smaller));
+    OTHERWISE(close_sum(larger, smaller));
+}
+
+INLINE Enclosure difference_in_mode(Doubles x, Doubles y, Rounding rounding) {
+    return sum_in_mode(x, -y, rounding);
+}
+
+INLINE Enclosure screen_fdim(Doubles x, Doubles y) {
+    PIECEWISE;
+    PIECE(x <= y, exactly(0.0));
+    OTHERWISE(sum_in_mode(x, -y, ROUND_NEAREST));
+}
+
+INLINE Mask is_ordinary(Doubles x) { return is_finite(x) & (x != 0); }
+
+INLINE Enclosure ordinary_product(Doubles x, Doubles y) {
+    Split a = moderate(x);
+    Split b = moderate(y);
+    return limited(exact_pair(exact_product(a.significand, b.significand)),
+                   a.exponent + b.exponent);
+}
+
+INLINE Enclosure screen_mul(Doubles x, Doubles y) {
+    PIECEWISE;
+    PIECE(is_ordinary(x) & is_ordinary(y), ordinary_product(x, y));
+    OTHERWISE(exactly(x * y));
+}
+
+// head + correction, where the correction is right to 2^-51 of itself.
+INLINE Enclosure corrected(Doubles head, Doubles correction) {
+    Pair sum = ordered_sum(head, correction);
+    return enclosure(sum.hi, sum.lo, 0x1p-48 * size_of(correction));
+}
+
+// The residual of a rounded quotient is exact.
+INLINE Enclosure moderate_quotient(Doubles a, Doubles b) {
+    Doubles quotient = a / b;
+    return corrected(quotient, fused(-quotient, b, a) / b);
+}
+
+INLINE Enclosure ordinary_quotient(Doubles x, Doubles y) {
+    Split a = moderate(x);
+    Split b = moderate(y);
+    return limited(moderate_quotient(a.significand, b.significand), a.exponent - b.exponent);
+}
+
+INLINE Enclosure screen_div(Doubles x, Doubles y) {
+    PIECEWISE;
+    PIECE(is_ordinary(x) & is_ordinary(y), ordinary_quotient(x, y));
+    OTHERWISE(exactly(x / y));
+}
+
+INLINE Enclosure screen_recip(Doubles x) { return screen_div(SPREAD(1.0), x); }
+
+// In units of the product's exponent, x y + z is three doubles, which error-free sums rearrange.
+// Only the last addition rounds. A z more than 2^300 below the product stands in for its sign.
+INLINE Enclosure ordinary_fma(Doubles x, Doubles y, Doubles z, Rounding rounding) {
+    Split a = split(x);
+    Split b = split(y);
+    Split c = split(z);
+    Doubles exponent = a.exponent + b.exponent;
+    Doubles gap = c.exponent - exponent;
+    Mask slight = gap < -301;
+    Doubles addend = pick(slight, signed_like(0x1p-300, z),
+                          c.significand * power_of_two(at_most(at_least(gap, -301), 300)));
+    Pair product = exact_product(a.significand, b.significand);
+    Pair top = exact_sum(product.hi, addend);
+    Pair middle = exact_sum(top.lo, product.lo);
+    Pair sum = exact_sum(top.hi, middle.hi);
+    Doubles rest = sum.lo + middle.lo;
+    Doubles radius = pick(middle.lo == 0, 0.0, 0x1p-51 * (size_of(sum.lo) + size_of(middle.lo))) +
+                     pick(slight, 0x1p-300, 0.0);
+    sum = exact_sum(sum.hi, rest);
+    PIECEWISE;
+    PIECE(gap > 300, restored(beside(moderate(z).significand, product.hi), moderate(z).exponent));
+    PIECE(sum.hi == 0, zero_sum(product.hi, z, rounding));
+    Enclosure value = enclosure(sum.hi, sum.lo, radius);
+    OTHERWISE(WIDE ? limited(value, exponent) : scaled(value, exponent));
+}
+
+INLINE Enclosure fma_in_mode(Doubles x, Doubles y, Doubles z, Rounding rounding) {
+    Mask has_product = is_ordinary(x) & is_ordinary(y);
+    PIECEWISE;
+    PIECE(has_product & is_ordinary(z), ordinary_fma(x, y, z, rounding));
+    PIECE(has_product, choose(z == 0, ordinary_product(x, y), exactly(z)));
+    OTHERWISE(sum_in_mode(x * y, z, rounding));
+}
+
+INLINE Enclosure screen_ldexp(Doubles x, Doubles n) {
+    Split parts = split(x);
+    return choose(is_ordinary(x), within_limits(exactly(parts.significand), parts.exponent + n),
+                  exactly(x));
+}

@@ -1,0 +1,77 @@
+// Powers, as 2^t with t = y log2 |x|. The logarithm is within 16u, which moves 2^t by 12u |t|.
+// Results that are exact in bulk (an exponent of 0, 1, 2 or -1; a base that is a power of two) are
+// known as such.
+#pragma once
+
+#include "device_code/screens/exponential.h"
+#include "device_code/screens/logarithm.h"
+#include "device_code/screens/roots.h"
+
+// `exact`: t has no error.
+INLINE Enclosure two_to_the(Real t, Mask exact) {
+    PIECEWISE;
+    PIECE(exact & (high(t) == nearest_integer(high(t))) & (low(t) == 0),
+          within_limits(exactly(1.0), high(t)));
+    PIECE(size_of(high(t)) < FLAT_LINEAR, series(SPREAD(1.0), LN_2[0] * high(t)));
+    OTHERWISE(enclose_binary_power(t, (RELATIVE_RADIUS / 4) * size_of(high(t))));
+}
+
+INLINE Mask is_power_of_two(Doubles x) { return size_of(split(x).significand) == 1; }
+INLINE Mask is_integer(Doubles x) { return x == nearest_integer(x); }
+INLINE Mask is_odd(Doubles x) { return is_integer(x) & not_in(is_integer(0.5 * x)); }
+
+// Past 2^900 and below 2^-900, only the side that y is on matters.
+INLINE Enclosure ordinary_power(Doubles x, Doubles y) {
+    y = flip(at_most(at_least(size_of(y), 0x1p-900), 0x1p900), sign_of(y));
+    Mask simple = is_power_of_two(x);
+    Real log = pick_real(simple, real(split(x).exponent), binary_log(logarithm_of(x)));
+    return two_to_the(times(log, y), simple);
+}
+
+// For x >= 0, and neither NaN.
+INLINE Enclosure power_of_size(Doubles x, Doubles y) {
+    PIECEWISE;
+    PIECE((y == 0) | (x == 1), exactly(1.0));
+    PIECE(not_in(is_ordinary(x) & is_finite(y)), exactly(pick((x > 1) == (y > 0), INFINITE, 0.0)));
+    PIECE((y == 1) | (y == 2), ordinary_product(x, pick(y == 1, 1.0, x)));
+    PIECE(y == -1, ordinary_quotient(SPREAD(1.0), x));
+    OTHERWISE(ordinary_power(x, y));
+}
+
+INLINE Words sign_if_odd(Doubles x, Doubles n) { return sign_of(pick(is_odd(n), x, 0.0)); }
+
+INLINE Enclosure screen_pow(Doubles x, Doubles y) {
+    PIECEWISE;
+    PIECE(is_nan(x) | is_nan(y), exactly(pick((x == 1) | (y == 0), 1.0, NOT_A_NUMBER)));
+    PIECE((x < 0) & is_finite(x) & not_in(is_integer(y)), not_a_number());
+    OTHERWISE(flipped(power_of_size(size_of(x), y), sign_if_odd(x, y)));
+}
+
+INLINE Enclosure screen_powr(Doubles x, Doubles y) {
+    Mask undecided = (not_in(is_ordinary(x)) & (y == 0)) | ((x == 1) & not_in(is_finite(y)));
+    PIECEWISE;
+    PIECE(not_in(x >= 0) | is_nan(y) | undecided, not_a_number());
+    OTHERWISE(power_of_size(size_of(x), y));
+}
+
+INLINE Enclosure ordinary_root(Doubles x, Doubles n) {
+    Doubles whole = nearest_integer(split(x).exponent / n);
+    Mask exact = is_power_of_two(x) & (whole * n == split(x).exponent);
+    return two_to_the(pick_real(exact, real(whole), divide(binary_log(logarithm_of(x)), real(n))),
+                      exact);
+}
+
+INLINE Enclosure root_of_size(Doubles x, Doubles n) {
+    PIECEWISE;
+    PIECE(not_in(is_ordinary(x)), exactly(pick((x > 1) == (n > 0), INFINITE, 0.0)));
+    PIECE(n == 1, exactly(x));
+    PIECE(n == 2, screen_sqrt(x));
+    PIECE(n == -1, ordinary_quotient(SPREAD(1.0), x));
+    OTHERWISE(ordinary_root(x, n));
+}
+
+INLINE Enclosure screen_rootn(Doubles x, Doubles n) {
+    PIECEWISE;
+    PIECE(is_nan(x) | (n == 0) | ((x < 0) & not_in(is_odd(n))), not_a_number());
+    OTHERWISE(flipped(root_of_size(size_of(x), n), sign_if_odd(x, n)));
+}

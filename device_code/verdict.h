@@ -1,0 +1,70 @@
+// The steps of a judgement that are the same whether a screen or MPFR gave the exact value.
+#pragma once
+
+#include "device_code/flushing.h"
+#include "device_code/signals.h"
+
+INLINE Bound bound_for(Setup setup, Input input) {
+    double arguments[MAX_ARITY];
+    UNROLLED
+    for (int i = 0; i < MAX_ARITY; i++)
+        arguments[i] = argument_value(setup.signature, input, i);
+    return bound_at(setup.rule, setup.signature.arity, arguments);
+}
+
+// What is still to be found out about a result.
+typedef struct {
+    bool rank, bound;
+} Pending;
+
+// Decides all that does not need the size of the error.
+INLINE Pending begin_judgement(Setup setup, Input input, u64 got, Truth truth, Bound bound,
+                               Judgement *out) {
+    Format format = format_of(setup.signature.result);
+    bool other_answer = is_other_right_answer(setup, input, got, truth.correct);
+    ResultClass result = other_answer ? CLASS_CORRECT : classify(format, got, truth.correct);
+    u64 steps = other_answer ? 0 : steps_between(format, got, truth.correct);
+    Ruling ruling = rule_on(setup.rule, bound, result, steps, truth.infinite);
+    if (bound.or_infinity && result == CLASS_INF_FOR_FINITE &&
+        !format_is_negative(format, got ^ truth.correct))
+        ruling = RULING_PASS;
+    Judgement begun = {true,
+                       ruling == RULING_FAIL,
+                       bound.metric == METRIC_NONE,
+                       result,
+                       0,
+                       steps,
+                       NO_RANK,
+                       NO_RANK,
+                       false,
+                       truth};
+    Pending pending = {!other_answer && format_is_finite(format, got) &&
+                           format_is_finite(format, truth.correct),
+                       ruling == RULING_BY_ERROR};
+    // The right answer to an overflow that stops at the largest value has no error.
+    if (pending.rank && result == CLASS_CORRECT && (truth.overflows || truth.infinite)) {
+        begun.rank_low = begun.rank_high = rank_of(0);
+        pending.rank = false;
+    }
+    *out = begun;
+    return pending;
+}
+
+// `down` and `up` are the exact value rounded those ways.
+INLINE bool is_faithful(Format format, u64 got, Truth down, Truth up) {
+    bool far_beyond = down.overflows && up.overflows && format_is_finite(format, got);
+    return (got == down.correct || got == up.correct) && !far_beyond;
+}
+
+// Adds flushing, flags and errno to a judgement of the value.
+INLINE void finish_judgement(Setup setup, Input input, u64 got, u32 signals, Judgement *found,
+                             Probe *probe, void *context) {
+    if (found->result != CLASS_CORRECT)
+        consider_flushing(setup, input, got, found, probe, context);
+    found->faults = (int)found->result < FAULT_COUNT ? 1U << found->result : 0;
+    if (setup.rule->checked_signals != 0 && found->result != CLASS_FLUSHED) {
+        u32 faults = signal_faults(setup, input, got, found->truth, signals);
+        found->faults |= faults;
+        found->violation |= faults != 0;
+    }
+}

@@ -1,0 +1,11 @@
+// A provider of every function in every format, on the CPU, whose results are wrong in every way.
+// It spoils the screen's own estimate, as a pure function of the input.
+#pragma once
+
+#include "providers/platforms/platform.h"
+
+// Near `correct`, or nowhere near.
+u64 wrong_result(FormatId format, u64 correct, u64 *state);
+
+// The job must outlive the kernel.
+Kernel sloppy_kernel(const Job *job);
