@@ -8,7 +8,7 @@
 // value
 //   beyond 2^HUGE_EXPONENT.
 // - An infinite radius means "unknown".
-// - scale is zero unless WIDE.
+// - scale is zero unless WIDE, and for a zero.
 #pragma once
 
 #include "device_code/measure.h"
@@ -56,7 +56,7 @@ INLINE Enclosure widened(Enclosure value, Doubles extra_radius) {
 
 INLINE Enclosure scaled(Enclosure value, Doubles exponent) {
     if (WIDE) {
-        value.scale = value.scale + exponent;
+        value.scale = pick(value.base == 0, 0.0, value.scale + exponent);
         return value;
     }
     Doubles power = power_of_two(exponent);

@@ -18,7 +18,7 @@ static u32 block_count(const Function *function) {
 static void check_form(const Function *function, const OpenInput *open) {
     Interval value = open->value;
     bool normalised = !isfinite(value.base) || value.base + value.remainder / 2 == value.base;
-    CHECK(normalised && (function->format == FORMAT_F64 || value.scale == 0),
+    CHECK(normalised && ((function->format == FORMAT_F64 && value.base != 0) || value.scale == 0),
           "%s: %a + %a, scale %g", input_text(function, &open->input).text, value.base,
           value.remainder, value.scale);
 }

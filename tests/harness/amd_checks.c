@@ -1,6 +1,7 @@
 #include "tests/harness/amd_checks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "device_code/gpu_launch.h"
 #include "providers/platforms/kernel_source.h"
@@ -71,7 +72,12 @@ void check_amd_checkers(const char *target) {
     Error error;
     if (rtc_open(PLATFORM_AMDGPU, &error) == NULL)
         skip_suite(error.message);
-    for (int id = 0; id < OPERATION_COUNT; id++)
-        check_checker(function_in_format((OperationId)id, FORMAT_F32), target);
-    check_checker(function_named("log"), target);
+    // The screens differ only between binary64 and the rest, and each takes seconds to compile.
+    static const FormatId FORMATS[] = {FORMAT_F32, FORMAT_F64, FORMAT_F32, FORMAT_F16};
+    for (int id = 0; id < OPERATION_COUNT; id++) {
+        const Function *function =
+            function_in_format((OperationId)id, FORMATS[(id + (int)strlen(target)) % 4]);
+        if (function->operation->has_screen)
+            check_checker(function, target);
+    }
 }

@@ -27,12 +27,14 @@ u64 wrong_result(FormatId id, u64 correct, u64 *state) {
     }
 }
 
-static void sloppy_call(void *context, const void *x, const void *y, const void *z, void *out,
-                        unsigned long long count) {
+typedef u64 Spoiler(Signature signature, const Input *input, u64 result);
+
+static void call_spoiled(const Job *job, const void *const arguments[MAX_ARITY], void *out,
+                         unsigned long long count, Spoiler *spoil) {
     static _Thread_local CpuBlock block;
-    const Job *job = context;
+
     const Signature *signature = &job->task.signature;
-    const void *arguments[] = {x, y, z};
+
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     FloatMode given = float_mode_now();
     float_mode_reset(ROUND_NEAREST);
@@ -45,19 +47,35 @@ static void sloppy_call(void *context, const void *x, const void *y, const void 
     Format format = format_of(signature->result);
     for (u32 at = 0; at < count; at++) {
         OpenInput open = block_input(*signature, &block, at);
-        double estimate = double_scale(open.value.base, (int)open.value.scale);
+        double estimate = double_scale(
+            open.value.base, job->function->format == FORMAT_F64 ? (int)open.value.scale : 0);
         u64 result =
             double_is_nan(estimate) ? format_nan(format) : encoding_toward_zero(format, estimate);
-        u64 state =
-            random_state(open.input.bits[0] ^ splitmix64(open.input.bits[1]), open.input.bits[2]);
-        format_store(format, out, at,
-                     random_next(&state) >> 62 == 0
-                         ? wrong_result(signature->result, result, &state)
-                         : result);
+        format_store(format, out, at, spoil(*signature, &open.input, result));
     }
     float_mode_set(&given);
 }
 
-Kernel sloppy_kernel(const Job *job) {
-    return (Kernel){.address = (void *)job, .array_call = sloppy_call};
+static u64 spoil_at_random(Signature signature, const Input *input, u64 result) {
+    u64 state = random_state(input->bits[0] ^ splitmix64(input->bits[1]), input->bits[2]);
+    return random_next(&state) >> 62 == 0 ? wrong_result(signature.result, result, &state) : result;
 }
+
+static u64 spoil_if_tiny(Signature signature, const Input *input, u64 result) {
+    bool tiny = double_abs(argument_value(signature, *input, 0)) < 0x1p-30;
+    return tiny && format_magnitude(format_of(signature.result), result) <
+                       format_largest(format_of(signature.result))
+               ? result + 1
+               : result;
+}
+
+#define SPOILED_KERNEL(name, spoil)                                                            \
+    static void name##_call(void *job, const void *x, const void *y, const void *z, void *out, \
+                            unsigned long long count) {                                        \
+        call_spoiled(job, (const void *const[]){x, y, z}, out, count, spoil);                  \
+    }                                                                                          \
+    Kernel name(const Job *job) {                                                              \
+        return (Kernel){.address = (void *)job, .array_call = name##_call};                    \
+    }
+SPOILED_KERNEL(sloppy_kernel, spoil_at_random)
+SPOILED_KERNEL(one_step_off_kernel, spoil_if_tiny)

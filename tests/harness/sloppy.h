@@ -9,3 +9,6 @@ u64 wrong_result(FormatId format, u64 correct, u64 *state);
 
 // The job must outlive the kernel.
 Kernel sloppy_kernel(const Job *job);
+
+// Truncates, and is one step further from zero for all tiny arguments.
+Kernel one_step_off_kernel(const Job *job);

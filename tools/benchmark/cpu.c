@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "conformance/inputs.h"
 #include "support/json.h"
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"
@@ -44,11 +45,45 @@ static void against_bare_calls(void) {
     provider_close(&system);
 }
 
+// The bare calls get the same inputs, from a block that is made beforehand.
+static void log_on_one_core(void) {
+    enum { BLOCK = 1 << 13, COUNT = 1 << 27 };
+    const Function *log = function_named("log");
+    Provider system = open_or_give_up(&SYSTEM_PROVIDER);
+    double (*function)(double) = (double (*)(double))SYSTEM_PROVIDER.address(&system, log);
+    InputPlan plan;
+    Error error;
+    if (!plan_inputs(&(InputRequest){.random_count = COUNT, .seed = DEFAULT_SEED}, log, &plan,
+                     &error))
+        give_up(&error);
+    static double inputs[BLOCK];
+    for (u64 i = 0; i < BLOCK; i++)
+        inputs[i] =
+            bits_double(generate_input(&plan.parts[0].generator, log->signature, i).bits[0]);
+    double bare[REPEATS];
+    double ours[REPEATS];
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        double start = seconds_now();
+        for (u32 i = 0; i < COUNT; i++)
+            function(inputs[i % BLOCK]);
+        bare[repeat] = 1e9 * (seconds_now() - start) / COUNT;
+        Timing timing = time_run(
+            WORDS("log"), WORDS("--provider", "system", "--random", "2^27", "--threads", "1"));
+        ours[repeat] = 1e9 * timing.wall_seconds / COUNT;
+        json_decref(timing.results);
+    }
+    printf("log, one core: %.1f ns an input, against %.1f ns for the bare calls: %.2f times\n",
+           median(ours, REPEATS), median(bare, REPEATS),
+           median(ours, REPEATS) / median(bare, REPEATS));
+    input_plan_free(&plan);
+    provider_close(&system);
+}
+
 // MPFR would take days on all inputs, so both sides get uniform samples of them.
 static void against_mpfr(void) {
     enum { FAST_LOG2 = 26, SLOW_LOG2 = 20 };
     Timing fast =
-        time_run(BINARY32_SUITE, WORDS("--provider", "system,llvm-libm:cpu", "--random", "1"));
+        time_run(BINARY32_SUITE, WORDS("--provider", "system,llvm-libm:cpu", "--range", "2:2"));
     double ratios[64];
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(fast.results); i++) {
@@ -76,5 +111,6 @@ static void against_mpfr(void) {
 
 void benchmark_cpu(void) {
     against_bare_calls();
+    log_on_one_core();
     against_mpfr();
 }

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "support/json.h"
+#include "support/process.h"
 #include "tools/benchmark/benchmark.h"
 
 enum { REPEATS = 3, MAX_ROWS = 128 };
@@ -12,29 +13,33 @@ typedef struct {
     json_t *results;
 } Medians;
 
-// The first run only warms the cache.
-static Medians measure(const char *const *functions, const char *const *words) {
-    Medians found = {.results = time_run(functions, words).results};
+// A first, short run warms the cache.
+static Medians measure(const char *const *functions, const char *const *words, int repeats) {
+    Command short_run = {0};
+    command_add_all(&short_run, words);
+    COMMAND_ADD(&short_run, "--random", "1");
+    Medians found = {.results = time_run(functions, short_run.words).results};
     double seconds[MAX_ROWS][REPEATS];
     double wall[REPEATS];
     found.count = json_array_size(found.results);
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
+    for (int repeat = 0; repeat < repeats; repeat++) {
         Timing timing = time_run(functions, words);
         for (size_t row = 0; row < found.count; row++)
             seconds[row][repeat] = row_seconds(&timing, row);
         wall[repeat] = timing.wall_seconds;
         found.peak_megabytes = timing.peak_megabytes;
-        json_decref(timing.results);
+        json_decref(found.results);
+        found.results = timing.results;
     }
     for (size_t row = 0; row < found.count; row++)
-        found.seconds[row] = median(seconds[row], REPEATS);
-    found.wall_seconds = median(wall, REPEATS);
+        found.seconds[row] = median(seconds[row], (size_t)repeats);
+    found.wall_seconds = median(wall, (size_t)repeats);
     return found;
 }
 
 // Returns the time of logf.
 static double sweep_suite(const char *provider) {
-    Medians found = measure(BINARY32_SUITE, WORDS("--provider", provider));
+    Medians found = measure(BINARY32_SUITE, WORDS("--provider", provider), REPEATS);
     double logf_seconds = 0;
     printf("%s, all 2^32 inputs (ms / MPFR calls):\n ", provider);
     for (size_t i = 0; i < found.count; i++) {
@@ -58,16 +63,42 @@ static void report(const char *title, Medians found) {
     json_decref(found.results);
 }
 
+static void sample_binary64(const char *distribution) {
+    // All but the Bessel functions.
+    Medians found = measure(WORDS("[!jy]*"),
+                            WORDS("--format", "f64", "--provider", "cuda-math:cuda", "--random",
+                                  "2^32", "--distribution", distribution),
+                            1);
+    size_t count = 0;
+    size_t slowest = 0;
+    for (size_t i = 0; i < found.count; i++)
+        slowest = found.seconds[i] > found.seconds[slowest] ? i : slowest;
+    double worst = found.seconds[slowest];
+    for (size_t i = 0; i < found.count; i++)
+        if (found.seconds[i] > 0)
+            found.seconds[count++] = found.seconds[i];
+    printf("binary64, 2^32 %s inputs, %zu rows: median %.0f ms, worst %.0f ms (%s)\n", distribution,
+           count, 1e3 * median(found.seconds, count), 1e3 * worst,
+           json_text(json_array_get(found.results, slowest), "function"));
+    json_decref(found.results);
+}
+
 void benchmark_gpu(void) {
     double logf_seconds = sweep_suite("cuda-math:cuda");
     sweep_suite("llvm-libm:cuda");
     report("logf sincosf, llvm-libm and cuda-math",
-           measure(WORDS("logf", "sincosf"), WORDS("--provider", "llvm-libm:cuda,cuda-math:cuda")));
+           measure(WORDS("logf", "sincosf"), WORDS("--provider", "llvm-libm:cuda,cuda-math:cuda"),
+                   REPEATS));
     report("log, 2^32 random inputs in [0, inf]",
            measure(WORDS("log"),
-                   WORDS("--provider", "cuda-math:cuda", "--random", "2^32", "--range", "0:inf")));
-    report("one input, which is start-up alone",
-           measure(WORDS("logf"), WORDS("--provider", "cuda-math:cuda", "--range", "2:2")));
+                   WORDS("--provider", "cuda-math:cuda", "--random", "2^32", "--range", "0:inf"),
+                   REPEATS));
+    report(
+        "one input, which is start-up alone",
+        measure(WORDS("logf"), WORDS("--provider", "cuda-math:cuda", "--range", "2:2"), REPEATS));
+    report("--suite llvm for cuda-math",
+           measure(WORDS("--suite", "llvm"), WORDS("--provider", "cuda-math:cuda"), 1));
+    sample_binary64("focused");
     double baseline = time_llvm_method();
     printf("logf by the method of LLVM's suite: %.2f s, which is %.0f times ours\n", baseline,
            baseline / logf_seconds);
