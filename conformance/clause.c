@@ -65,16 +65,24 @@ static bool parse_bound(const char **at, Clause *clause, Error *error) {
     bool has_number = take_number(at, &clause->limit);
     if (has_number && !(clause->limit >= 0 && clause->limit < INFINITE))
         return expected("a finite bound that is not negative", start, error);
-    if (has_number && take(at, "+") &&
-        !(take(at, "floor ( |") && take_number(at, &clause->slope) && take(at, "x | )")))
-        return expected("floor(|NUMBER x|)", *at, error);
+    if (has_number && take(at, "+")) {
+        bool upward = take(at, "ceil");
+        if (!((upward || take(at, "floor")) && take(at, "( |") && take_number(at, &clause->slope) &&
+              take(at, "x | )")))
+            return expected("floor(|NUMBER x|) or ceil(|NUMBER x|)", *at, error);
+        clause->slope = (upward ? -1 : 1) * double_abs(clause->slope);
+    }
+    clause->undefined = !has_number && take(at, "undefined");
+    if (clause->undefined)
+        return true;
     for (size_t i = 0; i < COUNT_OF(METRICS); i++)
         if (METRICS[i].has_number == has_number && take(at, METRICS[i].word)) {
             clause->metric = METRICS[i].metric;
             return true;
         }
-    return expected(has_number ? "ulp, steps, absolute or relative"
-                               : "a number, 'correctly rounded', 'faithful' or 'unrated'",
+    return expected(has_number
+                        ? "ulp, steps, absolute or relative"
+                        : "a number, 'correctly rounded', 'faithful', 'unrated' or 'undefined'",
                     *at, error);
 }
 
@@ -98,13 +106,14 @@ static double next_toward(double x, double toward) {
 }
 
 static bool parse_domain(const char **at, Clause *clause, Error *error) {
-    static const char *const NAMES[] = {"x", "y", "z", "| x |", "| y |", "| z |"};
+    static const char *const NAMES[] = {"x", "y", "z", "| x |", "| y |", "| z |", "| x / y |"};
     size_t name = 0;
     while (name < COUNT_OF(NAMES) && !take(at, NAMES[name]))
         name++;
     if (name == COUNT_OF(NAMES) || !take(at, "in"))
         return expected("a domain such as 'x in [1, 2]' or '|y| in (0, pi]'", *at, error);
-    Domain *domain = &clause->domains[name % MAX_ARITY];
+    Domain *domain =
+        name == COUNT_OF(NAMES) - 1 ? &clause->ratio : &clause->domains[name % MAX_ARITY];
     if (domain->low != -INFINITE || domain->high != INFINITE)
         return fail(error, ERROR_USAGE, "%s has two domains: use a line for each",
                     NAMES[name % MAX_ARITY]);
@@ -122,7 +131,7 @@ static bool parse_domain(const char **at, Clause *clause, Error *error) {
 }
 
 bool parse_clause(const char *text, Clause *clause, Error *error) {
-    *clause = (Clause){.everywhere = true};
+    *clause = (Clause){.everywhere = true, .ratio = {-INFINITE, INFINITE, false}};
     for (int i = 0; i < MAX_ARITY; i++)
         clause->domains[i] = (Domain){-INFINITE, INFINITE, false};
     if (!parse_bound(&text, clause, error) || !parse_alternative(&text, clause, error))

@@ -7,6 +7,7 @@
 #include "conformance/focus.h"
 #include "conformance/input_file.h"
 #include "conformance/numbers.h"
+#include "device_code/verdict.h"
 #include "support/text.h"
 
 // An end beyond the range of a format without infinity stops at its largest value.
@@ -203,4 +204,16 @@ void input_plan_free(InputPlan *plan) {
 const char *distribution_name(Distribution distribution) {
     static const char *const NAMES[DISTRIBUTION_COUNT] = {"default", "bits", "value", "focused"};
     return NAMES[distribution];
+}
+
+bool plan_is_rated(const InputPlan *plan, const Task *task) {
+    for (const InputPart *part = plan->parts;
+         part < plan->parts + plan->part_count && task->rule.clause_count > 0; part++) {
+        u64 stride = part->generator.kind == GENERATE_LISTED ? 1 : part->count >> 20 | 1;
+        for (u64 index = 0; index < part->count; index += stride)
+            if (bound_for(setup_of(task), generate_input(&part->generator, task->signature, index))
+                    .metric != METRIC_NONE)
+                return true;
+    }
+    return false;
 }

@@ -73,6 +73,22 @@ static bool audit(Judge *judge, const OpenInput *open, Error *error) {
     return false;
 }
 
+// In a small format the poison is an ordinary result of many inputs. Once it is known to have been
+// written, the screen's answer will do, unless there is more to say than that it is misrounded.
+static bool settle_written_poison(Judge *judge, const OpenInput *open) {
+    const Task *task = &judge->job->task;
+    const Tally *tally = &judge->findings.tallies[open->provider];
+    if (open->got != poison(judge, false) || task->rule.ftz || task->rule.checked_signals != 0)
+        return false;
+    Judgement found = settle(setup_of(task), open->input, open->value, open->got);
+    if (!found.settled || found.violation || (int)found.result < FAULT_COUNT ||
+        found.steps > tally->max_steps ||
+        standing_of(found.rank_high, place_of_offset(open->offset)) >= tally->standing)
+        return false;
+    judge->results[open->provider].misrounded += found.result != CLASS_CORRECT;
+    return true;
+}
+
 bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error) {
     const Findings *findings = &judge->findings;
     for (int provider = 0; provider < judge->job->kernel_count; provider++) {
@@ -94,6 +110,8 @@ bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error) {
             if (open->provider != (u32)provider)
                 continue;
             bool unwritten = judge->unwritten[provider][at++];
+            if (!unwritten && settle_written_poison(judge, open))
+                continue;
             if (!unwritten && !audit(judge, open, error))
                 return false;
             judge_one(judge, provider,

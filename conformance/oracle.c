@@ -130,7 +130,7 @@ static Judgement judge_value(Oracle *oracle, u64 got) {
     Bound bound = bound_for(setup, oracle->input);
     Judgement out;
     Pending pending =
-        begin_judgement(setup, oracle->input, got, oracle->correct.truth, bound, &out);
+        begin_judgement(setup, oracle->input, got, oracle->correct.truth, &bound, &out);
     if (!pending.rank && !pending.bound)
         return out;
     set_got(oracle, got);

@@ -2,6 +2,8 @@
 // differs from C23 at a special value.
 #include "conformance/reference.h"
 
+#include <stdlib.h>
+
 #include "conformance/activations.h"
 
 #define X question->arguments[0]
@@ -29,8 +31,17 @@ WITH_ZERO_SIGN(fma, X, Y, Z)
 REFERENCE(recip) { return mpfr_ui_div(value, 1, X, MPFR_RNDZ); }
 REFERENCE(rsqrt) { return mpfr_zero_p(X) ? OWN(recip) : MPFR1(rec_sqrt); }
 REFERENCE(powr) { return mpfr_nan_p(Y) ? mpfr_set(value, Y, MPFR_RNDZ) : MPFR2(powr); }
-REFERENCE(jn) { return mpfr_jn(value, mpfr_get_si(X, MPFR_RNDN), Y, MPFR_RNDZ); }
-REFERENCE(yn) { return mpfr_yn(value, mpfr_get_si(X, MPFR_RNDN), Y, MPFR_RNDZ); }
+// MPFR takes very long over a negative order at a large x, but f(-n, x) = (-1)^n f(n, x).
+#define OF_ANY_ORDER(name)                                           \
+    REFERENCE(name) {                                                \
+        long order = mpfr_get_si(X, MPFR_RNDN);                      \
+        int ternary = mpfr_##name(value, labs(order), Y, MPFR_RNDZ); \
+        if (order < 0 && order % 2 != 0)                             \
+            mpfr_neg(value, value, MPFR_RNDZ);                       \
+        return ternary;                                              \
+    }
+OF_ANY_ORDER(jn)
+OF_ANY_ORDER(yn)
 
 REFERENCE(lgamma) {
     int sign = 0;

@@ -183,48 +183,15 @@ static void set_errors(json_t *row, Oracle *oracle, const Result *result) {
     json_object_set_new(row, "fault_examples", examples);
 }
 
-static bool domain_meets(const Domain *domain, Format format, const IndexedRange *range) {
-    double low = format_value(format, range_encoding(format, range, 0));
-    double high = format_value(format, range_encoding(format, range, range->last_index));
-    return !(low > domain->high || high < domain->low) ||
-           (domain->of_size && !(-high > domain->high || -low < domain->low));
-}
-
-static bool domain_holds(const Domain *domain, Format format, const IndexedRange *range) {
-    double low = format_value(format, range_encoding(format, range, 0));
-    double high = format_value(format, range_encoding(format, range, range->last_index));
-    return (domain->low <= low && high <= domain->high) ||
-           (domain->of_size && domain->low <= (high < 0 ? -high : 0) && -low <= domain->high &&
-            high <= domain->high);
-}
-
-// Whether any bound applies somewhere in the ranges.
-static bool rule_reaches(const Task *task, const InputPlan *plan) {
-    for (const Clause *clause = task->rule.clauses;
-         clause < task->rule.clauses + task->rule.clause_count; clause++) {
-        bool meets = true;
-        bool holds = true;
-        for (int i = 0; i < task->signature.arity; i++) {
-            meets &= domain_meets(&clause->domains[i], format_of(task->signature.arguments[i]),
-                                  &plan->ranges[i]);
-            holds &= domain_holds(&clause->domains[i], format_of(task->signature.arguments[i]),
-                                  &plan->ranges[i]);
-        }
-        if (meets && (holds || clause->metric != METRIC_NONE))
-            return clause->metric != METRIC_NONE;
-    }
-    return false;
-}
-
 void row_set_result(json_t *row, const Request *request, const InputRequest *inputs,
                     const Sweep *sweep, const SweepOutcome *outcome, int provider) {
     const Job *job = sweep->job;
     const Result *result = &outcome->results[provider];
     json_object_set_new(row, "complete", json_boolean(result->inputs == sweep->plan->count));
     json_set_text(row, "verdict",
-                  result->violations > 0                  ? "fail"
-                  : rule_reaches(&job->task, sweep->plan) ? "pass"
-                                                          : "unrated");
+                  result->violations > 0                   ? "fail"
+                  : plan_is_rated(sweep->plan, &job->task) ? "pass"
+                                                           : "unrated");
     json_object_set_new(row, "bound", bound_json(request, job->function, job->task.rounding));
     json_object_set_new(row, "generators", generators_json(inputs, job->function, sweep->plan));
     json_object_set_new(row, "inputs", json_count(result->inputs));

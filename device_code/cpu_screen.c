@@ -1,6 +1,7 @@
 // The build defines LANES, WIDE, and CPU_SCREEN, the name of this variant.
 #include "device_code/cpu_screen.h"
 
+#include "device_code/cpu_generate.h"
 #include "device_code/long_way.h"
 #include "device_code/screens/screens.h"
 #include "device_code/sieve.h"
@@ -152,4 +153,8 @@ static void tally_block(const Task *task, const CpuBlock *block, u32 provider, F
         }
 }
 
-const CpuScreen CPU_SCREEN = {enclose_block, tally_block};
+static void fill_block(int arity, const Generator *generator, u64 index, CpuBlock *block) {
+    fill_from_boxes(format_of(WIDE ? FORMAT_F64 : FORMAT_F32), arity, generator, index, block);
+}
+
+const CpuScreen CPU_SCREEN = {enclose_block, tally_block, fill_block};

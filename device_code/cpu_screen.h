@@ -26,6 +26,8 @@ typedef struct {
     // Fills block->values.
     void (*enclose)(const Task *task, CpuBlock *block);
     void (*tally)(const Task *task, const CpuBlock *block, u32 provider, Findings *findings);
+    // Fills block->arguments from `index` on: binary64 ones if wide, else binary32.
+    void (*fill_from_boxes)(int arity, const Generator *generator, u64 index, CpuBlock *block);
 } CpuScreen;
 
 INLINE OpenInput block_input(Signature signature, const CpuBlock *block, u32 at) {

@@ -46,7 +46,8 @@ INLINE Enclosure not_a_number(void) { return exactly(NOT_A_NUMBER); }
 INLINE Enclosure unknown(void) { return enclosure(SPREAD(1.0), SPREAD(0.0), SPREAD(INFINITE)); }
 
 INLINE Enclosure enclose(Real value) {
-    return enclosure(high(value), low(value), RELATIVE_RADIUS * size_of(high(value)));
+    Pair sum = WIDE ? ordered_sum(high(value), low(value)) : pair(high(value), low(value));
+    return enclosure(sum.hi, sum.lo, RELATIVE_RADIUS * size_of(high(value)));
 }
 
 INLINE Enclosure widened(Enclosure value, Doubles extra_radius) {

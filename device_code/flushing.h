@@ -59,6 +59,7 @@ INLINE void consider_flushing(Setup setup, Input input, u64 got, Judgement *foun
         (is_nan_mismatch(found->result) || found->steps >= format_least_normal(format) / 2);
     bool excused = false;
     int choices = setup.signature.arity == 1 ? 3 : setup.signature.arity == 2 ? 9 : 27;
+    ROLLED
     for (int choice = 0; choice < choices && (needs_excuse || glaring); choice++) {
         Input flushed = input;
         if (!flush_arguments(setup.signature, choice, &flushed))

@@ -78,8 +78,14 @@ INLINE Doubles size_of(Doubles x) { return doubles_of(words_of(x) & ~SIGN_BIT); 
 INLINE bool all_lanes(Mask mask) { return mask_bits(mask) == (1U << LANES) - 1; }
 INLINE Mask every_lane(bool condition) { return SPREAD(condition ? 1.0 : 0.0) > 0; }
 
+// A NaN gives the limit, as x86's own instructions do.
+#if LANES == 4
+INLINE Doubles at_least(Doubles x, double low) { return _mm256_max_pd(x, SPREAD(low)); }
+INLINE Doubles at_most(Doubles x, double high) { return _mm256_min_pd(x, SPREAD(high)); }
+#else
 INLINE Doubles at_least(Doubles x, double low) { return pick(x > low, x, low); }
 INLINE Doubles at_most(Doubles x, double high) { return pick(x < high, x, high); }
+#endif
 
 INLINE Mask is_nan(Doubles x) { return not_in(size_of(x) <= INFINITE); }
 INLINE Mask is_finite(Doubles x) { return size_of(x) < INFINITE; }

@@ -39,6 +39,9 @@ INLINE bool is_other_right_answer(Setup setup, Input input, u64 got, u64 correct
     if (setup.operation == OPERATION_fmin || setup.operation == OPERATION_fmax)
         return x == 0 && y == 0 && double_bits(x) != double_bits(y) &&
                format_magnitude(format, got) == 0;
+    if (operation_is(setup.operation, OSCILLATES)) // its limit at infinity has no sign
+        return classify(format, got, correct) == CLASS_ZERO_SIGN &&
+               double_abs(setup.signature.arity == 1 ? x : y) == INFINITE;
     if (setup.operation == OPERATION_ilogb) // -INT_MAX for zero, INT_MAX for NaN
         return (x == 0 && got == 0x80000001) || (double_is_nan(x) && got == 0x7fffffff);
     if (setup.operation == OPERATION_remquo_quotient && got != 0 && !is_unspecified(setup, input))

@@ -43,9 +43,17 @@ INLINE bool sets_a_record(Tally *tally, const Judgement *found, u32 offset) {
     return named;
 }
 
+// A GPU kernel has one copy, in which all of the setup but the rule is constant.
+#if ON_GPU
+OUT_OF_LINE Judgement settle_in_kernel(const Rule *rule, Input input, Interval value, u64 got);
+#define SETTLE(setup, ...) settle_in_kernel((setup).rule, __VA_ARGS__)
+#else
+#define SETTLE settle
+#endif
+
 OUT_OF_LINE Judgement probe_screen(Setup setup, void *context, Input input, u64 got) {
     (void)context;
-    return settle(setup, input, interval_at(setup, input), got);
+    return SETTLE(setup, input, interval_at(setup, input), got);
 }
 
 // The two counts that may be large, which the caller keeps in registers.
@@ -55,7 +63,7 @@ typedef struct {
 
 INLINE Counts tally_input(Setup setup, Findings *findings, const OpenInput *input) {
     Tally *tally = &findings->tallies[input->provider];
-    Judgement found = settle(setup, input->input, input->value, input->got);
+    Judgement found = SETTLE(setup, input->input, input->value, input->got);
     if (input->got == poison_of(format_of(setup.signature.result), false) &&
         !is_unspecified(setup, input->input))
         found.settled = false;

@@ -23,8 +23,9 @@
     ROW(REMQUO_QUOTIENT, 2, -1, true)
 
 enum {
-    BASIC = 1,     // C binds it to an operation of IEEE 754, so its exceptions are fully specified
-    DROPS_NAN = 2, // a NaN argument may give a number
+    BASIC = 1,      // C binds it to an operation of IEEE 754, so its exceptions are fully specified
+    DROPS_NAN = 2,  // a NaN argument may give a number
+    OSCILLATES = 4, // toward zero
 };
 
 // id, C name for binary64, name of the result if there are two, shape, screen, reference (see
@@ -72,9 +73,9 @@ enum {
     ROW(gelu_tanh, "gelu_tanh", "", UNARY, screen_gelu_tanh, OWN(gelu_tanh), 0)                    \
     ROW(hypot, "hypot", "", BINARY, screen_hypot, MPFR2(hypot), DROPS_NAN)                         \
     ROW(ilogb, "ilogb", "", TO_INT, screen_ilogb, OWN(ilogb), BASIC)                               \
-    ROW(j0, "j0", "", UNARY, no_screen, MPFR1(j0), 0)                                              \
-    ROW(j1, "j1", "", UNARY, no_screen, MPFR1(j1), 0)                                              \
-    ROW(jn, "jn", "", INT_FIRST, no_screen, OWN(jn), 0)                                            \
+    ROW(j0, "j0", "", UNARY, no_screen, MPFR1(j0), OSCILLATES)                                     \
+    ROW(j1, "j1", "", UNARY, no_screen, MPFR1(j1), OSCILLATES)                                     \
+    ROW(jn, "jn", "", INT_FIRST, no_screen, OWN(jn), OSCILLATES)                                   \
     ROW(ldexp, "ldexp", "", INT_SECOND, screen_ldexp, WITH_INT(mul_2si), BASIC)                    \
     ROW(lgamma, "lgamma", "", UNARY, screen_lgamma, OWN(lgamma), 0)                                \
     ROW(log, "log", "", UNARY, screen_log, MPFR1(log), 0)                                          \
@@ -118,9 +119,9 @@ enum {
     ROW(tanpi, "tanpi", "", UNARY, screen_tanpi, MPFR1(tanpi), 0)                                  \
     ROW(tgamma, "tgamma", "", UNARY, screen_tgamma, MPFR1(gamma), 0)                               \
     ROW(trunc, "trunc", "", UNARY, screen_trunc, MPFR1(rint_trunc), BASIC)                         \
-    ROW(y0, "y0", "", UNARY, no_screen, MPFR1(y0), 0)                                              \
-    ROW(y1, "y1", "", UNARY, no_screen, MPFR1(y1), 0)                                              \
-    ROW(yn, "yn", "", INT_FIRST, no_screen, OWN(yn), 0)
+    ROW(y0, "y0", "", UNARY, no_screen, MPFR1(y0), OSCILLATES)                                     \
+    ROW(y1, "y1", "", UNARY, no_screen, MPFR1(y1), OSCILLATES)                                     \
+    ROW(yn, "yn", "", INT_FIRST, no_screen, OWN(yn), OSCILLATES)
 
 #define SHAPE_ID(name, ...) SHAPE_##name,
 typedef enum { SHAPE_TABLE(SHAPE_ID) SHAPE_COUNT } Shape;

@@ -2,7 +2,7 @@
 // a double for formats of up to 32 bits, and with WIDE a double-double, for binary64.
 //
 // Error arguments count in units u, the relative error of one step: 2^-53, or 2^-84 with WIDE.
-// (Double-double operations are good to 2^-102; it is the polynomials that stop at 2^-84.)
+// (Double-double operations are good to 2^-98; it is the polynomials that stop at 2^-84.)
 // A sum's error is relative to its larger operand.
 #pragma once
 
@@ -43,6 +43,8 @@ INLINE Pair exact_product(Doubles a, Doubles b) {
 }
 
 #if WIDE
+// Only sums renormalise. After products lo is a few ulps of hi, which is harmless, and the next
+// step need not wait for it.
 typedef Pair Real;
 
 INLINE Real real(Doubles x) { return pair(x, SPREAD(0.0)); }
@@ -62,27 +64,33 @@ INLINE Real add_lanes(Real a, Doubles b) {
     return ordered_sum(sum.hi, sum.lo + a.lo);
 }
 
+// For |a| >= |b| or a = 0, with little cancellation.
+INLINE Real add_smaller(Real a, Real b) {
+    Pair sum = ordered_sum(a.hi, b.hi);
+    return pair(sum.hi, sum.lo + (a.lo + b.lo));
+}
+
 INLINE Real multiply(Real a, Real b) {
     Pair product = exact_product(a.hi, b.hi);
-    return ordered_sum(product.hi, fused(a.hi, b.lo, fused(a.lo, b.hi, product.lo)));
+    return pair(product.hi, fused(a.hi, b.lo, fused(a.lo, b.hi, product.lo)));
 }
 
 INLINE Real multiply_lanes(Real a, Doubles b) {
     Pair product = exact_product(a.hi, b);
-    return ordered_sum(product.hi, fused(a.lo, b, product.lo));
+    return pair(product.hi, fused(a.lo, b, product.lo));
 }
 
 INLINE Real divide(Real a, Real b) {
     Doubles inverse = 1 / b.hi;
     Doubles quotient = a.hi * inverse;
     Doubles residual = fused(-quotient, b.hi, a.hi) + fused(-quotient, b.lo, a.lo);
-    return ordered_sum(quotient, residual * inverse);
+    return pair(quotient, residual * inverse);
 }
 
 // For a > 0.
 INLINE Real square_root(Real a) {
     Doubles root = root_of(a.hi);
-    return ordered_sum(root, (fused(-root, root, a.hi) + a.lo) / (2 * root));
+    return pair(root, (fused(-root, root, a.hi) + a.lo) / (2 * root));
 }
 
 INLINE Real times_power(Real a, Doubles power) { return pair(a.hi * power, a.lo * power); }
@@ -94,7 +102,8 @@ INLINE Real pick_real(Mask mask, Real a, Real b) {
 
 // Horner's rule. `terms` holds (hi, lo) pairs, constant first. Only the first `head` are large
 // enough to need the low parts, which are carried beside the plain sum without renormalising.
-INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head) {
+// `falling`: each of those outweighs all later terms.
+INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head, bool falling) {
     Real sum = real(SPREAD(terms[2 * count - 2]));
     UNROLLED
     for (i64 i = count - 2; i >= head; i--)
@@ -102,11 +111,12 @@ INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head) {
     UNROLLED
     for (i64 i = head - 1; i >= 0; i--) {
         Pair product = exact_product(sum.hi, x.hi);
-        Pair next = exact_sum(SPREAD(terms[2 * i]), product.hi);
+        Pair next = falling ? ordered_sum(SPREAD(terms[2 * i]), product.hi)
+                            : exact_sum(SPREAD(terms[2 * i]), product.hi);
         Doubles small = fused(sum.hi, x.lo, product.lo + terms[2 * i + 1]) + next.lo;
         sum = pair(next.hi, fused(sum.lo, x.hi, small));
     }
-    return ordered_sum(sum.hi, sum.lo);
+    return sum;
 }
 
 #else
@@ -120,6 +130,7 @@ INLINE Real sum_of(Doubles a, Doubles b) { return a + b; }
 INLINE Real product_of(Doubles a, Doubles b) { return a * b; }
 INLINE Real add(Real a, Real b) { return a + b; }
 INLINE Real add_lanes(Real a, Doubles b) { return a + b; }
+INLINE Real add_smaller(Real a, Real b) { return a + b; }
 INLINE Real multiply(Real a, Real b) { return a * b; }
 INLINE Real multiply_lanes(Real a, Doubles b) { return a * b; }
 INLINE Real divide(Real a, Real b) { return a / b; }
@@ -129,8 +140,8 @@ INLINE Real flip_real(Real a, Words sign) { return flip(a, sign); }
 INLINE Real negate(Real a) { return -a; }
 INLINE Real pick_real(Mask mask, Real a, Real b) { return pick(mask, a, b); }
 
-INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head) {
-    (void)head;
+INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head, bool falling) {
+    (void)head, (void)falling;
     Real sum = SPREAD(terms[2 * count - 2]);
     UNROLLED
     for (i64 i = count - 2; i >= 0; i--)
@@ -147,7 +158,7 @@ INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head) {
 #define real_number(x) real(SPREAD(x))
 
 // One of the polynomials in coefficients.h, each within 4u of its function, rounding included.
-#define POLYNOMIAL(name, x) polynomial(x, name##_TERMS, name##_COUNT, name##_HEAD)
+#define POLYNOMIAL(name, x) polynomial(x, name##_TERMS, name##_COUNT, name##_HEAD, name##_FALLING)
 
 INLINE Real constant(const double *parts) { return real_of_pair(constant_pair(parts)); }
 INLINE Real subtract(Real a, Real b) { return add(a, negate(b)); }

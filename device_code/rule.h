@@ -20,13 +20,16 @@ typedef struct {
     bool of_size;
 } Domain;
 
-// The bound is limit + floor(|slope x|), with x the first argument. A result also passes if it is
-// within `or_absolute` of the exact value, or, with `or_infinity`, an infinity of the right sign.
+// The bound is limit + floor(|slope x|), with x the first argument; a negative slope means ceil. A
+// result also passes if it is within `or_absolute` of the exact value, or, with `or_infinity`, an
+// infinity of the right sign.
 typedef struct {
     Metric metric;
     double limit, slope, or_absolute;
     bool or_infinity, everywhere;
+    bool undefined; // with METRIC_NONE: not even a fault counts
     Domain domains[MAX_ARITY];
+    Domain ratio; // of |x / y|, if of_size
 } Clause;
 
 enum { MAX_CLAUSES = 6 };
@@ -47,7 +50,7 @@ typedef struct {
 typedef struct {
     Metric metric;
     double limit, or_absolute;
-    bool or_infinity;
+    bool or_infinity, undefined;
 } Bound;
 
 INLINE bool clause_applies(const Clause *clause, int arity, const double *arguments) {
@@ -57,11 +60,15 @@ INLINE bool clause_applies(const Clause *clause, int arity, const double *argume
         if (!(domain->low <= x && x <= domain->high))
             return false;
     }
-    return true;
+    if (!clause->ratio.of_size)
+        return true;
+    double ratio = double_abs(arguments[0] / arguments[1]);
+    return clause->ratio.low <= ratio && ratio <= clause->ratio.high;
 }
 
 INLINE Bound bound_at(const Rule *rule, int arity, const double *arguments) {
-    Bound bound = {METRIC_NONE, 0, 0, false};
+    Bound bound = {METRIC_NONE, 0, 0, false, false};
+    ROLLED
     for (int i = 0; i < rule->clause_count; i++) {
         const Clause *clause = &rule->clauses[i];
         if (!clause_applies(clause, arity, arguments))
@@ -70,8 +77,9 @@ INLINE Bound bound_at(const Rule *rule, int arity, const double *arguments) {
         bound.limit = clause->limit;
         bound.or_absolute = clause->or_absolute;
         bound.or_infinity = clause->or_infinity;
+        bound.undefined = clause->undefined;
         if (clause->slope != 0 && double_abs(arguments[0]) < INFINITE)
-            bound.limit += double_floor(double_abs(clause->slope * arguments[0]));
+            bound.limit += double_abs(double_floor(clause->slope * double_abs(arguments[0])));
         break;
     }
     return bound;
@@ -91,7 +99,7 @@ INLINE bool fault_is_forgiven(const Rule *rule, Bound bound, ResultClass fault, 
 
 // Decides all that does not need the size of the error. `pole`: the exact value is infinite.
 INLINE Ruling rule_on(const Rule *rule, Bound bound, ResultClass result, u64 steps, bool pole) {
-    if (result == CLASS_CORRECT)
+    if (result == CLASS_CORRECT || bound.undefined)
         return RULING_PASS;
     if (result != CLASS_NUMERIC && !fault_is_forgiven(rule, bound, result, pole))
         return RULING_FAIL;

@@ -40,6 +40,11 @@ OUT_OF_LINE Interval interval_at(Setup, Input input) {
     return interval;
 }
 
+OUT_OF_LINE Judgement settle_in_kernel(const Rule *rule, Input input, Interval value, u64 got) {
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
+    return settle(setup, input, value, got);
+}
+
 // What a thread finds among its inputs, for one provider.
 typedef struct {
     Counts counts;

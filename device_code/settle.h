@@ -179,12 +179,17 @@ INLINE Judgement settle(Setup setup, Input input, Interval value, u64 got) {
     Placement at = place(format, setup.rounding, value);
     Bound bound = bound_for(setup, input);
     Judgement out;
-    Pending pending = begin_judgement(setup, input, got, at.truth, bound, &out);
+    Pending pending = begin_judgement(setup, input, got, at.truth, &bound, &out);
     out.settled = at.known && (at.knows_inexact || setup.rule->checked_signals == 0);
     if (pending.bound && bound.metric == METRIC_FAITHFUL) {
-        Placement down = place(format, ROUND_DOWN, value);
-        out.violation = !is_faithful(format, got, down.truth, place(format, ROUND_UP, value).truth);
-        out.settled &= down.known;
+        Truth sides[2];
+        ROLLED
+        for (int side = 0; side < 2; side++) {
+            Placement directed = place(format, side == 0 ? ROUND_DOWN : ROUND_UP, value);
+            sides[side] = directed.truth;
+            out.settled &= directed.known;
+        }
+        out.violation = !is_faithful(format, got, sides[0], sides[1]);
         pending.bound = false;
     }
     if (!out.settled || !(pending.rank || pending.bound))

@@ -24,22 +24,33 @@ INLINE Limits limits_from(Tally *tally, Tolerance safe, u32 offset) {
     return limits;
 }
 
+// A power of two. Binary64's ulps are too small for one double to invert, so there it is two.
+typedef struct {
+    Doubles factor, second_factor;
+} Scaling;
+
+INLINE Scaling scaling_by(Doubles exponent) {
+    Doubles first = at_most(exponent, 1000);
+    Scaling scaling = {power_of_two(first), power_of_two(exponent - first)};
+    return scaling;
+}
+
+INLINE Doubles in_ulps(Doubles x, Scaling to_ulps) {
+    return WIDE ? x * to_ulps.factor * to_ulps.second_factor : x * to_ulps.factor;
+}
+
 // What the sieve needs of an enclosure, whoever's result it is held against.
 typedef struct {
     Words sign;
     Doubles size, rest, radius; // in ulps, with the value taken as positive
-    Doubles to_ulps;            // a factor; if WIDE, its exponent
-    Doubles binade;             // in ulps: where the spacing below the value changes
-    Mask ordinary;              // sign and ulp are certain, and overflow is far away
-    Mask interior;              // and the value is not a power of two
-    Mask overflows;             // certainly; or infinite
+    Scaling to_ulps;
+    Doubles binade; // in ulps: where the spacing below the value changes
+    Mask ordinary;  // sign and ulp are certain, and overflow is far away
+    Mask interior;  // and the value is not a power of two
+    Mask overflows; // certainly; or infinite
 } Target;
 
 #define SIEVE_MARGIN 0x1p-30
-
-INLINE Doubles in_ulps(Doubles x, Doubles to_ulps) {
-    return WIDE ? scale_by(x, to_ulps) : x * to_ulps;
-}
 
 INLINE Target target_of(Format format, Enclosure value) {
     Target target;
@@ -53,15 +64,18 @@ INLINE Target target_of(Format format, Enclosure value) {
     binade = pick(above, binade, 0.5 * binade);
 #if WIDE
     Doubles exponent = exponent_of(binade) + value.scale;
-    target.to_ulps =
-        (format.precision - 1) - at_most(at_least(exponent, format.min_exponent), 1023);
-    Doubles value_to_ulps = target.to_ulps + value.scale;
+    Doubles shift = (format.precision - 1) - at_most(at_least(exponent, format.min_exponent), 1023);
+    target.to_ulps = scaling_by(shift);
+    Scaling value_to_ulps = target.to_ulps;
+    if (any_lane(value.scale != 0))
+        value_to_ulps = scaling_by(shift + value.scale);
     Mask moderate_size = exponent < format.max_exponent;
     Mask too_large = exponent > format.max_exponent;
 #else
     Doubles clamped = at_least(binade, double_power_of_two(format.min_exponent));
-    target.to_ulps = doubles_of(((u64)(2046 + format.precision - 1) << 52) - words_of(clamped));
-    Doubles value_to_ulps = target.to_ulps;
+    Scaling value_to_ulps = {
+        doubles_of(((u64)(2046 + format.precision - 1) << 52) - words_of(clamped)), SPREAD(1.0)};
+    target.to_ulps = value_to_ulps;
     Mask moderate_size = binade < double_power_of_two(format.max_exponent);
     Mask too_large = binade > double_power_of_two(format.max_exponent);
 #endif

@@ -17,20 +17,28 @@ typedef struct {
     bool rank, bound;
 } Pending;
 
-// Decides all that does not need the size of the error.
-INLINE Pending begin_judgement(Setup setup, Input input, u64 got, Truth truth, Bound bound,
+// Decides all that does not need the size of the error, and leaves in *bound what to hold that
+// against.
+INLINE Pending begin_judgement(Setup setup, Input input, u64 got, Truth truth, Bound *bound,
                                Judgement *out) {
     Format format = format_of(setup.signature.result);
     bool other_answer = is_other_right_answer(setup, input, got, truth.correct);
     ResultClass result = other_answer ? CLASS_CORRECT : classify(format, got, truth.correct);
     u64 steps = other_answer ? 0 : steps_between(format, got, truth.correct);
-    Ruling ruling = rule_on(setup.rule, bound, result, steps, truth.infinite);
-    if (bound.or_infinity && result == CLASS_INF_FOR_FINITE &&
+    Ruling ruling = rule_on(setup.rule, *bound, result, steps, truth.infinite);
+    // Steps stop at infinity, so they cannot tell a late overflow from one that never comes.
+    bool at_overflow = result == CLASS_INF_FOR_FINITE || result == CLASS_FINITE_FOR_INF;
+    if (at_overflow && bound->metric == METRIC_STEPS && ruling == RULING_PASS) {
+        bound->metric = METRIC_ULP;
+        bound->limit += setup.rounding == ROUND_NEAREST ? 0.5 : 1;
+        ruling = RULING_BY_ERROR;
+    }
+    if (bound->or_infinity && result == CLASS_INF_FOR_FINITE &&
         !format_is_negative(format, got ^ truth.correct))
         ruling = RULING_PASS;
     Judgement begun = {true,
                        ruling == RULING_FAIL,
-                       bound.metric == METRIC_NONE,
+                       bound->metric == METRIC_NONE,
                        result,
                        0,
                        steps,
@@ -62,7 +70,7 @@ INLINE void finish_judgement(Setup setup, Input input, u64 got, u32 signals, Jud
     if (found->result != CLASS_CORRECT)
         consider_flushing(setup, input, got, found, probe, context);
     found->faults = (int)found->result < FAULT_COUNT ? 1U << found->result : 0;
-    if (setup.rule->checked_signals != 0 && found->result != CLASS_FLUSHED) {
+    if (!ON_GPU && setup.rule->checked_signals != 0 && found->result != CLASS_FLUSHED) {
         u32 faults = signal_faults(setup, input, got, found->truth, signals);
         found->faults |= faults;
         found->violation |= faults != 0;

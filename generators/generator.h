@@ -75,24 +75,31 @@ INLINE Input random_input(const Generator *generator, Signature signature, u64 i
     return input;
 }
 
-// The second term fills in the low bits of a value near zero.
-INLINE u64 draw_from(Format format, const Source *source, u64 *state) {
+// `draw` is the state's last number. By value, a second one fills in the low bits near zero.
+INLINE u64 index_in_source(Format format, const Source *source, u64 draw, u64 *state) {
     if (!source->by_value)
-        return range_encoding(format, &source->range, random_index(&source->range, state));
-    double coarse = (double)((i64)random_next(state) >> 10) * 0x1p-53;
+        return index_from_draw(&source->range, draw, state);
+    double coarse = (double)((i64)draw >> 10) * 0x1p-53;
     double fine = (double)(i64)(random_next(state) >> 11) * 0x1p-106;
     u64 position =
         position_of(format, encoding_toward_zero(format, (source->centre + source->reach * coarse) +
                                                              source->reach * fine));
     u64 index = position > source->range.first ? position - source->range.first : 0;
-    return range_encoding(format, &source->range,
-                          index < source->range.last_index ? index : source->range.last_index);
+    return index < source->range.last_index ? index : source->range.last_index;
 }
 
-INLINE Input boxed_input(const Generator *generator, Signature signature, u64 index) {
+INLINE u64 draw_from(Format format, const Source *source, u64 *state) {
+    return range_encoding(format, &source->range,
+                          index_in_source(format, source, random_next(state), state));
+}
+
+INLINE const Box *box_at(const Generator *generator, u64 index) {
+    return &generator->boxes[index / BOX_RUN % BOX_COUNT];
+}
+
+INLINE Input boxed_input(const Box *box, u64 key, Signature signature, u64 index) {
     Input input = {{0, 0, 0}};
-    u64 state = random_state(generator->key, index);
-    const Box *box = &generator->boxes[index / BOX_RUN % BOX_COUNT];
+    u64 state = random_state(key, index);
     UNROLLED
     for (int i = 0; i < MAX_ARITY; i++)
         if (i < signature.arity)
@@ -114,7 +121,9 @@ INLINE Input generate_input(const Generator *generator, Signature signature, u64
     switch (generator->kind) {
     case GENERATE_EXHAUSTIVE: return exhaustive_input(generator, signature, index);
     case GENERATE_RANDOM: input = random_input(generator, signature, index); break;
-    case GENERATE_BOXED: input = boxed_input(generator, signature, index); break;
+    case GENERATE_BOXED:
+        input = boxed_input(box_at(generator, index), generator->key, signature, index);
+        break;
     default: return generator->listed[index];
     }
     if (signature.arity > 1 && generator->whole_second)

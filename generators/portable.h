@@ -13,6 +13,7 @@ typedef long long i64;
 #define OUT_OF_LINE static __device__ __attribute__((noinline))
 #define TABLE static __device__ const
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #else
 #define ON_GPU 0
 #include <stdbool.h>
@@ -26,6 +27,7 @@ typedef int64_t i64;
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define TABLE static const __attribute__((unused))
 #define UNROLLED _Pragma("GCC unroll 64")
+#define ROLLED
 #endif
 
 #define SIGN_BIT 0x8000000000000000ULL

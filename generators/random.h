@@ -30,10 +30,13 @@ INLINE u64 random_next(u64 *state) {
     return *state * 0x2545F4914F6CDD1DULL;
 }
 
-// An index into the range, each equally likely.
-INLINE u64 random_index(const IndexedRange *range, u64 *state) {
-    u64 draw = random_next(state);
+// An index into the range, each equally likely. `draw` is the state's last number.
+INLINE u64 index_from_draw(const IndexedRange *range, u64 draw, u64 *state) {
     while (draw < range->biased_below)
         draw = random_next(state);
     return range_divide(range, &draw);
+}
+
+INLINE u64 random_index(const IndexedRange *range, u64 *state) {
+    return index_from_draw(range, random_next(state), state);
 }

@@ -23,9 +23,10 @@ INLINE u64 encoding_at(Format format, u64 position) {
     if (format.kind == KIND_INTEGER)
         return position ^ format_sign_bit(format);
     u64 lowest = format_sign_bit(format) | line_top_magnitude(format);
-    if (position < line_negative_count(format))
-        return lowest - position;
-    return position <= lowest ? position - line_negative_count(format) : position;
+    // Masks, since a branch on random positions is mispredicted half the time.
+    u64 negative = 0 - (u64)(position < line_negative_count(format));
+    u64 positive = position - (line_negative_count(format) & (0 - (u64)(position <= lowest)));
+    return ((lowest - position) & negative) | (positive & ~negative);
 }
 
 INLINE u64 position_of(Format format, u64 bits) {
@@ -65,7 +66,7 @@ INLINE u64 range_divide(const IndexedRange *range, u64 *number) {
     u64 remainder = *number - quotient * values;
     bool short_by_one = remainder > range->last_index;
     *number = quotient + short_by_one;
-    return short_by_one ? remainder - values : remainder;
+    return remainder - (values & (0 - (u64)short_by_one));
 }
 
 INLINE u64 range_encoding(Format format, const IndexedRange *range, u64 index) {

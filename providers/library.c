@@ -10,6 +10,7 @@
 typedef struct {
     void *shared; // or else:
     Archive archive;
+    FloatMode mode;
     char symbols[FUNCTION_COUNT][256];
 } Library;
 
@@ -47,11 +48,14 @@ static bool open_library(Provider *provider, Error *error) {
         return false;
     if (is_archive(path))
         return archive_open(&library->archive, path, wanted, error);
-    bool changed_mode = false;
-    library->shared = load_under_test(path, &changed_mode, error);
-    if (changed_mode)
+    library->shared = load_under_test(path, &library->mode, error);
+    provider->mode = options->keep_mode ? &library->mode : NULL;
+    if (!float_mode_is(&library->mode))
         provider_note(provider, "note",
-                      "it changes the floating-point mode when loaded; that was undone");
+                      options->keep_mode
+                          ? "it is called in the floating-point mode that it sets when loaded"
+                          : "it changes the floating-point mode when loaded. That was undone, so "
+                            "programs that load it may get other results: --keep-mode tests those");
     return library->shared != NULL;
 }
 

@@ -43,6 +43,7 @@ bool provider_kernel(Provider *provider, const Function *function, Rounding roun
     bool own = provider->kind == &LIBRARY_PROVIDER;
     kernel->never_sets_errno =
         (own && provider->options->no_errno) || operator_expression(function) != NULL;
+    kernel->mode = provider->mode;
     kernel->native_bf16 = own && provider->options->native_bf16;
     return true;
 }

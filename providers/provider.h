@@ -9,6 +9,7 @@ typedef struct {
     const char *library;     // a file to test
     const char *symbol;      // its name for a function; {} stands for ours
     bool no_errno;           // that file never sets errno
+    bool keep_mode;          // call it in the floating-point mode that loading it sets
     bool native_bf16;        // it takes __bf16, rather than the bits in an integer
     const char *llvm_source; // a checkout of LLVM
 } ProviderOptions;
@@ -20,7 +21,8 @@ typedef struct {
     PlatformId platform;
     const ProviderOptions *options;
     char name[256];
-    json_t *facts; // version, compiler, flags, ...: for the results' environment
+    json_t *facts;         // version, compiler, flags, ...: for the results' environment
+    const FloatMode *mode; // to call it in, if not the default
     void *state;
 } Provider;
 

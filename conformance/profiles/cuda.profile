@@ -22,8 +22,9 @@ lgamma: 6 steps
 j0 j1 y0 y1: 9 steps if |x| in [0, 8)
 j0 j1 y0 y1: 2.2e-6 absolute
 jn: 2.2e-6 absolute if x in [128, 128]
-# The bounds of yn change where |x| passes the order n, or 1.5 n. These hold for all orders to 20.
-yn: 2.2e-6 absolute if |x| in [0, 20] and |y| in [20, inf]
+# x is the order here, and y the argument.
+yn: 2 + ceil(|2.5 x|) steps if |x / y| in (1, inf]
+yn: 2.2e-6 absolute
 
 [f64]
 fma frexp ldexp logb ilogb fmod remainder remquo modf fdim trunc round rint: 0 steps
@@ -38,4 +39,4 @@ lgamma: 4 steps
 j0 j1 y0 y1: 7 steps if |x| in [0, 8)
 j0 j1 y0 y1: 5e-12 absolute
 jn: 5e-12 absolute if x in [128, 128]
-yn: 5e-12 absolute if |x| in [0, 20] and |y| in (30, inf]
+yn: 5e-12 absolute if |x / y| in [0, 0.6666666666666666)

@@ -16,13 +16,13 @@ sinpi cospi: 2^-11 absolute if x in [-1, 1]
 sinh cosh: 8192 ulp if x in [-88, 88]
 atanh: 8192 ulp if x in (-1, 1)
 tanpi: 8192 ulp if x in [-1, 1]
-pow: 8192 ulp if x in (0, inf]
-pow: 8192 ulp if x in [-inf, 0) and y in [-2^24, 2^24]
-recip div sin cos sincos sinpi cospi sinh cosh atanh tanpi pow: unrated
+# For x <= 0 these are defined only for some y, which a domain cannot express.
+pow pown powr rootn: 8192 ulp if x in (0, inf]
+recip div sin cos sincos sinpi cospi sinh cosh atanh tanpi pow pown powr rootn: undefined
 log log2 log10: 2^-21 absolute if x in [0.5, 2]
 exp exp2: 3 + floor(|2 x|) ulp
 acos asin atan: 4096 ulp
 acospi asinpi atanpi atan2 atan2pi acosh asinh cbrt exp10 expm1 log1p: 8192 ulp
-pown powr rootn tan tanh: 8192 ulp
+tan tanh: 8192 ulp
 
 otherwise = opencl

@@ -26,7 +26,7 @@ INLINE Power power_of_product(Doubles x, Pair factor) {
 
 INLINE Pair binary_base(void) { return pair(SPREAD(1.0), SPREAD(0.0)); }
 INLINE Power natural_power(Doubles x) { return power_of_product(x, constant_pair(LOG2_E)); }
-INLINE Real power_significand(Power power) { return plus(power.excess, 1.0); }
+INLINE Real power_significand(Power power) { return add_smaller(real_number(1.0), power.excess); }
 
 INLINE Enclosure enclose_power(Power power) {
     return scaled(enclose(power_significand(power)), power.exponent);

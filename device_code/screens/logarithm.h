@@ -14,7 +14,7 @@ typedef struct {
 
 // Takes m - 1, so that a caller near 1 loses nothing.
 INLINE Logarithm logarithm_of_parts(Doubles exponent, Real less_one) {
-    Real s = divide(less_one, plus(less_one, 2.0));
+    Real s = divide(less_one, add_smaller(real_number(2.0), less_one));
     Logarithm result = {exponent, multiply(s, POLYNOMIAL(LOG, square(s)))};
     return result;
 }
@@ -41,7 +41,7 @@ INLINE Logarithm logarithm_of_one_plus(Real t) {
 }
 
 INLINE Real natural_log(Logarithm parts) {
-    return add(times(constant(LN_2), parts.exponent), parts.rest);
+    return add_smaller(times(constant(LN_2), parts.exponent), parts.rest);
 }
 
 INLINE Real binary_log(Logarithm parts) {

@@ -28,6 +28,21 @@ INLINE Enclosure ordinary_power(Doubles x, Doubles y) {
     return two_to_the(times(log, y), simple);
 }
 
+enum { SMALL_POWER = 8 };
+
+INLINE Mask is_small_count(Doubles n) { return is_integer(n) & (n > 2) & (n <= SMALL_POWER); }
+
+// m^n for a moderate m and a small count n; or 0, if that is not exactly a double.
+INLINE Doubles exact_power(Doubles m, Doubles n) {
+    Doubles power = m;
+    UNROLLED
+    for (int k = 2; k <= SMALL_POWER; k++) {
+        Pair product = exact_product(power, pick(n >= k, m, 1.0));
+        power = pick(product.lo == 0, product.hi, 0.0);
+    }
+    return power;
+}
+
 // For x >= 0, and neither NaN.
 INLINE Enclosure power_of_size(Doubles x, Doubles y) {
     PIECEWISE;
@@ -35,6 +50,11 @@ INLINE Enclosure power_of_size(Doubles x, Doubles y) {
     PIECE(not_in(is_ordinary(x) & is_finite(y)), exactly(pick((x > 1) == (y > 0), INFINITE, 0.0)));
     PIECE((y == 1) | (y == 2), ordinary_product(x, pick(y == 1, 1.0, x)));
     PIECE(y == -1, ordinary_quotient(SPREAD(1.0), x));
+    if (!WIDE && any_lane(is_small_count(y))) { // in 16 bits, many of these are exact
+        Doubles power = exact_power(split(x).significand, y);
+        PIECE(is_small_count(y) & (power != 0),
+              within_limits(exactly(power), split(x).exponent * y));
+    }
     OTHERWISE(ordinary_power(x, y));
 }
 
@@ -67,7 +87,13 @@ INLINE Enclosure root_of_size(Doubles x, Doubles n) {
     PIECE(n == 1, exactly(x));
     PIECE(n == 2, screen_sqrt(x));
     PIECE(n == -1, ordinary_quotient(SPREAD(1.0), x));
-    OTHERWISE(ordinary_root(x, n));
+    Enclosure root = ordinary_root(x, n);
+    if (!WIDE && any_lane(is_small_count(n))) { // likewise
+        Doubles shift = 0x1p44 * binade_of(root.base);
+        Doubles short_root = (root.base + shift) - shift;
+        PIECE(is_small_count(n) & (exact_power(short_root, n) == x), exactly(short_root));
+    }
+    OTHERWISE(root);
 }
 
 INLINE Enclosure screen_rootn(Doubles x, Doubles n) {

@@ -27,9 +27,10 @@ static bool fill_as_run(const Generator *generator, Signature signature, u64 ind
     return true;
 }
 
-INLINE void fill_singly(const Generator *generator, Signature signature, u64 index, u64 stride,
-                        CpuBlock *block) {
+INLINE void fill_singly(const Generator *generator, GeneratorKind kind, Signature signature,
+                        u64 index, u64 stride, CpuBlock *block) {
     Generator local = *generator; // which the stores below cannot alias
+    local.kind = kind;
     for (u32 at = 0, count = block->count; at < count; at++, index += stride) {
         Input input = generate_input(&local, signature, index);
         for (int i = 0; i < signature.arity; i++)
@@ -42,18 +43,21 @@ static void fill_block(const Generator *generator, Signature signature, u64 inde
     if (generator->kind == GENERATE_EXHAUSTIVE && stride == 1 &&
         fill_as_run(generator, signature, index, block))
         return;
-    // A constant signature makes the loop several times faster.
-#define FILL_IF(format, count)                                                                  \
-    if (signature.arity == (count) && signature.arguments[0] == (format) &&                     \
-        signature.arguments[1] == (format)) {                                                   \
-        fill_singly(generator, make_signature(format, count, -1, false), index, stride, block); \
+    // A constant kind and signature make the loop several times faster.
+#define FILL_IF(wanted, format, count)                                                          \
+    if (generator->kind == (wanted) && signature.arity == (count) &&                            \
+        signature.arguments[0] == (format) && signature.arguments[1] == (format)) {             \
+        fill_singly(generator, wanted, make_signature(format, count, -1, false), index, stride, \
+                    block);                                                                     \
         return;                                                                                 \
     }
-    FILL_IF(FORMAT_F32, 1)
-    FILL_IF(FORMAT_F32, 2)
-    FILL_IF(FORMAT_F64, 1)
-    FILL_IF(FORMAT_F64, 2)
-    fill_singly(generator, signature, index, stride, block);
+#define FILL_RANDOM_IF(format, count) \
+    FILL_IF(GENERATE_RANDOM, format, count) FILL_IF(GENERATE_BOXED, format, count)
+    FILL_RANDOM_IF(FORMAT_F32, 1)
+    FILL_RANDOM_IF(FORMAT_F32, 2)
+    FILL_RANDOM_IF(FORMAT_F64, 1)
+    FILL_RANDOM_IF(FORMAT_F64, 2)
+    fill_singly(generator, generator->kind, signature, index, stride, block);
 }
 
 static void audit_block(const Span *span, Signature signature, const CpuBlock *block,
@@ -84,11 +88,17 @@ static bool cpu_screen(Platform *platform, Job *job, const Generator *generator,
         return fail_for_memory(error);
 
     u64 poison = poison_of(format_of(signature.result), false);
+    bool in_runs = generator->kind == GENERATE_BOXED && span->stride == 1 &&
+                   !generator->whole_second && format_of(job->function->format).bits >= 32 &&
+                   signature.arguments[0] == signature.arguments[1];
     for (; block->start < span->count; block->start += CPU_BLOCK) {
         block->count =
             span->count - block->start < CPU_BLOCK ? span->count - block->start : CPU_BLOCK;
-        fill_block(generator, signature, span->first + block->start * span->stride, span->stride,
-                   block);
+        u64 index = span->first + block->start * span->stride;
+        if (in_runs)
+            screen->fill_from_boxes(signature.arity, generator, index, block);
+        else
+            fill_block(generator, signature, index, span->stride, block);
         screen->enclose(&job->task, block);
         audit_block(span, signature, block, findings);
         for (int i = 0; i < job->kernel_count; i++) {

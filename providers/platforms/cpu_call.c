@@ -137,6 +137,10 @@ static void call_block(const Job *job, const Kernel *kernel, u64 poison, const F
 
 void cpu_call(const Job *job, Kernel *kernel, u64 poison, CpuBlock *block) {
     float_mode_reset(job->task.rounding);
+    if (kernel->mode != NULL) {
+        float_mode_set(kernel->mode);
+        float_mode_round(job->task.rounding);
+    }
     FloatMode given = float_mode_now();
     if (!kernel->changes_mode) {
         call_block(job, kernel, poison, NULL, block);

@@ -4,11 +4,15 @@
 
 #include "device_code/signals.h"
 
-void float_mode_reset(Rounding rounding) {
+void float_mode_round(Rounding rounding) {
     static const int DIRECTIONS[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    fesetround(DIRECTIONS[rounding]);
+}
+
+void float_mode_reset(Rounding rounding) {
     fesetmode(FE_DFL_MODE);
     if (rounding != ROUND_NEAREST)
-        fesetround(DIRECTIONS[rounding]);
+        float_mode_round(rounding);
 }
 
 FloatMode float_mode_now(void) {

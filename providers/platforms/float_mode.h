@@ -10,6 +10,7 @@ typedef femode_t FloatMode;
 
 // IEEE 754's defaults, but for the rounding direction.
 void float_mode_reset(Rounding rounding);
+void float_mode_round(Rounding rounding);
 FloatMode float_mode_now(void);
 void float_mode_set(const FloatMode *mode);
 bool float_mode_is(const FloatMode *mode);

@@ -13,19 +13,23 @@
 #define OWN_SYMBOLS_FIRST RTLD_DEEPBIND
 #endif
 
-static void *load(const char *path, int flags, bool *changed_mode) {
+static void *load(const char *path, int flags, FloatMode *its_mode) {
     FloatMode ours = float_mode_now();
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | flags);
-    if (changed_mode != NULL)
-        *changed_mode = !float_mode_is(&ours);
+    if (its_mode != NULL)
+        *its_mode = float_mode_now();
     float_mode_set(&ours);
     return library;
 }
 
-void *load_under_test(const char *path, bool *changed_mode, Error *error) {
-    void *library = load(path, OWN_SYMBOLS_FIRST, changed_mode);
-    if (library == NULL)
-        error_set(error, ERROR_USAGE, "cannot load %s", dlerror());
+void *load_under_test(const char *path, FloatMode *its_mode, Error *error) {
+    void *library = load(path, OWN_SYMBOLS_FIRST, its_mode);
+    const char *cause = library == NULL ? dlerror() : NULL;
+    if (cause != NULL)
+        error_set(error, ERROR_USAGE, "cannot load %s%s", cause,
+                  strstr(cause, "ELF header") != NULL
+                      ? ". If it is a linker script, as libm.so is, give the file that it names"
+                      : "");
     return library;
 }
 

@@ -1,11 +1,12 @@
 // Shared libraries, loaded at run time.
 #pragma once
 
+#include "providers/platforms/float_mode.h"
 #include "support/files.h"
 
 // Leaves the floating-point mode as it was. The library's calls of its own functions stay its own,
-// rather than going to the system's. `changed_mode` may be NULL.
-void *load_under_test(const char *path, bool *changed_mode, Error *error);
+// rather than going to the system's. `its_mode`, if not NULL, gets the mode that loading set.
+void *load_under_test(const char *path, FloatMode *its_mode, Error *error);
 
 // NULL unless the library itself defines it: dlsym alone would also search its dependencies.
 void *own_symbol(void *library, const char *name);

@@ -6,6 +6,7 @@
 
 #include "device_code/tally.h"
 #include "providers/function.h"
+#include "providers/platforms/float_mode.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     ArrayCall *array_call; // if set, this is called with `address`, in place of the usual loop
     Text code;             // on a GPU: a module that has the kernel named by kernel_name()
     void *module, *entry;
+    const FloatMode *mode; // to call it in, if not the default
     bool never_sets_errno;
     bool native_bf16;         // bfloat16 travels in floating-point registers, as __bf16
     atomic_bool changes_mode; // it was seen to leave the floating-point mode changed

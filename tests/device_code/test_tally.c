@@ -19,7 +19,7 @@ static const char *const PROFILES[] = {
     "forgive = overflow zero-sign wrong-sign\n*: 2 steps",
     "*: 2^-11 absolute if |x| in [0, pi]\n*: 1 + floor(|1.173 x|) ulp",
     "forgive = overflow\n*: 2^-23 relative if x in (0, inf)\n*: unrated",
-    "*: 1 relative",
+    "*: undefined if |x / y| in [0, 1]\n*: 1 relative",
     "*: unrated",
     "forgive = overflow\n*: faithful",
     "subnormals = may-flush\n*: 3 ulp",

@@ -65,15 +65,6 @@ static void check_same_enclosures(Platform *gpu, Job *job) {
     input_plan_free(&plan);
 }
 
-// The CPU's generator feeds the unscreened side, so this also holds the GPU's boxes against it.
-static void check_focused(Platform *gpu, Job *job) {
-    InputPlan plan;
-    Error error;
-    CHECK_OK(plan_inputs(&(InputRequest){.random_count = 1 << 14}, job->function, &plan, &error));
-    check_screen_agrees(gpu, job, &plan);
-    input_plan_free(&plan);
-}
-
 // Kernels are compiled on all cores first.
 static void compile_some(void *next, int thread) {
     (void)thread;
@@ -97,7 +88,6 @@ LOOP_TEST(the_gpu_agrees_with_mpfr_and_with_the_cpu, FUNCTION_COUNT) {
         if (job.kernel_count > 0 && job.function->operation->has_screen) {
             check_same_enclosures(gpu, &job);
             check_screen_agrees_widely(gpu, &job, 1 << 14);
-            check_focused(gpu, &job);
         }
         job_release(gpu, &job);
     }

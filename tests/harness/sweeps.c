@@ -154,6 +154,11 @@ void check_screen_agrees_widely(Platform *platform, Job *job, u64 count) {
     InputPlan plan = test_plan(function, NULL, count);
     check_screen_agrees(platform, job, &plan);
     input_plan_free(&plan);
+    Error error;
+    CHECK_OK(plan_inputs(&(InputRequest){.random_count = count + 77}, function, &plan, &error));
+    check_screen_agrees(platform, job,
+                        &plan); // which also holds the platform's generator against the plain one
+    input_plan_free(&plan);
     plan = plan_awkward(function, count);
     check_screen_agrees(platform, job, &plan);
     input_plan_free(&plan);

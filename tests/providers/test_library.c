@@ -43,6 +43,16 @@ LOOP_TEST(a_changed_floating_point_mode_disturbs_nothing, COUNT_OF(SYMBOLS)) {
     json_decref(expected);
 }
 
+#ifdef __x86_64__
+TEST(the_mode_that_loading_sets_is_kept_on_request) {
+    const Outcome *outcome =
+        ULPSCOPE("run", "expf", SUBNORMAL_RESULTS, LIBRARY, "--symbol", "plain_{}", "--keep-mode",
+                 "--provider", "system", "--json", "-");
+    ck_assert_str_eq(json_text(result_row(outcome, 0), "verdict"), "pass");
+    ck_assert_str_eq(json_text(result_row(outcome, 1), "verdict"), "fail");
+}
+#endif
+
 #if !SANITIZED // the sanitizer forbids the way that this is done
 TEST(a_library_calls_its_own_functions) {
     const Outcome *outcome =

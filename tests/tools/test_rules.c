@@ -73,6 +73,20 @@ static const char *const CLAIMS[][10] = {
     {"fail", "sinhf", "88", "--got", "inf", "--profile", "sleef"},
     {"fail", "sinhf", "0x1.63a626p+6", "--got", "-inf", "--profile", "sleef"},
     {"numeric", "erfcf", "9.5", "--got", "0", "--profile", "sleef"},
+    {"fail", "expf", "100", "--got", "0x1.fffffep127", "--profile", "cuda"},
+    {"fail", "expf", "1e30", "--got", "0x1.fffffep127", "--profile", "cuda"},
+    {"finite-for-inf", "hypotf", "0x1.fffffep+127", "0x1p+116", "--got", "0x1.fffffep+127",
+     "--profile", "cuda"},
+    {"fail", "ynf", "2", "5", "--got", "1000", "--profile", "cuda"},
+    {"numeric", "ynf", "3", "1", "--got", "-0x1.7493cp+2", "--profile", "cuda"},
+    {"unrated", "sinpif", "1e8", "--got", "2", "--profile", "sleef"},
+    {"unrated", "fmodf", "1e38", "1e-5", "--got", "nan", "--profile", "sleef"},
+    {"unrated", "sinf", "100", "--got", "0.01", "--profile", "opencl-relaxed"},
+    {"unrated", "powf", "0", "0", "--got", "nan", "--profile", "opencl-relaxed"},
+    {"correct", "j1f", "-inf", "--got", "-0"},
+    {"fail", "j1f", "-0", "--got", "0"},
+    {"correct", "jnf16", "-1", "1", "--got", "-0.44005"},
+    {"unrated", "jnf", "-1", "0x1p60", "--got", "0"},
     {"unrated", "lgammaf", "3", "--got", "0.7"},
 };
 
@@ -178,5 +192,8 @@ TEST(a_copy_of_a_built_in_profile_is_the_same) {
     json_decref(copied);
     const Outcome *outcome =
         ULPSCOPE("run", "sinf", "--range", "4:4.1", "--profile", copy, "--json", "-");
+    ck_assert_str_eq(json_text(result_row(outcome, 0), "verdict"), "unrated");
+    outcome = ULPSCOPE("run", "sinf", "--inputs", write_scratch("far.txt", "100\n200\n"),
+                       "--profile", copy, "--json", "-");
     ck_assert_str_eq(json_text(result_row(outcome, 0), "verdict"), "unrated");
 }

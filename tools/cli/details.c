@@ -41,7 +41,8 @@ static void print_replay(const Options *options, const json_t *row, const json_t
     if (json_is_true(json_object_get(row, "own_code"))) {
         print_option("--library", sources->library);
         print_option("--symbol", sources->symbol);
-        printf("%s%s", sources->no_errno ? " --no-errno" : "",
+        printf("%s%s%s", sources->keep_mode ? " --keep-mode" : "",
+               sources->no_errno ? " --no-errno" : "",
                sources->native_bf16 ? " --native-bf16" : "");
     } else {
         print_option("--provider", provider_label(row).text);
@@ -155,6 +156,10 @@ static void collect_remarks(const Options *options, const json_t *row, json_t *r
     if (json_is_true(json_object_get(row, "flushes")) && options->command == COMMAND_RUN)
         add_remark(remarks, row, "was seen to flush subnormals to zero",
                    options->request.ftz ? "" : "--ftz would allow that");
+    if (json_is_true(json_object_get(row, "own_code")) &&
+        json_count_at(json_object_get(row, "faults"), "missing-errno") > 0)
+        add_remark(remarks, row, "left errno unset",
+                   "if it never sets errno, say so with --no-errno");
     if (*json_text(row, "note") != '\0')
         add_remark(remarks, row, "has a note", json_text(row, "note"));
 }
@@ -201,9 +206,10 @@ void table_print_details(const Table *table, const Gathered *gathered) {
     }
     print_remarks(remarks);
     json_decref(remarks);
-    if (options->command == COMMAND_RUN && json_array_size(gathered->rows) > 0) {
-        putchar('\n');
-        print_environment(gathered->environment);
+    if (json_array_size(gathered->rows) == 0 || options->got != NULL)
+        return;
+    putchar('\n');
+    print_environment(gathered->environment);
+    if (options->command == COMMAND_RUN)
         print_totals(options, gathered->rows);
-    }
 }

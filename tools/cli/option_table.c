@@ -162,6 +162,8 @@ const OptionRow OPTION_TABLE[] = {
      FIELD(request.provider_options.symbol)},
     {"--no-errno", NULL, JUDGING, "that library never sets errno",
      FIELD(request.provider_options.no_errno)},
+    {"--keep-mode", NULL, JUDGING, "call it in the floating-point mode that loading it sets",
+     FIELD(request.provider_options.keep_mode)},
     {"--native-bf16", NULL, JUDGING, "it takes __bf16, not bits in a uint16_t",
      FIELD(request.provider_options.native_bf16)},
     {"--llvm-source", "DIR", JUDGING | DOCTOR | BUILD,

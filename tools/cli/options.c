@@ -142,12 +142,11 @@ static bool check_combination(const Options *options, Error *error) {
     const ProviderOptions *sources = &request->provider_options;
     if (options->profile_name != NULL && options->max_ulp != NULL)
         return fail(error, ERROR_USAGE, "give --profile or --max-ulp, not both");
-    if ((sources->symbol != NULL || sources->no_errno || sources->native_bf16) &&
+    if ((sources->symbol != NULL || sources->no_errno || sources->native_bf16 ||
+         sources->keep_mode) &&
         sources->library == NULL)
-        return fail(error, ERROR_USAGE, "%s needs --library",
-                    sources->symbol != NULL ? "--symbol"
-                    : sources->no_errno     ? "--no-errno"
-                                            : "--native-bf16");
+        return fail(error, ERROR_USAGE,
+                    "each of --symbol, --no-errno, --keep-mode and --native-bf16 needs --library");
     if (request->inputs.raw_seed && request->inputs.distribution > DISTRIBUTION_BITS)
         return fail(error, ERROR_USAGE,
                     "--raw-seed gives LLVM's stream, which is --distribution bits");

@@ -72,6 +72,16 @@ static int head_length(const Fit *fit, double reach, const Samples *checks, int 
     return 0;
 }
 
+static bool is_falling(const Fit *fit, double reach) {
+    double later = 0;
+    for (int i = fit->count - 1; i >= 0; i--) {
+        if (i < fit->head && fabs(fit->terms[i][0]) < 1.01 * later)
+            return false;
+        later = (later + fabs(fit->terms[i][0])) * reach;
+    }
+    return true;
+}
+
 static void for_each_number(Samples *samples, void (*action)(mpfr_ptr)) {
     for (int i = 0; i < CHECK_POINTS; i++) {
         action(samples->x[i]);
@@ -98,6 +108,7 @@ bool fit_polynomial(Target *target, double low, double high, int bits, Fit *fit)
     for (int i = 0; i < fit->count; i++)
         peel_doubles(nodes.y[i], fit->terms[i], 2);
     fit->head = head_length(fit, fmax(fabs(low), fabs(high)), &checks, bits);
+    fit->falling = is_falling(fit, fmax(fabs(low), fabs(high)));
     for_each_number(&nodes, mpfr_clear);
     for_each_number(&checks, mpfr_clear);
     return found;
