@@ -80,8 +80,9 @@ OUT_OF_LINE Interval interval_at(Setup setup, Input input) {
 INLINE u32 sift_block(Format format, Rounding rounding, const CpuBlock *block,
                       const Column *results, Limits limits, u8 *restrict left) {
     const Enclosures *values = &block->values;
+    const u32 count = block->count;
     u32 misrounded = 0;
-    for (u32 at = 0; at < block->count; at += LANES) {
+    for (u32 at = 0; at < count; at += LANES) {
         Enclosure value = {load(values->base, at), load(values->remainder, at),
                            load(values->radius, at), load(values->scale, at)};
         Doubles got = load(results->at, at);
@@ -92,7 +93,9 @@ INLINE u32 sift_block(Format format, Rounding rounding, const CpuBlock *block,
             continue;
         Target target = target_of(format, value);
         Sifting found = sift(format, rounding, &target, value, got, limits);
-        u32 present = (1U << (block->count - at < LANES ? block->count - at : LANES)) - 1;
+        if (all_lanes(found.correct))
+            continue;
+        u32 present = (1U << (count - at < LANES ? count - at : LANES)) - 1;
         misrounded += (u32)__builtin_popcount(mask_bits(found.misrounded) & present);
         left[at / LANES] = (u8)(~(taken | mask_bits(found.correct | found.misrounded)) & present);
     }

@@ -140,9 +140,10 @@ INLINE Sifting sift(Format format, Rounding rounding, const Target *target, Encl
                          (value.radius > 0) & every_lane(limits.correct_below > 0);
         right_overflow = (away & right_overflow) | (not_in(away) & saturated);
     }
-    Sifting found;
-    found.correct =
-        (plain & inside & (most < limits.correct_below)) | (target->overflows & right_overflow);
+    Sifting found = {plain & inside & (most < limits.correct_below), every_lane(false)};
+    if (LANES > 1 && all_lanes(found.correct))
+        return found;
+    found.correct |= target->overflows & right_overflow;
     found.misrounded = plain & beyond & target->interior & (units >= target->binade) &
                        (most < limits.wrong_below - SIEVE_MARGIN) &
                        (outside + target->radius < limits.steps - SIEVE_MARGIN);

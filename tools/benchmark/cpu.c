@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "conformance/inputs.h"
+#include "conformance/numbers.h"
 #include "support/json.h"
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"
@@ -79,34 +80,45 @@ static void log_on_one_core(void) {
     provider_close(&system);
 }
 
-// MPFR would take days on all inputs, so both sides get uniform samples of them.
+// Wall time for one input of a sweep, from evenly spread slices of it: MPFR would take a day on
+// all.
+static double nanoseconds_in_slices(const char *function, const char *provider, const char *oracle,
+                                    u64 slice) {
+    enum { SLICES = 32 };
+    Format format = format_of(FORMAT_F32);
+    double seconds = 0;
+    for (u64 i = 0; i < SLICES; i++) {
+        u64 first = (2 * i + 1) * (position_of(format, line_top_magnitude(format)) / SLICES / 2);
+        char range[96];
+        PRINT_TO(range, "%s:%s", value_text(FORMAT_F32, encoding_at(format, first)).text,
+                 value_text(FORMAT_F32, encoding_at(format, first + slice - 1)).text);
+        Timing timing = time_run(
+            WORDS(function), WORDS("--provider", provider, "--range", range, "--oracle", oracle));
+        seconds += row_seconds(&timing, 0);
+        json_decref(timing.results);
+    }
+    return 1e9 * seconds / (double)(SLICES * slice);
+}
+
 static void against_mpfr(void) {
-    enum { FAST_LOG2 = 26, SLOW_LOG2 = 20 };
-    Timing fast =
+    Timing probe =
         time_run(BINARY32_SUITE, WORDS("--provider", "system,llvm-libm:cpu", "--range", "2:2"));
     double ratios[64];
     size_t count = 0;
-    for (size_t i = 0; i < json_array_size(fast.results); i++) {
-        const json_t *row = json_array_get(fast.results, i);
+    for (size_t i = 0; i < json_array_size(probe.results); i++) {
+        const json_t *row = json_array_get(probe.results, i);
         const char *function = json_text(row, "function");
         if (!same_text(json_text(row, "provider"), "system"))
             continue;
         const char *provider =
             same_text(json_text(row, "verdict"), "skipped") ? "llvm-libm:cpu" : "system";
-        Timing screened = time_run(WORDS(function), WORDS("--provider", provider, "--random",
-                                                          "2^26", "--range", "-inf:inf"));
-        Timing unscreened =
-            time_run(WORDS(function), WORDS("--provider", provider, "--random", "2^20", "--range",
-                                            "-inf:inf", "--oracle", "mpfr"));
-        double fast_ns = 1e9 * row_seconds(&screened, 0) / (1 << FAST_LOG2);
-        double slow_ns = 1e9 * row_seconds(&unscreened, 0) / (1 << SLOW_LOG2);
-        printf("  %-12s %6.2f ns an input, MPFR %7.1f ns: %4.0f times\n", function, fast_ns,
-               slow_ns, ratios[count++] = slow_ns / fast_ns);
-        json_decref(screened.results);
-        json_decref(unscreened.results);
+        double fast = nanoseconds_in_slices(function, provider, "screened", 1 << 22);
+        double slow = nanoseconds_in_slices(function, provider, "mpfr", 1 << 15);
+        printf("  %-12s %6.2f ns an input, MPFR %7.1f ns: %4.0f times\n", function, fast, slow,
+               ratios[count++] = slow / fast);
     }
     printf("median: %.0f times faster than --oracle mpfr\n", median(ratios, count));
-    json_decref(fast.results);
+    json_decref(probe.results);
 }
 
 void benchmark_cpu(void) {

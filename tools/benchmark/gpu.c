@@ -58,7 +58,10 @@ static double sweep_suite(const char *provider) {
 }
 
 static void report(const char *title, Medians found) {
-    printf("%s: %.1f ms for the first row, %.2f s of wall time\n", title, 1e3 * found.seconds[0],
+    double slowest = 0;
+    for (size_t i = 0; i < found.count; i++)
+        slowest = found.seconds[i] > slowest ? found.seconds[i] : slowest;
+    printf("%s: %.1f ms for the slowest row, %.2f s of wall time\n", title, 1e3 * slowest,
            found.wall_seconds);
     json_decref(found.results);
 }
