@@ -59,7 +59,7 @@ INLINE void add_special_cases(Setup setup, Input input, Truth truth, Expectation
         break;
     case OPERATION_fma:
         expect->optional |=
-            x * y != x * y && !double_is_nan(x) && !double_is_nan(y) ? RAISED_INVALID : 0;
+            double_is_nan(x * y) && !double_is_nan(x) && !double_is_nan(y) ? RAISED_INVALID : 0;
         break;
     case OPERATION_pow:
     case OPERATION_powr: expect->optional |= x == 0 && y == -INFINITE ? RAISED_DIVIDE : 0; break;
