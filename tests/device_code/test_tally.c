@@ -111,7 +111,8 @@ LOOP_TEST(whatever_is_settled_is_what_the_oracle_says, FUNCTION_COUNT) {
             oracle_set_input(&oracle, &open.input);
             u64 got =
                 wrong_result(function->signature.result, oracle.correct.truth.correct, &state);
-            u32 signals = (u32)(random_next(&state) >> 56 & random_next(&state) >> 56);
+            u64 draw = random_next(&state);
+            u32 signals = (u32)(draw >> 56 & draw >> 48);
             Judgement truth = oracle_judge(&oracle, got, signals);
             char where[400];
             PRINT_TO(where, "%s --got %s --rounding %s, profile %zu",

@@ -5,7 +5,7 @@
 #include "providers/platforms/platform.h"
 
 // Near `correct`, or nowhere near.
-u64 wrong_result(FormatId format, u64 correct, u64 *state);
+u64 wrong_result(FormatId id, u64 correct, u64 *state);
 
 // The job must outlive the kernel.
 Kernel sloppy_kernel(const Job *job);
