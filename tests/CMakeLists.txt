@@ -17,7 +17,7 @@ target_link_libraries(unit-tests PRIVATE ulpscope_core "${CHECK_LIBRARY}"
 add_library(fixture MODULE fixtures/library.c)
 target_compile_options(fixture PRIVATE -fno-builtin -Wall -Wextra)
 target_link_libraries(fixture PRIVATE m)
-add_dependencies(unit-tests ulpscope fixture)
+add_dependencies(unit-tests ulpscope ulpscope_shared fixture)
 if(TARGET ulpscope-mpi)
     add_dependencies(unit-tests ulpscope-mpi)
 endif()
