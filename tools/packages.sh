@@ -10,7 +10,7 @@ test_build_packages=(check libsubunit-dev ocl-icd-opencl-dev libamdhip64-dev lib
     openmpi-bin clang-tidy-22)
 test_packages=(libsleef3 musl-dev pocl-opencl-icd rocm-device-libs llvm-22 clang-15 chromium
     python3-jsonschema python3-numpy libxml2-utils cmark-gfm g++ git pkgconf dpkg-dev file groff-base)
-lint_packages=(clang-format-22 shellcheck flake8 mypy)
+lint_packages=(clang-format-22 shellcheck flake8 mypy systemd)
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then

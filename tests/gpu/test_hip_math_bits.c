@@ -101,10 +101,8 @@ LOOP_TEST(the_gpu_gives_the_bits_of_the_cpu, 2) {
         .platforms = {test_platform(PLATFORM_CPU), test_platform(PLATFORM_CUDA)}};
     Path bundle;
     PRINT_TO(bundle, "%s", built_file(_i == 0 ? "../hip-math" : "../hip-math-6"));
-    if (_i == 1 && !is_folder(bundle)) {
-        printf("skipped: there is no %s\n", bundle);
-        return;
-    }
+    if (_i == 1 && !is_folder(bundle))
+        skip_test(NEED_CONDA, "there is no hip-math-6 in the build folder");
     CHECK(is_folder(bundle), "there is no %s: run tools/build-hip-math", bundle);
     Error error;
     for (int side = 0; side < 2; side++)

@@ -12,10 +12,8 @@ LOOP_TEST(llvms_suite_gives_the_documented_figures, 2) {
     Error error;
     test_platform(PLATFORM_CUDA);
     PRINT_TO(bundle, "%s", built_file(_i == 0 ? "../hip-math" : "../hip-math-6"));
-    if (_i == 1 && !is_folder(bundle)) {
-        printf("skipped: there is no %s\n", bundle);
-        return;
-    }
+    if (_i == 1 && !is_folder(bundle))
+        skip_test(NEED_CONDA, "there is no hip-math-6 in the build folder");
     json_t *manifest = ocml_bundle_manifest(bundle, NVPTX_TARGET, &error);
     CHECK_OK(manifest != NULL);
     ck_assert_str_eq(json_text(json_object_get(manifest, "facts"), "version"), version);

@@ -48,7 +48,7 @@ void check_amd_provider(const char *name, const char *target) {
     setenv("ULPSCOPE_LLVM_LIBM", built_file("../llvm-libm"), 0);
     ProviderOptions options = {.path = is_hip_math ? NULL : checkout_if_not_built(target)};
     if (!provider_open(&provider, kind, &options, 0, &error))
-        skip_suite(error.message);
+        skip_if_missing(NEED_PACKAGE, &error);
     const Function *functions[FUNCTION_COUNT];
     int count = 0;
     for (int i = 0; i < FUNCTION_COUNT; i++)
@@ -88,7 +88,7 @@ static void check_checker(const Function *function, const char *target) {
 static void need_hiprtc(void) {
     Error error;
     if (rtc_open(PLATFORM_AMDGPU, &error) == NULL)
-        skip_suite(error.message);
+        skip_if_missing(NEED_PACKAGE, &error);
 }
 
 // Most of a checker's seconds go to the code round the screen, which depends on the shape and the

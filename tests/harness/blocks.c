@@ -14,7 +14,7 @@ const CpuScreen *screen_for(const CpuVariant *variant, const Function *function)
 int screening_variants(const CpuVariant *variants[MAX_CPU_VARIANTS]) {
     int count = cpu_variants(variants) - 1;
     if (count == 0)
-        skip_suite("this CPU has no FMA, so it has no screen");
+        skip_test(NEED_X86, "this CPU has no FMA, so it has no screen");
     return count;
 }
 

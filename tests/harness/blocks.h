@@ -5,7 +5,7 @@
 
 const CpuScreen *screen_for(const CpuVariant *variant, const Function *function);
 
-// Those that can screen; skips the suite if there is none.
+// Those that can screen; skips the test if there is none.
 int screening_variants(const CpuVariant *variants[MAX_CPU_VARIANTS]);
 
 void enclose_awkward_block(const CpuScreen *screen, const Function *function, Rounding rounding,

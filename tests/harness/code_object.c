@@ -9,7 +9,7 @@
 CodeObject read_code_object(const Text *code, const char *target) {
     Path reader;
     if (!find_program("llvm-readelf-22", reader) && !find_program("llvm-readelf", reader))
-        skip_suite("there is no llvm-readelf (Debian: llvm-22)");
+        skip_test(NEED_PACKAGE, "there is no llvm-readelf (Debian: llvm-22)");
     CodeObject object = {{0}};
     Command command = {0};
     Error error;

@@ -15,7 +15,7 @@ bool compiled_kernel(PlatformId platform, const ProviderOptions *options, const 
     CHECK(kind != NULL, "no provider %s", options->name);
     if (!provider_open(&provider, kind, options, 0, error)) {
         if (error->kind == ERROR_UNAVAILABLE)
-            skip_suite(error->message);
+            skip_test(platform == PLATFORM_CUDA ? NEED_CUDA : NEED_PACKAGE, error->message);
         return false;
     }
     bool compiled = provider_kernel(&provider, function_named(function), ROUND_NEAREST,

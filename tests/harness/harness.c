@@ -2,9 +2,11 @@
 #include "tests/harness/harness.h"
 
 #include <ftw.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_TESTS = 2048, STATUS_SKIPPED = 77 };
 
@@ -33,11 +35,43 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static void remove_scratch_tree(void) { nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
 
-void skip_suite(const char *reason) {
-    printf("skipped: %s\n", reason);
-    fflush(stdout);
+static jmp_buf test_end;
+static int skipped_count;
+
+void harness_run(void (*body)(int), int i) {
+    if (setjmp(test_end) == 0)
+        body(i);
+}
+
+void skip_test(Need need, const char *reason) {
+    static const char *const NAMES[NEED_COUNT] = {"gpu", "cuda", "x86", "package", "conda"};
+    static char last_line[512];
+    const char *allowed = setting("ULPSCOPE_TEST_MAY_SKIP");
+    CHECK(allowed == NULL || list_has(allowed, NAMES[need]), "an unexpected skip (%s): %s",
+          NAMES[need], reason);
+    char line[sizeof last_line];
+    PRINT_TO(line, "%s: %s", tcase_name(), reason);
+    if (!same_text(line, last_line)) // as it is for each turn of a LOOP_TEST
+        printf("skipped %s\n", line);
+    PRINT_TO(last_line, "%s", line);
+    skipped_count++;
+    longjmp(test_end, 1);
+}
+
+void skip_if_missing(Need need, const Error *error) {
+    CHECK(error->kind == ERROR_UNAVAILABLE, "%s", error->message);
+    skip_test(need, error->message);
+}
+
+static pid_t unfinished_process;
+
+// Tests run in this process, so code under test that calls exit(0) would pass them all.
+static void refuse_early_exit(void) {
+    if (unfinished_process != getpid())
+        return;
+    fprintf(stderr, "%s ended the process\n", tcase_name());
     remove_scratch_tree();
-    _Exit(STATUS_SKIPPED);
+    _Exit(1);
 }
 
 bool thorough(void) { return setting("ULPSCOPE_TEST_THOROUGH") != NULL; }
@@ -86,9 +120,14 @@ int main(int argc, char **argv) {
         }
     SRunner *runner = srunner_create(suite);
     srunner_set_fork_status(runner, CK_NOFORK); // a fork is unsafe after threads or a GPU's start
+    unfinished_process = getpid();
+    atexit(refuse_early_exit);
     srunner_run_all(runner, CK_ENV);
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    unfinished_process = 0;
+    int failed = srunner_ntests_failed(runner);
+    int passed = srunner_ntests_run(runner) - failed - skipped_count;
+    printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped_count);
     srunner_free(runner);
     remove_scratch_tree();
-    return passed ? 0 : 1;
+    return failed > 0 || passed + skipped_count == 0 ? 1 : passed == 0 ? STATUS_SKIPPED : 0;
 }

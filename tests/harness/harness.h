@@ -9,7 +9,7 @@
 // TEST(name) { ... } defines a test and adds it to its file's suite; LOOP_TEST runs it for each _i.
 #define LOOP_TEST(name, count)                                       \
     static void name##_body(int _i);                                 \
-    START_TEST(name) { name##_body(_i); }                            \
+    START_TEST(name) { harness_run(name##_body, _i); }               \
     END_TEST                                                         \
     __attribute__((constructor)) static void name##_register(void) { \
         harness_add(__FILE__, name, (int)(count));                   \
@@ -18,6 +18,7 @@
 #define TEST(name) LOOP_TEST(name, 1)
 
 void harness_add(const char *file, const TTest *test, int count);
+void harness_run(void (*body)(int), int i);
 
 // Unlike ck_assert_msg it costs nothing when it holds, which matters in a loop of millions.
 #define CHECK(condition, ...)          \
@@ -30,8 +31,29 @@ void harness_add(const char *file, const TTest *test, int count);
 #define CHECK_OK(call) CHECK(call, "%s: %s", #call, error.message)
 #define CHECK_CONTAINS(text, part) CHECK(strstr(text, part) != NULL, "no '%s' in: %s", part, text)
 
-// Ends the whole suite, with the status that CTest shows as skipped.
-_Noreturn void skip_suite(const char *reason);
+// The tools and devices that a test may find missing.
+typedef enum {
+    NEED_GPU,     // an NVIDIA GPU
+    NEED_CUDA,    // the CUDA toolkit
+    NEED_X86,     // an x86-64 processor, or one of its features
+    NEED_PACKAGE, // what tools/check gets from Debian
+    NEED_CONDA,   // what it gets from conda-forge
+    NEED_COUNT
+} Need;
+
+// Ends this one test, from its own thread, and counts it as skipped. If $ULPSCOPE_TEST_MAY_SKIP is
+// set and does not name the need (gpu, cuda, x86, package, conda), the test fails instead.
+_Noreturn void skip_test(Need need, const char *reason);
+
+// Skips the test if the error says that something is not installed, and otherwise fails it.
+_Noreturn void skip_if_missing(Need need, const Error *error);
+
+// For a call that fills `error`, and that opens a tool or a device.
+#define CHECK_OK_OR_SKIP(need, call)       \
+    do {                                   \
+        if (!(call))                       \
+            skip_if_missing(need, &error); \
+    } while (0)
 
 // A file in the build's tests folder, in the source tree, or in a folder that lasts for the suite.
 // The last eight answers stay valid.

@@ -15,20 +15,16 @@ const Clang *test_clang(void) {
     static Clang clang;
     Error error;
     if (*clang.version == '\0' && !clang_open(&clang, &error))
-        skip_suite(error.message);
+        skip_if_missing(NEED_PACKAGE, &error);
     return &clang;
 }
 
-void skip_if_sanitized(void) {
-    if (SANITIZED && setting("ULPSCOPE_TEST_THOROUGH") == NULL)
-        skip_suite("under the sanitizers, this takes ULPSCOPE_TEST_THOROUGH=1");
-}
-
-static const Ocml *opened(Ocml *ocml, const char *place, const char *version, const char *remedy) {
+static const Ocml *opened(Ocml *ocml, const char *place, const char *version, Need need,
+                          const char *remedy) {
     Error error;
     test_clang();
     if (!is_folder(place))
-        skip_suite(remedy);
+        skip_test(need, remedy);
     if (ocml->manifest == NULL)
         CHECK_OK(ocml_open(ocml, place, cpu_target(), &error));
     ck_assert_str_eq(json_text(json_object_get(ocml->manifest, "facts"), "version"), version);
@@ -37,12 +33,14 @@ static const Ocml *opened(Ocml *ocml, const char *place, const char *version, co
 
 const Ocml *debian_ocml(void) {
     static Ocml ocml;
-    return opened(&ocml, DEBIAN_OCML, "5.2.3", "no OCML 5.2.3: install rocm-device-libs");
+    return opened(&ocml, DEBIAN_OCML, "5.2.3", NEED_PACKAGE,
+                  "no OCML 5.2.3: install rocm-device-libs");
 }
 
 const Ocml *conda_ocml(void) {
     static Ocml ocml;
-    return opened(&ocml, built_file("../rocm-6"), "6.4.3", "no OCML 6.4.3: run tools/fetch-rocm-6");
+    return opened(&ocml, built_file("../rocm-6"), "6.4.3", NEED_CONDA,
+                  "no OCML 6.4.3: run tools/fetch-rocm-6");
 }
 
 static const json_t *modelled(const Ocml *ocml, const Function *function) {

@@ -12,9 +12,6 @@ const Ocml *conda_ocml(void);  // 6.4.3, from tools/fetch-rocm-6
 // Skips the suite if there is no clang.
 const Clang *test_clang(void);
 
-// For a suite whose time goes to clang and its code, which the sanitizers do not see.
-void skip_if_sanitized(void);
-
 // Every function is as near to MPFR as OCML is meant to be, but for those of `broken`.
 void check_ocml_accuracy(const Ocml *ocml, const char *broken);
 

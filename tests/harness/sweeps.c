@@ -11,10 +11,9 @@
 Platform *test_platform(PlatformId id) {
     static Platform platforms[PLATFORM_COUNT];
     Error error;
-    if (platforms[id].ops == NULL && !platform_open(&platforms[id], id, 0, &error)) {
-        CHECK(setting("ULPSCOPE_REQUIRE_GPU") == NULL, "%s", error.message);
-        skip_suite(error.message);
-    }
+    if (platforms[id].ops == NULL)
+        CHECK_OK_OR_SKIP(id == PLATFORM_OPENCL ? NEED_PACKAGE : NEED_GPU,
+                         platform_open(&platforms[id], id, 0, &error));
     return &platforms[id];
 }
 

@@ -4,7 +4,7 @@
 #include "conformance/request.h"
 #include "conformance/sweep.h"
 
-// Opened once. Skips the suite if it is not present, unless $ULPSCOPE_REQUIRE_GPU is set.
+// Opened once. Skips the test if it is not present.
 Platform *test_platform(PlatformId id);
 
 // `profile` is the text of one.

@@ -11,7 +11,7 @@ static void open_variant(PlatformId platform, const char *name, Provider *provid
     Error error;
     if (!provider_open(provider, provider_kind_named(name, platform), &(ProviderOptions){0}, 0,
                        &error))
-        skip_suite(error.message);
+        skip_if_missing(platform == PLATFORM_CUDA ? NEED_CUDA : NEED_PACKAGE, &error);
     ck_assert(provider->kind->is_variant);
 }
 
@@ -21,7 +21,7 @@ static void read_machine_code(PlatformId platform, const char *name, const char 
                               Text *code) {
     Path reader;
     if (!find_program("llvm-readelf-22", reader) && !find_program("llvm-readelf", reader))
-        skip_suite("there is no llvm-readelf (Debian: llvm-22)");
+        skip_test(NEED_PACKAGE, "there is no llvm-readelf (Debian: llvm-22)");
     const Kernel *kernel = NULL;
     Error error;
     CHECK_OK(

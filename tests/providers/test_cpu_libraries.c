@@ -15,7 +15,7 @@ static const char *installed(const char *name) {
     Error error;
     if (!provider_open(&provider, provider_kind_named(name, PLATFORM_CPU), &(ProviderOptions){0}, 0,
                        &error))
-        skip_suite(error.message);
+        skip_if_missing(NEED_PACKAGE, &error);
     PRINT_TO(file, "%s", json_text(provider.facts, "file"));
     provider_close(&provider);
     return file;
@@ -144,7 +144,7 @@ TEST(musl_needs_no_errno_and_has_no_operators) {
 TEST(musl_calls_its_own_functions) {
     Path compiler;
     if (!find_program("cc", compiler))
-        skip_suite("no C compiler");
+        skip_test(NEED_PACKAGE, "no C compiler");
     const char *source =
         write_scratch("own.c", "double acosh(double);\n"
                                "double own_acosh(double x) { return acosh(x); }\n");

@@ -29,5 +29,5 @@ TEST(constants_have_the_headers_values) {
     ck_assert_ptr_eq(CUDA_EXTRA_END, CU_LAUNCH_PARAM_END);
 }
 #else
-TEST(needs_cuda) { skip_suite("the CUDA toolkit's headers were not found"); }
+TEST(needs_cuda) { skip_test(NEED_CUDA, "the CUDA toolkit's headers were not found"); }
 #endif

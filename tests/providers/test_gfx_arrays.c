@@ -15,7 +15,7 @@ static const ArrayModuleKey KEYS[] = {
 TEST(they_compile_for_gfx90a) {
     Error error;
     if (rtc_open(PLATFORM_AMDGPU, &error) == NULL)
-        skip_suite(error.message);
+        skip_if_missing(NEED_PACKAGE, &error);
     for (size_t i = 0; i < (setting("ULPSCOPE_TEST_THOROUGH") != NULL ? COUNT_OF(KEYS) : 2); i++) {
         bool fills = KEYS[i].kind == FILL_KIND;
         Text code = {0};

@@ -39,5 +39,7 @@ TEST(the_real_runtime_runs_or_says_that_there_is_no_gpu) {
     CHECK_CONTAINS(outcome->out, has_driver ? "pass" : "finds no AMD GPU");
 }
 #else
-TEST(needs_hip) { skip_suite("the HIP headers were not found (Debian: libamdhip64-dev)"); }
+TEST(needs_hip) {
+    skip_test(NEED_PACKAGE, "the HIP headers were not found (Debian: libamdhip64-dev)");
+}
 #endif

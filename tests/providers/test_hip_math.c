@@ -205,7 +205,7 @@ TEST(it_has_the_functions_of_hip_math_on_amd) {
     const json_t *ours = json_object_get(debian_ocml()->manifest, "functions");
     if (!provider_open(&amd, provider_kind_named("hip-math", PLATFORM_AMDGPU),
                        &(ProviderOptions){0}, 0, &error))
-        skip_suite(error.message);
+        skip_if_missing(NEED_PACKAGE, &error);
     for (const Function *at = all_functions(); at < all_functions() + FUNCTION_COUNT; at++)
         CHECK(amd.kind->has(&amd, at, ROUND_NEAREST, &error) ==
                   (json_object_get(ours, at->name) != NULL),

@@ -10,7 +10,7 @@
 
 static const char *checkout(void) {
     if (!is_folder(built_file("../llvm-source")))
-        skip_suite("there is no LLVM source: run tools/build-llvm-libm");
+        skip_test(NEED_PACKAGE, "there is no LLVM source: run tools/build-llvm-libm");
     return built_file("../llvm-source");
 }
 
@@ -19,7 +19,7 @@ static void run_tool(const char *tool, const char *const *words) {
     Path program;
     Error error;
     if (!clang_open(&clang, &error) || !clang_tool(&clang, tool, program, &error))
-        skip_suite(error.message);
+        skip_if_missing(NEED_PACKAGE, &error);
     Command command = {0};
     COMMAND_ADD(&command, program);
     command_add_all(&command, words);
@@ -85,7 +85,7 @@ TEST(a_checkout_runs_on_the_cpu_beside_an_archive) {
     Path providers;
     Path archive = "/usr/lib/llvm-22/lib/libllvmlibc.a";
     if (!is_file(archive))
-        skip_suite("there is no libllvmlibc.a (Debian: libllvmlibc-22-dev)");
+        skip_test(NEED_PACKAGE, "there is no libllvmlibc.a (Debian: libllvmlibc-22-dev)");
     PRINT_TO(providers, "before=llvm-libm:cpu@%s,after=llvm-libm@%s", checkout(), archive);
     const Outcome *outcome = ULPSCOPE("run", "logf", "--edges", "--provider", providers, "--check",
                                       "errno", "--profile", "correctly-rounded", "--json", "-");

@@ -30,7 +30,7 @@ static void write_checkout(const char *constant) {
 static bool compile_logf(Text *code, Error *error) {
     Clang clang;
     if (!clang_open(&clang, error))
-        skip_suite(error->message);
+        skip_if_missing(NEED_PACKAGE, error);
     json_t *facts = json_object();
     LlvmSource *source = llvm_source_open(scratch_file("a b"), false, facts, error);
     CHECK(source != NULL, "%s", error->message);

@@ -28,8 +28,7 @@ static void run(const char *const *words) {
     Command command = {0};
     Error error;
     command_add_all(&command, words);
-    if (!command_run(&command, NULL, &error) && error.kind == ERROR_UNAVAILABLE)
-        skip_suite(error.message);
+    CHECK_OK_OR_SKIP(NEED_CUDA, command_run(&command, NULL, &error));
 }
 
 // Writes it to the file "module".
@@ -41,9 +40,9 @@ static void make_module(Kind kind, Text *code) {
     Path output;
     Error error;
     const RtcInfo *nvrtc = rtc_open(PLATFORM_CUDA, &error);
-    if (nvrtc == NULL || !clang_open(&clang, &error) ||
-        !clang_tool(&clang, "clang-offload-bundler", tool, &error))
-        skip_suite(error.message);
+    CHECK_OK_OR_SKIP(NEED_CUDA, nvrtc != NULL);
+    CHECK_OK_OR_SKIP(NEED_PACKAGE, clang_open(&clang, &error) &&
+                                       clang_tool(&clang, "clang-offload-bundler", tool, &error));
     ClangJob job = {.target = kind == PTX ? NVPTX_TARGET : "gfx90a", .source = &source};
     COMMAND_ADD(&job.flags, "-O2", "-nogpulib", "-nostdlibinc");
     CHECK_OK(kind == CUBIN || kind == FATBIN

@@ -1,5 +1,4 @@
 // Debian's OCML 5.2.3 on the CPU.
-#include <stdio.h>
 #include <string.h>
 
 #include "tests/harness/harness.h"
@@ -7,18 +6,14 @@
 #include "tests/harness/ocml_table.h"
 
 // Its sinf16 has a test for finite arguments the wrong way round, and gives NaN for them all.
-TEST(every_function_is_near_mpfr) {
-    skip_if_sanitized();
-    check_ocml_accuracy(debian_ocml(), "sinf16");
-}
+TEST(every_function_is_near_mpfr) { check_ocml_accuracy(debian_ocml(), "sinf16"); }
 
 TEST(the_modelled_instructions_are_those_of_amds_code) {
     Path compiler;
     debian_ocml();
     if (!find_program("clang-15", compiler))
-        puts("skipped: AMD's code for OCML 5.2.3, which takes clang-15");
-    else
-        check_ocml_fidelity(debian_ocml(), compiler);
+        skip_test(NEED_PACKAGE, "AMD's code for OCML 5.2.3 takes clang-15");
+    check_ocml_fidelity(debian_ocml(), compiler);
 }
 
 TEST(a_cpu_without_fma_gives_the_same_bits) {

@@ -5,10 +5,7 @@
 #include "tests/harness/ocml_checks.h"
 #include "tests/harness/ocml_table.h"
 
-TEST(every_function_is_near_mpfr) {
-    skip_if_sanitized();
-    check_ocml_accuracy(conda_ocml(), "");
-}
+TEST(every_function_is_near_mpfr) { check_ocml_accuracy(conda_ocml(), ""); }
 
 TEST(the_modelled_instructions_are_those_of_amds_code) {
     check_ocml_fidelity(conda_ocml(), test_clang()->program);

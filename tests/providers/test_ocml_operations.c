@@ -13,7 +13,6 @@ typedef double Operator(double x, double y, double z);
 // The operation `name`, whose C type is `result` and `parameters`, with doubles for everything.
 static Operator *probe(const char *result, const char *name, const char *parameters, Push push) {
     static const char *const ARGUMENTS[] = {"x", "x, y", "x, y, z"};
-    skip_if_sanitized();
     int commas = 0;
     for (const char *at = parameters; *at != '\0'; at++)
         commas += *at == ',';

@@ -59,7 +59,7 @@ LOOP_TEST(every_kernel_is_valid_opencl_c, COUNT_OF(VARIANTS)) {
     Path clang;
     use_opencl();
     if (!find_program("clang-22", clang) && !find_program("clang", clang))
-        skip_suite("no clang");
+        skip_test(NEED_PACKAGE, "no clang");
     CHECK_OK(provider_open(&provider, provider_kind_named(VARIANTS[_i].name, PLATFORM_OPENCL),
                            &(ProviderOptions){0}, 0, &error));
     OpenclDevice *device = provider.state;

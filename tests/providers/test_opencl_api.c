@@ -20,5 +20,7 @@ TEST(constants_have_the_headers_values) {
     ck_assert_uint_eq(OPENCL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_ALL);
 }
 #else
-TEST(needs_opencl) { skip_suite("the OpenCL headers were not found (Debian: opencl-c-headers)"); }
+TEST(needs_opencl) {
+    skip_test(NEED_PACKAGE, "the OpenCL headers were not found (Debian: opencl-c-headers)");
+}
 #endif

@@ -13,8 +13,7 @@ static void check_value(const char *include, const char *flag, float expected) {
     Path first;
     Path second;
     Error error;
-    if (rtc_open(PLATFORM_CUDA, &error) == NULL)
-        skip_suite(error.message);
+    CHECK_OK_OR_SKIP(NEED_CUDA, rtc_open(PLATFORM_CUDA, &error) != NULL);
     PRINT_TO(first, "-I%s", scratch_file("first"));
     PRINT_TO(second, "-I%s", scratch_file("second"));
     text_print(&source, "%s\n__global__ void k(float *out) { *out = VALUE; }\n", include);

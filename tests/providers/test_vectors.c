@@ -183,5 +183,5 @@ TEST(names_that_do_not_fit_are_refused) {
     }
 }
 #else
-TEST(needs_gcc_on_x86_64) { skip_suite("the vector fixture is for gcc on x86-64"); }
+TEST(needs_gcc_on_x86_64) { skip_test(NEED_X86, "the vector fixture is for gcc on x86-64"); }
 #endif

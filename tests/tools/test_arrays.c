@@ -6,10 +6,8 @@
 #define PYTHON "/usr/bin/python3"
 
 TEST(files_of_every_layout_agree_with_numpy) {
-    if (run_shell(PYTHON " -c 'import numpy'")->status != 0) {
-        puts("skipped: the comparison with NumPy, which is not installed");
-        return;
-    }
+    if (run_shell(PYTHON " -c 'import numpy'")->status != 0)
+        skip_test(NEED_PACKAGE, "NumPy is not installed (Debian: python3-numpy)");
     const char *cases = thorough() ? "2000" : SANITIZED ? "20" : "120";
     CHECK_STATUS(run_words(PYTHON, (const char *[]){source_file("tests/tools/arrays_numpy.py"),
                                                     built_file("../ulpscope"), scratch_file("."),

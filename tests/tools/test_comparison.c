@@ -1,5 +1,6 @@
 // Several providers in one run: labels, the best, and where they differ.
 #include "tests/harness/harness.h"
+#include "tests/harness/ocml_checks.h"
 #include "tests/harness/own_code.h"
 
 static void write_versions(void) {
@@ -148,10 +149,10 @@ LOOP_TEST(the_parts_add_up_to_the_row, COUNT_OF(FUNCTIONS)) {
 }
 
 TEST(every_line_about_hip_math_has_its_mark) {
+    debian_ocml();
     const Outcome *outcome = ULPSCOPE("run", "logf", "sinf", "--random", "5000", "--max-ulp", "0.6",
                                       "--provider", "system,hip-math:cpu");
-    if (outcome->status == 3)
-        skip_suite("hip-math:cpu cannot run here");
+    CHECK_STATUS(outcome, 1);
     CHECK_CONTAINS(outcome->out, "logf      hip-math:cpu  modelled");
     CHECK_CONTAINS(outcome->out, "sinf      hip-math:cpu  retargeted");
     CHECK_CONTAINS(outcome->out, "logf (modelled)");

@@ -3,14 +3,16 @@
 
 #include "tests/harness/harness.h"
 #include "tests/harness/same_run.h"
+#include "tests/harness/sweeps.h"
 
 TEST(several_devices_give_the_result_of_one) {
     const char *run = "ulpscope run logf --provider opencl,system --range 1:4 --json -";
     setenv("POCL_DEVICES", "pthread pthread pthread", 1);
+    test_platform(PLATFORM_OPENCL);
     const Outcome *outcome = run_shell(run);
-    if (outcome->status == 3 ||
-        strstr(text_at(outcome->json, "environment/providers/0/version"), "Portable") == NULL)
-        skip_suite("it needs PoCL as the first OpenCL device");
+    CHECK_STATUS(outcome, 0);
+    if (strstr(text_at(outcome->json, "environment/providers/0/version"), "Portable") == NULL)
+        skip_test(NEED_PACKAGE, "it needs PoCL as the first OpenCL device");
     json_t *one = essence_of(outcome);
     outcome = run_formatted("%s --device all", run);
     ck_assert(number_at(outcome->json, "environment/devices") == 3);

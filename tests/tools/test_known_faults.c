@@ -53,7 +53,7 @@ LOOP_TEST(each_is_judged_right, 16) {
 // --quick has the same edges as a default run.
 static const json_t *quick_row(const char *function, const char *library, const char *symbol) {
     if (!is_file(library))
-        skip_suite("SLEEF and musl are not installed (Debian: libsleef3, musl-dev)");
+        skip_test(NEED_PACKAGE, "SLEEF and musl are not installed (Debian: libsleef3, musl-dev)");
     const Outcome *outcome = ULPSCOPE("run", function, "--quick", "--library", library, "--symbol",
                                       symbol, "--json", "-");
     CHECK_STATUS(outcome, 1);

@@ -15,7 +15,7 @@
 static void need_mpi(void) {
     Path launcher;
     if (!is_file(built_file("../ulpscope-mpi")) || !find_program("mpirun", launcher))
-        skip_suite("it needs Open MPI (Debian: libopenmpi-dev and openmpi-bin)");
+        skip_test(NEED_PACKAGE, "it needs Open MPI (Debian: libopenmpi-dev and openmpi-bin)");
     setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", 1);
     setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", 1);
     setenv("OMPI_MCA_btl", "self,vader", 1);

@@ -20,10 +20,8 @@ static void write_sites(void) {
 
 TEST(the_site_works_in_chromium) {
     Path browser;
-    if (SANITIZED)
-        skip_suite("the browser is not ours to sanitize");
     if (!find_program(setting("CHROMIUM") != NULL ? setting("CHROMIUM") : "chromium", browser))
-        skip_suite("it needs chromium on the PATH, or named by $CHROMIUM");
+        skip_test(NEED_PACKAGE, "it needs chromium on the PATH, or named by $CHROMIUM");
     write_sites();
     Text checks = {0};
     Error error;

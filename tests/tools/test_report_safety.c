@@ -12,7 +12,8 @@
 static const char *run_tool(const char *name, const char *const *words) {
     Path path;
     if (!find_program(name, path))
-        skip_suite("it needs xmllint and cmark-gfm (Debian: libxml2-utils, cmark-gfm)");
+        skip_test(NEED_PACKAGE,
+                  "it needs xmllint and cmark-gfm (Debian: libxml2-utils, cmark-gfm)");
     const Outcome *outcome = run_words(path, words);
     CHECK_STATUS(outcome, 0);
     return outcome->out;

@@ -71,7 +71,7 @@ TEST(the_example_config_runs_green) {
 
 TEST(all_that_is_written_fits_the_schemas) {
     if (access(VALIDATOR, X_OK) != 0)
-        skip_suite("no " VALIDATOR " (Debian: python3-jsonschema)");
+        skip_test(NEED_PACKAGE, "no " VALIDATOR " (Debian: python3-jsonschema)");
     write_c_file("my.c", "float my_logf(float x) { abort(); }\nfloat my_powf(float x, float y) { "
                          "return x; }\nint my_ilogbf(float x) { return 0; }");
     CHECK_STATUS(
