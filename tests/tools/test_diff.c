@@ -1,6 +1,6 @@
 // diff, and known failures.
 #include "tests/harness/harness.h"
-#include "tests/harness/own_code.h"
+#include "tests/harness/same_run.h"
 
 // A run on 1 to 1000 of a sqrtf that is `steps` too high where `up` holds.
 static void record(const char *name, const char *up, int steps) {
@@ -122,6 +122,47 @@ TEST(a_run_takes_known_failures_too) {
     CHECK_STATUS(run_shell("ulpscope run logf expf --source my.c --symbol 'my_{}' --range 3:3 "
                            "--known-failures <(echo logf my.c)"),
                  1);
+}
+
+// sqrtf on -0, 1, 4 and 9, with the faults that the letters of $FAULTS name.
+static const struct {
+    const char *faults, *options, *known, *unlisted;
+} CLASSES[] = {
+    {"z", "", "sqrtf my.so zero-sign", NULL},
+    {"n", "", "sqrtf my.so zero-sign", "nan-for-number"},
+    {"zn", "", "sqrtf my.so zero-sign violations=9", "nan-for-number"},
+    {"zn", "", "sqrtf my.so zero-sign\n* my.so nan-for-number", NULL},
+    {"zn", "", "sqrtf my.so zero-sign\n* my.so", NULL},
+    {"ze", "", "sqrtf my.so zero-sign", "numeric"},
+    {"ze", "", "sqrtf my.so zero-sign max-ulp=9", NULL},
+    {"zs", "", "sqrtf my.so zero-sign", NULL},
+    {"ze", "--profile forgiving", "sqrtf my.so zero-sign", "numeric"},
+    {"zn", "--profile forgiving", "sqrtf my.so nan-for-number", NULL},
+    {"fs", "--check flags", "sqrtf my.so spurious-flag", NULL},
+    {"fe", "--check flags", "sqrtf my.so spurious-flag", "numeric"},
+    {"fz", "--check flags", "sqrtf my.so zero-sign", "spurious-flag"},
+};
+
+LOOP_TEST(a_line_that_names_classes_excuses_only_those, COUNT_OF(CLASSES)) {
+    write_c_file("classes.c",
+                 "#include <fenv.h>\n#include <string.h>\n"
+                 "#define HAS(letter) (strchr(getenv(\"FAULTS\"), letter) != NULL)\n"
+                 "float my_sqrtf(float x) { if (x == 9 && HAS('f')) feraiseexcept(FE_OVERFLOW);"
+                 "return x == 0 && HAS('z') ? 0 : x == 4 && HAS('n') ? NAN : x == 9 && HAS('e') ? "
+                 "0x1.80001p1f : x == 9 && HAS('s') ? 0x1.800002p1f : sqrtf(x); }");
+    write_scratch("forgiving", "forgive = zero-sign\n[f32]\nsqrt: 3 ulp\n");
+    write_scratch("known", CLASSES[_i].known);
+    const Outcome *outcome = run_formatted(
+        "test -f my.so || cc -shared -fPIC -o my.so classes.c -lm; FAULTS=%s ulpscope run sqrtf "
+        "--library my.so --symbol my_{} --inputs <(printf '%%s\\n' -0 1 4 9) %s --known-failures "
+        "known --json r.json --junit r.xml",
+        CLASSES[_i].faults, CLASSES[_i].options);
+    int status = CLASSES[_i].unlisted != NULL;
+    CHECK_STATUS(outcome, status);
+    if (CLASSES[_i].unlisted != NULL)
+        CHECK_CONTAINS(strstr(outcome->out, "is not excused"), CLASSES[_i].unlisted);
+    CHECK_STATUS(run_shell("ulpscope diff r.json r.json --known-failures known"), status);
+    CHECK_STATUS(run_shell("grep -q '<failure' r.xml"), !status);
 }
 
 static const char *const BAD_FILES[][2] = {

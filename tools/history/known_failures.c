@@ -8,6 +8,7 @@
 #include "providers/function.h"
 #include "support/files.h"
 #include "support/json.h"
+#include "tools/history/failure_classes.h"
 #include "tools/report/labels.h"
 #include "tools/report/ranking.h"
 
@@ -54,7 +55,7 @@ static bool parse_detail(json_t *entry, const char *word, Error *error) {
     if (list_has("nearest up down zero all", word))
         json_set_text(entry, "rounding", word);
     else if (is_fault_name(word))
-        json_object_set_new(entry, word, json_true());
+        json_object_set_new(json_object_get(entry, "classes"), word, json_true());
     else if (starts_with(word, "max-ulp=") && parse_real(word + strlen("max-ulp="), &ulp) &&
              ulp >= 0 && ulp < INFINITE)
         json_object_set_new(entry, "max_ulp", json_real(ulp));
@@ -93,7 +94,7 @@ json_t *read_known_failures(const char *path, Error *error) {
     bool sound = read_text_file(path, SIZE_LIMIT, &text, error);
     char *rest = text.bytes;
     for (int number = 1; sound && rest != NULL; number++) {
-        json_t *entry = json_pack("{s:i}", "line", number);
+        json_t *entry = json_pack("{s:i, s:{}}", "line", number, "classes");
         sound = parse_line(next_line(&rest), entry, error) ||
                 fail(error, ERROR_USAGE, "%s, line %d: %s", path, number, error->message);
         if (json_object_get(entry, "function") != NULL)
@@ -122,7 +123,9 @@ static bool covers(const json_t *entry, const json_t *row) {
             same_text(json_text(entry, "rounding"), json_text(row, "rounding")));
 }
 
-static bool fails(const json_t *row) { return same_text(json_text(row, "verdict"), "fail"); }
+static bool fails(const json_t *row) {
+    return same_text(json_text(row, "verdict"), "fail") || json_count_at(row, "violations") > 0;
+}
 
 // What of the row is past the entry's limits, or NULL. max_ulp does not see faults, so beside it
 // each class must be named.
@@ -136,7 +139,7 @@ static const char *past_limits(const json_t *entry, const json_t *row) {
     for (int fault = 0; ulp != NULL && fault < FAULT_COUNT; fault++) {
         const char *name = class_name((ResultClass)fault);
         if (json_count_at(json_object_get(row, "faults"), name) > 0 &&
-            json_object_get(entry, name) == NULL)
+            json_object_get(json_object_get(entry, "classes"), name) == NULL)
             return name;
     }
     return NULL;
@@ -187,6 +190,34 @@ static void mark_rows(const json_t *entry, json_t *rows, json_t *notes) {
     json_decref(covered);
 }
 
+// Lines that name classes, and no max-ulp, excuse together the classes that they name.
+static void hold_to_classes(const json_t *entries, json_t *row, json_t *notes) {
+    json_t *listed = json_object();
+    bool only_classes = true;
+    int line = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        json_t *classes = json_object_get(entry, "classes");
+        if (!covers(entry, row))
+            continue;
+        only_classes &= json_object_size(classes) > 0 && json_object_get(entry, "max_ulp") == NULL;
+        json_object_update(listed, classes);
+        line = (int)json_count_at(entry, "line");
+    }
+    const char *other = only_classes ? unlisted_class(listed, row) : NULL;
+    json_decref(listed);
+    if (other == NULL)
+        return;
+    json_array_append_new(
+        notes, json_sprintf("%s of %s is not excused by line %d of the known failures: it also has "
+                            "%s%s",
+                            test_label(row).text, provider_label(row).text, line, other,
+                            same_text(other, "numeric") ? " errors, which only max-ulp=E excuses"
+                                                        : ", which the line does not name"));
+    json_object_del(row, "known_failure");
+    json_object_del(row, "known_limits");
+}
+
 void mark_known_failures(const json_t *entries, json_t *rows, json_t *notes) {
     for (size_t i = 0; i < json_array_size(rows); i++) { // only this file excuses a row
         json_object_del(json_array_get(rows, i), "known_failure");
@@ -194,6 +225,11 @@ void mark_known_failures(const json_t *entries, json_t *rows, json_t *notes) {
     }
     for (size_t i = 0; i < json_array_size(entries); i++)
         mark_rows(json_array_get(entries, i), rows, notes);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        if (fails(row) && !is_unknown_failure(row))
+            hold_to_classes(entries, row, notes);
+    }
 }
 
 bool is_unknown_failure(const json_t *row) {
