@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "device_code/kernel_body.h"
+#include "providers/platforms/fork_guard.h"
 #include "providers/platforms/loader.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types
@@ -129,6 +130,7 @@ static void call_block(const Job *job, const Kernel *kernel, u64 poison, const F
                      0);
     if (reset == NULL && !checked) {
         call_part(&call, 0, block->count);
+        exit_if_forked();
         return;
     }
     for (u32 at = 0; at < block->count; at++) {
@@ -139,6 +141,7 @@ static void call_block(const Job *job, const Kernel *kernel, u64 poison, const F
                 call_for_signals(&call, at) | (kernel->never_sets_errno ? NEVER_SETS_ERRNO : 0);
         else
             call_part(&call, at, 1);
+        exit_if_forked();
     }
 }
 

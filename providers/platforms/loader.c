@@ -5,11 +5,14 @@
 #include <gnu/lib-names.h>
 #include <link.h>
 #include <stdatomic.h>
+#include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "providers/platforms/entanglement.h"
 #include "providers/platforms/float_mode.h"
+#include "providers/platforms/fork_guard.h"
 #include "providers/platforms/loaded_image.h"
 
 // AddressSanitizer refuses RTLD_DEEPBIND.
@@ -28,6 +31,7 @@ static void *load(const char *path, int flags, bool apart, FloatMode *its_mode) 
     FloatMode ours = float_mode_now();
     void *library =
         apart ? dlmopen(LM_ID_NEWLM, path, RTLD_NOW) : dlopen(path, RTLD_NOW | RTLD_LOCAL | flags);
+    exit_if_forked();
     if (its_mode != NULL)
         *its_mode = float_mode_now();
     float_mode_set(&ours);
@@ -62,13 +66,49 @@ static const char *advice_for(const char *cause, bool apart) {
                : "";
 }
 
+// The ELF machine of a file, or EM_NONE. It lies at the same place in files of 32 and 64 bits.
+static unsigned machine_of(const char *path) {
+    unsigned char start[offsetof(Elf64_Ehdr, e_machine) + 2] = {0};
+    const unsigned char *machine = start + offsetof(Elf64_Ehdr, e_machine);
+    FILE *file = is_file(path) ? fopen(path, "rbe") : NULL;
+    bool is_elf = file != NULL && fread(start, sizeof start, 1, file) == 1 &&
+                  memcmp(start, ELFMAG, SELFMAG) == 0;
+    if (file != NULL)
+        fclose(file);
+    int low = start[EI_DATA] == ELFDATA2MSB;
+    return is_elf ? machine[low] | (unsigned)machine[!low] << 8 : EM_NONE;
+}
+
+static const char *machine_name(unsigned machine) {
+    switch (machine) {
+    case EM_X86_64: return "x86-64";
+    case EM_386: return "32-bit x86";
+    case EM_AARCH64: return "aarch64";
+    case EM_ARM: return "32-bit Arm";
+    case EM_RISCV: return "RISC-V";
+    case EM_PPC64: return "64-bit PowerPC";
+    case EM_CUDA: return "an NVIDIA GPU";
+    case EM_AMDGPU: return "an AMD GPU";
+    default: return "another architecture";
+    }
+}
+
+// dlopen passes over a library for another machine, and then says that there is no such file.
+static bool check_machine(const char *path, ErrorKind kind, Error *error) {
+    unsigned its = strchr(path, '/') != NULL ? machine_of(path) : EM_NONE;
+    unsigned ours = machine_of("/proc/self/exe");
+    return its == EM_NONE || its == ours ||
+           fail(error, kind, "cannot load %s: it is built for %s, and this program for %s", path,
+                machine_name(its), machine_name(ours));
+}
+
 // The first has nothing to share with, so a library alone is loaded as its users load it.
 void *load_under_test(const char *path, FloatMode *its_mode, Error *error) {
     static atomic_int loaded;
     bool apart = !same_text(path, LIBM_SO) && loaded++ > 0 && may_share_code(path);
     void *library = load(path, OWN_SYMBOLS_FIRST, apart, its_mode);
     const char *cause = library == NULL ? dlerror() : NULL;
-    if (cause != NULL)
+    if (cause != NULL && check_machine(path, ERROR_USAGE, error))
         error_set(error, ERROR_USAGE, "cannot load %s%s", cause, advice_for(cause, apart));
     if (library != NULL)
         keep_image(library);
@@ -118,7 +158,8 @@ void *load_runtime(const char *override, const char *const *names, Error *error)
             return library;
     }
     const char *cause = dlerror();
-    error_set(error, ERROR_UNAVAILABLE, "%s", cause != NULL ? cause : "not found");
+    if (chosen[0] == NULL || check_machine(chosen[0], ERROR_UNAVAILABLE, error))
+        error_set(error, ERROR_UNAVAILABLE, "%s", cause != NULL ? cause : "not found");
     return NULL;
 }
 

@@ -1,7 +1,11 @@
 #include "tools/report/replay.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "support/files.h"
 #include "support/json.h"
 #include "tools/report/labels.h"
 
@@ -33,19 +37,56 @@ static void add_words(Text *command, const json_t *words) {
 
 const json_t *provider_of_row(const json_t *environment, const json_t *row) {
     const json_t *providers = json_object_get(environment, "providers");
+    const json_t *found = NULL;
     for (size_t i = 0; i < json_array_size(providers); i++) {
         const json_t *provider = json_array_get(providers, i);
         if (same_text(json_text(provider, "provider"), json_text(row, "provider")) &&
-            same_text(json_text(provider, "platform"), json_text(row, "platform")))
-            return provider;
+            same_text(json_text(provider, "platform"), json_text(row, "platform")) &&
+            (found == NULL ||
+             json_equal(json_object_get(provider, "joined"), json_object_get(row, "joined"))))
+            found = provider;
     }
-    return NULL;
+    return found;
+}
+
+void forget_current_folder(json_t *environment) {
+    Path here;
+    size_t i = 0;
+    json_t *provider = NULL;
+    json_array_foreach(json_object_get(environment, "providers"), i, provider) {
+        if (getcwd(here, sizeof here) != NULL && same_text(json_text(provider, "folder"), here))
+            json_object_del(provider, "folder");
+    }
+}
+
+// `env` gives the program the run's folder and variables, and leaves the user's shell as it is.
+static void write_program(Text *command, const char *program, const json_t *provider) {
+    const char *folder = json_text(provider, "folder");
+    const json_t *variables = json_object_get(provider, "variables");
+    Path absolute;
+    if (*folder == '\0' && json_array_size(variables) == 0) {
+        write_shell_word(command, program);
+        return;
+    }
+    text_print(command, "env");
+    if (*folder != '\0') {
+        add_word(command, "-C");
+        add_word(command, folder);
+    }
+    for (size_t i = 0; i < json_array_size(variables); i++) {
+        const char *assignment = json_string_value(json_array_get(variables, i));
+        if (assignment != NULL && isupper((unsigned char)*assignment) &&
+            strchr(assignment, '=') != NULL) // any other word would be taken for the program
+            add_word(command, assignment);
+    }
+    bool moves = *folder != '\0' && strchr(program, '/') != NULL;
+    add_word(command, moves && realpath(program, absolute) != NULL ? absolute : program);
 }
 
 void write_replay(Text *command, const char *program, const json_t *environment, const json_t *row,
                   const json_t *example) {
     const json_t *provider = provider_of_row(environment, row);
-    write_shell_word(command, program);
+    write_program(command, program, provider);
     add_word(command, "eval");
     add_word(command, json_text(row, "function"));
     add_words(command,
@@ -53,7 +94,7 @@ void write_replay(Text *command, const char *program, const json_t *environment,
                                                                                       : "args"));
     if (same_text(json_text(provider, "kind"), "outputs")) {
         add_word(command, "--got");
-        add_word(command, json_text(example, "got"));
+        add_word(command, json_text(example, *json_text(example, "got") != '\0' ? "got" : "was"));
     } else if (json_object_get(provider, "options") != NULL) {
         add_words(command, json_object_get(provider, "options"));
     } else if (json_is_true(json_object_get(row, "own_code"))) {

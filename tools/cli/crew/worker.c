@@ -9,10 +9,12 @@
 #include <unistd.h>
 
 #include "conformance/suite.h"
+#include "providers/platforms/fork_guard.h"
 #include "support/json.h"
 #include "support/threads.h"
 #include "tools/cli/crew/interruption.h"
 #include "tools/cli/crew/order.h"
+#include "tools/cli/crew/replay_context.h"
 
 typedef struct {
     FILE *channel, *orders;
@@ -20,6 +22,7 @@ typedef struct {
 } Worker;
 
 static void send(Worker *worker, json_t *event) {
+    exit_if_forked();
     json_dumpf(event, worker->channel, JSON_COMPACT);
     fputc('\n', worker->channel);
     if (fflush(worker->channel) != 0)
@@ -70,8 +73,10 @@ static void announce(Worker *worker, const Schedule *schedule) {
                                                   platform_name(entrant->provider.platform),
                                                   "literal", entrant->literal, "native",
                                                   entrant->provider.kind->fidelity == NULL));
+    json_t *environment = roster_environment(roster);
+    add_replay_context(environment, schedule->request);
     send(worker,
-         json_pack("{s:o, s:i, s:o, s:i}", "environment", roster_environment(roster), "steps",
+         json_pack("{s:o, s:i, s:o, s:i}", "environment", environment, "steps",
                    schedule->step_count, "entrants", entrants, "devices", count_devices(roster)));
 }
 
@@ -118,6 +123,7 @@ static bool work(Worker *worker, Options *options, int turn, Watch *watch, Error
 
 int worker_main(char **argv) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    guard_against_forks();
     catch_interruptions(); // which are for the supervisor to act on
     Watch *watch = argv[2] != NULL && argv[3] != NULL && argv[4] != NULL
                        ? shmat((int)strtol(argv[2], NULL, 10), NULL, 0)
