@@ -27,6 +27,7 @@ static bool find_archive(const Provider *provider, Path path, Error *error) {
 }
 
 static bool open_musl(Provider *provider, Error *error) {
+    provider_note(provider, "errno", "never set");
     Binary *binary = binary_new(provider, error);
     Path path;
     if (binary == NULL || !find_archive(provider, path, error))

@@ -81,6 +81,7 @@ static void note_version(Provider *provider) {
 static bool open_sleef(Provider *provider, Error *error) {
     static const char *const NAMES[] = {"libsleef.so.3", "libsleef.so", "libsleef.a", NULL};
     const Flavour *flavour = provider->kind->data;
+    provider_note(provider, "errno", "never set");
     Binary *binary = binary_new(provider, error);
     if (binary == NULL || !require_instruction_set(flavour->set, provider->kind->name, error))
         return false;

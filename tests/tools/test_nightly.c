@@ -1,4 +1,5 @@
 // nightly: luck, baselines, broken providers, and a history that stays whole.
+#include <signal.h>
 #include <stdlib.h>
 
 #include "tests/harness/harness.h"
@@ -280,4 +281,76 @@ TEST(files_with_no_row_in_common_are_one_report) {
         "ulpscope report logf.json expf.json --csv - | wc -l; ulpscope report logf.json <(cat "
         "logf.json) --csv - | wc -l");
     ck_assert_str_eq(outcome->out, "3\n2\n");
+}
+
+TEST(so_are_those_of_a_folder_and_each_keeps_its_own_replay) {
+    write_c_file("a.c", "float my_logf(float x) { return x; }");
+    write_c_file("b.c", "float my_sinf(float x) { return x; }");
+    const Outcome *outcome = run_shell(
+        "mkdir parts; go() { ulpscope run $2 --source mine=$3 --symbol my_{} --range 3:3 --json "
+        "parts/$1.json >/dev/null; }; go 1 sinf b.c; go 2 logf a.c; ulpscope report parts;"
+        "go 3 logf a.c; ulpscope report parts --csv - >&2");
+    CHECK(strstr(outcome->out, "regression") == NULL, "%s", outcome->out);
+    CHECK_CONTAINS(outcome->out, "2 results fail");
+    CHECK_CONTAINS(outcome->err, "eval sinf 0x1.8p+1 --source mine=b.c");
+    CHECK_CONTAINS(outcome->err, "eval logf 0x1.8p+1 --source mine=a.c");
+}
+
+TEST(nights_that_share_no_row_are_still_nights) {
+    start("functions = sqrtf\nrange = 1:1\n");
+    CHECK_STATUS(run_shell(NIGHT "; sed -i s/sqrtf/sqrt/ night/n.ini; " NIGHT), 1);
+    CHECK_CONTAINS(run_shell("ulpscope report night/history")->out, "1 regression");
+}
+
+LOOP_TEST(an_interrupted_night_leaves_the_history_as_it_was, 3) {
+    char expression[256];
+    int number = (const int[]){SIGTERM, SIGINT, SIGHUP}[_i];
+    signal(number, SIG_DFL);
+    start(OWN_CODE "random = 100000\nfresh = 0\noracle = mpfr\nthreads = 1\n");
+    PRINT_TO(expression,
+             "({ static int calls; if (calls++ == 0) kill(getppid(), %d), usleep(300000); }), y",
+             number);
+    set_root(expression);
+    const Outcome *outcome = run_shell("mkdir night/tmp; TMPDIR=$PWD/night/tmp " NIGHT);
+    CHECK_STATUS(outcome, 3);
+    CHECK_CONTAINS(outcome->err, "interrupted");
+    ck_assert_int_eq(count_runs(), 0);
+    CHECK_STATUS(run_shell("rmdir night/tmp && ulpscope report night/history/.interrupted.json"),
+                 0);
+    start(OWN_CODE "random = 9\n");
+    set_root("y");
+    CHECK_CONTAINS(run_shell(NIGHT)->out, "This is the first run.");
+}
+
+TEST(so_does_one_that_waits_for_another) {
+    start("functions = sqrt\n");
+    const Outcome *outcome = run_shell(
+        "mkdir night/history night/tmp; mkfifo night/said; exec 9>night/history/.lock; flock 9;"
+        "TMPDIR=$PWD/night/tmp " NIGHT
+        " 2>night/said 9>&- & { read -r; kill $!; cat; } <night/said;"
+        "wait $!; status=$?; rmdir night/tmp && exit $status");
+    CHECK_STATUS(outcome, 3);
+    CHECK_CONTAINS(outcome->out, "interrupted while waiting");
+}
+
+// The first line comes after 5 s.
+TEST(a_long_night_logs_its_progress) {
+    start(OWN_CODE "random = 9\nfresh = 0\nthreads = 1\n");
+    set_root(thorough() ? "({ static int calls; if (calls++ == 0) sleep(6); }), y" : "y");
+    const Outcome *outcome = run_shell(NIGHT);
+    CHECK_STATUS(outcome, 0);
+    ck_assert_ptr_null(strpbrk(outcome->err, "\r\033"));
+    if (thorough())
+        CHECK_CONTAINS(outcome->err, "progress: sqrt");
+}
+
+TEST(what_a_night_leaves_unjudged_is_said) {
+    start("functions = sqrt sqrtf* \nproviders =\nprofile = opencl-half\nrange = 1:1\nseed = 3\n");
+    const Outcome *outcome = run_shell(NIGHT);
+    CHECK_STATUS(outcome, 0);
+    CHECK_CONTAINS(outcome->out, "had no bound to be judged by");
+    CHECK_CONTAINS(outcome->err, "provider has no value");
+    CHECK_CONTAINS(outcome->err, "--seed had no effect");
+    CHECK(strstr(outcome->err, "--fresh") == NULL && strstr(outcome->err, "--replay") == NULL, "%s",
+          outcome->err);
 }

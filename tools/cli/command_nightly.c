@@ -8,9 +8,12 @@
 #include "support/json.h"
 #include "support/new_file.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/crew/interruption.h"
 #include "tools/cli/nightly_config.h"
 #include "tools/cli/nightly_run.h"
+#include "tools/cli/own_files.h"
 #include "tools/cli/review_text.h"
+#include "tools/cli/unused_options.h"
 #include "tools/history/baseline.h"
 #include "tools/history/diff.h"
 #include "tools/history/known_failures.h"
@@ -33,8 +36,10 @@ static const char *configured(const Nightly *nightly, const char *key, const cha
     return *json_text(nightly->config, key) != '\0' ? json_text(nightly->config, key) : otherwise;
 }
 
-static void say_waiting(const char *folder) {
-    fprintf(stderr, "note: waiting for another nightly to finish with %s\n", folder);
+static bool keep_waiting(const char *folder, bool is_first) {
+    if (is_first)
+        fprintf(stderr, "note: waiting for another nightly to finish with %s\n", folder);
+    return !was_interrupted();
 }
 
 // Paths in a config are relative to it.
@@ -45,17 +50,45 @@ static bool enter_folder_of(const char *path, Error *error) {
            fail(error, ERROR_USAGE, "cannot enter %s: %s", folder, strerror(errno));
 }
 
-// A history's first run is its baseline. After that only --accept changes it.
+// --accept names the latest run, so any other change of name was made by hand or by accident.
+static void note_if_baseline_moved(const Nightly *nightly) {
+    const History *history = &nightly->history;
+    const char *recorded = recorded_baseline(history);
+    const char *name = base_name(nightly->baseline);
+    if (!has_baseline_pointer(nightly->folder))
+        fprintf(stderr,
+                "note: %s/.baseline is missing, so the baseline is %s, as the runs record. An "
+                "--accept since the last run is lost\n",
+                nightly->folder, name);
+    else if (*recorded != '\0' && !same_text(name, recorded) && is_file(nightly->baseline) &&
+             !same_text(name, base_name(history_path(history, history_size(history) - 1))))
+        fprintf(stderr, "note: the baseline is %s, but the last night's was %s\n", name, recorded);
+}
+
+// A history's first run is its baseline, even if it is damaged. After that only --accept changes
+// it.
 static void find_baseline(Nightly *nightly) {
     const History *history = &nightly->history;
+    const char *first = history_path(history, 0);
     if (configured(nightly, "baseline", NULL) != NULL) {
         PRINT_TO(nightly->baseline, "%s", configured(nightly, "baseline", NULL));
     } else if (named_baseline(history, nightly->folder, nightly->baseline)) {
-        return;
-    } else if (PRINT_TO(nightly->baseline, "%s", history_path(history, 0)) &&
-               history_size(history) > 0) {
+        note_if_baseline_moved(nightly);
+    } else if (history->first_unread[0] != '\0' &&
+               (*first == '\0' || strcmp(history->first_unread, first) < 0)) {
+        PRINT_TO(nightly->baseline, "%s", history->first_unread);
+    } else if (PRINT_TO(nightly->baseline, "%s", first) && *first != '\0') {
         fprintf(stderr, "note: the history names no baseline, so its first run becomes that\n");
     }
+}
+
+static bool check_own_files(const Nightly *nightly, const char *config, Error *error) {
+    Options files = nightly->run.options;
+    files.reports = nightly->reports;
+    files.known_path = configured(nightly, "known-failures", NULL);
+    files.output = configured(nightly, "baseline", NULL);                   // which --accept writes
+    files.baseline = is_file(base_name(config)) ? base_name(config) : NULL; // one more input
+    return check_nothing_is_overwritten(&files, error);
 }
 
 static bool configure(Nightly *nightly, const Options *options, Error *error) {
@@ -78,12 +111,12 @@ static bool configure(Nightly *nightly, const Options *options, Error *error) {
                                      configured(nightly, "title", NULL)};
     nightly->folder = configured(nightly, "history", "history");
     nightly->history.keeps_summaries = true;
-    if (!store_open(nightly->folder, say_waiting, error) ||
+    if (!store_open(nightly->folder, keep_waiting, error) ||
         !history_add(&nightly->history, nightly->folder, error))
         return false;
     history_sort(&nightly->history);
     find_baseline(nightly);
-    return make_folders(site, error);
+    return make_folders(site, error) && check_own_files(nightly, path, error);
 }
 
 // The results must not be lost with a full disk.
@@ -92,9 +125,12 @@ static void store(Nightly *nightly, json_t *results) {
     Error ignored;
     Path scratch;
     bool own_baseline = configured(nightly, "baseline", NULL) != NULL;
+    size_t count = history_size(&nightly->history);
     history_order_last(&nightly->history, results);
-    if (!own_baseline && nightly->baseline[0] != '\0')
+    if (!own_baseline && ends_with(nightly->baseline, ".json"))
         json_set_text(results, "baseline", base_name(nightly->baseline));
+    if (count > 0)
+        json_set_text(results, "previous", base_name(history_path(&nightly->history, count - 1)));
     if (store_add(nightly->folder, results, nightly->stored, &error)) {
         if (nightly->baseline[0] == '\0')
             PRINT_TO(nightly->baseline, "%s", nightly->stored);
@@ -128,6 +164,20 @@ static bool set_baseline(const Nightly *nightly, const char *run, Error *error) 
     return done;
 }
 
+// A part of a night is no run of the history: all that it lacks would be a regression, and it could
+// become the baseline.
+static bool give_up(Nightly *nightly, json_t *results, Error *error) {
+    Path path;
+    Error ignored;
+    PRINT_TO(path, "%s/.interrupted.json", nightly->folder);
+    bool kept = results != NULL && json_write_file(results, path, &ignored);
+    review_start(&nightly->review, results, path, nightly->known);
+    json_array_clear(nightly->review.problems);
+    print_standing(&nightly->review, true, true);
+    return fail(error, ERROR_FAILED, "interrupted. The history and the site are as they were%s%s",
+                kept ? ", and the partial results are in " : "", kept ? path : "");
+}
+
 static bool review_night(Nightly *nightly, bool accepts, Error *error) {
     History *history = &nightly->history;
     Review *review = &nightly->review;
@@ -140,10 +190,17 @@ static bool review_night(Nightly *nightly, bool accepts, Error *error) {
     if (!accepts)
         results = nightly_run_measure(&nightly->run, recall_found_inputs(history, end), review,
                                       &nightly->complete, error);
+    if (!accepts && was_interrupted() &&
+        (results == NULL || json_object_get(results, "cut_short") != NULL)) {
+        json_set_text(results, "cut_short", "interrupted, so the results are partial");
+        return give_up(nightly, results, error);
+    }
     if (results == NULL)
         return false;
-    if (!accepts)
+    if (!accepts) {
+        note_unused_options(&nightly->run.options, results, true);
         store(nightly, results);
+    }
     review_start(review, results, accepts ? history_path(history, end) : nightly->stored,
                  nightly->known);
     size_t last = 0;
@@ -156,6 +213,19 @@ static bool review_night(Nightly *nightly, bool accepts, Error *error) {
         nightly->complete &=
             review_baseline(review, history, end, nightly->baseline, previous_path);
     return review_trends(review, history, end, error);
+}
+
+// "Nothing got worse" says little of rows that had no bound, or did not run.
+static void print_unjudged(const json_t *rows) {
+    size_t unrated = 0;
+    size_t skipped = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        unrated += same_text(json_text(json_array_get(rows, i), "verdict"), "unrated");
+        skipped += same_text(json_text(json_array_get(rows, i), "verdict"), "skipped");
+    }
+    if (unrated + skipped > 0)
+        printf("Of %zu results, %zu had no bound to be judged by, and %zu did not run.\n",
+               json_array_size(rows), unrated, skipped);
 }
 
 static Status print_night(const Nightly *nightly) {
@@ -175,6 +245,7 @@ static Status print_night(const Nightly *nightly) {
     if (diff_regressed(review->baseline_changes))
         print_changes(review->baseline_changes, "the baseline, ", true);
     print_standing(review, true, true);
+    print_unjudged(json_object_get(review->results, "results"));
     printf("Results: %s\nSite: %s/index.html\n", review->name, nightly->reports.html);
     return !complete ? STATUS_NOT_RUN : regressed || fails ? STATUS_VIOLATION : STATUS_PASSED;
 }
@@ -189,6 +260,7 @@ Status command_nightly(Options *options) {
     static Nightly nightly = {.complete = true};
     Error error;
     Status status = STATUS_PASSED;
+    catch_interruptions();
     if (!configure(&nightly, options, &error) || !review_night(&nightly, options->accept, &error))
         status = complain(&error);
     else

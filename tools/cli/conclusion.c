@@ -7,6 +7,8 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/completeness.h"
 #include "tools/cli/review_text.h"
+#include "tools/cli/unused_options.h"
+#include "tools/report/replay.h"
 
 static bool report_gaps(const Options *options, const Gathered *gathered) {
     json_t *gaps = json_array();
@@ -33,6 +35,8 @@ static Status write_files(const Options *options, json_t *document, Status statu
     review_start(&review, document, "", options->known);
     if (options->known != NULL && prints_text(options))
         print_standing(&review, false, false);
+    else if (options->known != NULL)
+        print_problems_to_stderr(review.problems);
     if (status == STATUS_PASSED && has_unknown_failure(&review))
         status = STATUS_VIOLATION;
     status = write_reports(&review, &options->reports, status);
@@ -49,13 +53,23 @@ static void note_shard(const Options *options) {
             options->json_path != NULL ? "" : ", from each shard's --json FILE");
 }
 
+static void print_details(const Table *table, const Gathered *gathered) {
+    Gathered shown = *gathered;
+    shown.environment = json_deep_copy(gathered->environment);
+    forget_current_folder(shown.environment);
+    table_print_details(table, &shown);
+    json_decref(shown.environment);
+}
+
 Status conclude(const Options *options, const Table *table, const Gathered *gathered,
                 const Error *stop) {
     json_t *document = gathered_document(options, gathered, stop);
     if (prints_text(options))
-        table_print_details(table, gathered);
+        print_details(table, gathered);
 
     fflush(stdout);
+    if (stop == NULL && options->command != COMMAND_MERGE)
+        note_unused_options(options, document, false);
     Status status = stop != NULL                     ? complain(stop)
                     : report_gaps(options, gathered) ? STATUS_PASSED
                                                      : STATUS_NOT_RUN;

@@ -1,6 +1,7 @@
 #include "tools/cli/nightly_config.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "conformance/numbers.h"
@@ -81,11 +82,15 @@ static bool add_list(json_t *words, const char *key, char *list, Error *error) {
 
 static bool add_setting(json_t *config, const char *key, char *value, Error *error) {
     json_t *words = json_object_get(config, "run");
-    if (list_has(LIST_KEYS, key))
+    if (list_has(LIST_KEYS, key)) {
+        json_t *lists = json_object_get(config, "lists"); // whether each has had a value
+        if (*value != '\0' || json_object_get(lists, key) == NULL)
+            json_object_set_new(lists, key, json_boolean(*value != '\0'));
         return add_list(words, key, value, error);
+    }
     if (*value == '\0')
         return fail(error, ERROR_USAGE, "%s has no value", key);
-    if (json_object_get(config, key) != NULL && !same_text(key, "run"))
+    if (json_object_get(config, key) != NULL && !list_has("run lists", key))
         return fail(error, ERROR_USAGE, "%s is given twice", key);
     if (list_has(OWN_KEYS, key) || list_has("fresh budget seed", key))
         json_object_set_new(config, key, json_string_nocheck(value));
@@ -132,7 +137,7 @@ static bool parse_line(json_t *config, char *line, const char **key, size_t *key
 
 json_t *read_nightly_config(const char *path, Error *error) {
     Text text = {0};
-    json_t *config = json_pack("{s:[]}", "run");
+    json_t *config = json_pack("{s:[], s:{}}", "run", "lists");
     bool sound = read_text_file(path, SIZE_LIMIT, &text, error);
     const char *key = "";
     size_t key_indent = 0;
@@ -141,6 +146,11 @@ json_t *read_nightly_config(const char *path, Error *error) {
         sound = parse_line(config, next_line(&rest), &key, &key_indent, error) ||
                 fail(error, ERROR_USAGE, "%s, line %d: %s", path, number, error->message);
     text_free(&text);
+    const json_t *has_value = NULL;
+    json_object_foreach(json_object_get(config, "lists"), key, has_value) {
+        if (sound && json_is_false(has_value))
+            fprintf(stderr, "note: %s: %s has no value, so the default holds\n", path, key);
+    }
     if (sound)
         return config;
     json_decref(config);

@@ -54,24 +54,44 @@ json_t *review_against(const Review *review, json_t *old, const char *old_name) 
     return diff;
 }
 
+static bool note_about_baseline(Review *review, const char *what, const char *why) {
+    review_note(review,
+                "%s: %s. 'ulpscope nightly CONFIG --accept' makes the latest run the baseline",
+                what, why);
+    return false;
+}
+
 bool review_baseline(Review *review, History *history, size_t end, const char *path,
                      const char *previous) {
-    Error error = {.message = "it has other inputs or rules"};
+    static const char NOT_ALL[] = "not all could be held against the baseline";
     const json_t *changes = review->changes;
+    bool whole = true;
     if (same_text(path, review->name))
         return true;
-    if (!same_text(path, previous))
-        changes = review->baseline_changes = review_against(
-            review,
-            read_baseline(history, end, path, json_object_get(review->results, "results"), &error),
-            path);
-    if (changes != NULL && !diff_has(changes, "incomparable"))
-        return true;
-    review_note(review,
-                "not all could be held against the baseline: %s. 'ulpscope nightly CONFIG "
-                "--accept' makes the latest run the baseline",
-                error.message);
-    return false;
+    if (!same_text(path, previous)) {
+        Error error;
+        json_t *baseline =
+            read_baseline(history, end, path, json_object_get(review->results, "results"), &error);
+        if (baseline == NULL)
+            return note_about_baseline(review, "the baseline is lost", error.message);
+        const char *gap = json_string_value(json_array_get(json_object_get(baseline, "gaps"), 0));
+        if (gap != NULL) {
+            error_set(&error, ERROR_FAILED,
+                      "a result that it lacks is held to its first run, which may have been the "
+                      "lost %s",
+                      gap);
+            whole = note_about_baseline(review, NOT_ALL, error.message);
+        }
+        changes = review->baseline_changes = review_against(review, baseline, path);
+    }
+    return diff_has(changes, "incomparable")
+               ? note_about_baseline(review, NOT_ALL, "it has other inputs or rules")
+               : whole;
+}
+
+void print_problems_to_stderr(const json_t *problems) {
+    for (size_t i = 0; i < json_array_size(problems); i++)
+        fprintf(stderr, "note: %s\n", json_string_value(json_array_get(problems, i)));
 }
 
 bool has_unknown_failure(const Review *review) {

@@ -27,6 +27,9 @@ json_t *review_against(const Review *review, json_t *old, const char *old_name);
 bool review_baseline(Review *review, History *history, size_t end, const char *path,
                      const char *previous);
 
+// For when standard output is taken by a file.
+void print_problems_to_stderr(const json_t *problems);
+
 bool has_unknown_failure(const Review *review);
 void review_free(Review *review);
 

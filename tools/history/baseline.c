@@ -14,17 +14,30 @@ static void path_in(const char *folder, const char *name, Path path) {
              base_name(name));
 }
 
+const char *recorded_baseline(const History *history) {
+    for (size_t i = history_size(history); i-- > 0;) {
+        const char *name = json_text(json_array_get(history->files, i), "baseline");
+        if (ends_with(name, ".json"))
+            return name;
+    }
+    return "";
+}
+
+bool has_baseline_pointer(const char *folder) {
+    Path pointer;
+    pointer_path(folder, pointer);
+    return is_file(pointer);
+}
+
 // A pointer that cannot be read leads to itself, which then fails as a baseline.
 bool named_baseline(const History *history, const char *folder, Path path) {
-    pointer_path(folder, path);
-    if (!is_file(path)) {
-        path_in(folder,
-                json_text(json_array_get(history->files, history_size(history) - 1), "baseline"),
-                path);
-        return is_file(path);
+    if (!has_baseline_pointer(folder)) {
+        path_in(folder, recorded_baseline(history), path);
+        return *recorded_baseline(history) != '\0';
     }
     Text name = {0};
     Error ignored;
+    pointer_path(folder, path);
     if (read_text_file(path, sizeof(Path), &name, &ignored) && *trim(name.bytes) != '\0')
         path_in(folder, trim(name.bytes), path);
     text_free(&name);

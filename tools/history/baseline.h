@@ -4,9 +4,15 @@
 
 #include "tools/history/history.h"
 
-// False if the folder names none. Without its own file, the last run's record of it will do.
+// False if the folder names none. Without its own file, the runs' record of it will do. The run
+// that is named may be gone.
 bool named_baseline(const History *history, const char *folder, Path path);
 bool name_baseline(const char *folder, const char *path, Error *error);
+
+bool has_baseline_pointer(const char *folder);
+
+// The name that the latest run with such a record has, or "".
+const char *recorded_baseline(const History *history);
 
 // As complete_baseline() makes it, from the runs before `end`, for these latest rows.
 json_t *read_baseline(History *history, size_t end, const char *path, const json_t *rows,

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,8 +55,12 @@ bool history_add(History *history, const char *path, Error *error) {
         Error cause;
         PRINT_TO(file, "%s%s%s", path, ends_with(path, "/") ? "" : "/", entries[i]->d_name);
         if (sound && !((is_file(file) || fail(&cause, ERROR_USAGE, "%s: it is not a file", file)) &&
-                       add_file(history, file, history->keeps_summaries, &cause)))
+                       add_file(history, file, history->keeps_summaries, &cause))) {
             pass_over(history, &cause);
+            if (history->first_unread[0] == '\0' &&
+                fnmatch(NIGHT_NAMES, entries[i]->d_name, 0) == 0)
+                PRINT_TO(history->first_unread, "%s", file);
+        }
         free(entries[i]);
     }
     free((void *)entries);
@@ -85,6 +90,13 @@ size_t history_size(const History *history) { return json_array_size(history->fi
 
 const char *history_path(const History *history, size_t index) {
     return json_text(json_array_get(history->files, index), "path");
+}
+
+bool history_has(const History *history, const char *name) {
+    for (size_t i = 0; i < history_size(history); i++)
+        if (same_text(base_name(history_path(history, i)), name))
+            return true;
+    return false;
 }
 
 json_t *history_read(History *history, size_t index) {

@@ -7,11 +7,15 @@
 
 enum { MOST_RUNS = 100000 };
 
+// The pattern of the names that nightly gives its runs.
+#define NIGHT_NAMES "*T*Z*.json"
+
 // Start from {0}.
 typedef struct {
-    json_t *files;    // {"path", "order", "baseline"}
-    json_t *problems; // a text for each file that was passed over
-    bool has_newer;   // one of those is of a newer format
+    json_t *files;     // {"path", "order", "baseline"}
+    json_t *problems;  // a text for each file that was passed over
+    bool has_newer;    // one of those is of a newer format
+    Path first_unread; // the earliest of those that has a night's name, or empty
     bool keeps_summaries;
 } History;
 
@@ -22,6 +26,7 @@ void history_free(History *history);
 
 size_t history_size(const History *history);
 const char *history_path(const History *history, size_t index);
+bool history_has(const History *history, const char *name); // by the file's name alone
 
 // In full. If it turns out to be damaged, that is noted and the answer is NULL.
 json_t *history_read(History *history, size_t index);

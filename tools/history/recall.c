@@ -15,6 +15,7 @@ typedef struct {
     json_t *environment; // gains the providers of the rows that are taken
     const json_t *known; // the latest rows, by key
     json_t *kinds;       // of inputs, that were seen
+    json_t *gaps;        // if not NULL, gains the lost runs just before those that gave a row
 } Memory;
 
 typedef bool Wants(Memory *memory, const char *key, const json_t *summary);
@@ -41,6 +42,9 @@ static void visit(History *history, size_t index, Memory *memory, Wants *wants, 
                 json_object_get(memory->environment, "providers"),
                 (json_t *)provider_of_row(json_object_get(results, "environment"), value));
     }
+    const char *previous = json_text(results, "previous");
+    if (*previous != '\0' && !history_has(history, previous))
+        json_array_append_new(memory->gaps, json_string(previous));
     json_decref(rows);
     json_decref(results);
     json_decref(wanted);
@@ -112,6 +116,8 @@ void complete_baseline(History *history, size_t end, json_t *baseline, const jso
     Memory memory = memory_of(baseline);
     memory.known = known;
     look_back(history, later, &memory, is_lacking, take_as_recalled);
+    memory.gaps = json_array();
+    json_object_set_new(baseline, "gaps", memory.gaps);
     for (size_t index = later; index < end; index++)
         visit(history, index, &memory, is_first_of_its_kind, take_as_it_is);
     json_object_set_new(baseline, "results", as_list(memory.rows));

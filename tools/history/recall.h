@@ -9,6 +9,7 @@ json_t *recall_last_run(History *history, size_t end, size_t *index);
 
 // Completes a baseline from the runs before `end`. A row that it lacks is held to its first later
 // measurement; and one that has since become a known failure in `rows`, to its first failure.
+// Its "gaps" become the names of lost runs that may have had an earlier one.
 void complete_baseline(History *history, size_t end, json_t *baseline, const json_t *rows);
 
 // Rows that have nothing but their found inputs, as --replay takes them. A run hands on all that it

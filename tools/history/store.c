@@ -28,19 +28,19 @@ static void remove_leftovers(const char *folder, const char *subfolder, const ch
 }
 
 // The system drops the lock with the process, however that ends.
-bool store_open(const char *folder, void (*waiting)(const char *folder), Error *error) {
+bool store_open(const char *folder, KeepWaiting *keep_waiting, Error *error) {
     Path path;
     PRINT_TO(path, "%s/.lock", folder);
     if (!make_folders(folder, error))
         return false;
     int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    bool locked = lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0;
-    if (lock >= 0 && !locked && errno == EWOULDBLOCK) {
-        waiting(folder);
-        locked = flock(lock, LOCK_EX) == 0;
+    for (bool is_first = true; lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0; is_first = false) {
+        if (lock < 0 || errno != EWOULDBLOCK)
+            return fail(error, ERROR_FAILED, "cannot lock %s: %s", path, strerror(errno));
+        if (!keep_waiting(folder, is_first))
+            return fail(error, ERROR_FAILED, "interrupted while waiting for %s", path);
+        usleep(50000);
     }
-    if (!locked)
-        return fail(error, ERROR_FAILED, "cannot lock %s: %s", path, strerror(errno));
     remove_leftovers(folder, ".", "*Z*.json.[0-9]*-[0-9]*.tmp");
     remove_leftovers(folder, ".", ".baseline.*.tmp");
     remove_leftovers(folder, SUMMARY_FOLDER, "*.tmp");

@@ -5,9 +5,11 @@
 
 #include "support/files.h"
 
-// Makes the folder if need be, and takes its lock until the process ends; `waiting` is called first
-// if another has it. Then removes what a killed run left behind.
-bool store_open(const char *folder, void (*waiting)(const char *folder), Error *error);
+typedef bool KeepWaiting(const char *folder, bool is_first);
+
+// Makes the folder if need be, and takes its lock until the process ends. While another has it,
+// `keep_waiting` is asked again and again. Then removes what a killed run left behind.
+bool store_open(const char *folder, KeepWaiting *keep_waiting, Error *error);
 
 // Named by the time, to the millisecond: not even a deleted run's name is taken again.
 bool store_add(const char *folder, const json_t *results, Path path, Error *error);

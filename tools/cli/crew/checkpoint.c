@@ -104,6 +104,9 @@ bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const jso
                fail(error, ERROR_USAGE, "does not fit: %s", error->message);
         json_decref(name);
     }
+    if (fits && json_object_size(steps) > 0)
+        fprintf(stderr, "note: going on from %s: what it holds is not run again\n",
+                checkpoint->path);
     if (fits)
         checkpoint->identity = json_incref(whole);
     checkpoint->is_stale = checkpoint->stored == NULL;

@@ -42,9 +42,19 @@ static void print_time_left(const Progress *progress, const Agenda *agenda, doub
             duration_text(left + average * (agenda->step_count - progress->step - 1)).text);
 }
 
+// A line on a terminal is written over. In a log each stays, so they grow rarer as the run goes on.
+static bool is_due(const Progress *progress, double now) {
+    enum { FIRST_LOGGED_SECONDS = 5, LONGEST_GAP_SECONDS = 300 };
+    double age = now - progress->run_start;
+    double gap = now - progress->last_shown;
+    if (progress->on_terminal)
+        return age >= QUIET_SECONDS && gap >= 0.1;
+    return age >= FIRST_LOGGED_SECONDS && (gap >= age / 2 || gap >= LONGEST_GAP_SECONDS);
+}
+
 void progress_show(Progress *progress, const Agenda *agenda, const Post *posts) {
     double now = seconds_now();
-    if (!progress->on_terminal || agenda->front >= agenda->step_count || agenda->unchecked > 0)
+    if (agenda->front >= agenda->step_count || agenda->unchecked > 0)
         return;
     double share = share_done(agenda, posts);
     if (share >= 0 && progress->step != agenda->front) {
@@ -56,18 +66,22 @@ void progress_show(Progress *progress, const Agenda *agenda, const Post *posts) 
         progress->step_start = now;
         progress->share_at_start = share;
     }
-    if (now - progress->run_start < QUIET_SECONDS || now - progress->last_shown < 0.1 ||
-        (share < 0 && progress->step >= 0))
+    if (!is_due(progress, now) || (share < 0 && progress->step >= 0))
         return;
-    progress->visible = true;
+    progress->visible = progress->on_terminal;
     progress->last_shown = now;
+    fputs(progress->on_terminal ? CLEAR_LINE : "progress: ", stderr);
     if (share < 0)
-        fprintf(stderr, CLEAR_LINE "compiling kernels");
+        fprintf(stderr, "compiling kernels");
     else
-        fprintf(stderr, CLEAR_LINE "%s: %.0f%%",
-                agenda_case(agenda, progress->step)->function->name, 100 * share);
+        fprintf(stderr, "%s: %.0f%%", agenda_case(agenda, progress->step)->function->name,
+                100 * share);
     if (share > progress->share_at_start)
         print_time_left(progress, agenda, share, now);
+    else if (share >= 0 && agenda->step_count > 1)
+        fprintf(stderr, " (%d of %d)", progress->step + 1, agenda->step_count);
+    if (!progress->on_terminal)
+        fputc('\n', stderr);
 }
 
 void progress_clear(Progress *progress) {

@@ -1,4 +1,4 @@
-// One line on a terminal's standard error that says how far a long run is, and how long is left.
+// Says on standard error how far a long run is, and how long is left.
 #pragma once
 
 #include "tools/cli/crew/agenda.h"

@@ -1,0 +1,130 @@
+// The rows say what was done, so they decide here, and not a second reading of the request.
+#include "tools/cli/unused_options.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "conformance/provider_choice.h"
+#include "support/json.h"
+
+typedef struct {
+    bool any, random, fresh, search, replayed, overflow, bf16, device;
+} Used;
+
+static void add_generator(Used *used, const json_t *generator) {
+    const char *kind = json_text(generator, "kind");
+    used->random |= same_text(kind, "random");
+    used->fresh |= same_text(kind, "fresh");
+    used->search |= same_text(kind, "search");
+    used->replayed |= same_text(kind, "replay") && json_count_at(generator, "inputs") > 0;
+}
+
+static Used used_by(const json_t *rows) {
+    Used used = {0};
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const json_t *generators = json_object_get(row, "generators");
+        const Function *function = function_named(json_text(row, "function"));
+        if (json_object_get(row, "bound") == NULL)
+            continue;
+        used.any = true;
+        for (size_t j = 0; j < json_array_size(generators); j++)
+            add_generator(&used, json_array_get(generators, j));
+        used.overflow |= json_object_get(json_object_get(row, "bound"), "overflow") != NULL;
+        used.bf16 |= function != NULL && function->format == FORMAT_BF16;
+        used.device |=
+            *json_text(row, "platform") != '\0' && !same_text(json_text(row, "platform"), "cpu");
+    }
+    return used;
+}
+
+static bool has_entry(const json_t *list, const char *key, const char *pattern) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (fnmatch(pattern, json_text(json_array_get(list, i), key), 0) == 0)
+            return true;
+    return false;
+}
+
+static bool replays_a_chosen_function(const Request *request) {
+    for (int i = 0; i < request->case_count; i++)
+        if (has_entry(request->replayed, "function", request->cases[i].function->name))
+            return true;
+    return false;
+}
+
+// A pattern leaves out the providers that cannot run here, and so may leave out all.
+static void note_empty_patterns(const Request *request, const json_t *providers) {
+    for (int i = 0; i < request->provider_count; i++) {
+        const char *name = request->providers[i].name;
+        if (names_many(&request->providers[i]) && !same_text(name, "all") &&
+            !has_entry(providers, "kind", name))
+            fprintf(stderr,
+                    "note: no provider that matches '%s' can run here, so none was tested; see "
+                    "'ulpscope doctor'\n",
+                    name);
+    }
+}
+
+static void note_unchecked_errno(const Request *request, const json_t *providers) {
+    for (size_t i = 0; i < json_array_size(providers); i++) {
+        const json_t *provider = json_array_get(providers, i);
+        if ((request->checked_signals & ALL_ERRNO) != 0 &&
+            same_text(json_text(provider, "errno"), "never set"))
+            fprintf(stderr,
+                    "note: %s never sets errno, so --check errno did not require it. It only "
+                    "checked that errno stays 0 where it must\n",
+                    json_text(provider, "provider"));
+    }
+}
+
+void note_unused_options(const Options *options, const json_t *results, bool by_nightly) {
+    const Request *request = &options->request;
+    const InputRequest *inputs = &request->inputs;
+    const ProviderOptions *own = &request->own_code;
+    const json_t *rows = json_object_get(results, "results");
+    const json_t *providers = json_object_get(json_object_get(results, "environment"), "providers");
+    Used used = used_by(rows);
+    const struct {
+        const char *option;
+        bool is_unused;
+        const char *why;
+    } checks[] = {
+        {inputs->raw_seed ? "--raw-seed" : "--seed",
+         (inputs->has_seed || inputs->raw_seed) && !used.random &&
+             !(request->searches && used.search),
+         "no input was drawn from it"},
+        {"--distribution", inputs->distribution != DISTRIBUTION_DEFAULT && !used.random,
+         "no input was random"},
+        {"--fresh",
+         request->fresh_count > 0 && !used.fresh &&
+             !(by_nightly && request->fresh_count == AS_MANY_AS_RANDOM),
+         "only a sample of random inputs gets fresh ones"},
+        {"--search", !request->searches && request->search.count > 0 && !used.search,
+         "every input was swept"},
+        {"--fresh-seed",
+         options->has_fresh_seed && !by_nightly && request->fresh_count == 0 &&
+             request->search.count == 0,
+         "it needs --fresh or --search"},
+        {"--replay", options->replay != NULL && !request->searches && !by_nightly && !used.replayed,
+         "every input was swept, or it has none for these functions and ranges"},
+        {"--from",
+         options->replay != NULL && request->searches && !replays_a_chosen_function(request),
+         "it has none of these functions"},
+        {"--raw", inputs->raw && inputs->file == NULL && !has_entry(providers, "kind", "outputs"),
+         "no file of values was read"},
+        {"--overflow", request->saturates && !used.overflow, "these formats all have an infinity"},
+        {"--device",
+         ((options->has_device && request->device > 0) || options->all_devices) && !used.device,
+         "everything ran on the CPU"},
+        {"--platform", own->platform != NULL && !has_entry(rows, "platform", own->platform),
+         "nothing ran there"},
+        {"--no-errno", own->no_errno && (request->checked_signals & ALL_ERRNO) == 0,
+         "it needs --check errno"},
+        {"--native-bf16", own->native_bf16 && !used.bf16, "no function of bfloat16 ran"},
+    };
+    for (size_t i = 0; used.any && i < COUNT_OF(checks); i++)
+        if (checks[i].is_unused)
+            fprintf(stderr, "note: %s had no effect: %s\n", checks[i].option, checks[i].why);
+    note_empty_patterns(request, providers);
+    note_unchecked_errno(request, providers);
+}
