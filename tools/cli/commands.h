@@ -3,6 +3,10 @@
 
 #include "tools/cli/options.h"
 
+// A standard stream that is closed would give its number, and all that is printed, to the next file
+// that is opened. program_main() begins with this.
+void reserve_standard_streams(void);
+
 // `ranks` is NULL without MPI.
 int program_main(int argc, char **argv, const struct Ranks *ranks);
 

@@ -1,6 +1,8 @@
 // What every command goes through.
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "conformance/reference.h"
 #include "support/json.h"
@@ -10,16 +12,35 @@
 #include "tools/cli/review.h"
 #include "tools/history/known_failures.h"
 
-static int standard_output_takers(const Options *options) {
+static bool output_was_closed;
+
+static void open_nothing_as(int stream, int mode) {
+    int nothing = open("/dev/null", mode);
+    if (nothing >= 0 && nothing != stream) {
+        dup2(nothing, stream);
+        close(nothing);
+    }
+}
+
+// Writing to a standard output that was closed still fails.
+void reserve_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) {
+            open_nothing_as(stream, stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+            output_was_closed |= stream == STDOUT_FILENO;
+        }
+}
+
+static int count_files_named(const Options *options, const char *name) {
     const char *const paths[] = {options->json_path, options->reports.markdown,
                                  options->reports.csv, options->reports.junit};
     int count = 0;
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        count += paths[i] != NULL && same_text(paths[i], "-");
+        count += paths[i] != NULL && same_text(paths[i], name);
     return count;
 }
 
-bool prints_text(const Options *options) { return standard_output_takers(options) == 0; }
+bool prints_text(const Options *options) { return count_files_named(options, "-") == 0; }
 
 static bool writes_files(const Options *options) {
     const ReportPaths *reports = &options->reports;
@@ -30,13 +51,17 @@ static bool writes_files(const Options *options) {
 
 // Before the work, rather than after it.
 static bool check_files(Options *options, Error *error) {
-    if (standard_output_takers(options) > 1)
+    if (count_files_named(options, "-") > 1)
         return fail(error, ERROR_USAGE, "only one file can go to standard output");
     if (options->known_path != NULL &&
         (options->known = read_known_failures(options->known_path, error)) == NULL)
         return false;
-    return check_nothing_is_overwritten(options, error) &&
-           check_reports(&options->reports, error) &&
+    const ReportPaths *reports = &options->reports;
+    if (reports->title != NULL && reports->html == NULL && reports->markdown == NULL &&
+        reports->junit == NULL && (options->command != COMMAND_REPORT || reports->csv != NULL))
+        fprintf(stderr, "note: --title is not used without --html, --markdown or --junit\n");
+    // The site's folder is made first, so that paths within it can be resolved.
+    return check_reports(reports, error) && check_nothing_is_overwritten(options, error) &&
            (options->json_path == NULL || same_text(options->json_path, "-") ||
             check_writable(options->json_path, error));
 }
@@ -59,6 +84,9 @@ static Status dispatch(Options *options, char **argv, const struct Ranks *ranks)
     options->ranks = ranks;
     if (writes_files(options)) // which a reader that stops early, such as head, must not cost
         signal(SIGPIPE, SIG_IGN);
+    if (writes_files(options) && output_was_closed &&
+        count_files_named(options, "/dev/stdout") == 0)
+        open_nothing_as(STDOUT_FILENO, O_WRONLY); // the files are the answer
     if (options->help) {
         print_help(options->command);
         return STATUS_PASSED;
@@ -80,6 +108,7 @@ static Status dispatch(Options *options, char **argv, const struct Ranks *ranks)
 }
 
 int program_main(int argc, char **argv, const struct Ranks *ranks) {
+    reserve_standard_streams();
     if (argc < 2 || list_has("--help -h help", argv[1])) {
         print_help(COMMAND_COUNT);
         return argc < 2 ? STATUS_WRONG_CALL : STATUS_PASSED;

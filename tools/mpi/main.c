@@ -112,6 +112,7 @@ int main(int argc, char **argv) {
         return program_main(argc, argv, NULL);
     int rank = 0;
     int status = STATUS_PASSED;
+    reserve_standard_streams();
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     Ranks ranks = find_ranks();
