@@ -5,25 +5,16 @@
 
 #include "providers/cache.h"
 #include "providers/cache_key.h"
+#include "support/versioned_path.h"
 
 enum { OLDEST_RELEASE = 20, NEWEST_RELEASE = 40, OUTPUT_LIMIT = 64 << 20 };
 
-static bool find_clang(Path program) {
-    if (setting("ULPSCOPE_CLANG") != NULL)
-        return find_program(setting("ULPSCOPE_CLANG"), program);
-    for (int release = NEWEST_RELEASE; release >= OLDEST_RELEASE; release--) {
-        char name[32];
-        PRINT_TO(name, "clang-%d", release);
-        if (find_program(name, program))
-            return true;
-    }
-    return find_program("clang", program);
+static long release_of(const Clang *clang) {
+    const char *number = strstr(clang->version, "version ");
+    return number != NULL ? strtol(number + strlen("version "), NULL, 10) : 0;
 }
 
-bool clang_open(Clang *clang, Error *error) {
-    static const char REMEDY[] = "Install it (Debian: clang-22 lld-22), or set ULPSCOPE_CLANG";
-    if (!find_clang(clang->program))
-        return fail(error, ERROR_UNAVAILABLE, "no clang. %s", REMEDY);
+static bool read_version(Clang *clang, Error *error) {
     Command command = {0};
     COMMAND_ADD(&command, clang->program, "--version");
     Text output = {0};
@@ -31,11 +22,52 @@ bool clang_open(Clang *clang, Error *error) {
     PRINT_TO(clang->version, "%.*s", (int)strcspn(text_string(&output), "\n"),
              text_string(&output));
     text_free(&output);
-    const char *number = strstr(clang->version, "version ");
-    if (ran && (number == NULL || strtol(number + strlen("version "), NULL, 10) < OLDEST_RELEASE))
-        return fail(error, ERROR_UNAVAILABLE, "clang %d or later is needed, and %s is '%s'. %s",
-                    OLDEST_RELEASE, clang->program, clang->version, REMEDY);
     return ran;
+}
+
+// Takes the program if it is the first that runs, or of a later release than `best`. `error` gets
+// the reason why one does not run.
+static bool consider(const char *name, Clang *best, Error *error) {
+    Clang clang;
+    if (!find_program(name, clang.program) || is_same_file(clang.program, best->program) ||
+        !read_version(&clang, error))
+        return false;
+    if (*best->program == '\0' || release_of(&clang) > release_of(best))
+        *best = clang;
+    return true;
+}
+
+static void find_newest(Clang *clang, Error *error) {
+    Path name;
+    for (int release = NEWEST_RELEASE; release >= OLDEST_RELEASE; release--)
+        if (PRINT_TO(name, "clang-%d", release) && consider(name, clang, error))
+            break;
+    // Starting a clang takes time, and the plain name is as a rule that of an older one.
+    if (*clang->program == '\0')
+        consider("clang", clang, error);
+    Path usual = "";
+    const char *const rocms[] = {setting("ROCM_PATH"),
+                                 find_versioned("/opt/rocm", usual) ? usual : NULL};
+    for (size_t i = 0; i < COUNT_OF(rocms); i++)
+        if (rocms[i] != NULL &&
+            !(PRINT_TO(name, "%s/llvm/bin/clang", rocms[i]) && consider(name, clang, error)) &&
+            PRINT_TO(name, "%s/lib/llvm/bin/clang", rocms[i]))
+            consider(name, clang, error);
+}
+
+bool clang_open(Clang *clang, Error *error) {
+    static const char REMEDY[] = "Install it (Debian: clang-22 lld-22), or set ULPSCOPE_CLANG";
+    *clang = (Clang){0};
+    error_set(error, ERROR_UNAVAILABLE, "no clang. %s", REMEDY);
+    if (setting("ULPSCOPE_CLANG") != NULL)
+        consider(setting("ULPSCOPE_CLANG"), clang, error);
+    else
+        find_newest(clang, error);
+    if (*clang->program == '\0')
+        return false;
+    return release_of(clang) >= OLDEST_RELEASE ||
+           fail(error, ERROR_UNAVAILABLE, "clang %d or later is needed, and %s is '%s'. %s",
+                OLDEST_RELEASE, clang->program, clang->version, REMEDY);
 }
 
 // Where the program really is, with its release's other programs.
@@ -48,8 +80,7 @@ static void own_folder(const Clang *clang, Path folder) {
 bool clang_tool(const Clang *clang, const char *name, Path program, Error *error) {
     Path folder;
     own_folder(clang, folder);
-    const char *number = strstr(clang->version, "version ");
-    long release = number != NULL ? strtol(number + strlen("version "), NULL, 10) : 0;
+    long release = release_of(clang);
     char numbered[64];
     PRINT_TO(numbered, "%s-%ld", name, release);
     return (print_to(program, sizeof(Path), "%s/%s", folder, name) && is_file(program)) ||

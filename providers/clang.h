@@ -9,7 +9,8 @@ typedef struct {
     char version[128];
 } Clang;
 
-// $ULPSCOPE_CLANG, or the newest on the PATH. It must be 20 or later, for gpuintrin.h.
+// $ULPSCOPE_CLANG, or the newest of the PATH's and ROCm's own. It must be 20 or later, for
+// gpuintrin.h.
 bool clang_open(Clang *clang, Error *error);
 
 // Another of LLVM's programs, of the same release.
