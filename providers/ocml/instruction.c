@@ -73,12 +73,19 @@ static void call(Rewriter *rewriter, const char *result, const char *result_type
     text_print(rewriter->out, ")\n");
 }
 
+// 1 or -1 if the operand is that constant, or else 0. Up to LLVM 22, binary16 is printed as bits.
+static int unit_sign(const char *operand) {
+    return list_has("1.000000e+00 0xH3C00", operand)    ? 1
+           : list_has("-1.000000e+00 0xHBC00", operand) ? -1
+                                                        : 0;
+}
+
 static bool rewrite_division(Rewriter *rewriter, const Instruction *instruction, const char *type,
                              const char *x, const char *y) {
     bool fast = *instruction->fpmath != '\0';
     bool half = same_text(type, "half");
     if (instruction->flag != NULL) {
-        if (!half || !same_text(x, "0xH3C00") || !same_text(y, rewriter->root))
+        if (!half || unit_sign(x) != 1 || !same_text(y, rewriter->root))
             return false;
         call(rewriter, instruction->result, type, "amd_contracted_rsqrt_f16", type,
              rewriter->radicand, NULL);
@@ -86,8 +93,7 @@ static bool rewrite_division(Rewriter *rewriter, const Instruction *instruction,
         if (fast && !same_text(instruction->fpmath, rewriter->fast_division))
             return false;
         char name[NAME_SIZE];
-        PRINT_TO(name, "amd_fdiv%s%s_%s", fast ? "_fast" : "",
-                 list_has("1.000000e+00 -1.000000e+00 0xH3C00 0xHBC00", x) ? "_unit" : "",
+        PRINT_TO(name, "amd_fdiv%s%s_%s", fast ? "_fast" : "", unit_sign(x) != 0 ? "_unit" : "",
                  short_type(type));
         call(rewriter, instruction->result, type, name, type, x, y);
     } else {
