@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "providers/ocml/bundle.h"
-#include "providers/ocml/rocm.h"
 #include "providers/ocml/sources.h"
 #include "support/json.h"
 
@@ -16,19 +15,34 @@ typedef struct {
     void *loaded[FUNCTION_COUNT][PUSH_COUNT];
 } HipMath;
 
+static bool open_bundle(Provider *provider, const char *folder, const char *target, Error *error) {
+    HipMath *hip = provider->state;
+    PRINT_TO(hip->bundle, "%s", folder);
+    hip->ocml.target = target;
+    hip->ocml.manifest = ocml_bundle_manifest(folder, target, error);
+    provider_note(provider, "bundle", folder);
+    return hip->ocml.manifest != NULL;
+}
+
 // What the user names comes first. The bundle beside the program serves only if nothing can be
 // compiled here, since it may be older than the installed library.
-static bool choose_bundle(const char *path, Path bundle) {
-    if (path != NULL)
-        return is_ocml_bundle(path) && print_to(bundle, sizeof(Path), "%s", path);
-    if (!ocml_bundle_folder(bundle))
+static bool open_library(Provider *provider, const char *target, Error *error) {
+    HipMath *hip = provider->state;
+    const char *path = provider->options.path;
+    Path beside;
+    bool may_use_beside = path == NULL && ocml_bundle_folder(beside);
+    if (path != NULL && is_ocml_bundle(path))
+        return open_bundle(provider, path, target, error);
+    if (may_use_beside && setting("ULPSCOPE_HIP_MATH") != NULL)
+        return open_bundle(provider, beside, target, error);
+    if (ocml_open(&hip->ocml, path, target, error))
+        return true;
+    if (error->kind != ERROR_UNAVAILABLE)
         return false;
-    Path file;
-    Clang clang;
-    Error ignored;
-    return setting("ULPSCOPE_HIP_MATH") != NULL ||
-           (is_ocml_bundle(bundle) &&
-            !(rocm_find_ocml(NULL, file, &ignored) && clang_open(&clang, &ignored)));
+    if (may_use_beside && is_ocml_bundle(beside))
+        return open_bundle(provider, beside, target, error);
+    return fail(error, error->kind, "%s. Or copy here what " OCML_BUNDLE_COMMAND " makes",
+                error->message);
 }
 
 static bool open_hip_math(Provider *provider, Error *error) {
@@ -37,19 +51,8 @@ static bool open_hip_math(Provider *provider, Error *error) {
         return fail_for_memory(error);
     pthread_mutex_init(&hip->lock, NULL);
     const char *target = provider->platform == PLATFORM_CPU ? cpu_target() : NVPTX_TARGET;
-    if (choose_bundle(provider->options.path, hip->bundle)) {
-        hip->ocml.target = target;
-        hip->ocml.manifest = ocml_bundle_manifest(hip->bundle, target, error);
-        if (hip->ocml.manifest == NULL)
-            return false;
-        provider_note(provider, "bundle", hip->bundle);
-    } else {
-        *hip->bundle = '\0';
-        if (!ocml_open(&hip->ocml, provider->options.path, target, error))
-            return error->kind == ERROR_UNAVAILABLE &&
-                   fail(error, error->kind, "%s. Or copy here what " OCML_BUNDLE_COMMAND " makes",
-                        error->message);
-    }
+    if (!open_library(provider, target, error))
+        return false;
     json_object_update(provider->facts, json_object_get(hip->ocml.manifest, "facts"));
     return true;
 }

@@ -116,13 +116,41 @@ static bool retarget(Ocml *ocml, const char *file, const Text *ir, Error *error)
     return done || fail(error, error->kind, "cannot retarget %s: %s", file, error->message);
 }
 
+static bool open_file(Ocml *ocml, const char *file, Error *error) {
+    Text ir = {0};
+    bool opened = disassemble(ocml, file, &ir, error) && retarget(ocml, file, &ir, error);
+    text_free(&ir);
+    if (!opened)
+        ocml_close(ocml);
+    return opened;
+}
+
+// The length of a message without what the compiler printed.
+static int first_clause(const char *message) {
+    const char *colon = strstr(message, ": ");
+    return (int)(colon != NULL ? (size_t)(colon - message) : strlen(message));
+}
+
+// A library that the user did not name gives way to an older one, if this clang cannot use it.
 bool ocml_open(Ocml *ocml, const char *place, const char *target, Error *error) {
     *ocml = (Ocml){.target = target};
-    Path file;
-    Text ir = {0};
-    bool opened = rocm_find_ocml(place, file, error) && clang_open(&ocml->clang, error) &&
-                  disassemble(ocml, file, &ir, error) && retarget(ocml, file, &ir, error);
-    text_free(&ir);
+    OcmlFiles found;
+    if (!rocm_find_ocml(place, &found, error) || !clang_open(&ocml->clang, error))
+        return false;
+    if (found.is_named)
+        return open_file(ocml, found.files[0], error);
+    Text note = {0};
+    if (setting("ROCM_PATH") != NULL)
+        text_print(&note, "ROCM_PATH=%s has no ocml.bc", setting("ROCM_PATH"));
+    bool opened = false;
+    for (int i = 0; i < found.count && !(opened = open_file(ocml, found.files[i], error)); i++)
+        text_print(&note, "%s%.*s", note.size > 0 ? "; " : "", first_clause(error->message),
+                   error->message);
+    if (opened && note.size > 0)
+        json_set_text(json_object_get(ocml->manifest, "facts"), "note", text_string(&note));
+    if (!opened)
+        error->kind = ERROR_UNAVAILABLE;
+    text_free(&note);
     return opened;
 }
 

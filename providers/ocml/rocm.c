@@ -5,9 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "providers/bundle_place.h"
 #include "providers/cache.h"
 #include "providers/cache_key.h"
 #include "support/process.h"
+
+static const char UNKNOWN[] = "unknown";
 
 // Below a root.
 static const char *const LAYOUTS[] = {
@@ -44,19 +47,57 @@ static bool find_in(const char *place, Path file) {
     return false;
 }
 
-bool rocm_find_ocml(const char *place, Path file, Error *error) {
+typedef char Version[ROCM_VERSION_SIZE];
+
+// After those that are no older. An unknown version counts as the oldest.
+static void add_in_order(const char *place, OcmlFiles *found, Version *versions) {
+    Path file;
+    Version version;
+    if (found->count == MAX_OCML_FILES || !find_in(place, file))
+        return;
+    for (int i = 0; i < found->count; i++)
+        if (same_text(found->files[i], file))
+            return;
+    rocm_version(file, version);
+    if (same_text(version, UNKNOWN))
+        *version = '\0';
+    int at = found->count++;
+    for (; at > 0 && strverscmp(versions[at - 1], version) < 0; at--) {
+        memcpy(found->files[at], found->files[at - 1], sizeof(Path));
+        memcpy(versions[at], versions[at - 1], sizeof(Version));
+    }
+    memcpy(found->files[at], file, sizeof(Path));
+    memcpy(versions[at], version, sizeof(Version));
+}
+
+static void find_installed(OcmlFiles *found) {
+    Version versions[MAX_OCML_FILES];
+    glob_t roots = {0};
+    Path fetched;
+    if (glob("/opt/rocm*/", 0, NULL, &roots) == 0)
+        for (size_t i = roots.gl_pathc; i-- > 0;)
+            add_in_order(roots.gl_pathv[i], found, versions);
+    globfree(&roots);
+    if (bundle_folder("", "rocm-6", fetched))
+        add_in_order(fetched, found, versions);
+    add_in_order("/usr", found, versions);
+}
+
+bool rocm_find_ocml(const char *place, OcmlFiles *found, Error *error) {
+    const char *named = place != NULL ? place : setting("ROCM_PATH");
+    found->is_named = named != NULL && *named != '\0' && find_in(named, found->files[0]);
+    found->count = found->is_named ? 1 : 0;
     if (place != NULL)
-        return (*place != '\0' && find_in(place, file)) ||
+        return found->is_named ||
                fail(error, ERROR_USAGE,
                     "no ocml.bc in '%s': give a ROCm's root, a conda prefix, or the bitcode's "
                     "folder",
                     place);
-    const char *named = setting("ROCM_PATH");
-    return (named != NULL && find_in(named, file)) || find_in("/opt/rocm", file) ||
-           find_in("/usr", file) ||
-           fail(error, ERROR_UNAVAILABLE,
-                "no ocml.bc in $ROCM_PATH, /opt/rocm or /usr. Install it (Debian: "
-                "rocm-device-libs), or name a ROCm with --rocm");
+    if (!found->is_named)
+        find_installed(found);
+    return found->count > 0 || fail(error, ERROR_UNAVAILABLE,
+                                    "no ocml.bc in $ROCM_PATH, /opt/rocm* or /usr. Install it "
+                                    "(Debian: rocm-device-libs), or name a ROCm with --rocm");
 }
 
 // 6.4.3, of 6.4.3-128 or 6.4.3+dfsg-1.
@@ -75,7 +116,9 @@ static bool version_at_root(const char *root, char version[ROCM_VERSION_SIZE]) {
                  read_file(record, 4096, &text, &ignored) &&
                  take_version(text_string(&text), version);
     text_free(&text);
-    return found;
+    // AMD's packages have no such record without rocm-core, but their folder is /opt/rocm-7.0.1.
+    return found ||
+           (starts_with(root, "/opt/rocm-") && take_version(root + strlen("/opt/rocm-"), version));
 }
 
 // Each package's version, followed by the files that it owns. dpkg takes a tenth of a second.
@@ -120,5 +163,5 @@ void rocm_version(const char *file, char version[ROCM_VERSION_SIZE]) {
                 return;
         }
     if (!version_of_package(file, version))
-        print_to(version, ROCM_VERSION_SIZE, "unknown");
+        print_to(version, ROCM_VERSION_SIZE, "%s", UNKNOWN);
 }

@@ -1,5 +1,5 @@
 // hip-math gives the same bits on the GPU as on the CPU: every function, with every push.
-// It reads the bundles hip-math and, if it is there, hip-math-6, beside the program.
+// It reads the bundles hip-math and, if it is there, hip-math-5, beside the program.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,9 +100,9 @@ LOOP_TEST(the_gpu_gives_the_bits_of_the_cpu, 2) {
     Comparison comparison = {
         .platforms = {test_platform(PLATFORM_CPU), test_platform(PLATFORM_CUDA)}};
     Path bundle;
-    PRINT_TO(bundle, "%s", built_file(_i == 0 ? "../hip-math" : "../hip-math-6"));
+    PRINT_TO(bundle, "%s", built_file(_i == 0 ? "../hip-math" : "../hip-math-5"));
     if (_i == 1 && !is_folder(bundle))
-        skip_test(NEED_CONDA, "there is no hip-math-6 in the build folder");
+        skip_test(NEED_PACKAGE, "there is no hip-math-5 in the build folder");
     CHECK(is_folder(bundle), "there is no %s: run tools/build-hip-math", bundle);
     Error error;
     for (int side = 0; side < 2; side++)

@@ -137,13 +137,52 @@ LOOP_TEST(the_version_is_that_of_the_very_file, COUNT_OF(PLACES)) {
         CHECK_OK(make_folders(found, &error));
         write_scratch(PLACES[_i][i], "6.2.0-66\n");
     }
-    CHECK_OK(rocm_find_ocml(scratch_file(PLACES[_i][2]), found, &error));
-    ck_assert(ends_with(found, PLACES[_i][0]));
-    rocm_version(found, version);
+    OcmlFiles ocml;
+    CHECK_OK(rocm_find_ocml(scratch_file(PLACES[_i][2]), &ocml, &error));
+    ck_assert(ocml.count == 1 && ends_with(ocml.files[0], PLACES[_i][0]));
+    rocm_version(ocml.files[0], version);
     ck_assert_str_eq(version, PLACES[_i][3]);
     setenv("ROCM_PATH", scratch_file(PLACES[_i][2]), 1);
-    ck_assert(rocm_find_ocml(NULL, found, &error) && ends_with(found, PLACES[_i][0]));
+    ck_assert(rocm_find_ocml(NULL, &ocml, &error) && ocml.count == 1 &&
+              ends_with(ocml.files[0], PLACES[_i][0]));
     unsetenv("ROCM_PATH");
+}
+
+// What a copy of the program says of hip-math, with future() beside it as rocm-6.
+static const json_t *facts_of_copy(const char *rocm_path) {
+    Path assignment;
+    PRINT_TO(assignment, "ROCM_PATH=%s", rocm_path);
+    const Outcome *outcome = run_words(
+        "env", (const char *const[]){assignment, scratch_file("copy/ulpscope"), "eval", "fabsf",
+                                     "1", "--provider", "hip-math:cpu", "--json", "-", NULL});
+    CHECK_STATUS(outcome, 0);
+    return json_array_get(
+        json_object_get(json_object_get(outcome->json, "environment"), "providers"), 0);
+}
+
+TEST(the_newest_that_clang_can_read_is_taken) {
+    Error error;
+    debian_ocml();
+    CHECK_OK(make_folders(scratch_file("copy"), &error));
+    CHECK_STATUS(run_words("cp", (const char *const[]){built_file("../ulpscope"),
+                                                       scratch_file("copy"), NULL}),
+                 0);
+    CHECK_STATUS(run_words("cp", (const char *const[]){"-r", strchr(future(), '@') + 1,
+                                                       scratch_file("copy/rocm-6"), NULL}),
+                 0);
+    ck_assert_str_eq(json_text(facts_of_copy(""), "version"), "9.8.7");
+    ck_assert_str_eq(json_text(facts_of_copy(DEBIAN_OCML), "version"), "5.2.3");
+    CHECK_CONTAINS(json_text(facts_of_copy("/nowhere"), "note"), "/nowhere has no ocml.bc");
+
+    write_scratch("copy/rocm-6/.info/version", "4.10.0\n");
+    ck_assert_str_ne(json_text(facts_of_copy(""), "version"), "4.10.0");
+
+    write_scratch("copy/rocm-6/.info/version", "10.0.0\n");
+    write_scratch("copy/rocm-6/amdgcn/bitcode/ocml.bc", "BC\xc0\xde of a later LLVM");
+    const json_t *facts = facts_of_copy("");
+    ck_assert_str_ne(json_text(facts, "version"), "10.0.0");
+    CHECK_CONTAINS(json_text(facts, "note"),
+                   "rocm-6/amdgcn/bitcode/ocml.bc, which is damaged or newer");
 }
 
 LOOP_TEST(a_bad_place_is_named, 3) {
@@ -207,8 +246,9 @@ TEST(it_has_the_functions_of_hip_math_on_amd) {
                        &(ProviderOptions){0}, 0, &error))
         skip_if_missing(NEED_PACKAGE, &error);
     for (const Function *at = all_functions(); at < all_functions() + FUNCTION_COUNT; at++)
-        CHECK(amd.kind->has(&amd, at, ROUND_NEAREST, &error) ==
-                  (json_object_get(ours, at->name) != NULL),
+        CHECK(at->format == FORMAT_BF16 || // which is in the header of ROCm 7, and not in OCML
+                  amd.kind->has(&amd, at, ROUND_NEAREST, &error) ==
+                      (json_object_get(ours, at->name) != NULL),
               "only one has %s", at->name);
     provider_close(&amd);
 }
