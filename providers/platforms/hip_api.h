@@ -49,5 +49,8 @@ enum {
 // libamdhip64, loaded once.
 void *hip_library(Error *error);
 
+// After that: why it is not the one of $ROCM_PATH; or "".
+const char *hip_library_note(void);
+
 // As "5.2.21153"; needs no GPU.
 bool hip_version(char *version, size_t size, Error *error);

@@ -5,6 +5,7 @@
 #include "providers/platforms/gpu.h"
 #include "providers/platforms/hip_api.h"
 #include "providers/platforms/loader.h"
+#include "providers/platforms/toolkit.h"
 
 #define POINTER(Result, name, ...) Result (*name)(__VA_ARGS__);
 #define NAME(Result, name, ...) #name,
@@ -14,19 +15,26 @@ static struct {
 } hip;
 static void *library;
 static Error load_error;
+static Path load_note;
 
 static void load_hip(void) {
-    Path in_rocm;
-    PRINT_TO(in_rocm, "%s/lib/libamdhip64.so",
-             setting("ROCM_PATH") != NULL ? setting("ROCM_PATH") : "/opt/rocm");
-    const char *const files[] = {
-        in_rocm, "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so",
-        NULL};
-    static const char *const NAMES[] = {HIP_ENTRIES(NAME)};
-    library = load_runtime("ULPSCOPE_HIP_RUNTIME", files, &load_error);
-    if (library != NULL && !bind_entries(library, NAMES, COUNT_OF(NAMES), &hip, &load_error))
+    static const ToolkitLibrary RUNTIME = {"libamdhip64.so", "ULPSCOPE_HIP_RUNTIME", "ROCM_PATH",
+                                           "/opt/rocm", .usual_root_first = true};
+    // From ROCm 6 the headers give hipGetDeviceProperties this name, and the old one is left for
+    // old programs.
+    static const char RENAMED[] = "hipGetDevicePropertiesR0600";
+    const char *names[] = {HIP_ENTRIES(NAME)};
+    library = toolkit_load(&RUNTIME, load_note, &load_error);
+    if (library == NULL)
+        return;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (same_text(names[i], "hipGetDeviceProperties") && own_symbol(library, RENAMED) != NULL)
+            names[i] = RENAMED;
+    if (!bind_entries(library, names, COUNT_OF(names), &hip, &load_error))
         library = NULL;
 }
+
+const char *hip_library_note(void) { return load_note; }
 
 void *hip_library(Error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -48,10 +56,7 @@ bool hip_version(char *version, size_t size, Error *error) {
         return true;
     }
     // Without a GPU that call fails, but the file is named libamdhip64.so.5.2.21153.
-    Path real = "";
-    const char *suffix =
-        realpath(library_path(library), real) ? strstr(base_name(real), ".so.") : NULL;
-    print_to(version, size, "%s", suffix != NULL ? suffix + 4 : "unknown");
+    version_in_name(library, version, size);
     return true;
 }
 
@@ -79,9 +84,9 @@ static bool open_device(int ordinal, GpuDevice *device, Error *error) {
     unsigned status = hip.hipGetDeviceCount(&count);
     if (status == HIP_STATUS_NO_DEVICE || (status == 0 && count == 0))
         return fail(error, ERROR_UNAVAILABLE,
-                    "the HIP runtime (%s) finds no AMD GPU. If there is one, check that /dev/kfd "
-                    "exists and that you are in the group 'render'",
-                    version);
+                    "the HIP runtime (%s%s%s) finds no AMD GPU. If there is one, check that "
+                    "/dev/kfd exists and that you are in the group 'render'",
+                    version, *load_note != '\0' ? "; " : "", load_note);
     device->count = count;
     ordinal = device_among(ordinal, count);
     if (status == 0 && ordinal >= count)

@@ -1,146 +1,31 @@
 #include "providers/platforms/rtc.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "providers/cache.h"
 #include "providers/cache_key.h"
-#include "providers/platforms/hip_api.h"
-#include "providers/platforms/loader.h"
+#include "providers/platforms/rtc_library.h"
 #include "support/process.h"
 
-#define POINTER(name, ...) unsigned (*name)(__VA_ARGS__);
-#define NVRTC_NAME(name, ...) "nvrtc" #name,
-#define HIPRTC_NAME(name, ...) "hiprtc" #name,
-
-typedef struct {
-    struct {
-        RTC_ENTRIES(POINTER, void *, const char **)
-        unsigned (*GetCodeSize)(void *, size_t *);
-        unsigned (*GetCode)(void *, char *);
-    } call;
-    bool loaded;
-    RtcInfo info;
-    Text identity;
-    Error error;
-    const char *own_flag;  // for every compilation, if set
-    pthread_mutex_t *lock; // set if it cannot compile on two threads at once
-} Compiler;
-
-static Compiler nvrtc, hiprtc;
-
-// Version calls do not tell releases apart, so the cache's key has the compiler's files.
-static void add_identity(Compiler *compiler, const char *prefix) {
-    const char *file = compiler->info.file;
-    Path folder;
-    PRINT_TO(folder, "%.*s", (int)(base_name(file) - file), file);
-    key_add_files(&compiler->identity, folder, prefix);
-}
-
-static void bind_compiler(Compiler *compiler, void *library, const char *const *names,
-                          size_t count) {
-    compiler->loaded = library != NULL &&
-                       bind_entries(library, names, count, &compiler->call, &compiler->error) &&
-                       realpath(library_path(library), compiler->info.file) != NULL;
-    if (compiler->loaded)
-        key_add_file(&compiler->identity, compiler->info.file);
-}
-
-static void find_toolkit_headers(RtcInfo *info) {
-    static const char *const PLACES[] = {"../include", "../../include",
-                                         "../../cuda_runtime/include"};
-    for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
-        Path file;
-        PRINT_TO(file, "%.*s%s/cuda_fp16.hpp", (int)(base_name(info->file) - info->file),
-                 info->file, PLACES[i]);
-        if (is_file(file)) {
-            PRINT_TO(info->headers, "%.*s", (int)(base_name(file) - file - 1), file);
-            return;
-        }
-    }
-}
-
-static void load_nvrtc(void) {
-    static const char *const NAMES[] = {RTC_ENTRIES(NVRTC_NAME, , ) "nvrtcGetCUBINSize",
-                                        "nvrtcGetCUBIN"};
-    const char *home = setting("CUDA_HOME") != NULL ? setting("CUDA_HOME") : setting("CUDA_PATH");
-    Path in_home = "";
-    if (home != NULL)
-        PRINT_TO(in_home, "%s/lib64/libnvrtc.so", home);
-    const char *const files[] = {in_home,
-                                 "libnvrtc.so.13",
-                                 "libnvrtc.so.12",
-                                 "libnvrtc.so.11.2",
-                                 "/usr/local/cuda/lib64/libnvrtc.so",
-                                 "libnvrtc.so",
-                                 NULL};
-    bind_compiler(&nvrtc, load_runtime("ULPSCOPE_NVRTC", files, &nvrtc.error), NAMES,
-                  COUNT_OF(NAMES));
-    if (!nvrtc.loaded) {
-        error_set(&nvrtc.error, ERROR_UNAVAILABLE,
-                  "no NVRTC (%s). Install the CUDA toolkit, 11.2 or later, or set CUDA_HOME",
-                  nvrtc.error.message);
-        return;
-    }
-    int major = 0;
-    int minor = 0;
-    nvrtc.call.Version(&major, &minor);
-    PRINT_TO(nvrtc.info.version, "%d.%d", major, minor);
-    const char *suffix = strstr(base_name(nvrtc.info.file), ".so.");
-    if (suffix != NULL && starts_with(suffix + 4, nvrtc.info.version))
-        PRINT_TO(nvrtc.info.version, "%s", suffix + 4);
-    PRINT_TO(nvrtc.info.name, "NVRTC %s", nvrtc.info.version);
-    add_identity(&nvrtc, "libnvrtc-builtins.so");
-    find_toolkit_headers(&nvrtc.info);
-    // From 12.9 it has a cache in the driver, which in 13.0 gives the code of a compilation without
-    // --use_fast_math to one with it.
-    if (major * 100 + minor >= 1209) {
-        nvrtc.own_flag = "--no-cache";
-        text_print(&nvrtc.identity, "%s\n", nvrtc.own_flag);
-    }
-}
-
-// hipRTC is part of the runtime up to ROCm 5, and a library beside it from 6.
-static void load_hiprtc(void) {
-    static const char *const NAMES[] = {RTC_ENTRIES(HIPRTC_NAME, , ) "hiprtcGetCodeSize",
-                                        "hiprtcGetCode"};
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    if (!hip_version(hiprtc.info.version, sizeof hiprtc.info.version, &hiprtc.error))
-        return;
-    void *library = hip_library(&hiprtc.error);
-    if (dlsym(library, NAMES[0]) == NULL) {
-        const char *runtime = library_path(library);
-        Path beside;
-        PRINT_TO(beside, "%.*slibhiprtc.so", (int)(base_name(runtime) - runtime), runtime);
-        const char *const files[] = {beside, "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so",
-                                     NULL};
-        library = load_runtime("ULPSCOPE_HIPRTC", files, &hiprtc.error);
-    }
-    bind_compiler(&hiprtc, library, NAMES, COUNT_OF(NAMES));
-    if (!hiprtc.loaded) {
-        error_set(&hiprtc.error, ERROR_UNAVAILABLE, "no hipRTC (%s). Install ROCm's hiprtc package",
-                  hiprtc.error.message);
-        return;
-    }
-    PRINT_TO(hiprtc.info.name, "hipRTC %s", hiprtc.info.version);
-    hiprtc.lock = &lock;
-    add_identity(&hiprtc, "libamd_comgr.so"); // which holds the math library
-    add_identity(&hiprtc, "libhiprtc-builtins.so");
-    key_add_settings(&hiprtc.identity, "HIPRTC_");
-    key_add_settings(&hiprtc.identity, "AMD_COMGR_");
-}
-
 const RtcInfo *rtc_open(PlatformId platform, Error *error) {
-    static pthread_once_t nvrtc_once = PTHREAD_ONCE_INIT;
-    static pthread_once_t hiprtc_once = PTHREAD_ONCE_INIT;
-    bool cuda = platform == PLATFORM_CUDA;
-    pthread_once(cuda ? &nvrtc_once : &hiprtc_once, cuda ? load_nvrtc : load_hiprtc);
-    const Compiler *compiler = cuda ? &nvrtc : &hiprtc;
-    if (!compiler->loaded)
-        *error = compiler->error;
-    return compiler->loaded ? &compiler->info : NULL;
+    const RtcLibrary *compiler = rtc_library(platform, error);
+    return compiler != NULL ? &compiler->info : NULL;
+}
+
+// Asked beforehand, since hipRTC crashes on a target that it does not know.
+bool rtc_knows_target(PlatformId platform, const char *target, Error *error) {
+    const RtcLibrary *compiler = rtc_library(platform, error);
+    if (compiler == NULL)
+        return false;
+    const char *known = text_string(&compiler->targets);
+    return *known == '\0' || list_has(known, target) ||
+           fail(error, ERROR_UNAVAILABLE,
+                "%s cannot compile for this GPU, which is %s. It knows%s. Install a %s that "
+                "supports the GPU, and name it in %s",
+                compiler->info.name, target, known,
+                platform == PLATFORM_CUDA ? "CUDA toolkit" : "ROCm",
+                platform == PLATFORM_CUDA ? "CUDA_HOME" : "ROCM_PATH");
 }
 
 static bool fetch(void *program, unsigned (*get_size)(void *, size_t *),
@@ -154,13 +39,22 @@ static bool fetch(void *program, unsigned (*get_size)(void *, size_t *),
     return fetched && !out->failed;
 }
 
-static bool compile(const Compiler *compiler, const RtcJob *job, Text *code, Text *log,
+static bool names_standard(const char *const *flags) {
+    for (; *flags != NULL; flags++)
+        if (starts_with(*flags, "-std") || starts_with(*flags, "--std"))
+            return true;
+    return false;
+}
+
+static bool compile(const RtcLibrary *compiler, const RtcJob *job, Text *code, Text *log,
                     Error *error) {
     char architecture[96];
     Command flags = {0};
     PRINT_TO(architecture, "--gpu-architecture=%s", job->target);
     COMMAND_ADD(&flags, architecture, compiler->own_flag);
     command_add_all(&flags, job->flags);
+    if (!names_standard(job->flags))
+        COMMAND_ADD(&flags, compiler->standard);
     if (flags.count > MAX_COMMAND_WORDS)
         return fail(error, ERROR_USAGE, "over %d flags for %s", MAX_COMMAND_WORDS,
                     compiler->info.name);
@@ -180,9 +74,9 @@ static bool compile(const Compiler *compiler, const RtcJob *job, Text *code, Tex
 }
 
 bool rtc_compile_afresh(const RtcJob *job, Text *code, Text *log, Error *error) {
-    if (rtc_open(job->platform, error) == NULL)
+    if (!rtc_knows_target(job->platform, job->target, error))
         return false;
-    const Compiler *compiler = job->platform == PLATFORM_CUDA ? &nvrtc : &hiprtc;
+    const RtcLibrary *compiler = rtc_library(job->platform, error);
     if (compiler->lock != NULL)
         pthread_mutex_lock(compiler->lock);
     bool compiled = compile(compiler, job, code, log, error);
@@ -191,7 +85,7 @@ bool rtc_compile_afresh(const RtcJob *job, Text *code, Text *log, Error *error) 
     return compiled;
 }
 
-static bool write_key(const Compiler *compiler, const RtcJob *job, Text *key) {
+static bool write_key(const RtcLibrary *compiler, const RtcJob *job, Text *key) {
     text_print(key, "%s%s\n", text_string(&compiler->identity), job->target);
     print_words(job->flags, key);
     text_print(key, "\n%s", text_string(job->source));
@@ -200,9 +94,9 @@ static bool write_key(const Compiler *compiler, const RtcJob *job, Text *key) {
 
 bool rtc_compile(PlatformId platform, const char *target, const Text *source,
                  const char *const *flags, Text *code, Error *error) {
-    if (rtc_open(platform, error) == NULL)
+    const RtcLibrary *compiler = rtc_library(platform, error);
+    if (compiler == NULL)
         return false;
-    const Compiler *compiler = platform == PLATFORM_CUDA ? &nvrtc : &hiprtc;
     Command all_flags = {0};
     Path toolkit;
     command_add_all(&all_flags, flags);

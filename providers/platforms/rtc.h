@@ -20,9 +20,13 @@ typedef struct {
     char version[64];
     Path file;
     Path headers; // the folder of the CUDA toolkit's, which NVRTC does not find by itself; or empty
+    Path note;    // why it is not from the toolkit that the user named; or empty
 } RtcInfo;
 
 const RtcInfo *rtc_open(PlatformId platform, Error *error);
+
+// Fails with ERROR_UNAVAILABLE, and advice, if the compiler has no code for this GPU.
+bool rtc_knows_target(PlatformId platform, const char *target, Error *error);
 
 // Appends a module for `target` to `code`, from the cache if it is there. `flags` ends with NULL.
 // Headers are found by flags of the form -IFOLDER, and then in the toolkit.

@@ -1,0 +1,27 @@
+// NVRTC and hipRTC as loaded libraries, with what differs between their releases.
+#pragma once
+
+#include <pthread.h>
+
+#include "providers/platforms/rtc.h"
+
+#define RTC_POINTER(name, ...) unsigned (*name)(__VA_ARGS__);
+
+typedef struct {
+    struct {
+        RTC_ENTRIES(RTC_POINTER, void *, const char **)
+        unsigned (*GetCodeSize)(void *, size_t *);
+        unsigned (*GetCode)(void *, char *);
+    } call;
+    bool loaded;
+    Error error; // if it is not
+    RtcInfo info;
+    Text identity;         // the start of a cache's key
+    Text targets;          // each after a space; empty if it does not tell
+    const char *own_flag;  // for every compilation, if set
+    const char *standard;  // the flag for C++17, set if that is not its default
+    pthread_mutex_t *lock; // set if it cannot compile on two threads at once
+} RtcLibrary;
+
+// Loaded once.
+const RtcLibrary *rtc_library(PlatformId platform, Error *error);
