@@ -6,9 +6,13 @@
 #ifdef __HIPCC_RTC__
 #define INFINITY __builtin_huge_valf()
 #define NAN __builtin_nanf("")
-#else // constant expressions, which may start a table
+#elif __has_builtin(__builtin_bit_cast) // constant expressions, which may start a table
 #define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define NAN __builtin_bit_cast(float, 0x7fc00000)
+#else // In a function, the GPU would do these divisions. NVRTC's own 0 / 0 is a negative NaN.
+constexpr float ulpscope_infinity = 1.0f / 0.0f, ulpscope_nan = -(0.0f / 0.0f);
+#define INFINITY (+ulpscope_infinity)
+#define NAN (+ulpscope_nan)
 #endif
 #endif
 #define HUGE_VALF INFINITY

@@ -4,6 +4,7 @@
 
 #include "providers/platforms/rtc.h"
 #include "providers/vendor_math.h"
+#include "support/json.h"
 
 // What this release of the toolkit has.
 static struct {
@@ -24,21 +25,15 @@ static void read_headers(void) {
     text_free(&contents);
 }
 
-static bool describe_16_bit(const Function *function, VendorCall *call) {
-    const char *stem = function->operation->stem;
+// `tanh` is the callee for that operation, or NULL.
+static bool describe_16_bit(const Function *function, const char *tanh, VendorCall *call) {
     bool half = function->format == FORMAT_F16;
     call->type = half ? "__half" : "__nv_bfloat16";
-    PRINT_TO(call->prelude, "#include <cuda_%s16.h>\n", half ? "fp" : "bf");
-    if (list_has("ceil cos exp exp10 exp2 floor log log10 log2 rint rsqrt sin sqrt trunc", stem) ||
-        (function->id == OPERATION_tanh && headers.has_tanh))
-        PRINT_TO(call->callee, "h%s", stem);
-    else if (list_has("add sub mul div fma", stem))
-        PRINT_TO(call->callee, "__h%s", stem);
-    else if (list_has("fabs fmax fmin", stem))
-        PRINT_TO(call->callee, "__h%s", stem + 1);
-    else if (function->id == OPERATION_recip)
-        PRINT_TO(call->callee, "hrcp");
-    return headers.found && call->callee[0] != '\0';
+    bool named = function->id == OPERATION_tanh ? tanh != NULL && PRINT_TO(call->callee, "%s", tanh)
+                                                : name_16_bit_function(function, call);
+    return named && headers.found &&
+           describe_16_bit_call(function,
+                                half ? "#include <cuda_fp16.h>" : "#include <cuda_bf16.h>", call);
 }
 
 // Only the basic operations have forms such as __fadd_ru.
@@ -53,7 +48,8 @@ static bool describe_directed(const Function *function, Rounding rounding, Vendo
 
 static bool describe_call(const Function *function, Rounding rounding, VendorCall *call) {
     if (function->format == FORMAT_F16 || function->format == FORMAT_BF16)
-        return rounding == ROUND_NEAREST && describe_16_bit(function, call);
+        return rounding == ROUND_NEAREST &&
+               describe_16_bit(function, headers.has_tanh ? "htanh" : NULL, call);
     if (function->format != FORMAT_F32 && function->format != FORMAT_F64)
         return false;
     call->type = function->format == FORMAT_F32 ? "float" : "double";
@@ -72,7 +68,7 @@ static bool describe_intrinsic(const Function *function, Rounding rounding, Vend
     if (rounding != ROUND_NEAREST)
         return false;
     if (function->format == FORMAT_F16 || function->format == FORMAT_BF16)
-        return tanh && describe_16_bit(function, call) && PRINT_TO(call->callee, "htanh_approx");
+        return tanh && describe_16_bit(function, "htanh_approx", call);
     if (function->format != FORMAT_F32)
         return false;
     call->type = "float";
@@ -83,9 +79,14 @@ static bool describe_intrinsic(const Function *function, Rounding rounding, Vend
 static bool open_cuda_math(Provider *provider, Error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_headers);
-    if (!headers.found)
-        provider_note(provider, "note", "no 16-bit functions: cuda_fp16.h is not beside NVRTC");
-    return vendor_open(provider, error);
+    if (!vendor_open(provider, error))
+        return false;
+    Path note;
+    const char *before = json_text(provider->facts, "note");
+    if (!headers.found && PRINT_TO(note, "%s%sno 16-bit functions: cuda_fp16.h is not beside NVRTC",
+                                   before, *before != '\0' ? "; " : ""))
+        provider_note(provider, "note", note);
+    return true;
 }
 
 // NVRTC's defaults, spelled out for the record.

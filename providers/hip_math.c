@@ -1,6 +1,18 @@
-// hip-math: AMD's OCML, as the installed hipRTC compiles it. What HIP's headers do not declare,
-// binary16 above all, is called by its OCML name.
+// hip-math: AMD's OCML, as the installed hipRTC compiles it. A function is called as HIP's users
+// call it. What HIP's headers do not declare, most of binary16 above all, is called by its OCML
+// name.
+#include "providers/operators.h"
+#include "providers/platforms/hiprtc_header.h"
 #include "providers/vendor_math.h"
+
+static bool describe_16_bit(const Function *function, VendorCall *call) {
+    bool half = function->format == FORMAT_F16;
+    bool extremum = list_has("fmax fmin", function->operation->stem);
+    call->type = half ? "__half" : "__hip_bfloat16";
+    return name_16_bit_function(function, call) &&
+           (half ? !extremum || hiprtc_has(HIPRTC_HALF_EXTREMA) : hiprtc_has(HIPRTC_BFLOAT16)) &&
+           describe_16_bit_call(function, "", call);
+}
 
 // OCML's second results go through a pointer to private memory.
 static void describe_two_results(const Function *function, const char *symbol, VendorCall *call) {
@@ -44,9 +56,14 @@ static void describe_ocml(const Function *function, const char *family, VendorCa
 static bool describe_call(const Function *function, Rounding rounding, VendorCall *call) {
     const char *stem = function->operation->stem;
     bool half = function->format == FORMAT_F16;
-    if (rounding != ROUND_NEAREST ||
-        !(half || function->format == FORMAT_F32 || function->format == FORMAT_F64))
+    if (rounding != ROUND_NEAREST)
         return false;
+    if (function->format == FORMAT_BF16)
+        return describe_16_bit(function, call);
+    if (!half && function->format != FORMAT_F32 && function->format != FORMAT_F64)
+        return false;
+    if (half && operator_expression(function) == NULL && describe_16_bit(function, call))
+        return true;
     call->type = half ? "_Float16" : function->format == FORMAT_F32 ? "float" : "double";
     if (describe_operator(function, call))
         return true;
@@ -58,6 +75,21 @@ static bool describe_call(const Function *function, Rounding rounding, VendorCal
         return false;
     describe_ocml(function, "", call);
     return true;
+}
+
+// Under -ffast-math, clang defines this macro, and its header for HIP then calls the intrinsics of
+// four functions. hipRTC's copy of the header was preprocessed without it, so we do what hipcc
+// would.
+static bool describe_fast(const Function *function, Rounding rounding, VendorCall *call) {
+    const char *symbol = function->symbol;
+    if (rounding != ROUND_NEAREST || !list_has("cosf logf log2f sinf", symbol))
+        return describe_call(function, rounding, call);
+    call->type = "float";
+    PRINT_TO(call->callee, "FAST_%s", symbol);
+    return PRINT_TO(call->prelude,
+                    "#ifdef __CLANG_GPU_APPROX_TRANSCENDENTALS__\n#define %s __%s\n"
+                    "#else\n#define %s %s\n#endif\n",
+                    call->callee, symbol, call->callee, symbol);
 }
 
 static bool describe_intrinsic(const Function *function, Rounding rounding, VendorCall *call) {
@@ -87,7 +119,7 @@ static bool describe_native(const Function *function, Rounding rounding, VendorC
 const ProviderKind HIP_MATH_KINDS[] = {
     HIP_KIND("hip-math", "AMD's device math library (OCML), through hipRTC", false, describe_call,
              {"-O3"}),
-    HIP_KIND("hip-math-fast", "hip-math with -ffast-math", true, describe_call,
+    HIP_KIND("hip-math-fast", "hip-math with -ffast-math", true, describe_fast,
              {"-O3", "-ffast-math"}, {"__oclc_unsafe_math_opt", "__oclc_finite_only_opt"}),
     HIP_KIND("hip-math-ftz", "hip-math with binary32 subnormals flushed to zero", true,
              describe_call, {"-O3", "-fgpu-flush-denormals-to-zero"}, {"__oclc_daz_opt"}),

@@ -77,6 +77,8 @@ static void choose_flags(Provider *provider, GpuSource *source, const RtcInfo *c
     print_words(flags->words, &text);
     provider_note(provider, "compiler", compiler->name);
     provider_note(provider, "flags", text_string(&text));
+    if (*compiler->note != '\0')
+        provider_note(provider, "note", compiler->note);
     text_free(&text);
 
     PRINT_TO(source->our_folder, "-I%s", source->file.scratch);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "providers/platforms/hiprtc_header.h"
 #include "providers/platforms/kernel_source.h"
 #include "providers/platforms/rtc.h"
 
@@ -52,20 +53,50 @@ static const char *const EMPTY_HEADERS[] = {
     "hip/math_functions.h",
 };
 
-// `toolkit` is the real header on NVIDIA. hipRTC has __half built in, and no narrower type.
 static const struct {
-    const char *name, *toolkit, *text;
-} HEADERS[] = {
-    {"stdint.h", NULL, STDINT},
-    {"cstdint", NULL, "#include <stdint.h>\n"},
-    {"inttypes.h", NULL, "#include <stdint.h>\n"},
-    {"cstring", NULL, "namespace std { using ::memcpy; using ::memset; }\n"},
-    {"cuda_fp16.h", "cuda_fp16.h", ""},
-    {"hip/hip_fp16.h", "cuda_fp16.h", ""},
-    {"cuda_bf16.h", "cuda_bf16.h", NULL},
-    {"hip/hip_bf16.h", "cuda_bf16.h", NULL},
-    {"cuda_fp8.h", "cuda_fp8.h", NULL},
+    const char *name, *text;
+} STANDARD_HEADERS[] = {
+    {"stdint.h", STDINT},
+    {"cstdint", "#include <stdint.h>\n"},
+    {"inttypes.h", "#include <stdint.h>\n"},
+    {"cstring", "namespace std { using ::memcpy; using ::memset; }\n"},
 };
+
+// The headers of the narrow types. On NVIDIA they are in the toolkit. hipRTC has the types built
+// in, if its release has them at all. Either vendor's header serves on the other's GPU.
+typedef struct {
+    const char *name;
+    const char *toolkit, *after_toolkit; // on NVIDIA: the real header, or NULL; and more text
+    HiprtcFeature built_in;              // on AMD: what hipRTC must have; and more text
+    const char *after_built_in;
+} TypeHeader;
+
+static const TypeHeader TYPE_HEADERS[] = {
+    {"cuda_fp16.h", "cuda_fp16.h", "", HIPRTC_HALF, ""},
+    {"hip/hip_fp16.h", "cuda_fp16.h", "", HIPRTC_HALF, ""},
+    {"cuda_bf16.h", "cuda_bf16.h", "", HIPRTC_BFLOAT16, "typedef __hip_bfloat16 __nv_bfloat16;\n"},
+    {"hip/hip_bf16.h", "cuda_bf16.h", "typedef __nv_bfloat16 __hip_bfloat16;\n", HIPRTC_BFLOAT16,
+     ""},
+    {"hip/hip_bfloat16.h", NULL, "", HIPRTC_OLD_BFLOAT16, ""},
+    {"cuda_fp8.h", "cuda_fp8.h", "", HIPRTC_FEATURE_COUNT, ""},
+    {"hip/hip_fp8.h", NULL, "", HIPRTC_FP8, ""},
+};
+
+static void write_type_header(const TypeHeader *header, PlatformId platform,
+                              const RtcInfo *compiler, Text *body) {
+    bool cuda = platform == PLATFORM_CUDA;
+    if (cuda && header->toolkit != NULL && *compiler->headers == '\0')
+        text_print(body, "#error %s is not beside %s: install the CUDA toolkit\n", header->toolkit,
+                   compiler->name);
+    else if (cuda && header->toolkit != NULL)
+        text_print(body, "#include \"%s/%s\"\n%s", compiler->headers, header->toolkit,
+                   header->after_toolkit);
+    else if (!cuda && hiprtc_has(header->built_in))
+        text_print(body, "%s", header->after_built_in);
+    else
+        text_print(body, "#error %s has no %s: pass the bits in an integer\n", compiler->name,
+                   header->name);
+}
 
 static bool write_header(const char *folder, const char *name, const char *body, Error *error) {
     Path path;
@@ -84,19 +115,12 @@ bool source_headers_write(const char *folder, PlatformId platform, Error *error)
     bool written = compiler != NULL && make_folders(hip, error);
     for (size_t i = 0; written && i < COUNT_OF(EMPTY_HEADERS); i++)
         written = write_header(folder, EMPTY_HEADERS[i], "", error);
-    for (size_t i = 0; written && i < COUNT_OF(HEADERS); i++) {
+    for (size_t i = 0; written && i < COUNT_OF(STANDARD_HEADERS); i++)
+        written = write_header(folder, STANDARD_HEADERS[i].name, STANDARD_HEADERS[i].text, error);
+    for (size_t i = 0; written && i < COUNT_OF(TYPE_HEADERS); i++) {
         Text body = {0};
-        if (platform == PLATFORM_CUDA && HEADERS[i].toolkit != NULL) {
-            text_print(&body, "#include \"%s/%s\"\n", compiler->headers, HEADERS[i].toolkit);
-            if (same_text(HEADERS[i].name, "hip/hip_bf16.h"))
-                text_print(&body, "typedef __nv_bfloat16 __hip_bfloat16;\n");
-        } else if (HEADERS[i].text != NULL) {
-            text_print(&body, "%s", HEADERS[i].text);
-        } else {
-            text_print(&body, "#error hipRTC has no %s: pass the bits in an integer\n",
-                       HEADERS[i].name);
-        }
-        written = write_header(folder, HEADERS[i].name, text_string(&body), error);
+        write_type_header(&TYPE_HEADERS[i], platform, compiler, &body);
+        written = write_header(folder, TYPE_HEADERS[i].name, text_string(&body), error);
         text_free(&body);
     }
     return written;
@@ -120,9 +144,9 @@ static bool includes(const char *code, const char *header) {
 void source_headers_prelude(const char *code, Text *prelude) {
     write_device_source(prelude, "device_code/standard_names.h");
     // The vendor's headers call the vendor's functions, so they come before any is renamed.
-    for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
-        if (HEADERS[i].toolkit != NULL && includes(code, HEADERS[i].name))
-            text_print(prelude, "#include <%s>\n", HEADERS[i].name);
+    for (size_t i = 0; i < COUNT_OF(TYPE_HEADERS); i++)
+        if (includes(code, TYPE_HEADERS[i].name))
+            text_print(prelude, "#include <%s>\n", TYPE_HEADERS[i].name);
     if (!includes(code, "cmath"))
         return;
     text_print(prelude, "namespace std {\nusing ::abs; using ::fpclassify; using ::isfinite; "
@@ -135,24 +159,41 @@ void source_headers_prelude(const char *code, Text *prelude) {
     text_print(prelude, "}\n");
 }
 
-const char *const *source_value_types(PlatformId platform, FormatId format, const char *code) {
-    static const char *const F32[] = {"float", NULL};
-    static const char *const F64[] = {"double", NULL};
-    static const char *const AMD_F16[] = {"_Float16", "__half", NULL};
+static const char *const *nvidia_types(FormatId format, const char *code) {
     static const char *const F16[] = {"__half", NULL};
     static const char *const BF16[] = {"__nv_bfloat16", "unsigned short", NULL};
     static const char *const E4M3[] = {"__nv_fp8_e4m3", "unsigned char", NULL};
     static const char *const E5M2[] = {"__nv_fp8_e5m2", "unsigned char", NULL};
-    bool has_fp8 = platform == PLATFORM_CUDA && includes(code, "cuda_fp8.h");
-    bool has_bf16 = has_fp8 || (platform == PLATFORM_CUDA &&
-                                (includes(code, "cuda_bf16.h") || includes(code, "hip_bf16.h")));
+    bool has_fp8 = includes(code, "cuda_fp8.h");
+    bool has_bf16 = has_fp8 || includes(code, "cuda_bf16.h") || includes(code, "hip_bf16.h");
     switch (format) {
-    case FORMAT_F32: return F32;
-    case FORMAT_F64: return F64;
-    case FORMAT_F16: return platform == PLATFORM_CUDA ? F16 : AMD_F16;
+    case FORMAT_F16: return F16;
     case FORMAT_BF16: return BF16 + !has_bf16;
     case FORMAT_E4M3: return E4M3 + !has_fp8;
     case FORMAT_E5M2: return E5M2 + !has_fp8;
     default: return E4M3 + 1;
     }
+}
+
+static const char *const *amd_types(FormatId format) {
+    static const char *const F16[] = {"_Float16", "__half", NULL};
+    // A hipRTC that has one of these has the later ones too.
+    static const char *const BF16[] = {"__hip_bfloat16", "hip_bfloat16", "unsigned short", NULL};
+    static const char *const E4M3[] = {"__hip_fp8_e4m3", "unsigned char", NULL};
+    static const char *const E5M2[] = {"__hip_fp8_e5m2", "unsigned char", NULL};
+    switch (format) {
+    case FORMAT_F16: return F16;
+    case FORMAT_BF16: return BF16 + !hiprtc_has(HIPRTC_BFLOAT16) + !hiprtc_has(HIPRTC_OLD_BFLOAT16);
+    case FORMAT_E4M3: return E4M3 + !hiprtc_has(HIPRTC_FP8);
+    case FORMAT_E5M2: return E5M2 + !hiprtc_has(HIPRTC_FP8);
+    default: return E4M3 + 1;
+    }
+}
+
+const char *const *source_value_types(PlatformId platform, FormatId format, const char *code) {
+    static const char *const F32[] = {"float", NULL};
+    static const char *const F64[] = {"double", NULL};
+    if (format == FORMAT_F32 || format == FORMAT_F64)
+        return format == FORMAT_F32 ? F32 : F64;
+    return platform == PLATFORM_CUDA ? nvidia_types(format, code) : amd_types(format);
 }

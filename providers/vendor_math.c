@@ -1,9 +1,14 @@
 #include "providers/vendor_math.h"
 
+#include <string.h>
+
 #include "providers/operators.h"
 #include "providers/platforms/kernel_source.h"
 #include "providers/platforms/rtc.h"
+#include "support/json.h"
 #include "support/process.h"
+
+#define ABSENT_MARK "ulpscope: not declared"
 
 bool vendor_open(Provider *provider, Error *error) {
     const Vendor *vendor = provider->kind->data;
@@ -16,6 +21,8 @@ bool vendor_open(Provider *provider, Error *error) {
     provider_note(provider, "compiler", compiler->name);
     provider_note(provider, "flags", text_string(&flags));
     provider_note(provider, "file", compiler->file);
+    if (*compiler->note != '\0')
+        provider_note(provider, "note", compiler->note);
     text_free(&flags);
     print_words(vendor->switches, &flags);
     if (flags.size > 0)
@@ -29,6 +36,13 @@ bool vendor_has(Provider *provider, const Function *function, Rounding rounding,
     VendorCall call = {0};
     return vendor->describe_call(function, rounding, &call) ||
            provider_lacks(provider, function, rounding, error);
+}
+
+// Only if the first error is the test of describe_16_bit_call(). Any other may have made it fail.
+static bool shows_absence(const char *log) {
+    const char *first = strstr(log, ": error");
+    const char *mark = first != NULL ? strstr(first, ABSENT_MARK) : NULL;
+    return mark != NULL && mark < strchrnul(first, '\n');
 }
 
 bool vendor_compile(Provider *provider, const Function *const *functions, int count,
@@ -47,6 +61,9 @@ bool vendor_compile(Provider *provider, const Function *const *functions, int co
     }
     bool compiled = rtc_compile(provider->platform, target, &source, vendor->flags, code, error);
     text_free(&source);
+    if (!compiled && count == 1 && shows_absence(error->message))
+        return fail(error, ERROR_ABSENT, "%s %s has no %s for %s", provider->name,
+                    json_text(provider->facts, "version"), functions[0]->symbol, target);
     return compiled;
 }
 
@@ -55,6 +72,30 @@ bool describe_operator(const Function *function, VendorCall *call) {
     return expression != NULL && PRINT_TO(call->callee, "OPERATOR_%s", function->symbol) &&
            PRINT_TO(call->prelude, "#define %s(a%s) (%s)\n", call->callee,
                     function->signature.arity > 1 ? ", b" : "", expression);
+}
+
+bool name_16_bit_function(const Function *function, VendorCall *call) {
+    const char *stem = function->operation->stem;
+    if (list_has("ceil cos exp exp10 exp2 floor log log10 log2 rint rsqrt sin sqrt trunc", stem))
+        return PRINT_TO(call->callee, "h%s", stem);
+    if (list_has("add sub mul div fma", stem))
+        return PRINT_TO(call->callee, "__h%s", stem);
+    if (list_has("fabs fmax fmin", stem))
+        return PRINT_TO(call->callee, "__h%s", stem + 1);
+    return function->id == OPERATION_recip && PRINT_TO(call->callee, "hrcp");
+}
+
+// Where the call is not valid, the second overload answers. The size also tells a function of
+// another type, such as __hadd(int, int), that the argument would be converted for.
+bool describe_16_bit_call(const Function *function, const char *header, VendorCall *call) {
+    const char *symbol = function->symbol;
+    return PRINT_TO(
+        call->prelude,
+        "%s\ntemplate <class T> __device__ auto try_%s(T x, int) -> decltype(%s(%.*s));\n"
+        "template <class T> __device__ char try_%s(T, long);\n"
+        "static_assert(sizeof try_%s(%s(), 0) == 2, \"" ABSENT_MARK "\");\n",
+        header, symbol, call->callee, 3 * function->signature.arity - 2, "x, x, x", symbol, symbol,
+        call->type);
 }
 
 bool describe_common_intrinsic(const Function *function, VendorCall *call) {

@@ -35,6 +35,15 @@ bool vendor_compile(Provider *provider, const Function *const *functions, int co
 // The compiler's own +, -, * or /, on call->type.
 bool describe_operator(const Function *function, VendorCall *call);
 
+// Sets the callee to the name that both vendors' headers have for binary16 and bfloat16: hsin,
+// __hadd, ...
+bool name_16_bit_function(const Function *function, VendorCall *call);
+
+// For a callee and a 16-bit type that are set. What the headers declare depends on their release
+// and on the GPU, so compiling fails with ERROR_ABSENT if they lack it. `header` is an #include, or
+// "".
+bool describe_16_bit_call(const Function *function, const char *header, VendorCall *call);
+
 // The binary32 intrinsics that both vendors have under one name: __sinf, __fdividef, ...
 bool describe_common_intrinsic(const Function *function, VendorCall *call);
 
