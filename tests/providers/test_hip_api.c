@@ -1,14 +1,22 @@
 // Our declarations of HIP, against the real headers and the real runtime.
+#include "providers/platforms/rtc.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 
 #ifdef HAVE_HIP_HEADERS
-#include <hip/hip_runtime_api.h>
-#include <hip/hiprtc.h>
+// With an AMD GPU it must pass; without one, say why it cannot run.
+TEST(the_real_runtime_runs_or_says_that_there_is_no_gpu) {
+    const Outcome *outcome = ULPSCOPE("run", "logf", "--quick", "--provider", "hip-math:amdgpu");
+    bool has_driver = is_folder("/sys/class/kfd");
+    CHECK_STATUS(outcome, has_driver ? 0 : 3);
+    CHECK_CONTAINS(outcome->out, has_driver ? "pass" : "finds no AMD GPU");
+}
 
-#include "providers/platforms/gpu.h"
+// After the test above, which needs const, and before our declarations, which it renames as HIP's.
+#include "tests/fixtures/hip_headers.h"
+// clang-format off
 #include "providers/platforms/hip_api.h"
-#include "providers/platforms/rtc.h"
+// clang-format on
 
 #define SAME_TYPE(Result, name, ...)                                           \
     CHECK(__builtin_types_compatible_p(__typeof__(name), Result(__VA_ARGS__)), \
@@ -29,14 +37,6 @@ TEST(constants_have_the_headers_values) {
     ck_assert_uint_lt(sizeof(hipDeviceProp_t), HIP_PROPERTIES_ROOM);
     ck_assert_uint_eq(offsetof(hipDeviceProp_t, name) + sizeof((hipDeviceProp_t *)NULL)->name,
                       HIP_NAME_SIZE);
-}
-
-// With an AMD GPU it must pass; without one, say why it cannot run.
-TEST(the_real_runtime_runs_or_says_that_there_is_no_gpu) {
-    const Outcome *outcome = ULPSCOPE("run", "logf", "--quick", "--provider", "hip-math:amdgpu");
-    bool has_driver = is_folder("/sys/class/kfd");
-    CHECK_STATUS(outcome, has_driver ? 0 : 3);
-    CHECK_CONTAINS(outcome->out, has_driver ? "pass" : "finds no AMD GPU");
 }
 #else
 TEST(needs_hip) {
