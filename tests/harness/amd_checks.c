@@ -3,12 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/arrays/device_kernels.h"
 #include "device_code/gpu_launch.h"
 #include "providers/llvm_bundle.h"
 #include "providers/platforms/kernel_source.h"
 #include "providers/platforms/rtc.h"
 #include "support/json.h"
+#include "support/process.h"
 #include "tests/harness/code_object.h"
+#include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"
 
 static void check_module(Provider *provider, const Function *const *functions, int count,
@@ -93,22 +96,64 @@ static void need_hiprtc(void) {
 
 // Most of a checker's seconds go to the code round the screen, which depends on the shape and the
 // format. So the sample goes by shapes, with the formats in turn.
-void check_amd_checkers(const char *target, int half) {
+void check_amd_checkers(const char *target, int quarter, bool every_screen) {
     static const FormatId FORMATS[] = {FORMAT_F32, FORMAT_F64, FORMAT_F32, FORMAT_F16};
     need_hiprtc();
-    u32 shapes_left = 0x55555555U << half;
-    size_t turn = (size_t)half;
+    u32 shapes_left = 0x11111111U << quarter;
+    size_t turn = (size_t)quarter;
     for (int id = 0; id < OPERATION_COUNT; id++) {
         const Function *function =
             function_in_format((OperationId)id, FORMATS[turn % COUNT_OF(FORMATS)]);
         u32 shape = 1U << function->operation->shape;
-        if (!function->operation->has_screen || ((shapes_left & shape) == 0 && !thorough()))
+        if (!function->operation->has_screen || ((shapes_left & shape) == 0 && !every_screen))
             continue;
         check_checker(function, target);
         shapes_left &= ~shape;
         turn++;
     }
-    ck_assert_uint_ge(turn - half, COUNT_OF(FORMATS));
+    ck_assert_uint_ge(turn - quarter, 2);
+}
+
+static const ArrayModuleKey KEYS[] = {
+    {ULPSCOPE_NEAR, ULPSCOPE_F64, ULPSCOPE_E4M3FNUZ}, {FILL_KIND, ULPSCOPE_C64, ULPSCOPE_C64},
+    {ULPSCOPE_ALLCLOSE, ULPSCOPE_F32, ULPSCOPE_F32},  {ULPSCOPE_STEPS, ULPSCOPE_I64, ULPSCOPE_U64},
+    {ULPSCOPE_RELATIVE, ULPSCOPE_C128, ULPSCOPE_C64}, {ULPSCOPE_EXACT, ULPSCOPE_F16, ULPSCOPE_I8},
+    {ULPSCOPE_WHOLE, ULPSCOPE_BF16, ULPSCOPE_BF16},   {FILL_KIND, ULPSCOPE_I64, ULPSCOPE_I64},
+};
+
+void check_amd_arrays(const char *target, size_t first, size_t count) {
+    Error error;
+    need_hiprtc();
+    ck_assert_uint_le(first + count, COUNT_OF(KEYS));
+    for (size_t i = first; i < first + count; i++) {
+        bool fills = KEYS[i].kind == FILL_KIND;
+        Text code = {0};
+        char arguments[32];
+        CHECK_OK(compile_array_module(PLATFORM_AMDGPU, target, KEYS[i], &code, &error));
+        CodeObject object = read_code_object(&code, target);
+        PRINT_TO(arguments, "%zu@0 ", fills ? sizeof(FillArguments) : sizeof(CompareArguments));
+        check_kernel_arguments(&object, fills ? "fill" : "compare", arguments);
+        if (!fills)
+            check_kernel_arguments(&object, "conclude", arguments);
+        text_free(&object.notes);
+        text_free(&code);
+    }
+}
+
+void disassemble_amd(const char *provider, const char *function, const char *target,
+                     Text *assembly) {
+    Path reader;
+    if (!find_program("llvm-objdump-22", reader) && !find_program("llvm-objdump", reader))
+        skip_test(NEED_PACKAGE, "there is no llvm-objdump (Debian: llvm-22)");
+    const Kernel *kernel = NULL;
+    Error error;
+    Command command = {0};
+    COMMAND_ADD(&command, reader, "--disassemble", scratch_file("module"));
+    use_target(PLATFORM_AMDGPU, target);
+    CHECK_OK(compiled_kernel(PLATFORM_AMDGPU, &(ProviderOptions){.name = provider}, function,
+                             &kernel, &error) &&
+             write_file(scratch_file("module"), kernel->code.bytes, kernel->code.size, &error) &&
+             command_run(&command, assembly, &error));
 }
 
 static const char SCREEN_KERNELS[] =

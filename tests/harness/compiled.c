@@ -2,7 +2,14 @@
 
 #include <string.h>
 
+#include "providers/platforms/kernel_source.h"
 #include "tests/harness/harness.h"
+
+static const char *targets[PLATFORM_COUNT] = {[PLATFORM_CUDA] = "sm_90",
+                                              [PLATFORM_AMDGPU] = "gfx90a"};
+
+const char *test_target(PlatformId platform) { return targets[platform]; }
+void use_target(PlatformId platform, const char *target) { targets[platform] = target; }
 
 bool compiled_kernel(PlatformId platform, const ProviderOptions *options, const char *function,
                      const Kernel **kernel, Error *error) {
@@ -19,7 +26,7 @@ bool compiled_kernel(PlatformId platform, const ProviderOptions *options, const 
         return false;
     }
     bool compiled = provider_kernel(&provider, function_named(function), ROUND_NEAREST,
-                                    platform == PLATFORM_CUDA ? "sm_90" : "gfx90a", &last, error);
+                                    test_target(platform), &last, error);
     provider_close(&provider);
     return compiled;
 }
@@ -31,4 +38,15 @@ bool holds_float(const Text *code, float value) {
     PRINT_TO(text, "0f%08X", bits);
     return memmem(code->bytes, code->size, &bits, sizeof bits) != NULL ||
            strstr(text_string(code), text) != NULL;
+}
+
+void check_unknown_target(PlatformId platform, const char *unknown, const char *known) {
+    Job job = {.function = function_named("logf"), .kernel_count = 1};
+    Text code = {0};
+    Error error;
+    ck_assert(!compile_checker(platform, unknown, &job, &code, &error));
+    ck_assert_int_eq(error.kind, ERROR_UNAVAILABLE);
+    CHECK_CONTAINS(error.message, unknown);
+    CHECK_CONTAINS(error.message, known);
+    CHECK_CONTAINS(error.message, "Install a");
 }

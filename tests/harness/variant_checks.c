@@ -66,7 +66,7 @@ void check_variant_compiles(PlatformId platform, const char *variant, int least_
     ck_assert_int_ge(count, least_count);
     Text code = {0};
     CHECK_OK(provider.kind->compile(&provider, functions, count, ROUND_NEAREST,
-                                    platform == PLATFORM_CUDA ? "sm_90" : "gfx90a", &code, &error));
+                                    test_target(platform), &code, &error));
     text_free(&code);
     provider_close(&provider);
 }

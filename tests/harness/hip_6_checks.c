@@ -1,0 +1,39 @@
+#include "tests/harness/hip_6_checks.h"
+
+#include <string.h>
+
+#include "providers/platforms/rtc.h"
+#include "tests/harness/amd_checks.h"
+#include "tests/harness/compiled.h"
+#include "tests/harness/harness.h"
+#include "tests/harness/source_checks.h"
+#include "tests/harness/variant_checks.h"
+
+// The instruction that hipcc's sinf has under -ffast-math alone.
+static void check_fast_math(const char *target) {
+    Text plain = {0};
+    Text fast = {0};
+    disassemble_amd("hip-math", "sinf", target, &plain);
+    disassemble_amd("hip-math-fast", "sinf", target, &fast);
+    CHECK_CONTAINS(text_string(&fast), "v_sin_f32");
+    ck_assert_ptr_null(strstr(text_string(&plain), "v_sin_f32"));
+    text_free(&plain);
+    text_free(&fast);
+    if (thorough())
+        check_variant_compiles(PLATFORM_AMDGPU, "hip-math-fast", 226);
+}
+
+void check_hip_6(const char *target, int quarter, int part) {
+    Error error;
+    const RtcInfo *compiler = rtc_open(PLATFORM_AMDGPU, &error);
+    CHECK_OK(compiler != NULL);
+    CHECK(starts_with(compiler->version, "6.3."), "this is %s", compiler->name);
+    use_target(PLATFORM_AMDGPU, target);
+    switch (part) {
+    case 0: check_amd_checkers(target, quarter, false); break;
+    case 1: check_amd_provider("hip-math", target); break;
+    case 2: check_fast_math(target); break;
+    case 3: check_amd_arrays(target, (size_t)quarter * 2, 2); break;
+    default: check_usual_headers(PLATFORM_AMDGPU);
+    }
+}
