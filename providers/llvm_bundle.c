@@ -1,14 +1,13 @@
 #include "providers/llvm_bundle.h"
 
-#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "providers/bundle_build.h"
 #include "providers/bundle_place.h"
 #include "providers/clang.h"
 #include "providers/llvm_source.h"
 #include "support/json.h"
-#include "support/threads.h"
 
 enum { MODULE_LIMIT = 64 << 20 };
 
@@ -25,10 +24,8 @@ static void manifest_path(const char *folder, Path path) {
     print_to(path, sizeof(Path), "%s/manifest.json", folder);
 }
 
-static void module_path(const char *folder, const Function *function, const char *target,
-                        Path path) {
-    print_to(path, sizeof(Path), "%s/%s/%s.%s", folder, target, function->name,
-             same_text(target, NVPTX_TARGET) ? "ptx" : "hsaco");
+static const char *extension_for(const char *target) {
+    return same_text(target, NVPTX_TARGET) ? "ptx" : "hsaco";
 }
 
 json_t *llvm_bundle_manifest(const char *folder, Error *error) {
@@ -43,52 +40,44 @@ json_t *llvm_bundle_manifest(const char *folder, Error *error) {
     return manifest;
 }
 
-bool llvm_bundle_read(const char *folder, const Function *function, const char *target, Text *code,
-                      Error *error) {
+bool llvm_bundle_read(const char *folder, const json_t *manifest, const Function *function,
+                      const char *target, Text *code, Error *error) {
+    // The folder may still hold this target's modules from another version.
+    if (!json_has_text(json_object_get(manifest, "targets"), target))
+        return fail(error, ERROR_UNAVAILABLE, "llvm-libm is not built for %s. Run %s --target %s",
+                    target, llvm_bundle_command(), target);
     Path path;
-    module_path(folder, function, target, path);
-    return read_file(path, MODULE_LIMIT, code, error) ||
-           fail(error, ERROR_UNAVAILABLE, "%s. Run %s --target %s", error->message,
-                llvm_bundle_command(), target);
+    PRINT_TO(path, "%s/%s/%s.%s", folder, target, function->name, extension_for(target));
+    return bundle_check_function(manifest, target, function, error) &&
+           (read_file(path, MODULE_LIMIT, code, error) ||
+            fail(error, ERROR_UNAVAILABLE, "%s. Run %s --target %s", error->message,
+                 llvm_bundle_command(), target));
 }
 
 typedef struct {
     LlvmSource *source;
-    const char *folder, *target;
-    atomic_int next;
-    atomic_bool failed;
-    Error *error;
-} Build;
+    const char *target;
+} SourceTarget;
 
-static void build_some(void *context, int thread) {
-    (void)thread;
-    Build *build = context;
-    for (int i; !build->failed && (i = build->next++) < FUNCTION_COUNT;) {
-        const Function *function = &all_functions()[i];
-        if (!llvm_source_has(build->source, function))
-            continue;
-        Path path;
-        Text code = {0};
-        Error error;
-        module_path(build->folder, function, build->target, path);
-        if (!(llvm_source_compile(build->source, function, build->target, &code, &error) &&
-              write_file(path, code.bytes, code.size, &error)) &&
-            !atomic_exchange(&build->failed, true))
-            error_set(build->error, error.kind, "%s for %s: %s", function->name, build->target,
-                      error.message);
-        text_free(&code);
-    }
+static bool compile(void *context, const Function *function, Text *code, Error *error) {
+    const SourceTarget *from = context;
+    return llvm_source_compile(from->source, function, from->target, code, error);
 }
 
-static bool build_target(LlvmSource *source, const char *target, const char *folder, int threads,
-                         Error *error) {
-    Path subfolder;
-    PRINT_TO(subfolder, "%s/%s", folder, target);
-    if (!make_folders(subfolder, error))
-        return false;
-    Build build = {.source = source, .folder = folder, .target = target, .error = error};
-    run_on_threads(threads, build_some, &build);
-    return !build.failed;
+static bool build_target(LlvmSource *source, const char *name, const char *folder, int threads,
+                         json_t *manifest, Error *error) {
+    BundleTarget target = {.folder = folder,
+                           .target = name,
+                           .extension = extension_for(name),
+                           .compile = compile,
+                           .context = &(SourceTarget){source, name},
+                           .threads = threads};
+    for (int i = 0; i < FUNCTION_COUNT; i++)
+        target.wanted[i] = llvm_source_has(source, &all_functions()[i]);
+    json_t *checksums = bundle_build_target(&target, manifest, error);
+    json_array_append_new(json_object_get(manifest, "targets"), json_string(name));
+    json_decref(checksums);
+    return checksums != NULL;
 }
 
 static bool check_targets(const char *const *targets, Error *error) {
@@ -109,14 +98,16 @@ json_t *llvm_bundle_build(const char *checkout, const char *const *targets, cons
     LlvmSource *source =
         check_targets(targets, error) ? llvm_source_open(checkout, false, manifest, error) : NULL;
     bool built = source != NULL;
+    // A target that clang does not know is found out here, while an earlier bundle is still whole.
+    for (const char *const *target = targets; built && *target != NULL; target++)
+        built = llvm_source_prepare(source, *target, error) ||
+                fail(error, error->kind, "for %s: %s", *target, error->message);
     Path path;
     manifest_path(folder, path);
     if (built) // a build that stops half way must not pass for the old one
         unlink(path);
-    for (; built && *targets != NULL; targets++) {
-        built = build_target(source, *targets, folder, threads, error);
-        json_array_append_new(json_object_get(manifest, "targets"), json_string(*targets));
-    }
+    for (; built && *targets != NULL; targets++)
+        built = build_target(source, *targets, folder, threads, manifest, error);
     for (int i = 0; built && i < FUNCTION_COUNT; i++)
         if (llvm_source_has(source, &all_functions()[i]))
             json_array_append_new(json_object_get(manifest, "functions"),

@@ -52,13 +52,17 @@ static bool open_libm(Provider *provider, Error *error) {
     if (libm == NULL)
         return fail_for_memory(error);
     const char *named = provider->options.path;
-    LlvmPlace place = {LLVM_ARCHIVE, ""};
+    LlvmPlace place = {.kind = LLVM_ARCHIVE};
     if (named != NULL ? !llvm_place_find(named, PLATFORM_CPU, &place, error)
                       : !find_archive(place.path, error))
         return false;
     provider_note(provider, "file", place.path);
     if (place.kind == LLVM_CHECKOUT) {
         libm->source = llvm_source_open(place.path, true, provider->facts, error);
+        if (libm->source != NULL && !llvm_source_sets_errno(libm->source))
+            provider_note(provider, "note",
+                          "errno cannot be checked: this checkout has no LIBC_ERRNO_MODE for the "
+                          "system's");
         return libm->source != NULL;
     }
     bool opened = open_archive(provider, place.path, error);
@@ -107,6 +111,7 @@ static bool bind(Provider *provider, const Function *function, Kernel *kernel, E
     if (libm->source != NULL && libm->compiled[index] == NULL)
         libm->compiled[index] = compile_and_load(libm->source, function, error);
     kernel->address = libm->source != NULL ? libm->compiled[index] : libm->archive.addresses[index];
+    kernel->never_sets_errno |= libm->source != NULL && !llvm_source_sets_errno(libm->source);
     return kernel->address != NULL;
 }
 

@@ -30,7 +30,7 @@ static bool open_libm(Provider *provider, Error *error) {
     LlvmLibm *libm = provider->state = calloc(1, sizeof *libm);
     if (libm == NULL)
         return fail_for_memory(error);
-    LlvmPlace place = {LLVM_BUNDLE, ""};
+    LlvmPlace place = {.kind = LLVM_BUNDLE};
     if (provider->options.path == NULL)
         llvm_bundle_folder(place.path);
     else if (!llvm_place_find(provider->options.path, provider->platform, &place, error))
@@ -75,11 +75,7 @@ static bool compile(Provider *provider, const Function *const *functions, int co
         return llvm_source_compile(libm->source, functions[0], target, code, error);
     if (libm->built != NULL)
         return llvm_built_compile(libm->built, functions[0], target, code, error);
-    // The folder may still hold this target's modules from another version.
-    if (!json_has_text(json_object_get(libm->manifest, "targets"), target))
-        return fail(error, ERROR_UNAVAILABLE, "llvm-libm is not built for %s. Run %s --target %s",
-                    target, llvm_bundle_command(), target);
-    return llvm_bundle_read(libm->bundle, functions[0], target, code, error);
+    return llvm_bundle_read(libm->bundle, libm->manifest, functions[0], target, code, error);
 }
 
 static bool suits_cuda(const ProviderOptions *options) {

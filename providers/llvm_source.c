@@ -17,6 +17,7 @@ struct LlvmSource {
     Path libc, scratch, include;
     bool for_cpu;
     char math_flag[512];
+    char errno_flag[64]; // empty if the checkout has no way to set the system's errno
     Command flags;
     pthread_mutex_t lock;
     // The tables that functions share, compiled once for each target.
@@ -27,18 +28,20 @@ struct LlvmSource {
     } shared[MAX_TARGETS];
 };
 
-// As LLVM's own build has them: a full build for GPUs, and an overlay of the system's C library for
-// the CPU, with the instructions that this one has.
+// As LLVM's release build has them: a full build for GPUs, and an overlay of the system's C library
+// for the CPU, with the instructions that this one has.
 static void choose_flags(LlvmSource *source) {
     Command *flags = &source->flags;
     COMMAND_ADD(flags, "-std=c++17", "-O3", "-fno-exceptions", "-fno-rtti", "-fvisibility=hidden",
                 "-w", "-DLIBC_NAMESPACE=__llvm_libc", source->math_flag);
     if (!source->for_cpu) {
         COMMAND_ADD(flags, "-nogpulib", "-nostdlibinc", "-ffreestanding", "-fbuiltin",
-                    "-DLIBC_FULL_BUILD");
+                    "-DLIBC_FULL_BUILD", "-DNDEBUG");
         return;
     }
-    COMMAND_ADD(flags, "-fno-builtin", "-nostdinc++", "-DLIBC_ERRNO_MODE=LIBC_ERRNO_MODE_SYSTEM");
+    COMMAND_ADD(flags, "-fno-builtin", "-nostdinc++");
+    if (*source->errno_flag != '\0')
+        COMMAND_ADD(flags, source->errno_flag);
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         COMMAND_ADD(flags, "-mavx2", "-mfma");
@@ -92,6 +95,30 @@ static bool read_math_flag(LlvmSource *source, Error *error) {
     return config != NULL || fail(error, ERROR_USAGE, "cannot read the settings in %s", path);
 }
 
+// The preprocessor reads an unknown mode as 0, which silently means an errno of the library's own.
+// So the mode must be one that this checkout defines: SYSTEM up to 21, and SYSTEM_INLINE from 21.
+static void choose_errno_flag(LlvmSource *source) {
+    static const char *const FILES[] = {"src/__support/libc_errno.h", "src/errno/libc_errno.cpp"};
+    static const char *const MODES[] = {"LIBC_ERRNO_MODE_SYSTEM", "LIBC_ERRNO_MODE_SYSTEM_INLINE"};
+    Text text = {0};
+    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
+        Path path;
+        Error ignored;
+        PRINT_TO(path, "%s/%s", source->libc, FILES[i]);
+        text_print(&text, "\n");
+        read_file(path, FILE_LIMIT, &text, &ignored);
+    }
+    for (size_t i = 0; i < COUNT_OF(MODES) && *source->errno_flag == '\0'; i++) {
+        char definition[64];
+        PRINT_TO(definition, "\n#define %s ", MODES[i]);
+        if (strstr(text_string(&text), definition) != NULL)
+            PRINT_TO(source->errno_flag, "-DLIBC_ERRNO_MODE=%s", MODES[i]);
+    }
+    text_free(&text);
+}
+
+bool llvm_source_sets_errno(const LlvmSource *source) { return *source->errno_flag != '\0'; }
+
 // A full build would generate errno.h. The macros are in the checkout. The CPU has the system's.
 static bool write_errno_header(const LlvmSource *source, Error *error) {
     static const char TEXT[] = "#include <llvm-libc-macros/generic-error-number-macros.h>\n";
@@ -124,6 +151,8 @@ LlvmSource *llvm_source_open(const char *checkout, bool for_cpu, json_t *facts, 
     }
     PRINT_TO(source->include, "%s/include", source->libc);
     Text flags = {0};
+    if (for_cpu)
+        choose_errno_flag(source);
     choose_flags(source);
     print_words(source->flags.words, &flags);
     note_version(source, facts);
@@ -213,6 +242,10 @@ static int shared_slot(LlvmSource *source, const char *target, Error *error) {
                                     : fail(error, ERROR_USAGE, "more than %d targets", MAX_TARGETS);
     pthread_mutex_unlock(&source->lock);
     return ready ? slot : -1;
+}
+
+bool llvm_source_prepare(LlvmSource *source, const char *target, Error *error) {
+    return shared_slot(source, target, error) >= 0;
 }
 
 bool llvm_source_compile(LlvmSource *source, const Function *function, const char *target,

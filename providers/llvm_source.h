@@ -14,6 +14,13 @@ void llvm_source_close(LlvmSource *source);
 
 bool llvm_source_has(const LlvmSource *source, const Function *function);
 
+// Whether the code for the CPU could be made to set the system's errno.
+bool llvm_source_sets_errno(const LlvmSource *source);
+
+// Compiles what all functions share, as the first llvm_source_compile() for a target otherwise
+// does.
+bool llvm_source_prepare(LlvmSource *source, const char *target, Error *error);
+
 // For a target gfx*, a code object; for "nvptx", PTX that any NVIDIA GPU from Pascal on can load;
 // for "host", a shared library with the function's address in the pointer LLVM_HOST_ENTRY.
 #define LLVM_HOST_ENTRY "ulpscope_entry"

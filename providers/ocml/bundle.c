@@ -2,9 +2,9 @@
 
 #include <sys/utsname.h>
 
+#include "providers/bundle_build.h"
 #include "providers/bundle_place.h"
 #include "support/json.h"
-#include "support/threads.h"
 
 enum { CODE_LIMIT = 16 << 20 };
 
@@ -34,17 +34,8 @@ static void name_subfolder(const char *target, Subfolder name) {
         print_to(name, sizeof(Subfolder), "%s-%s", target, machine.machine);
 }
 
-static void code_path(const char *folder, const Function *function, const char *target, Path path) {
-    Subfolder subfolder;
-    name_subfolder(target, subfolder);
-    print_to(path, sizeof(Path), "%s/%s/%s.%s", folder, subfolder, function->name,
-             same_text(target, NVPTX_TARGET) ? "ptx" : "so");
-}
-
-typedef char Checksum[17];
-static void take_checksum(const Text *code, Checksum sum) {
-    print_to(sum, sizeof(Checksum), "%016llx",
-             (unsigned long long)text_checksum(text_string(code), code->size));
+static const char *extension_for(const char *target) {
+    return same_text(target, NVPTX_TARGET) ? "ptx" : "so";
 }
 
 json_t *ocml_bundle_manifest(const char *folder, const char *target, Error *error) {
@@ -70,9 +61,10 @@ bool ocml_bundle_read(const char *folder, const json_t *manifest, const Function
                       const char *target, Text *code, Error *error) {
     Path path;
     Subfolder subfolder;
-    Checksum sum;
-    code_path(folder, function, target, path);
     name_subfolder(target, subfolder);
+    PRINT_TO(path, "%s/%s/%s.%s", folder, subfolder, function->name, extension_for(target));
+    if (!bundle_check_function(manifest, subfolder, function, error))
+        return false;
     const char *recorded =
         json_text(json_object_get(json_object_get(manifest, "targets"), subfolder), function->name);
     if (*recorded == '\0')
@@ -80,62 +72,38 @@ bool ocml_bundle_read(const char *folder, const json_t *manifest, const Function
                     folder, function->name);
     if (!read_file(path, CODE_LIMIT, code, error))
         return fail(error, ERROR_UNAVAILABLE, "%s. Run " OCML_BUNDLE_COMMAND, error->message);
-    take_checksum(code, sum);
-    return same_text(sum, recorded) ||
+    return same_text(bundle_checksum(code).text, recorded) ||
            fail(error, ERROR_UNAVAILABLE, "%s is damaged. Run " OCML_BUNDLE_COMMAND, path);
 }
 
-typedef struct {
-    const BundleOrder *order;
-    Ocml ocml;
-    Checksum sums[FUNCTION_COUNT];
-    atomic_int next;
-    atomic_bool failed;
-    Error *error;
-} Build;
-
-static void build_some(void *context, int thread) {
-    (void)thread;
-    Build *build = context;
-    const json_t *functions = json_object_get(build->ocml.manifest, "functions");
-    for (int i; !build->failed && (i = build->next++) < FUNCTION_COUNT;) {
-        const Function *function = &all_functions()[i];
-        if (json_object_get(json_object_get(functions, function->name), "modelled") == NULL ||
-            (build->order->wanted != NULL && !build->order->wanted[i]))
-            continue;
-        Path path;
-        Text code = {0};
-        Error error;
-        code_path(build->order->folder, function, build->ocml.target, path);
-        if (ocml_compile(&build->ocml, &function, 1, &code, &error) &&
-            write_file(path, code.bytes, code.size, &error))
-            take_checksum(&code, build->sums[i]);
-        else if (!atomic_exchange(&build->failed, true))
-            error_set(build->error, error.kind, "%s for %s: %s", function->name, build->ocml.target,
-                      error.message);
-        text_free(&code);
-    }
+static bool compile(void *ocml, const Function *function, Text *code, Error *error) {
+    return ocml_compile(ocml, &function, 1, code, error);
 }
 
-static bool build_target(const BundleOrder *order, const char *target, json_t *manifest,
+static bool build_target(const BundleOrder *order, const char *name, json_t *manifest,
                          Error *error) {
-    Build build = {.order = order, .error = error};
+    Ocml ocml = {0};
     Subfolder subfolder;
-    Path path;
-    name_subfolder(target, subfolder);
-    PRINT_TO(path, "%s/%s", order->folder, subfolder);
-    bool started = ocml_open(&build.ocml, order->place, target, error) && make_folders(path, error);
-    if (started) {
-        run_on_threads(order->threads, build_some, &build);
-        json_object_update(manifest, build.ocml.manifest);
-        json_t *sums = json_object();
-        for (int i = 0; i < FUNCTION_COUNT; i++)
-            if (*build.sums[i] != '\0')
-                json_set_text(sums, all_functions()[i].name, build.sums[i]);
-        json_object_set_new(json_object_get(manifest, "targets"), subfolder, sums);
+    name_subfolder(name, subfolder);
+    BundleTarget target = {.folder = order->folder,
+                           .target = subfolder,
+                           .extension = extension_for(name),
+                           .compile = compile,
+                           .context = &ocml,
+                           .threads = order->threads};
+    json_t *checksums = NULL;
+    if (ocml_open(&ocml, order->place, name, error)) {
+        json_object_update(manifest, ocml.manifest);
+        for (int i = 0; i < FUNCTION_COUNT; i++) {
+            const json_t *record =
+                json_object_get(json_object_get(manifest, "functions"), all_functions()[i].name);
+            target.wanted[i] = json_object_get(record, "modelled") != NULL &&
+                               (order->wanted == NULL || order->wanted[i]);
+        }
+        checksums = bundle_build_target(&target, manifest, error);
     }
-    ocml_close(&build.ocml);
-    return started && !build.failed;
+    ocml_close(&ocml);
+    return json_object_set_new(json_object_get(manifest, "targets"), subfolder, checksums) == 0;
 }
 
 json_t *ocml_bundle_build(const BundleOrder *order, Error *error) {

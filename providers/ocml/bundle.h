@@ -25,5 +25,5 @@ typedef struct {
     int threads;
 } BundleOrder;
 
-// Returns the new manifest.
+// Returns the new manifest, which may list functions that did not compile: see bundle_build.h.
 json_t *ocml_bundle_build(const BundleOrder *order, Error *error);

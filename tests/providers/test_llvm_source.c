@@ -1,4 +1,5 @@
 // Compiling from a checkout, on a miniature one.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -7,6 +8,7 @@
 #include "providers/clang.h"
 #include "providers/llvm_source.h"
 #include "support/json.h"
+#include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 
@@ -111,4 +113,96 @@ TEST(a_path_that_is_nothing_of_llvms_is_a_wrong_call) {
     const Outcome *outcome = ULPSCOPE("run", "logf", "--provider", provider);
     CHECK_STATUS(outcome, 2);
     CHECK_CONTAINS(outcome->err, "is no checkout of LLVM");
+}
+
+// The modes that each release defines, and where. As in LLVM, any other mode means an errno of the
+// library's own.
+static const struct {
+    const char *file, *modes, *chosen;
+} ERRNO_MODES[] = {
+    {"errno/libc_errno.cpp", "#define LIBC_ERRNO_MODE_SYSTEM 5\n", "_SYSTEM"}, // 19
+    {"__support/libc_errno.h",
+     "#define LIBC_ERRNO_MODE_SYSTEM 5\n#define LIBC_ERRNO_MODE_SYSTEM_INLINE 6\n",
+     "_SYSTEM"}, // 21
+    {"__support/libc_errno.h",
+     "// DEPRECATED: #define LIBC_ERRNO_MODE_SYSTEM 5\n#define LIBC_ERRNO_MODE_SYSTEM_INLINE 6\n",
+     "_SYSTEM_INLINE"},                                                      // 22
+    {"__support/libc_errno.h", "#define LIBC_ERRNO_MODE_RENAMED 7\n", NULL}, // none so far
+};
+
+static const Outcome *eval_logf_of_minus_one(const char *file, const char *error_number) {
+    Text source = {0};
+    Path provider;
+    text_print(&source,
+               "#include <errno.h>\n#include \"src/%s\"\n// LLVM_LIBC_FUNCTION\n"
+               "namespace LIBC_NAMESPACE { float logf(float) {\n"
+               "#if LIBC_ERRNO_MODE >= 5\nerrno = %s;\n#endif\nreturn __builtin_nanf(\"\"); } }\n",
+               file, error_number);
+    write_scratch("a b/libc/src/math/generic/logf.cpp", source.bytes);
+    text_free(&source);
+    PRINT_TO(provider, "llvm-libm:cpu@%s", scratch_file("a b"));
+    return ULPSCOPE("eval", "logf", "-1", "--provider", provider, "--check", "errno", "--json",
+                    "-");
+}
+
+LOOP_TEST(errno_is_the_systems_in_every_release, COUNT_OF(ERRNO_MODES)) {
+    Clang clang;
+    Path file;
+    Error error;
+    CHECK_OK_OR_SKIP(NEED_PACKAGE, clang_open(&clang, &error));
+    write_checkout("");
+    write_scratch("a b/libc/config/config.json", "{}");
+    CHECK_OK(make_folders(scratch_file("a b/libc/src/errno"), &error));
+    CHECK_OK(make_folders(scratch_file("a b/libc/src/__support"), &error));
+    write_scratch("a b/libc/src/errno/libc_errno.cpp", "");
+    PRINT_TO(file, "a b/libc/src/%s", ERRNO_MODES[_i].file);
+    write_scratch(file, ERRNO_MODES[_i].modes);
+
+    const Outcome *outcome = eval_logf_of_minus_one(ERRNO_MODES[_i].file, "EDOM");
+    CHECK_STATUS(outcome, 0);
+    if (ERRNO_MODES[_i].chosen == NULL) {
+        CHECK_CONTAINS(outcome->out, "errno cannot be checked");
+        return;
+    }
+    CHECK_CONTAINS(outcome->out, ERRNO_MODES[_i].chosen);
+    CHECK_STATUS(eval_logf_of_minus_one(ERRNO_MODES[_i].file, "0"), 1);
+}
+
+static const Outcome *build_bundle(const char *targets) {
+    return ULPSCOPE("build-kernels", "--llvm-source", scratch_file("a b"), "--target", targets,
+                    "--output", scratch_file("bundle"));
+}
+
+static bool read_from_bundle(const char *function, Error *error) {
+    const Kernel *kernel = NULL;
+    ProviderOptions options = {.name = "llvm-libm", .path = scratch_file("bundle")};
+    return compiled_kernel(PLATFORM_CUDA, &options, function, &kernel, error);
+}
+
+TEST(a_function_that_does_not_compile_costs_only_itself) {
+    static const char EXPF[] = "a b/libc/src/math/generic/expf.cpp";
+    Clang clang;
+    Error error;
+    CHECK_OK_OR_SKIP(NEED_PACKAGE, clang_open(&clang, &error));
+    write_checkout("#define FACTOR 5\n");
+    write_scratch(EXPF, "namespace LIBC_NAMESPACE { float expf(float x) { return x; } }\n");
+    CHECK_STATUS(build_bundle("nvptx"), 0);
+    CHECK_STATUS(build_bundle("nvptx,gfx0"), 3); // which leaves that bundle as it is
+    CHECK_OK(read_from_bundle("expf", &error));
+
+    write_scratch(EXPF, "#error half written\n");
+    const Outcome *outcome = build_bundle("nvptx");
+    CHECK_STATUS(outcome, 3);
+    CHECK_CONTAINS(outcome->err, "for nvptx: expf\n");
+    CHECK_CONTAINS(outcome->err, "half written");
+    CHECK_OK(read_from_bundle("logf", &error));
+    ck_assert(!is_file(scratch_file("bundle/nvptx/expf.ptx")));
+    ck_assert(!read_from_bundle("expf", &error));
+    ck_assert_int_eq(error.kind, ERROR_FAILED); // an absent function would be skipped, and pass
+    CHECK_CONTAINS(error.message, "half written");
+
+    write_checkout("#error nothing compiles\n");
+    CHECK_STATUS(build_bundle("nvptx"), 3);
+    ck_assert(!is_file(scratch_file("bundle/manifest.json")));
+    ck_assert_int_eq(remove(scratch_file(EXPF)), 0);
 }

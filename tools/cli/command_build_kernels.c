@@ -1,6 +1,7 @@
 // build-kernels: the second half of tools/build-llvm-libm and tools/build-hip-math.
 #include <stdio.h>
 
+#include "providers/bundle_build.h"
 #include "providers/llvm_bundle.h"
 #include "providers/ocml/bundle.h"
 #include "support/json.h"
@@ -21,11 +22,13 @@ static bool build_llvm_libm(const Options *options, const char *path, Error *err
         llvm_bundle_build(checkout, options->targets, folder, options->request.threads, error);
     if (manifest == NULL)
         return false;
-    printf("llvm-libm %s: %zu kernels for each of %zu targets, in %s\n",
+    bool complete = bundle_check_complete(manifest, error);
+    printf("llvm-libm %s: %zu kernels for each of %zu targets%s, in %s\n",
            json_text(manifest, "version"), json_array_size(json_object_get(manifest, "functions")),
-           json_array_size(json_object_get(manifest, "targets")), folder);
+           json_array_size(json_object_get(manifest, "targets")),
+           complete ? "" : ", less those that did not compile", folder);
     json_decref(manifest);
-    return true;
+    return complete;
 }
 
 // `targets` has room for both, and a NULL.
@@ -86,8 +89,9 @@ static bool build_hip_math(Options *options, const char *path, Error *error) {
     if (manifest == NULL)
         return false;
     report_hip_math(manifest, order.folder);
+    bool complete = bundle_check_complete(manifest, error);
     json_decref(manifest);
-    return true;
+    return complete;
 }
 
 Status command_build_kernels(Options *options) {
