@@ -1,6 +1,8 @@
 #include "providers/llvm_place.h"
 
 #include <ar.h>
+#include <dirent.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,14 +14,38 @@ enum { LIBRARY_LIMIT = 1 << 30 };
 
 #define BITCODE_MAGIC "BC\xc0\xde"
 
-static const char *const TRIPLES[PLATFORM_COUNT] = {[PLATFORM_CUDA] = "nvptx64-nvidia-cuda",
-                                                    [PLATFORM_AMDGPU] = "amdgcn-amd-amdhsa"};
+// AMD's architecture was amdgcn until July 2026. It is now amdgpu, which may be followed by the
+// processor that the code is for, as in amdgpu9.00 and amdgpu9.0a.
+static const struct {
+    const char *architecture; // a pattern
+    const char *ending;       // the vendor and the system
+} TRIPLES[PLATFORM_COUNT] = {[PLATFORM_CUDA] = {"nvptx64", "-nvidia-cuda"},
+                             [PLATFORM_AMDGPU] = {"@(amdgcn|amdgpu*([0-9a-z.]))", "-amd-amdhsa"}};
 
-static bool holds(const Text *contents, const char *text) {
-    return memmem(contents->bytes, contents->size, text, strlen(text)) != NULL;
+static bool is_triple_of(const char *text, PlatformId platform) {
+    char pattern[64];
+    return TRIPLES[platform].ending != NULL &&
+           PRINT_TO(pattern, "%s%s", TRIPLES[platform].architecture, TRIPLES[platform].ending) &&
+           fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }
 
-// Bitcode has its triple in plain text, in the table that it keeps for linkers.
+// Bitcode has its triple in plain text, in the table that it keeps for linkers. Nothing separates
+// that table's strings, so each start is tried before the vendor and the system.
+static bool holds_triple(const Text *contents, PlatformId platform) {
+    enum { LONGEST_ARCHITECTURE = 16 };
+    const char *ending = TRIPLES[platform].ending;
+    const char *end = contents->bytes + contents->size;
+    for (const char *at = contents->bytes;
+         (at = memmem(at, (size_t)(end - at), ending, strlen(ending))) != NULL; at++)
+        for (int size = 1; size <= LONGEST_ARCHITECTURE && size <= at - contents->bytes; size++) {
+            char triple[64];
+            PRINT_TO(triple, "%.*s%s", size, at - size, ending);
+            if (is_triple_of(triple, platform))
+                return true;
+        }
+    return false;
+}
+
 static bool is_library_for(const char *path, PlatformId platform) {
     Text contents = {0};
     Error ignored;
@@ -28,31 +54,64 @@ static bool is_library_for(const char *path, PlatformId platform) {
         bool is_archive = starts_with(contents.bytes, ARMAG);
         if (is_archive)
             found = PLATFORM_CPU;
-        if (is_archive ? holds(&contents, BITCODE_MAGIC)
+        if (is_archive ? memmem(contents.bytes, contents.size, BITCODE_MAGIC,
+                                strlen(BITCODE_MAGIC)) != NULL
                        : starts_with(contents.bytes, BITCODE_MAGIC))
             for (int id = 0; id < PLATFORM_COUNT; id++)
-                if (TRIPLES[id] != NULL && holds(&contents, TRIPLES[id]))
+                if (TRIPLES[id].ending != NULL && holds_triple(&contents, (PlatformId)id))
                     found = (PlatformId)id;
     }
     text_free(&contents);
     return found == platform;
 }
 
-static bool find_library(const char *path, PlatformId platform, Path found) {
+static bool find_in_folder(const char *folder, PlatformId platform, Path found) {
     static const char *const NAMES[] = {"libllvmlibc.a", "libm.a", "libm.bc"};
-    if (!is_folder(path))
-        return is_library_for(path, platform) && realpath(path, found) != NULL;
-    char in_lib[64];
-    PRINT_TO(in_lib, "lib/%s", TRIPLES[platform] != NULL ? TRIPLES[platform] : "");
-    const char *const folders[] = {".", in_lib + strlen("lib/"), "lib", in_lib};
-    for (size_t i = 0; i < COUNT_OF(folders) * COUNT_OF(NAMES); i++) {
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         Path file;
-        if (PRINT_TO(file, "%s/%s/%s", path, folders[i / COUNT_OF(NAMES)],
-                     NAMES[i % COUNT_OF(NAMES)]) &&
-            is_library_for(file, platform))
+        if (PRINT_TO(file, "%s/%s", folder, NAMES[i]) && is_library_for(file, platform))
             return realpath(file, found) != NULL;
     }
     return false;
+}
+
+// Counts the libraries in the subfolders that are named for one of the platform's triples. One that
+// serves every processor is taken at once. Of those it prefers amdgpu, since an amdgcn beside it is
+// left from an earlier build.
+static int find_by_triple(const char *folder, PlatformId platform, Path found) {
+    struct dirent **entries = NULL;
+    int entry_count = scandir(folder, &entries, NULL, alphasort);
+    int for_one_processor = 0;
+    bool for_all = false;
+    for (int i = 0; i < entry_count; i++) {
+        const char *name = entries[i]->d_name;
+        bool names_processor = starts_with(name, "amdgpu") && !starts_with(name, "amdgpu-");
+        Path subfolder;
+        if (is_triple_of(name, platform) && !(for_all && names_processor) &&
+            PRINT_TO(subfolder, "%s/%s", folder, name) &&
+            find_in_folder(subfolder, platform, found)) {
+            for_one_processor += names_processor;
+            for_all |= !names_processor;
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return for_all ? 1 : for_one_processor;
+}
+
+// Returns how many libraries are equally good, and sets `found` to one of them.
+static int find_libraries(const char *path, PlatformId platform, Path found) {
+    if (!is_folder(path))
+        return is_library_for(path, platform) && realpath(path, found) != NULL;
+    Path lib;
+    PRINT_TO(lib, "%s/lib", path);
+    const char *const folders[] = {path, lib};
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(folders) && count == 0; i++)
+        count = find_in_folder(folders[i], platform, found)
+                    ? 1
+                    : find_by_triple(folders[i], platform, found);
+    return count;
 }
 
 static bool find_checkout(const char *path, Path libc) {
@@ -74,13 +133,16 @@ static bool is_bundle_for(const char *path, PlatformId platform) {
 
 static bool find(const char *path, PlatformId platform, LlvmPlace *place) {
     place->kind = LLVM_CHECKOUT;
+    place->is_ambiguous = false;
     if (find_checkout(path, place->path))
         return true;
     place->kind = LLVM_BUNDLE;
     if (is_bundle_for(path, platform))
         return realpath(path, place->path) != NULL;
     place->kind = platform == PLATFORM_CPU ? LLVM_ARCHIVE : LLVM_BITCODE;
-    return find_library(path, platform, place->path);
+    int count = find_libraries(path, platform, place->path);
+    place->is_ambiguous = count > 1;
+    return count > 0;
 }
 
 // PLATFORM_COUNT if there is none.
@@ -95,7 +157,11 @@ static PlatformId any_platform(const char *path) {
 
 bool llvm_place_find(const char *path, PlatformId platform, LlvmPlace *place, Error *error) {
     if (find(path, platform, place))
-        return true;
+        return !place->is_ambiguous ||
+               fail(error, ERROR_USAGE,
+                    "%s has libraries for several AMD processors. Name the one for your GPU, such "
+                    "as %s",
+                    path, place->path);
     PlatformId other = any_platform(path);
     if (other != PLATFORM_COUNT)
         return fail(error, ERROR_USAGE, "%s is llvm-libm for %s, not for %s", path,

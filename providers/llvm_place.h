@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     LlvmPlaceKind kind;
     Path path;
+    bool is_ambiguous; // there are others like it, each for another processor
 } LlvmPlace;
 
 // A folder may also be a build or an installation, with the libraries in lib/ or lib/TRIPLE.

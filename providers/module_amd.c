@@ -90,7 +90,6 @@ static void read_kernel(Bytes map, ModuleFile *module) {
 }
 
 bool read_amd_metadata(Bytes note, ModuleFile *module, Error *error) {
-    static const char TRIPLE[] = "amdgcn-amd-amdhsa--";
     Bytes at = note;
     pass(&at, 1);
     if (at.start == NULL)
@@ -98,11 +97,14 @@ bool read_amd_metadata(Bytes note, ModuleFile *module, Error *error) {
     at = member(note, "amdhsa.kernels");
     for (u64 left = take_value(&at).children; left > 0; left--, pass(&at, 1))
         read_kernel(at, module);
+    // The processor follows a triple, which LLVM has spelled in several ways:
+    // amdgcn-amd-amdhsa--gfx90a:xnack-, amdgpu-amd-amdhsa-unknown-gfx1151.
     Bytes target = value_of(note, "amdhsa.target").text;
-    if (bytes_start_with(target, TRIPLE)) {
-        char name[64];
-        PRINT_TO(name, "%.*s", (int)(target.size - strlen(TRIPLE)),
-                 (const char *)target.start + strlen(TRIPLE));
+    char whole[128] = "";
+    if (target.start != NULL)
+        PRINT_TO(whole, "%.*s", (int)target.size, (const char *)target.start);
+    const char *name = strstr(whole, "gfx");
+    if (name != NULL) {
         text_print(&module->targets, "%s%.*s", module->targets.size > 0 ? ", " : "",
                    (int)strcspn(name, ":"), name);
     }

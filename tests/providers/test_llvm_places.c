@@ -44,6 +44,8 @@ static void build_gpu_library(const char *triple, const char *option, Path folde
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
         Path source;
         PRINT_TO(source, "%s/src/math/generic/%s", libc, FILES[i]);
+        if (!is_file(source)) // from 22 the tables are in headers
+            PRINT_TO(source, "%s", write_scratch("empty.cpp", ""));
         PRINT_TO(paths[i], "%s/%s.o", folder, FILES[i]);
         RUN_TOOL("clang", "-target", triple, "-Xclang", option, "-c", "-flto", "-O3", "-nogpulib",
                  "-nostdlibinc", "-fvisibility=hidden", "-DLIBC_FULL_BUILD",
@@ -92,8 +94,10 @@ TEST(a_checkout_runs_on_the_cpu_beside_an_archive) {
     CHECK_STATUS(outcome, 0);
     ck_assert_str_eq(json_text(result_row(outcome, 0), "provider"), "before");
     ck_assert_str_eq(json_text(result_row(outcome, 1), "platform"), "cpu");
-    CHECK_CONTAINS(outcome->out, "\"19.");
-    CHECK_CONTAINS(outcome->out, "\"22.");
+    const json_t *facts =
+        json_object_get(json_object_get(outcome->json, "environment"), "providers");
+    ck_assert_int_ge(strtol(json_text(json_array_get(facts, 0), "version"), NULL, 10), 19);
+    ck_assert(starts_with(json_text(json_array_get(facts, 1), "version"), "22."));
 }
 
 TEST(a_bundle_may_be_anywhere) {
@@ -107,4 +111,55 @@ TEST(a_bundle_may_be_anywhere) {
     ck_assert_str_eq(kernel->code.bytes, "this one");
     ck_assert(!llvm_place_suits(options.path, PLATFORM_AMDGPU) &&
               !llvm_place_suits(options.path, PLATFORM_CPU));
+}
+
+// All that tells a GPU's library is the start of bitcode, and a triple among other strings.
+static void write_library(const char *prefix, const char *triple) {
+    Path path;
+    char contents[128];
+    Error error;
+    PRINT_TO(path, "%s/lib/%s", prefix, triple);
+    CHECK_OK(make_folders(scratch_file(path), &error));
+    PRINT_TO(path, "%s/lib/%s/libm.a", prefix, triple);
+    PRINT_TO(contents, "!<arch>\nBC\xc0\xde logf24.0.0git%slogf.cpp", triple);
+    write_scratch(path, contents);
+}
+
+static const struct {
+    const char *triple;
+    bool is_amd;
+} TRIPLES[] = {{"amdgcn-amd-amdhsa", true},     {"amdgpu-amd-amdhsa", true},
+               {"amdgpu9.00-amd-amdhsa", true}, {"amdgpu9.0a-amd-amdhsa", true},
+               {"amdgpu11-amd-amdhsa", true},   {"spirv64-amd-amdhsa", false}};
+
+LOOP_TEST(each_spelling_of_amds_triple_is_known, COUNT_OF(TRIPLES)) {
+    const char *triple = TRIPLES[_i].triple;
+    write_library(triple, triple);
+    Path paths[4];
+    PRINT_TO(paths[0], "%s", scratch_file(triple));
+    PRINT_TO(paths[1], "%s/lib", paths[0]);
+    PRINT_TO(paths[2], "%s/%s", paths[1], triple);
+    PRINT_TO(paths[3], "%s/libm.a", paths[2]);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        LlvmPlace place;
+        Error error;
+        ck_assert(llvm_place_find(paths[i], PLATFORM_AMDGPU, &place, &error) == TRIPLES[_i].is_amd);
+        ck_assert(!TRIPLES[_i].is_amd || is_same_file(place.path, paths[3]));
+        ck_assert(!llvm_place_find(paths[i], PLATFORM_CUDA, &place, &error));
+    }
+}
+
+TEST(a_library_for_every_amd_processor_is_preferred_and_none_is_guessed) {
+    LlvmPlace place;
+    Error error;
+    write_library("several", "amdgpu9.0a-amd-amdhsa");
+    write_library("several", "amdgpu11.00-amd-amdhsa");
+    ck_assert(!llvm_place_find(scratch_file("several"), PLATFORM_AMDGPU, &place, &error));
+    CHECK_CONTAINS(error.message, "several AMD processors");
+    write_library("several", "amdgcn-amd-amdhsa");
+    CHECK_OK(llvm_place_find(scratch_file("several"), PLATFORM_AMDGPU, &place, &error));
+    CHECK_CONTAINS(place.path, "/amdgcn-");
+    write_library("several", "amdgpu-amd-amdhsa");
+    CHECK_OK(llvm_place_find(scratch_file("several"), PLATFORM_AMDGPU, &place, &error));
+    CHECK_CONTAINS(place.path, "/amdgpu-");
 }

@@ -166,3 +166,17 @@ TEST(other_files_are_named_for_what_they_are) {
     ck_assert(!compiled_kernel(PLATFORM_CUDA, &options, "expf", &kernel, &error));
     CHECK_CONTAINS(error.message, "--library");
 }
+
+LOOP_TEST(the_processor_is_read_after_each_spelling_of_amds_triple, 3) {
+    static const char *const TARGETS[] = {"amdgcn-amd-amdhsa--gfx90a:xnack-",
+                                          "amdgpu-amd-amdhsa-unknown-gfx90a",
+                                          "amdgpu9.0a-amd-amdhsa--gfx90a"};
+    Text note = {0}; // MessagePack: a map of one string
+    ModuleFile module = {0};
+    Error error;
+    text_print(&note, "\x81\xad%s\xd9%c%s", "amdhsa.target", (int)strlen(TARGETS[_i]), TARGETS[_i]);
+    CHECK_OK(read_amd_metadata((Bytes){(const void *)note.bytes, note.size}, &module, &error));
+    ck_assert_str_eq(text_string(&module.targets), "gfx90a");
+    module_free(&module);
+    text_free(&note);
+}
