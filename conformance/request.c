@@ -7,6 +7,7 @@
 #include "conformance/numbers.h"
 #include "conformance/provider_choice.h"
 #include "conformance/recorded.h"
+#include "support/threads.h"
 
 struct KeptText {
     struct KeptText *next;
@@ -184,6 +185,8 @@ static void note_if_unused(const Request *request, const char *option, const cha
 bool check_request(const Request *request, Text *notes, Error *error) {
     note_if_unused(request, "--llvm-source", request->llvm_source, "llvm-libm", notes);
     note_if_unused(request, "--rocm", request->rocm, "hip-math", notes);
+    if (request->threads > 1 && !threads_are_usable())
+        text_print(notes, "note: " ONE_THREAD_REASON "\n");
     for (int i = 0; i < request->provider_count; i++)
         if (!check_provider_choice(&request->providers[i], request->keeps_going, error) ||
             (same_text(request->providers[i].name, RECORDED_KINDS->name) &&

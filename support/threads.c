@@ -1,8 +1,8 @@
 #include "support/threads.h"
 
+#include <mpfr.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <time.h>
 
 typedef struct {
@@ -19,13 +19,15 @@ static void *thread_main(void *argument) {
     return NULL;
 }
 
+bool threads_are_usable(void) { return mpfr_buildopt_tls_p() != 0; }
+
 void run_on_threads(int count, void (*work)(void *context, int thread), void *context) {
     Thread threads[MAX_THREADS];
     count = count < MAX_THREADS ? count : MAX_THREADS;
     for (int i = 1; i < count; i++) {
         threads[i] = (Thread){.work = work, .context = context, .index = i};
-        threads[i].started =
-            pthread_create(&threads[i].handle, NULL, thread_main, &threads[i]) == 0;
+        threads[i].started = threads_are_usable() && pthread_create(&threads[i].handle, NULL,
+                                                                    thread_main, &threads[i]) == 0;
     }
     work(context, 0);
     for (int i = 1; i < count; i++) {

@@ -3,6 +3,8 @@
 #include <mpfr.h>
 #include <stdlib.h>
 
+#include "support/threads.h"
+
 const char *ulpscope_version(void) { return ULPSCOPE_VERSION; }
 
 ulpscope_status status_of_error(const Error *error, ulpscope_message *message) {
@@ -11,7 +13,13 @@ ulpscope_status status_of_error(const Error *error, ulpscope_message *message) {
     return error->kind == ERROR_USAGE ? ULPSCOPE_WRONG_CALL : ULPSCOPE_NOT_RUN;
 }
 
+// Makes the caller's threads take turns, where MPFR is not thread-safe. It is recursive because a
+// callback may call this library.
+static pthread_mutex_t mpfr_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
 fenv_t library_enter(void) {
+    if (!threads_are_usable())
+        pthread_mutex_lock(&mpfr_lock);
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
@@ -22,6 +30,8 @@ fenv_t library_enter(void) {
 void library_leave(const fenv_t *callers) {
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     fesetenv(callers);
+    if (!threads_are_usable())
+        pthread_mutex_unlock(&mpfr_lock);
 }
 
 static bool open_device(ulpscope_runtime runtime, ulpscope_device **device, Error *error) {
