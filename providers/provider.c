@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "providers/operators.h"
+#include "providers/outdated.h"
 #include "providers/platforms/kernel_source.h"
 #include "support/json.h"
 
@@ -45,8 +46,10 @@ bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderO
     provider_identify(provider, kind, options);
     provider->device = device;
     provider->facts = json_object();
-    if (kind->open(provider, error))
+    if (kind->open(provider, error)) {
+        note_if_outdated(provider);
         return true;
+    }
     provider_close(provider);
     return false;
 }

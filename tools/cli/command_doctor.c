@@ -8,6 +8,7 @@
 #include "providers/clang.h"
 #include "providers/platforms/rtc.h"
 #include "support/json.h"
+#include "support/threads.h"
 #include "tools/cli/commands.h"
 
 static void add_check(json_t *checks, const char *kind, const char *name, bool works,
@@ -54,15 +55,17 @@ static void check_provider(json_t *checks, const Roster *roster, const ProviderK
              json_array_size(functions), present ? "" : "; installed, but it needs the platform ",
              present ? "" : platform_name(kind->platform));
     add_check(checks, "provider", name, present, found.message);
-    json_object_set_new(json_array_get(checks, json_array_size(checks) - 1), "functions",
-                        functions);
-
+    json_t *check = json_array_get(checks, json_array_size(checks) - 1);
+    json_object_set_new(check, "functions", functions);
+    json_object_set(check, "outdated", json_object_get(provider.facts, "outdated"));
     provider_close(&provider);
 }
 
 static void check_tools(json_t *checks) {
     Error error;
-    add_check(checks, "tool", "mpfr", true, mpfr_get_version());
+    PRINT_TO(error.message, "%s%s", mpfr_get_version(),
+             threads_are_usable() ? "" : "; " ONE_THREAD_REASON);
+    add_check(checks, "tool", "mpfr", true, error.message);
     for (PlatformId id = PLATFORM_CUDA; id <= PLATFORM_AMDGPU; id++) {
         const RtcInfo *compiler = rtc_open(id, &error);
         add_check(checks, "tool", id == PLATFORM_CUDA ? "nvrtc" : "hiprtc", compiler != NULL,
@@ -125,6 +128,8 @@ static void print_checks(const json_t *checks) {
             printf("%ss:\n", kind = json_text(check, "kind"));
         printf("  %-18s%-9s%s\n", json_text(check, "name"),
                is_true(check, "available") ? "ok" : "missing", json_text(check, "detail"));
+        if (is_true(check, "available") && *json_text(check, "outdated") != '\0')
+            printf("%29s%s\n", "", json_text(check, "outdated"));
     }
 }
 

@@ -151,6 +151,8 @@ static void print_environment(const json_t *environment) {
         if (*json_text(provider, "note") != '\0')
             printf(" (%s)", json_text(provider, "note"));
         putchar('\n');
+        if (*json_text(provider, "outdated") != '\0')
+            printf("  %s\n", json_text(provider, "outdated"));
     }
 }
 

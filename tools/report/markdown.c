@@ -125,6 +125,8 @@ static void add_environment(Page *page, const Digest *digest) {
         markdown_code(&piece, provider_label(provider).text, false);
         markdown(&piece, *version != '\0' ? " is %s on %s\n" : "%s on %s\n", version,
                  json_text(json_object_get(platforms, json_text(provider, "platform")), "device"));
+        if (*json_text(provider, "outdated") != '\0')
+            markdown(&piece, "  - %s\n", json_text(provider, "outdated"));
         if (!add_piece(page, &piece, ROOM))
             break;
     }
