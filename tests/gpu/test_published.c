@@ -1,4 +1,4 @@
-// cuda-math over all binary32 inputs, against what others have published.
+// cuda-math against what others have published, and llvm-libm against docs/published.md.
 #include <math.h>
 #include <stdlib.h>
 
@@ -61,4 +61,60 @@ TEST(step_counts_are_those_of_llvms_suite) {
     }
     ck_assert_int_eq(compared, 26);
     json_decref(table);
+}
+
+// The line's cell number `column`, from 0, and all that follows it.
+static const char *table_cell(const char *line, int column) {
+    for (int i = 0; i <= column; i++)
+        line = strstr(line, "| ") + 2;
+    return line;
+}
+
+// -1 if the table has no column for this release.
+static int column_of(const char *header, const char *version) {
+    enum { COLUMNS = 8 };
+    char title[64];
+    PRINT_TO(title, "%s |", version);
+    for (int column = 0; column < COLUMNS; column++)
+        if (starts_with(table_cell(header, column), title))
+            return column;
+    return -1;
+}
+
+// Any release must run the suite. One that the table has must also give its steps.
+TEST(llvm_libm_gives_the_documented_steps) {
+    Text page = {0};
+    Error error;
+    test_platform(PLATFORM_CUDA);
+    CHECK_OK(read_file(source_file("docs/published.md"), 1 << 20, &page, &error));
+    const Outcome *outcome =
+        ULPSCOPE("run", "--suite", "llvm", "--provider", "llvm-libm:cuda", "--json", "-");
+    CHECK(outcome->status == 0 || outcome->status == 1, "%.2000s", outcome->err); // 22 fails some
+    const json_t *providers =
+        json_object_get(json_object_get(outcome->json, "environment"), "providers");
+    const char *table = strstr(page.bytes, "| Function | `cuda-math`");
+    int column = column_of(table, json_text(json_array_get(providers, 0), "version"));
+    int measured_rows = 0;
+    size_t count = json_array_size(json_object_get(outcome->json, "results"));
+    for (size_t i = 0; i < count; i++) {
+        const json_t *row = result_row(outcome, i);
+        bool ran = list_has("pass fail", json_text(row, "verdict"));
+        CHECK(ran || same_text(json_text(row, "verdict"), "skipped"), "%s: %s",
+              json_text(row, "function"), json_text(row, "reason"));
+        measured_rows += ran;
+        const char *variant = json_text(row, "variant");
+        char start[96];
+        PRINT_TO(start, "\n| `%s`%s%s |", json_text(row, "function"), *variant != '\0' ? ", " : "",
+                 variant);
+        const char *line = strstr(table, start);
+        CHECK(column < 0 || line != NULL || !ran || strstr(start, "f16") != NULL, "no row%s",
+              start);
+        if (column < 0 || line == NULL || *table_cell(line, column) == '-')
+            continue;
+        CHECK(ran && json_count_at(row, "max_steps") == strtoul(table_cell(line, column), NULL, 10),
+              "%s: %s, %lu steps", start, json_text(row, "verdict"),
+              json_count_at(row, "max_steps"));
+    }
+    ck_assert_int_ge(measured_rows, 45); // as many as 19 has
+    text_free(&page);
 }
