@@ -29,8 +29,14 @@ not_printed '^[^l](....w|.......w|......-)' # writable by others, or unreadable
 same "$(awk '{ print $2 }' <<<"$output" | sort -u)" root/root
 
 # Its dependencies are the packages of the libraries that it loads, and this machine meets them.
-needed=$(readelf --dynamic deb/usr/bin/ulpscope "$libdir/libulpscope.so" | sed -n 's/.*NEEDED.*\[\(.*\)\]/*\/\1/p')
-owners=$(sort -u <<<"$needed" | xargs dpkg-query --search | grep -v '32/\|/x32' | sed 's/:.*//' | sort -u)
+# Other architectures' packages have files of the same names, so dpkg is asked about the very files.
+# It knows each by one of its two paths, with /usr or without.
+programs=(deb/usr/bin/ulpscope "$libdir/libulpscope.so")
+needed=$(readelf --dynamic "${programs[@]}" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\/\1/p')
+owners=$(ldd "${programs[@]}" | grep -o '/[^ ]* (' | sed 's/ ($//' | grep -F "$needed" | sort -u |
+    while read -r file; do
+        dpkg-query --search "/usr${file#/usr}" 2>/dev/null || dpkg-query --search "${file#/usr}"
+    done | grep -v '^diversion' | sed 's/:.*//' | sort -u)
 depends=$(dpkg-deb --field "$deb" Depends)
 same "$(tr , '\n' <<<"$depends" | awk '{ print $1 }' | sort -u)" "$owners"
 succeeds dpkg-checkbuilddeps -I -d "$depends" /dev/null
