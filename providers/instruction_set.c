@@ -26,6 +26,8 @@ bool cpu_has(InstructionSet set) {
 }
 
 bool require_instruction_set(InstructionSet set, const char *who, Error *error) {
+    if (set != SET_ANY && !cpu_has(SET_SSE2)) // which every x86-64 has
+        return fail(error, ERROR_UNAVAILABLE, "%s can be tested only on x86-64", who);
     return cpu_has(set) || fail(error, ERROR_UNAVAILABLE, "%s needs %s, which this CPU lacks", who,
                                 instruction_set_name(set));
 }

@@ -17,7 +17,7 @@ int cpu_variants(const CpuVariant *usable[MAX_CPU_VARIANTS]) {
         usable[count++] = &AVX512;
     if (has_fma && __builtin_cpu_supports("avx2"))
         usable[count++] = &AVX2;
-#elif defined(__FP_FAST_FMA)
+#elif defined(__aarch64__) || defined(__FP_FAST_FMA)
     bool has_fma = true;
 #else
     bool has_fma = false;
@@ -40,10 +40,18 @@ json_t *cpu_facts(void) {
     if (info == NULL)
         return facts;
     char line[8192];
+    char implementer[32] = "";
     while (fgets(line, sizeof line, info) != NULL && line[0] != '\n') {
         char *value = strchr(line, ':');
         if (value != NULL && starts_with(line, "model name"))
             json_object_set_new(facts, "device", json_string(trim(value + 1)));
+        // On aarch64 Linux gives no name, only the numbers of the designer and of the core.
+        if (value != NULL && starts_with(line, "CPU implementer"))
+            PRINT_TO(implementer, "%s", trim(value + 1));
+        if (value != NULL && starts_with(line, "CPU part"))
+            json_object_set_new(
+                facts, "device",
+                json_sprintf("Arm CPU (implementer %s, part %s)", implementer, trim(value + 1)));
         if (value == NULL || !(starts_with(line, "flags") || starts_with(line, "Features")))
             continue;
         char *rest = NULL;
