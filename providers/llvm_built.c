@@ -25,6 +25,33 @@ static const char *const FLAGS[] = {
     "-std=c++17",          "-O3", "-nogpulib", "-nostdlibinc", "-fno-builtin",
     "-fvisibility=hidden", "-w",  NULL};
 
+static const char *from_number(const Clang *clang) {
+    const char *number = strstr(clang->version, "version ");
+    return number != NULL ? number : "";
+}
+
+// No clang reads the bitcode of a later one. A library in PREFIX/lib/TRIPLE was as a rule built by
+// PREFIX/bin/clang, so that is taken unless the user names one, or the machine has a later one.
+static bool open_clang(Clang *clang, const char *library, Error *error) {
+    bool found = clang_open(clang, error);
+    Clang own = {0};
+    PRINT_TO(own.program, "%.*s../../bin/clang", (int)(base_name(library) - library), library);
+    if (setting("ULPSCOPE_CLANG") != NULL || !is_file(own.program))
+        return found;
+    Command command = {0};
+    Text output = {0};
+    Error ignored;
+    COMMAND_ADD(&command, own.program, "--version");
+    if (command_run(&command, &output, &ignored) && output.size > 0) {
+        PRINT_TO(own.version, "%.*s", (int)strcspn(output.bytes, "\n"), output.bytes);
+        if (!found || strverscmp(from_number(&own), from_number(clang)) >= 0)
+            *clang = own;
+        found = true;
+    }
+    text_free(&output);
+    return found;
+}
+
 static bool link_members(LlvmBuilt *built, const char *file, Error *error) {
     Path linker;
     Path lister;
@@ -51,7 +78,7 @@ LlvmBuilt *llvm_built_open(const char *file, json_t *facts, Error *error) {
         error_set(error, ERROR_FAILED, "out of memory");
         return NULL;
     }
-    if (!clang_open(&built->clang, error) || !make_scratch(built->scratch, error) ||
+    if (!open_clang(&built->clang, file, error) || !make_scratch(built->scratch, error) ||
         !link_members(built, file, error) ||
         !llvm_note_version(facts, text_string(&built->symbols), file, error)) {
         llvm_built_close(built);

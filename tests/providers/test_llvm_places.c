@@ -1,6 +1,7 @@
 // llvm-libm@PATH, on libraries made from the source that tools/build-llvm-libm fetched.
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "providers/clang.h"
 #include "providers/llvm_place.h"
@@ -81,6 +82,36 @@ LOOP_TEST(a_built_gpu_library_gives_kernels, 2) {
     ck_assert(!compiled_kernel(_i == 0 ? PLATFORM_AMDGPU : PLATFORM_CUDA, &options, "logf", &kernel,
                                &error));
     ck_assert_int_eq(error.kind, ERROR_USAGE);
+}
+
+// The installation's clang is a script that claims a release, and is otherwise the machine's.
+TEST(a_built_library_is_compiled_by_its_own_clang_unless_that_is_older) {
+    static const char *const TOOLS[] = {"clang", "llvm-link", "llvm-nm"};
+    Clang clang;
+    Path folder;
+    Error error;
+    build_gpu_library("nvptx64-nvidia-cuda", "-fconvergent-functions", folder);
+    CHECK_OK(clang_open(&clang, &error) && make_folders(scratch_file("built/bin"), &error));
+    for (int release = 9; release <= 99; release += 90) {
+        for (size_t i = 0; i < COUNT_OF(TOOLS); i++) {
+            Path path;
+            Text script = {0};
+            CHECK_OK(clang_tool(&clang, TOOLS[i], path, &error));
+            text_print(&script,
+                       "#!/bin/sh\n[ \"$1\" != --version ] || exec echo own version %d.0\n"
+                       "exec '%s' \"$@\"\n",
+                       release, path);
+            PRINT_TO(path, "built/bin/%s", TOOLS[i]);
+            ck_assert_int_eq(chmod(write_scratch(path, script.bytes), 0700), 0);
+            text_free(&script);
+        }
+        Provider provider;
+        CHECK_OK(provider_open(&provider, provider_kind_named("llvm-libm", PLATFORM_CUDA),
+                               &(ProviderOptions){.path = scratch_file("built")}, 0, &error));
+        ck_assert_str_eq(json_text(provider.facts, "compiler"),
+                         release == 99 ? "own version 99.0" : clang.version);
+        provider_close(&provider);
+    }
 }
 
 TEST(a_checkout_runs_on_the_cpu_beside_an_archive) {
