@@ -32,6 +32,10 @@ target_compile_options(ulpscope_settings INTERFACE
     -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
     -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
     $<$<BOOL:${ULPSCOPE_WERROR}>:-Werror>)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    # As on x86-64, where all the tests run. On aarch64 a plain char would be unsigned.
+    target_compile_options(ulpscope_settings INTERFACE -fsigned-char)
+endif()
 # One set of objects makes the program and the libraries. Calls within a file are still inlined.
 target_compile_options(ulpscope_settings INTERFACE
     -fPIC -fno-semantic-interposition -fvisibility=default -fno-lto)

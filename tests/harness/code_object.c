@@ -16,9 +16,10 @@ CodeObject read_code_object(const Text *code, const char *target) {
     COMMAND_ADD(&command, reader, "--notes", "--dyn-syms", scratch_file("module.hsaco"));
     CHECK_OK(write_file(scratch_file("module.hsaco"), code->bytes, code->size, &error));
     CHECK_OK(command_run(&command, &object.notes, &error));
-    char triple[96];
-    PRINT_TO(triple, "amdgcn-amd-amdhsa--%s", target);
-    CHECK(strstr(object.notes.bytes, triple) != NULL, "not for %s", target);
+    char processor[96]; // it follows the triple, whose spelling depends on clang's release
+    PRINT_TO(processor, "-%s", target);
+    const char *triple = strstr(object.notes.bytes, "amdhsa.target:");
+    CHECK(triple != NULL && strstr(triple, processor) != NULL, "not for %s", target);
     for (const char *at = object.notes.bytes; (at = strstr(at, " UND ")) != NULL; at++)
         CHECK(at[strspn(at, " UND")] == '\n', "undefined: %.60s", at);
     return object;

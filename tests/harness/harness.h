@@ -66,8 +66,8 @@ const char *write_scratch(const char *name, const char *contents);
 // Whether $ULPSCOPE_TEST_THOROUGH asks for all of what is otherwise sampled.
 bool thorough(void);
 
-// Sweeps are shorter under the sanitizers, which are ten times slower.
-#ifdef __SANITIZE_ADDRESS__
+// Sweeps are shorter under the sanitizers, which are ten times slower, and likewise under qemu.
+#if defined(__SANITIZE_ADDRESS__) || defined(EMULATED)
 #define SANITIZED 1
 #else
 #define SANITIZED 0
