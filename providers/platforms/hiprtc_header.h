@@ -12,5 +12,4 @@ typedef enum {
     HIPRTC_FEATURE_COUNT, // which none has
 } HiprtcFeature;
 
-// The first call may take a compilation.
 bool hiprtc_has(HiprtcFeature feature);

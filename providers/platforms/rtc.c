@@ -18,7 +18,7 @@ bool rtc_knows_target(PlatformId platform, const char *target, Error *error) {
     const RtcLibrary *compiler = rtc_library(platform, error);
     if (compiler == NULL)
         return false;
-    const char *known = text_string(&compiler->targets);
+    const char *known = rtc_targets(platform);
     return *known == '\0' || list_has(known, target) ||
            fail(error, ERROR_UNAVAILABLE,
                 "%s cannot compile for this GPU, which is %s. It knows%s. Install a %s that "

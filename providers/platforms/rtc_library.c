@@ -14,6 +14,7 @@
 #define HIPRTC_NAME(name, ...) "hiprtc" #name,
 
 static RtcLibrary nvrtc, hiprtc;
+static Text nvrtc_targets, hiprtc_targets;
 
 // Version calls do not tell releases apart, so the cache's key has the compiler's files.
 static void add_identity(RtcLibrary *compiler, const char *prefix) {
@@ -70,7 +71,7 @@ static void list_nvrtc_targets(void *library) {
         call.get_count(&count) == 0 && count <= (int)COUNT_OF(numbers) &&
         call.get_all(numbers) == 0)
         for (int i = 0; i < count; i++)
-            text_print(&nvrtc.targets, " sm_%d", numbers[i]);
+            text_print(&nvrtc_targets, " sm_%d", numbers[i]);
 }
 
 static void load_nvrtc(void) {
@@ -139,14 +140,15 @@ static void *open_hiprtc(void) {
     return library;
 }
 
+// comgr is hipRTC's compiler, and holds the math library.
 static int find_comgr(struct dl_phdr_info *image, size_t size, void *found) {
     (void)size;
     return starts_with(base_name(image->dlpi_name), "libamd_comgr.so") &&
            print_to(found, sizeof(Path), "%s", image->dlpi_name);
 }
 
-// comgr is hipRTC's compiler, and holds the math library. hipRTC loads it for its first program.
-static void describe_comgr(void) {
+// hipRTC loads comgr for its first program.
+static void list_hiprtc_targets(void) {
     static const char *const NAMES[] = {"amd_comgr_get_isa_count", "amd_comgr_get_isa_name"};
     struct {
         unsigned (*get_count)(size_t *);
@@ -160,13 +162,11 @@ static void describe_comgr(void) {
     Error ignored;
     size_t count = 0;
     const char *name = NULL;
-    if (comgr == NULL)
-        return;
-    key_add_file(&hiprtc.identity, file);
-    if (bind_entries(comgr, NAMES, COUNT_OF(NAMES), &call, &ignored) && call.get_count(&count) == 0)
+    if (comgr != NULL && bind_entries(comgr, NAMES, COUNT_OF(NAMES), &call, &ignored) &&
+        call.get_count(&count) == 0)
         for (size_t i = 0; i < count; i++)
             if (call.get_name(i, &name) == 0 && strstr(name, "gfx") != NULL)
-                text_print(&hiprtc.targets, " %s", strstr(name, "gfx"));
+                text_print(&hiprtc_targets, " %s", strstr(name, "gfx"));
 }
 
 static void load_hiprtc(void) {
@@ -178,7 +178,9 @@ static void load_hiprtc(void) {
         return;
     PRINT_TO(hiprtc.info.name, "hipRTC %s", hiprtc.info.version);
     hiprtc.lock = &lock;
-    describe_comgr();
+    Path comgr; // one that a runtime has loaded serves a hipRTC from elsewhere too
+    if (setting("ULPSCOPE_HIPRTC") != NULL && dl_iterate_phdr(find_comgr, comgr))
+        key_add_file(&hiprtc.identity, comgr);
     add_identity(&hiprtc, "libamd_comgr.so");
     add_identity(&hiprtc, "libhiprtc-builtins.so");
     key_add_settings(&hiprtc.identity, "HIPRTC_");
@@ -194,4 +196,12 @@ const RtcLibrary *rtc_library(PlatformId platform, Error *error) {
     if (!compiler->loaded)
         *error = compiler->error;
     return compiler->loaded ? compiler : NULL;
+}
+
+const char *rtc_targets(PlatformId platform) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (platform == PLATFORM_CUDA)
+        return text_string(&nvrtc_targets);
+    pthread_once(&once, list_hiprtc_targets);
+    return text_string(&hiprtc_targets);
 }

@@ -17,7 +17,6 @@ typedef struct {
     Error error; // if it is not
     RtcInfo info;
     Text identity;         // the start of a cache's key
-    Text targets;          // each after a space; empty if it does not tell
     const char *own_flag;  // for every compilation, if set
     const char *standard;  // the flag for C++17, set if that is not its default
     pthread_mutex_t *lock; // set if it cannot compile on two threads at once
@@ -25,3 +24,7 @@ typedef struct {
 
 // Loaded once.
 const RtcLibrary *rtc_library(PlatformId platform, Error *error);
+
+// The GPUs that a loaded compiler knows, each after a space; "" if it does not tell. For hipRTC
+// this loads LLVM, which aborts beside Debian's PoCL, so ask only in order to compile.
+const char *rtc_targets(PlatformId platform);

@@ -3,7 +3,6 @@
 // Beside it is the hipRTC of 6.3.3, under 7's name, and with tests/fixtures/rocm_7_types.h.
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "providers/platforms/hip_api.h"
 #include "providers/platforms/rtc.h"
@@ -31,9 +30,12 @@ static void use_rocm_7(void) {
                                "-Xlinker", folder, "-Wl,--no-as-needed",
                                toolchain_file("hip-6/lib/libamd_comgr.so.2"), NULL}),
                  0);
-    ck_assert_int_eq(symlink(toolchain_file("hip-6/lib/libhiprtc.so.6"),
-                             scratch_file("rocm/lib/libhiprtc.so.7")),
-                     0);
+    Text hiprtc = {0}; // which holds its header as text
+    CHECK_OK(
+        read_file(toolchain_file("hip-6/lib/libhiprtc.so.6"), 1 << 24, &hiprtc, &error) &&
+        read_file(source_file("tests/fixtures/rocm_7_types.h"), 1 << 24, &hiprtc, &error) &&
+        write_file(scratch_file("rocm/lib/libhiprtc.so.7"), hiprtc.bytes, hiprtc.size, &error));
+    text_free(&hiprtc);
     setenv("ROCM_PATH", scratch_file("rocm"), 1);
     setenv("HIPRTC_COMPILE_OPTIONS_APPEND",
            "-Xclang -include -Xclang tests/fixtures/rocm_7_types.h", 1);

@@ -78,6 +78,13 @@ LOOP_TEST(a_runtime_that_does_not_load_is_not_passed_over, 3) {
     CHECK_CONTAINS(outcome->out, "libamdhip64.so.33");
 }
 
+// Debian's PoCL and the compiler of its hipRTC abort if one process loads both.
+TEST(doctor_asks_hiprtc_and_opencl_together) {
+    const Outcome *outcome = ULPSCOPE("doctor");
+    CHECK_CONTAINS(outcome->out, "hiprtc");
+    CHECK_CONTAINS(outcome->out, "opencl");
+}
+
 static void install_clang(const char *name, const char *version) {
     char script[128];
     PRINT_TO(script, "#!/bin/sh\necho '%s'\n", version);
