@@ -83,6 +83,16 @@ LOOP_TEST(code_that_forks_has_one_row, COUNT_OF(FORKS)) {
     ck_assert_double_eq(number_at(outcome->json, "results/0/inputs"), 83887);
 }
 
+// As a library does that logs to a descriptor that it never opened.
+TEST(code_that_writes_to_the_workers_channel_keeps_its_row) {
+    write_c_file("logs.c", "float my_sqrtf(float x) { return sqrtf(x); }\n"
+                           "double my_sqrt(double x) { return write(3, \"log\", 3); }");
+    const Outcome *outcome = run_shell(
+        "ulpscope run 'sqrt*' --format f32,f64 --source logs.c --symbol my_{} --range 1:1");
+    CHECK_STATUS(outcome, 1);
+    CHECK_CONTAINS(outcome->out, "1 pass, 1 fail");
+}
+
 TEST(a_library_for_another_machine_is_named_so) {
     const Outcome *outcome =
         run_shell(FRESH "cc -shared -o other.so -x c /dev/null; printf '\\363' | dd of=other.so "

@@ -1,4 +1,5 @@
 // What was asked for and not done is said.
+#include "providers/provider.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/same_run.h"
 
@@ -27,6 +28,10 @@ static const char *const NOTES[][3] = {
     {SWEEP "--title T", "--title is not used", SWEEP "--title T --markdown -"},
     {"ULPSCOPE_CUDA_DRIVER=/none " SWEEP "--provider 'system,cuda-m*'", "matches 'cuda-m*'",
      SWEEP "--provider 'sys*'"},
+    {"ULPSCOPE_CUDA_DRIVER=/none " SWEEP "--provider system,all:cuda", "cannot run here: llvm-libm",
+     SWEEP},
+    {"ulpscope run --suite llvm logf 'j*' --random 9", "no function that matches 'j*'",
+     "ulpscope run --suite llvm 'log?' --random 9"},
     {SWEEP "--known-failures <(echo logf system) --json -", "matches no result", SWEEP "--json -"},
     {SWEEP "--checkpoint kept; " SWEEP "--checkpoint kept", "is not run again",
      SWEEP "--checkpoint new"},
@@ -47,4 +52,16 @@ LOOP_TEST(an_option_without_effect_gets_a_note, COUNT_OF(NOTES)) {
     outcome = run_shell(NOTES[_i][2]);
     CHECK_STATUS(outcome, 0);
     CHECK(strstr(outcome->err, "note:") == NULL, "%s: %s", NOTES[_i][2], outcome->err);
+}
+
+TEST(so_does_errno_of_a_library_that_never_sets_it) {
+    Provider provider;
+    Error error;
+    CHECK_OK_OR_SKIP(NEED_PACKAGE,
+                     provider_open(&provider, provider_kind_named("musl", PLATFORM_CPU),
+                                   &(ProviderOptions){0}, 0, &error));
+    provider_close(&provider);
+    const char *notes = run_shell(SWEEP "--provider musl,system --check errno")->err;
+    CHECK_CONTAINS(notes, "musl never sets errno");
+    ck_assert_ptr_null(strstr(notes, "system"));
 }

@@ -3,6 +3,7 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "conformance/provider_choice.h"
 #include "support/json.h"
@@ -52,6 +53,15 @@ static bool replays_a_chosen_function(const Request *request) {
     return false;
 }
 
+static bool chooses_a_case(const Request *request, const char *pattern) {
+    for (const Case *wanted = request->cases; wanted < request->cases + request->case_count;
+         wanted++)
+        if (fnmatch(pattern, wanted->function->name, 0) == 0 ||
+            fnmatch(pattern, wanted->function->symbol, 0) == 0)
+            return true;
+    return false;
+}
+
 // A pattern leaves out the providers that cannot run here, and so may leave out all.
 static void note_empty_patterns(const Request *request, const json_t *providers) {
     for (int i = 0; i < request->provider_count; i++) {
@@ -65,14 +75,39 @@ static void note_empty_patterns(const Request *request, const json_t *providers)
     }
 }
 
+static void note_left_out_of_all(const Request *request, const json_t *providers) {
+    Text names = {0};
+    for (int i = 0; i < request->provider_count; i++) {
+        const ProviderKind *kind = NULL;
+        for (int j = 0; same_text(request->providers[i].name, "all") && (kind = provider_kind(j));
+             j++)
+            if (may_mean(&request->providers[i], kind) &&
+                !has_entry(providers, "kind", kind->name) &&
+                !list_has(text_string(&names), kind->name))
+                text_print(&names, "%s%s", names.size > 0 ? ", " : "", kind->name);
+    }
+    if (names.size > 0)
+        fprintf(stderr, "note: 'all' leaves out what cannot run here: %s; see 'ulpscope doctor'\n",
+                text_string(&names));
+    text_free(&names);
+}
+
+// Without a suite, a pattern that chooses no function is a wrong call.
+static void note_patterns_outside_suite(const Options *options) {
+    for (int i = 0; options->suite != NULL && i < options->word_count; i++)
+        if (options->command != COMMAND_EVAL && strpbrk(options->words[i], "*?[") != NULL &&
+            !chooses_a_case(&options->request, options->words[i]))
+            fprintf(stderr, "note: the suite has no function that matches '%s'\n",
+                    options->words[i]);
+}
+
 static void note_unchecked_errno(const Request *request, const json_t *providers) {
     for (size_t i = 0; i < json_array_size(providers); i++) {
         const json_t *provider = json_array_get(providers, i);
         if ((request->checked_signals & ALL_ERRNO) != 0 &&
             same_text(json_text(provider, "errno"), "never set"))
             fprintf(stderr,
-                    "note: %s never sets errno, so --check errno did not require it. It only "
-                    "checked that errno stays 0 where it must\n",
+                    "note: %s never sets errno, so --check errno did not look for a missing one\n",
                     json_text(provider, "provider"));
     }
 }
@@ -126,5 +161,7 @@ void note_unused_options(const Options *options, const json_t *results, bool by_
         if (checks[i].is_unused)
             fprintf(stderr, "note: %s had no effect: %s\n", checks[i].option, checks[i].why);
     note_empty_patterns(request, providers);
+    note_left_out_of_all(request, providers);
+    note_patterns_outside_suite(options);
     note_unchecked_errno(request, providers);
 }

@@ -65,6 +65,9 @@ static bool take_piece(Supervisor *supervisor, int hand, const json_t *result) {
     Post *post = &supervisor->posts[hand];
     Error *error = supervisor->error;
     post->state = POST_FREE;
+    if (json_array_size(json_object_get(result, "rows")) == 0) // even a skipped provider has one
+        return fail(error, ERROR_FAILED, "a worker's results for %s were lost",
+                    agenda_case(&supervisor->agenda, post->piece.step)->function->name);
     if (supervisor->halt_time == 0
             ? json_is_true(json_object_get(result, "provisional"))
             : entry_would_lose(&supervisor->agenda.entries[post->piece.step], result)) {
@@ -133,7 +136,6 @@ static bool take_event(Supervisor *supervisor, int hand, const json_t *event) {
                                   event);
     else if (json_object_get(event, "progress") != NULL)
         post->share = json_number_value(json_object_get(event, "progress"));
-    progress_show(&supervisor->progress, &supervisor->agenda, supervisor->posts);
     return true;
 }
 
@@ -212,6 +214,8 @@ static bool run_crew(Supervisor *supervisor) {
         if (!sound || (supervisor->posts != NULL &&
                        !(hand_out(supervisor) && report_steps(supervisor, false))))
             return false;
+        if (supervisor->posts != NULL)
+            progress_show(&supervisor->progress, agenda, supervisor->posts);
         checkpoint_save(&supervisor->checkpoint, agenda,
                         supervisor->halt_time > 0 && supervisor->crew.size == 1);
     }

@@ -23,6 +23,7 @@ typedef struct {
 
 static void send(Worker *worker, json_t *event) {
     exit_if_forked();
+    fputc('\n', worker->channel); // ends whatever code under test wrote to this descriptor
     json_dumpf(event, worker->channel, JSON_COMPACT);
     fputc('\n', worker->channel);
     if (fflush(worker->channel) != 0)
