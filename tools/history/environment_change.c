@@ -41,7 +41,7 @@ json_t *environment_changes(const json_t *old, const json_t *new) {
     for (size_t i = 0; i < json_array_size(providers); i++) {
         const json_t *provider = json_array_get(providers, i);
         compare_facts(changes, provider_label(provider).text, provider_of_row(old, provider),
-                      provider, "outdated");
+                      provider, "outdated folder joined");
     }
     const char *name = NULL;
     const json_t *platform = NULL;
