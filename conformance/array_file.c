@@ -1,5 +1,7 @@
 #include "conformance/array_file.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,6 +12,38 @@
 
 bool is_raw_file(const char *path, bool forced) {
     return forced || ends_with(path, ".bin") || ends_with(path, ".raw");
+}
+
+bool check_file_start(FILE *file, bool *is_npy, Error *error) {
+    static const char *const COMPRESSED[] = {"\x1f\x8b", "\xfd\x37zXZ", "\x28\xb5\x2f\xfd", "BZh9"};
+    char start[sizeof NPY_MAGIC] = "";
+    size_t size = fread(start, 1, strlen(NPY_MAGIC), file);
+    while (size > 0 && ungetc((u8)start[size - 1], file) != EOF) // glibc takes back any number
+        size--;
+    if (size > 0 || ferror(file))
+        return fail(error, ERROR_USAGE, "cannot read it: %s", strerror(errno));
+    *is_npy = same_text(start, NPY_MAGIC);
+    if (starts_with(start, "PK\3\4") || starts_with(start, "PK\5\6"))
+        return fail(error, ERROR_USAGE,
+                    "a zip archive, such as .npz or .xlsx: save one array with numpy.save, or the "
+                    "sheet as CSV");
+    for (size_t i = 0; i < COUNT_OF(COMPRESSED); i++)
+        if (starts_with(start, COMPRESSED[i]))
+            return fail(error, ERROR_USAGE, "a compressed file: unpack it first");
+    return true;
+}
+
+// Raw values would hardly be printable throughout, and hold both a digit and a line end.
+void note_if_text(const u8 *bytes, size_t size, ReadNotes *notes) {
+    char start[RAW_SAMPLE + 1] = "";
+    size_t length = size < RAW_SAMPLE ? size : RAW_SAMPLE, printable = 0;
+    memcpy(start, bytes, length);
+    for (size_t i = 0; i < length; i++)
+        printable += isprint(bytes[i]) || isspace(bytes[i]);
+    if (printable >= length - length / 8 && strlen(start) == length &&
+        strpbrk(start, "0123456789") != NULL && strchr(start, '\n') != NULL)
+        PRINT_TO(notes->interpretation,
+                 "it looks like text, but was read as raw bit patterns, for --raw or its ending");
 }
 
 bool array_file_open(ArrayFile *file, const char *path) {

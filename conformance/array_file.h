@@ -3,6 +3,8 @@
 
 #include "conformance/npy.h"
 
+enum { RAW_SAMPLE = 1024 }; // the bytes that note_if_text() looks at
+
 typedef struct {
     const u8 *bytes; // all of the file, mapped
     size_t size;
@@ -14,6 +16,13 @@ typedef struct {
 
 // Little-endian encodings and nothing else: by `forced`, or the ending .bin or .raw.
 bool is_raw_file(const char *path, bool forced);
+
+// Of a file or a pipe that is not raw, and is left as it was: says whether it is .npy or else text,
+// and refuses an archive.
+bool check_file_start(FILE *file, bool *is_npy, Error *error);
+
+// Notes a file that is read as raw, but starts as text does.
+void note_if_text(const u8 *bytes, size_t size, ReadNotes *notes);
 
 // False, with nothing to close, if it is not a regular file with something in it.
 bool array_file_open(ArrayFile *file, const char *path);

@@ -43,9 +43,9 @@ static bool choose_type(const NpyHeader *header, ulpscope_type named, ulpscope_t
     return true;
 }
 
-static bool take_header(ArraySource *source, const u8 *start, size_t size, Error *error) {
+static bool take_header(ArraySource *source, Error *error) {
     NpyHeader header;
-    if (!parse_npy_header(start, size, &header, error) ||
+    if (!read_npy_header(source->file, &header, error) ||
         !choose_type(&header, source->form.type, &source->form.type, error))
         return false;
     if (header.dimensions > ULPSCOPE_MAX_DIMENSIONS)
@@ -70,36 +70,20 @@ static bool is_named_as_text(const char *path) {
     return ends_with(path, ".txt") || ends_with(path, ".csv") || ends_with(path, ".tsv");
 }
 
-static bool has_control_bytes(const u8 *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        if (bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < ' '))
-            return true;
-    return false;
-}
-
 static bool open_source(ArraySource *source, bool raw, Error *error) {
-    u8 *start = calloc(NPY_MAX_HEADER, 1);
-    if (start == NULL)
-        return fail_for_memory(error);
+    u8 start[RAW_SAMPLE] = {0};
     source->file = fopen(source->path, "rbe");
-    ssize_t size =
-        source->file != NULL ? pread(fileno(source->file), start, NPY_MAX_HEADER, 0) : -1;
-    bool opened = size >= 0 || fail(error, ERROR_USAGE, "cannot read it: %s", strerror(errno));
-    source->kind =
-        memcmp(start, NPY_MAGIC, strlen(NPY_MAGIC)) == 0 || ends_with(source->path, ".npy")
-            ? SOURCE_NPY
-        : is_raw_file(source->path, raw && !is_named_as_text(source->path)) ? SOURCE_RAW
-                                                                            : SOURCE_TEXT;
-    if (opened && source->kind == SOURCE_TEXT && has_control_bytes(start, (size_t)size))
-        opened =
-            fail(error, ERROR_USAGE, "%s",
-                 memcmp(start, "PK", 2) == 0
-                     ? "a zip archive, such as .npz: save one array with numpy.save"
-                     : "neither .npy nor text in UTF-8. For packed values, give --raw and --type");
-    opened =
-        opened && (source->kind != SOURCE_NPY || take_header(source, start, (size_t)size, error));
-    free(start);
-    return opened;
+    ssize_t size = source->file != NULL ? pread(fileno(source->file), start, sizeof start, 0) : -1;
+    if (size < 0)
+        return fail(error, ERROR_USAGE, "cannot read it: %s", strerror(errno));
+    bool is_npy =
+        memcmp(start, NPY_MAGIC, strlen(NPY_MAGIC)) == 0 || ends_with(source->path, ".npy");
+    bool is_raw = !is_npy && is_raw_file(source->path, raw && !is_named_as_text(source->path));
+    source->kind = is_npy ? SOURCE_NPY : is_raw ? SOURCE_RAW : SOURCE_TEXT;
+    if (is_raw)
+        note_if_text(start, (size_t)size, &source->notes);
+    return is_npy ? take_header(source, error)
+                  : is_raw || check_file_start(source->file, &is_npy, error);
 }
 
 bool array_source_open(ArraySource *source, const char *path, bool raw, ulpscope_type type,
@@ -142,7 +126,7 @@ bool array_source_complete(ArraySource *source, const ArrayForm *like, bool same
         source->printed_from = like->type;
     if (form->type == 0 && (source->printed_from == 0 || same_type))
         form->type = like->type;
-    if (!(source->kind == SOURCE_RAW ? measure_raw(source, error) : pack_text(source, error)))
+    if (!(source->kind == SOURCE_RAW ? measure_raw(source, error) : pack_text(source, like, error)))
         return fail(error, error->kind, "%s: %s", source->path, error->message);
     array_source_reshape(source, like);
     return true;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "conformance/arrays/element_type.h"
+#include "conformance/read_notes.h"
 #include "support/error.h"
 
 // Zeros are what is not known.
@@ -22,9 +23,8 @@ typedef struct {
     u64 data_offset;
     ArrayForm form;
     bool fortran_order, big_endian;
-    // Of a text:
-    ulpscope_type printed_from; // a number that is a value of this type in print is taken as that
-    u64 rounded_count;
+    ulpscope_type printed_from; // a number in a text that is a value of this type in print is that
+    ReadNotes notes;
 } ArraySource;
 
 // Finds its kind, and reads a .npy file's header. `type` is the user's word for its elements, or 0.

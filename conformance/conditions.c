@@ -79,7 +79,7 @@ json_t *generators_json(const Function *function, const InputPlan *plan, TallyKi
                                              distribution_name(plan->distribution), "seed",
                                              json_count(part->seed), "raw_seed", part->raw_seed));
         if (same_text(part->name, "file"))
-            json_object_set_new(json, "rounded", json_count(plan->rounded_count));
+            json_object_set_new(json, "rounded", json_count(plan->notes.rounded.count));
         if (plan->has_ranges)
             json_object_set_new(json, "ranges", ranges_json(function->signature, plan));
         if (kind != GENERATE_EXHAUSTIVE && part->search == NULL)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "conformance/array_file.h"
-#include "conformance/input_stream.h"
+#include "conformance/input_file.h"
 #include "conformance/numbers.h"
 #include "support/new_file.h"
 

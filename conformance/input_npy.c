@@ -1,9 +1,9 @@
-// A NumPy array as cases: a row to a case, or every element if the function takes one argument.
+#include "conformance/input_npy.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "conformance/exact.h"
-#include "conformance/input_readers.h"
 #include "conformance/npy.h"
 #include "conformance/numbers.h"
 #include "providers/function.h"
@@ -97,17 +97,17 @@ static NumberText place_text(u64 index, u64 arity) {
     return out;
 }
 
-static bool read_elements(InputStream *stream, const NpyHeader *header, Signature signature,
+static bool read_elements(FILE *stream, const NpyHeader *header, Signature signature,
                           InputFile *file, Error *error) {
     u64 arity = (u64)signature.arity, first_rounded = UINT64_MAX;
     for (u64 position = 0; position < header->count; position++) {
-        if (!stream_has(stream, (size_t)header->item_size))
+        u8 bytes[sizeof(u64)];
+        if (fread_unlocked(bytes, (size_t)header->item_size, 1, stream) != 1)
             return fail(error, ERROR_USAGE,
                         "truncated: the header promises %" PRIu64 " elements, but the file ends "
                         "after %" PRIu64,
                         header->count, position);
-        u64 item = npy_load(header, stream_bytes(stream)), index = npy_c_index(header, position);
-        stream->next += (size_t)header->item_size;
+        u64 item = npy_load(header, bytes), index = npy_c_index(header, position);
         FormatId format = signature.arguments[index % arity];
         u64 *bits = &file->inputs[index / arity].bits[index % arity];
         bool rounded = false;
@@ -116,28 +116,27 @@ static bool read_elements(InputStream *stream, const NpyHeader *header, Signatur
         else if (!convert(header, item, format, bits, &rounded, error))
             return fail(error, ERROR_USAGE, "%s: %s", place_text(index, arity).text,
                         error->message);
-        file->rounded_count += rounded;
+        file->notes.rounded.count += rounded;
         if (rounded && index < first_rounded) {
             first_rounded = index;
-            PRINT_TO(file->first_rounded, "%s: %s became %s", place_text(index, arity).text,
+            PRINT_TO(file->notes.rounded.first, "%s: %s became %s", place_text(index, arity).text,
                      item_text(header, item).text, value_text(format, *bits).text);
         }
     }
-    return !stream_has(stream, 1) ||
+    return getc(stream) == EOF ||
            fail(error, ERROR_USAGE,
                 "more data follows the %" PRIu64 " elements that the header promises: save one "
                 "array to a file",
                 header->count);
 }
 
-bool read_npy_inputs(InputStream *stream, Signature signature, InputFile *file, Error *error) {
-    _Static_assert(STREAM_WINDOW - NPY_MAX_HEADER >= 0, "the header is parsed in the window");
+bool read_npy_inputs(FILE *stream, Signature signature, InputFile *file, Error *error) {
     NpyHeader header;
-    size_t ready = stream_refill(stream);
-    if (!parse_npy_header(stream_bytes(stream), ready, &header, error) ||
-        !check_layout(&header, signature, error))
+    if (!read_npy_header(stream, &header, error) || !check_layout(&header, signature, error))
         return false;
-    stream->next += header.data_offset;
+    for (int i = 0; i < signature.arity; i++)
+        note_integer_array(&header, signature.arguments[i],
+                           npy_holds_encodings(&header, signature.arguments[i]), &file->notes);
     file->count = header.count / (u64)signature.arity;
     file->inputs = calloc(file->count, sizeof *file->inputs);
     if (file->inputs == NULL)

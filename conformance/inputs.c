@@ -7,7 +7,6 @@
 #include "conformance/expedition.h"
 #include "conformance/focus.h"
 #include "conformance/input_file.h"
-#include "conformance/input_stream.h"
 #include "conformance/numbers.h"
 #include "conformance/search/probe.h"
 #include "device_code/verdict.h"
@@ -153,11 +152,16 @@ static bool add_file(const InputRequest *request, const Function *function, Inpu
                      Error *error) {
     InputFile file = {0};
     bool counted = count_packed(request, function->signature, &plan->mapped, &file.count, error);
+    if (file.count > 0 && !plan->mapped.is_npy)
+        note_if_text(plan->mapped.bytes, plan->mapped.size, &file.notes);
+    else if (file.count > 0)
+        note_integer_array(&plan->mapped.header, function->format, true, &file.notes);
+    plan->notes = file.notes;
     if (counted && file.count > MAX_INPUT_CASES)
         return add_packed(request, function, file.count, plan, error);
     if (!counted ||
         !(file.count > 0 ? unpack(plan, function->signature, &file, error)
-                         : read_input_file(request->file, function->signature, &file, error)))
+                         : read_input_file(request->file, function->signature, NULL, &file, error)))
         return fail(error, error->kind, "%s (read for %s)", error->message, function->name);
     u64 kept = 0;
     bool feasible = true;
@@ -167,10 +171,18 @@ static bool add_file(const InputRequest *request, const Function *function, Inpu
             file.inputs[kept++] = file.inputs[i];
         }
     add_list(plan, "file", file.inputs, kept);
-    plan->rounded_count = file.rounded_count;
-    PRINT_TO(plan->first_rounded, "%s", file.first_rounded);
+    plan->notes = file.notes;
+    plan->outside_count = file.count - kept;
     return feasible &&
            (kept > 0 || fail(error, ERROR_USAGE, "no case of %s is within --range", request->file));
+}
+
+void write_input_notes(const InputRequest *request, const Function *function, const InputPlan *plan,
+                       Text *notes) {
+    write_read_notes(&plan->notes, request->file, format_name(function->format), notes);
+    if (plan->outside_count > 0)
+        text_print(notes, "note: --range leaves out %llu of the cases of %s\n",
+                   (unsigned long long)plan->outside_count, request->file);
 }
 
 static bool add_edges(const Function *function, InputPlan *plan, Error *error) {

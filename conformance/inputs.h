@@ -63,14 +63,18 @@ typedef struct {
     IndexedRange ranges[MAX_ARITY];
     bool has_ranges;           // that were asked for
     Distribution distribution; // of the random part, if there is one
-    u64 rounded_count;         // values of the file
-    char first_rounded[160];
+    ReadNotes notes;           // on the file
+    u64 outside_count;         // cases of the file that the ranges leave out
     ArrayFile mapped;
 } InputPlan;
 
 bool plan_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
                  Error *error);
 void input_plan_free(InputPlan *plan);
+
+// Appends lines on what was skipped, rounded or ambiguous in the plan's file, if it has one.
+void write_input_notes(const InputRequest *request, const Function *function, const InputPlan *plan,
+                       Text *notes);
 
 #define AS_MANY_AS_RANDOM UINT64_MAX
 

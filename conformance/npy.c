@@ -1,12 +1,15 @@
 // The header is a Python literal: {'descr': '<f4', 'fortran_order': False, 'shape': (3, 2), }
 #include "conformance/npy.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
+#include "providers/function.h"
 
 #define WANTED_TYPES "save a plain array of numbers, such as float32 or float64"
+
+enum { VERSION_AT = 6, LENGTH_AT = 8, LEAST_SIZE = 12 };
 
 typedef struct {
     const u8 *at, *end;
@@ -126,7 +129,6 @@ static bool count_elements(NpyHeader *header, Error *error) {
 }
 
 bool parse_npy_header(const u8 *bytes, size_t size, NpyHeader *header, Error *error) {
-    enum { VERSION_AT = 6, LENGTH_AT = 8, LEAST_SIZE = 12 };
     *header = (NpyHeader){0};
     if (size < VERSION_AT || memcmp(bytes, NPY_MAGIC, VERSION_AT) != 0)
         return fail(error, ERROR_USAGE, "not a .npy file");
@@ -147,6 +149,30 @@ bool parse_npy_header(const u8 *bytes, size_t size, NpyHeader *header, Error *er
         return fail(error, ERROR_USAGE, "truncated: the file ends within the .npy header");
     Cursor cursor = {bytes + start, bytes + header->data_offset};
     return parse_dictionary(&cursor, header, error) && count_elements(header, error);
+}
+
+// A first parse of the least that a header has fails, but finds where the header ends.
+bool read_npy_header(FILE *file, NpyHeader *header, Error *error) {
+    u8 *bytes = malloc(NPY_MAX_HEADER);
+    if (bytes == NULL)
+        return fail_for_memory(error);
+    size_t size = fread(bytes, 1, LEAST_SIZE, file);
+    if (!parse_npy_header(bytes, size, header, error) && header->data_offset > size)
+        size += fread(bytes + size, 1, header->data_offset - size, file);
+    bool ok = ferror(file) ? fail(error, ERROR_USAGE, "cannot read it: %s", strerror(errno))
+                           : parse_npy_header(bytes, size, header, error);
+    free(bytes);
+    return ok;
+}
+
+void note_integer_array(const NpyHeader *header, FormatId format, bool as_bits, ReadNotes *notes) {
+    if (format == FORMAT_I32 || strchr("iu", header->kind) == NULL)
+        return;
+    PRINT_TO(notes->interpretation, "%sint%d is ambiguous for %s, and was read as %s",
+             header->kind == 'u' ? "u" : "", 8 * header->item_size, format_name(format),
+             as_bits
+                 ? "bit patterns, not numbers; save numbers as floats"
+                 : "numbers, not bit patterns; save bit patterns with tofile(), as a .bin file");
 }
 
 u64 npy_load(const NpyHeader *header, const u8 *item) {

@@ -1,8 +1,9 @@
 // The header of a NumPy .npy file, versions 1 to 3, and the elements that follow it.
 #pragma once
 
-#include <stddef.h>
+#include <stdio.h>
 
+#include "conformance/read_notes.h"
 #include "generators/format.h"
 #include "support/error.h"
 
@@ -23,6 +24,13 @@ typedef struct {
 
 // `bytes` is the start of the file: NPY_MAX_HEADER bytes or more, or else all of it.
 bool parse_npy_header(const u8 *bytes, size_t size, NpyHeader *header, Error *error);
+
+// From the start of a file or a pipe, which is left at the first element.
+bool read_npy_header(FILE *file, NpyHeader *header, Error *error);
+
+// Integers for a floating-point format may be its values or its bits: notes which they were taken
+// for. Does nothing for other arrays and formats.
+void note_integer_array(const NpyHeader *header, FormatId format, bool as_bits, ReadNotes *notes);
 
 // The bits of the element at `item`, which need not be aligned.
 u64 npy_load(const NpyHeader *header, const u8 *item);

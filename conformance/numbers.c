@@ -65,14 +65,29 @@ static bool parse_nan_bits(FormatId format, const char *text, u64 *bits, Error *
                 format_name(format));
 }
 
+// CORE-MATH's spellings: snan and qnan, with any sign.
+static bool parse_nan_kind(FormatId id, const char *text, bool signalling, u64 *bits,
+                           Error *error) {
+    Format format = format_of(id);
+    if (format.kind == KIND_INTEGER || (signalling && format.kind != KIND_IEEE))
+        return fail(error, ERROR_USAGE, "%s has no '%s'", format_name(id), text);
+    *bits = format_nan(format) - (signalling ? format_least_normal(format) / 4 : 0);
+    *bits |= *text == '-' ? format_sign_bit(format) : 0;
+    return true;
+}
+
 bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Error *error) {
     Format layout = format_of(format);
     MPFR_DECL_INIT(value, 64);
     bool inexact = false;
     if (rounded != NULL)
         *rounded = false;
-    if (strncasecmp(text, "nan:", strlen("nan:")) == 0)
+    const char *name = text + (*text == '-' || *text == '+');
+    bool is_word = isalpha((unsigned char)*name);
+    if (is_word && strncasecmp(text, "nan:", strlen("nan:")) == 0)
         return parse_nan_bits(format, text, bits, error);
+    if (is_word && (strcasecmp(name, "snan") == 0 || strcasecmp(name, "qnan") == 0))
+        return parse_nan_kind(format, text, tolower((unsigned char)*name) == 's', bits, error);
     if (!read_number(text, value, &inexact))
         return fail(error, ERROR_USAGE, "'%s' is not a number", text);
     if (format == FORMAT_I32 &&
@@ -89,6 +104,12 @@ bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Er
     else if (rounded != NULL)
         *rounded = inexact || mpfr_cmp_d(value, double_abs(format_value(layout, *bits))) != 0;
     return true;
+}
+
+bool is_number(const char *text) {
+    u64 bits = 0;
+    Error ignored;
+    return parse_value(FORMAT_F64, text, &bits, NULL, &ignored);
 }
 
 // 2^K, for a real K.

@@ -15,11 +15,14 @@ NumberText value_text(FormatId format, u64 bits);
 // nan:0x7fa00000.
 NumberText replay_text(FormatId format, u64 bits);
 
-// A decimal or hex float (C suffixes allowed), inf, nan or nan:BITS, rounded to nearest.
-// `rounded`, if not NULL, says whether that changed it.
+// A decimal or hex float (C suffixes allowed), inf, nan, snan, qnan or nan:BITS, rounded to
+// nearest. `rounded`, if not NULL, says whether that changed it.
 bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Error *error);
 
-// The same forms, or 2^K, or pi.
+// Whether parse_value() reads it as a binary64.
+bool is_number(const char *text);
+
+// The same forms but for NaNs, or 2^K, or pi.
 bool parse_real(const char *text, double *value);
 
 // A whole number: 1000, 1e9, 2^30 or 0xff.

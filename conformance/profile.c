@@ -26,11 +26,10 @@ const char *builtin_profile_text(const char *name) {
 
 static bool load_file(Profile *profile, const char *path, Error *error) {
     Text contents = {0};
+    profile->from_file = true;
     PRINT_TO(profile->name, "%s", base_name(path));
     PRINT_TO(profile->source, "%s", path);
-    bool loaded = read_file(path, FILE_LIMIT, &contents, error) &&
-                  (strlen(contents.bytes) == contents.size ||
-                   fail(error, ERROR_USAGE, "%s is not plain text: save it as UTF-8", path)) &&
+    bool loaded = read_text_file(path, FILE_LIMIT, &contents, error) &&
                   profile_parse(profile, contents.bytes, path, error) &&
                   (profile->row_count > 0 || fail(error, ERROR_USAGE, "%s has no bound", path));
     text_free(&contents);

@@ -13,12 +13,16 @@ typedef struct {
     u32 formats; // a bit for each
     Clause clause;
     char text[PROFILE_TEXT]; // the bound and its domain, as written
+    int line;                // in the profile's text
+    bool wildcard;           // it names its functions as *
+    bool inherited;          // from a built-in profile, by the `otherwise` on that line
 } ProfileRow;
 
 typedef struct {
     char name[PROFILE_TEXT], summary[PROFILE_TEXT], source[2 * PROFILE_TEXT], version[PROFILE_TEXT];
     Rule policy;       // without clauses
     bool nearest_only; // bounds that allow an error say nothing of the directed modes
+    bool from_file;
     ProfileRow *rows;
     size_t row_count;
 } Profile;

@@ -7,6 +7,7 @@
 #include "conformance/numbers.h"
 #include "conformance/profile.h"
 #include "support/text.h"
+#include "support/text_lines.h"
 
 #define ALL_FORMATS ((1U << FLOAT_FORMAT_COUNT) - 1)
 #define SEPARATORS " \t,"
@@ -45,8 +46,10 @@ static bool add_rows_of(Profile *profile, const char *name, Error *error) {
     Profile other = {0};
     bool added = text != NULL ? profile_parse(&other, text, name, error)
                               : fail(error, ERROR_USAGE, "'%s' is not a built-in profile", name);
-    for (size_t i = 0; added && i < other.row_count; i++)
+    for (size_t i = 0; added && i < other.row_count; i++) {
+        other.rows[i].inherited = true;
         added = add_row(profile, &other.rows[i], error);
+    }
     profile_free(&other);
     return added;
 }
@@ -98,6 +101,7 @@ static bool parse_heading(char *line, u32 *formats, Error *error) {
 
 static bool mark_operations(ProfileRow *row, const char *word, Error *error) {
     bool known = false;
+    row->wildcard |= same_text(word, "*");
     for (int id = 0; id < OPERATION_COUNT; id++) {
         const Function *plain = function_in_format((OperationId)id, FORMAT_F64);
         if (same_text(word, "*") || same_text(word, plain->symbol) || same_text(word, plain->name))
@@ -176,15 +180,18 @@ static bool parse_line(Profile *profile, char *line, u32 *formats, Error *error)
 
 bool profile_parse(Profile *profile, const char *text, const char *origin, Error *error) {
     u32 formats = ALL_FORMATS;
-    text += starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
     for (int number = 1; *text != '\0'; number++) {
         size_t length = strcspn(text, "\r\n");
         char *line = strndup(text, length);
+        size_t row = profile->row_count;
         bool parsed =
             line != NULL ? parse_line(profile, line, &formats, error) : fail_for_memory(error);
         free(line);
+        for (; row < profile->row_count; row++)
+            profile->rows[row].line = number;
         if (!parsed)
-            return fail(error, error->kind, "%s, line %d: %s", origin, number, error->message);
+            return fail_in_line(error, (u64)number) ||
+                   fail(error, error->kind, "%s, %s", origin, error->message);
         text += length + (starts_with(text + length, "\r\n") ? 2 : text[length] != '\0');
     }
     return true;

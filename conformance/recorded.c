@@ -16,18 +16,19 @@ static bool holds_encodings(const NpyHeader *header, FormatId format) {
 static bool read_and_convert(Recorded *recorded, const char *path, FormatId format, u64 *count,
                              Error *error) {
     InputFile file;
-    if (!read_input_file(path, (Signature){1, {format, format, format}, format}, &file, error))
+    if (!read_input_file(path, (Signature){1, {format, format, format}, format},
+                         "a line has one output", &file, error))
         return false;
-    recorded->rounded_count = file.rounded_count;
+    recorded->notes = file.notes;
     recorded->outputs = recorded->converted = malloc(file.count * sizeof(u64));
     for (*count = 0; recorded->converted != NULL && *count < file.count; ++*count)
         format_store(format_of(format), recorded->converted, *count, file.inputs[*count].bits[0]);
     free(file.inputs);
-    if (file.rounded_count > 0 && recorded->file.is_npy)
+    if (file.notes.rounded.count > 0 && recorded->file.is_npy)
         return fail(error, ERROR_USAGE,
                     "%s: %llu outputs are not values of %s (%s). Is it of another function?", path,
-                    (unsigned long long)file.rounded_count, format_name(format),
-                    file.first_rounded);
+                    (unsigned long long)file.notes.rounded.count, format_name(format),
+                    file.notes.rounded.first);
     return recorded->converted != NULL || fail_for_memory(error);
 }
 
@@ -49,13 +50,16 @@ bool recorded_open(Recorded *recorded, const char *path, bool raw, const Functio
     u64 found = file->header.count;
     recorded->outputs = file->data;
     if (mapped && !file->is_npy && is_raw_file(path, raw)) {
+        note_if_text(file->bytes, file->size, &recorded->notes);
         if (!count_raw_records(file, path, (size_t)format_of(format).bits / 8, &found, error))
             return false;
     } else if (!npy_is_whole(file) || !holds_encodings(&file->header, format)) {
         if (!read_and_convert(recorded, path, format, &found, error))
             return false;
-    } else if (!npy_is_direct(file) && !reorder(recorded, format, error)) {
-        return false;
+    } else {
+        note_integer_array(&file->header, format, true, &recorded->notes);
+        if (!npy_is_direct(file) && !reorder(recorded, format, error))
+            return false;
     }
     return found == count ||
            fail(error, ERROR_USAGE, "%s has %llu outputs of %s, but there are %llu inputs", path,

@@ -6,7 +6,7 @@
 
 typedef struct {
     const void *outputs; // packed in the result's format
-    u64 rounded_count;   // values of a text file
+    ReadNotes notes;
     ArrayFile file;
     void *converted;
 } Recorded;

@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "conformance/numbers.h"
+#include "conformance/profile_notes.h"
 #include "conformance/provider_choice.h"
 #include "conformance/recorded.h"
+#include "conformance/text_cell.h"
 #include "support/threads.h"
 
 struct KeptText {
@@ -73,32 +75,22 @@ bool choose_functions(Request *request, const char *word, u32 formats, bool *lit
                 other_format != NULL ? " in that format" : "");
 }
 
-bool parse_input(const Request *request, const Function *function, Input *input, Error *error) {
+static bool parse_arguments(const Request *request, const Function *function, Input *input,
+                            Text *notes, Error *error) {
     const Signature *signature = &function->signature;
     *input = (Input){{0}};
     if (request->argument_count != signature->arity)
         return fail(error, ERROR_USAGE, "%s takes %d argument%s, not %d", function->symbol,
                     signature->arity, signature->arity == 1 ? "" : "s", request->argument_count);
     for (int i = 0; i < signature->arity; i++)
-        if (!parse_value(signature->arguments[i], request->arguments[i], &input->bits[i], NULL,
-                         error))
+        if (!parse_argument(signature->arguments[i], request->arguments[i], &input->bits[i], notes,
+                            error))
             return false;
     return check_feasible(function, input, error);
 }
 
-static bool check_arguments(const Request *request, const Function *function, Text *notes,
-                            Error *error) {
-    Input input;
-    if (!parse_input(request, function, &input, error))
-        return false;
-    for (int i = 0; i < request->argument_count; i++) {
-        FormatId format = function->signature.arguments[i];
-        bool rounded = false;
-        if (parse_value(format, request->arguments[i], &input.bits[i], &rounded, error) && rounded)
-            text_print(notes, "note: %s was rounded to %s\n", request->arguments[i],
-                       value_text(format, input.bits[i]).text);
-    }
-    return true;
+bool parse_input(const Request *request, const Function *function, Input *input, Error *error) {
+    return parse_arguments(request, function, input, NULL, error);
 }
 
 // Without a checkpoint or other processes to help, it would not finish in a lifetime.
@@ -118,10 +110,8 @@ static bool check_case(const Request *request, const Case *wanted, Text *notes, 
     InputPlan plan;
     bool sound = check_inputs(&wanted->inputs, wanted->function, &plan, error) &&
                  check_size(request, wanted, &plan, error);
-    if (sound && plan.rounded_count > 0)
-        text_print(notes, "note: %llu values of %s had to be rounded to %s; %s\n",
-                   (unsigned long long)plan.rounded_count, wanted->inputs.file,
-                   format_name(wanted->function->format), plan.first_rounded);
+    if (sound)
+        write_input_notes(&wanted->inputs, wanted->function, &plan, notes);
     input_plan_free(&plan);
     return sound;
 }
@@ -147,16 +137,16 @@ static bool check_recorded(const Request *request, const char *path, Text *notes
     bool sound = plan_inputs(&wanted->inputs, wanted->function, &plan, error) &&
                  recorded_open(&recorded, path, wanted->inputs.raw, wanted->function,
                                (u64)count_min(plan.count, UINT64_MAX), error);
-    if (sound && plan.rounded_count > 0 && plan.mapped.is_npy)
-        sound = fail(error, ERROR_USAGE,
-                     "%s: %llu inputs are not values of %s (%s), so the outputs are for other "
-                     "inputs. Bits need an unsigned type",
-                     wanted->inputs.file, (unsigned long long)plan.rounded_count,
-                     format_name(wanted->function->format), plan.first_rounded);
-    if (sound && recorded.rounded_count > 0)
-        text_print(notes, "note: %llu values of %s had to be rounded to %s\n",
-                   (unsigned long long)recorded.rounded_count, path,
-                   format_name(wanted->function->signature.result));
+    if (sound && plan.notes.rounded.count > 0 && plan.mapped.is_npy)
+        sound =
+            fail(error, ERROR_USAGE,
+                 "%s: %llu inputs are not values of %s (%s), so the outputs are for other "
+                 "inputs. Bits need a .bin file, or for bf16 and 8-bit formats an unsigned type",
+                 wanted->inputs.file, (unsigned long long)plan.notes.rounded.count,
+                 format_name(wanted->function->format), plan.notes.rounded.first);
+    if (sound)
+        write_read_notes(&recorded.notes, path, format_name(wanted->function->signature.result),
+                         notes);
     recorded_close(&recorded);
     input_plan_free(&plan);
     return sound;
@@ -182,7 +172,16 @@ static void note_if_unused(const Request *request, const char *option, const cha
         text_print(notes, "note: %s is not used, since no provider here is %s\n", option, name);
 }
 
+void note_unused_rows(const Request *request, Text *notes) {
+    bool tested[FUNCTION_COUNT] = {false};
+    for (int i = 0; i < request->case_count; i++)
+        tested[request->cases[i].function - all_functions()] = true;
+    if (request->profile.from_file)
+        write_profile_notes(&request->profile, request->profile_name, tested, notes);
+}
+
 bool check_request(const Request *request, Text *notes, Error *error) {
+    note_unused_rows(request, notes);
     note_if_unused(request, "--llvm-source", request->llvm_source, "llvm-libm", notes);
     note_if_unused(request, "--rocm", request->rocm, "hip-math", notes);
     if (request->threads > 1 && !threads_are_usable())
@@ -195,8 +194,9 @@ bool check_request(const Request *request, Text *notes, Error *error) {
     for (const Case *wanted = request->cases; wanted < request->cases + request->case_count;
          wanted++)
         if (!is_like_an_earlier(request, wanted) &&
-            !(request->argument_count > 0 ? check_arguments(request, wanted->function, notes, error)
-                                          : check_case(request, wanted, notes, error)))
+            !(request->argument_count > 0
+                  ? parse_arguments(request, wanted->function, &(Input){{0}}, notes, error)
+                  : check_case(request, wanted, notes, error)))
             return false;
     return true;
 }

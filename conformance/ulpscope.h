@@ -170,7 +170,8 @@ ulpscope_status ulpscope_fill_on(ulpscope_device *device, void *stream, const ul
 typedef struct ulpscope_run ulpscope_run;
 
 // `options` are those of `ulpscope run` for inputs and rules, as "--quick --max-ulp 1", or NULL.
-// After any answer but a pass, *run is NULL.
+// After any answer but a pass, *run is NULL. After a pass, the message and every summary have the
+// notes that the program would print, such as on lines of --inputs that were skipped.
 ulpscope_status ulpscope_run_new(const char *function, const char *options, ulpscope_run **run,
                                  ulpscope_message *message);
 void ulpscope_run_free(ulpscope_run *run);

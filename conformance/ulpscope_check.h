@@ -76,8 +76,8 @@ static inline ulpscope_status ulpscope_conforms_(const char *name, const char *o
     ulpscope_run *run = NULL;
     ulpscope_message message;
     ulpscope_status status = ulpscope_run_new(name, options, &run, &message);
-    if (status != ULPSCOPE_PASS)
-        return ulpscope_say_(status, message.text, said);
+    if (ulpscope_say_(status, message.text, said) != ULPSCOPE_PASS) // after a pass, any notes
+        return status;
     status = callback != NULL ? ulpscope_run_callback(run, device, callback, context)
                               : ulpscope_run_function(run, function);
     if (status != ULPSCOPE_PASS)

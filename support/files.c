@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "support/new_file.h"
+#include "support/text_lines.h"
 
 bool read_file(const char *path, size_t limit, Text *contents, Error *error) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -37,36 +37,20 @@ bool read_file(const char *path, size_t limit, Text *contents, Error *error) {
     return !contents->failed || fail_for_memory(error);
 }
 
-static bool decode_utf16(Text *text) {
-    Text decoded = {.bytes = calloc(2 * text->size + 1, 1), .capacity = 2 * text->size + 1};
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool opened = (intptr_t)converter != -1;
-    char *from = text->bytes;
-    char *to = decoded.bytes;
-    size_t room = 2 * text->size;
-    bool done =
-        opened && to != NULL && iconv(converter, &from, &text->size, &to, &room) != (size_t)-1;
-    decoded.size = done ? (size_t)(to - decoded.bytes) : 0;
-    if (opened)
-        iconv_close(converter);
-    text_free(text);
-    *text = decoded;
-    return done;
+static bool append_line(void *contents, char *line, uint64_t number, Error *error) {
+    text_append(contents, "\n", number > 1);
+    text_append(contents, line, strlen(line));
+    return !((Text *)contents)->failed || fail_for_memory(error);
 }
 
 bool read_text_file(const char *path, size_t limit, Text *contents, Error *error) {
     text_append(contents, "", 0);
-    if (!read_file(path, limit, contents, error))
-        return false;
-    if ((starts_with(contents->bytes, "\xff\xfe") || starts_with(contents->bytes, "\xfe\xff")) &&
-        !decode_utf16(contents))
-        return fail(error, ERROR_USAGE, "%s is not valid UTF-16", path);
-    if (starts_with(contents->bytes, "\xef\xbb\xbf")) {
-        contents->size -= 3;
-        memmove(contents->bytes, contents->bytes + 3, contents->size + 1);
-    }
-    return strlen(contents->bytes) == contents->size ||
-           fail(error, ERROR_USAGE, "%s is damaged, or not text: it has a NUL byte", path);
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL)
+        return fail(error, ERROR_USAGE, "cannot read %s: %s", path, strerror(errno));
+    bool ok = read_lines(file, limit, append_line, contents, error);
+    fclose(file);
+    return ok || fail(error, error->kind, "%s: %s", path, error->message);
 }
 
 bool write_file(const char *path, const void *bytes, size_t size, Error *error) {

@@ -11,7 +11,7 @@ typedef char Path[PATH_MAX];
 // Appends the file to `contents`. Refuses one of more than `limit` bytes.
 bool read_file(const char *path, size_t limit, Text *contents, Error *error);
 
-// The same, into empty `contents`, as UTF-8 with no byte-order mark. UTF-16 needs one.
+// The same, into empty `contents`, as the text that read_lines() gives, with LF between lines.
 bool read_text_file(const char *path, size_t limit, Text *contents, Error *error);
 
 // Readers see the old file or the new one, never a part. What is not a regular file (a pipe, a

@@ -53,9 +53,11 @@ static ulpscope_status judge_claim(const Request *request, const Example *exampl
     bool passes = list_has("pass unrated", json_text(row, "verdict"));
     Text text = {0};
     write_example_summary(&text, row, row);
-    if (message != NULL)
-        PRINT_TO(message->text, "%s; the bound is %s (%s)", text_string(&text),
-                 json_text(bound, "text"), json_text(bound, "profile"));
+    text_print(&text, "; the bound is %s (%s)\n", json_text(bound, "text"),
+               json_text(bound, "profile"));
+    note_unused_rows(request, &text);
+    if (message != NULL) // without the last line end
+        PRINT_TO(message->text, "%.*s", (int)text.size - 1, text_string(&text));
     if (ulp != NULL)
         *ulp = json_is_number(json_object_get(row, "ulp"))
                    ? json_number_value(json_object_get(row, "ulp"))

@@ -13,7 +13,7 @@
 struct ulpscope_run {
     Request request;
     json_t *rows; // NULL unless the last call ran
-    Text summary, json;
+    Text notes, summary, json;
 };
 
 void ulpscope_run_free(ulpscope_run *run) {
@@ -21,6 +21,7 @@ void ulpscope_run_free(ulpscope_run *run) {
         return;
     request_free(&run->request);
     json_decref(run->rows);
+    text_free(&run->notes);
     text_free(&run->summary);
     text_free(&run->json);
     free(run);
@@ -40,20 +41,18 @@ bool start_request(Request *request, const char *function, const char *options, 
 ulpscope_status ulpscope_run_new(const char *function, const char *options, ulpscope_run **run,
                                  ulpscope_message *message) {
     Error error;
-    Text notes = {0};
     fenv_t callers = library_enter();
     ulpscope_run *made = calloc(1, sizeof *made);
     bool sound = (run != NULL || fail(&error, ERROR_USAGE, "there is no place for the run")) &&
                  (made != NULL || fail_for_memory(&error)) &&
                  start_request(&made->request, function, options, &error) &&
-                 check_request(&made->request, &notes, &error);
+                 check_request(&made->request, &made->notes, &error);
     if (sound && message != NULL)
-        PRINT_TO(message->text, "%s", text_string(&notes));
+        PRINT_TO(message->text, "%s", text_string(&made->notes));
     if (!sound)
         ulpscope_run_free(made);
     if (run != NULL)
         *run = sound ? made : NULL;
-    text_free(&notes);
     library_leave(&callers);
     return sound ? ULPSCOPE_PASS : status_of_error(&error, message);
 }
@@ -152,6 +151,8 @@ static ulpscope_status run_code(ulpscope_run *run, CallerCode *code,
         text_print(&run->summary, "%s", i > 0 ? "\n" : "");
         write_row_summary(&run->summary, json_array_get(rows, i));
     }
+    if (run->notes.size > 0) // without its last line end
+        text_print(&run->summary, "\n%.*s", (int)run->notes.size - 1, run->notes.bytes);
     json_decref(rows);
     library_leave(&callers);
     return !done                              ? status_of_error(&error, NULL)

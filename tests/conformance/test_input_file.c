@@ -1,9 +1,9 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "conformance/input_file.h"
-#include "conformance/input_stream.h"
 #include "conformance/numbers.h"
 #include "tests/harness/harness.h"
 
@@ -15,7 +15,7 @@ static bool read_bytes(const void *bytes, size_t size, Signature signature, Inpu
                        Error *error) {
     FILE *out = fopen(scratch_file("cases"), "wb");
     CHECK(out != NULL && fwrite(bytes, 1, size, out) == size && fclose(out) == 0, "cannot write");
-    return read_input_file(scratch_file("cases"), signature, file, error);
+    return read_input_file(scratch_file("cases"), signature, NULL, file, error);
 }
 
 static const struct {
@@ -31,7 +31,7 @@ static const struct {
     {1, "Hard cases, set 3\n-----\n\nWith Inf and NaN\nx1\n1.5f\nINF\n-NaN\n", "1.5 inf -nan"},
     {1,
      "\xe2\x88\x92"
-     "2\xc2\xa0\n\xa0"
+     "2\xc2\xa0\n"
      "3\n-\xe2\x88\x9e\n",
      "-2 3 -inf"},
     {1, "# hard\n0x1.8p+1 # 44\n0x1p0#45\n+snan\n-sNaN\nqnan\n+nan\n-0\n",
@@ -69,7 +69,7 @@ LOOP_TEST(files_as_people_save_them_give_the_right_values, COUNT_OF(ACCEPTED)) {
               "no %s in: %s", word, text);
         seen++;
     }
-    CHECK(seen == file.count * arity && file.rounded_count == 0, "%s", text);
+    CHECK(seen == file.count * arity && file.notes.rounded.count == 0, "%s", text);
     free(file.inputs);
 }
 
@@ -99,6 +99,10 @@ static const struct {
     {1, "1 2 3 4 5 6 7 8 9 10\n", "10 columns"},
     {1, "1;\n;2\n", "line 2: starts in column 2"},
     {1, "1\n2\x01", "line 2: binary data"},
+    {1,
+     "1\n\x96"
+     "2\n",
+     "line 2: '?2' is not a number; the line has bytes that are not UTF-8"},
     {1, "PK\3\4", ".npz"},
     {1, "\x1f\x8b\x08", "compressed"},
     {1,
@@ -108,10 +112,10 @@ static const struct {
     {2, "1,2\n3\n", "line 2: 1 column, but the function takes 2 arguments"},
     {2, "1,5,2,5\n", "4 columns"},
     {2, "1;;2\n", "column 2 is empty"},
-    {2, "abc,1\n2,3\n", "line 1: 'abc,1' is not a case"},
-    {2, "x,y\nabout 1.5,2\n2,3\n", "line 2: 'about 1.5,2' is not a case"},
-    {1, "x\nabout 2\n3\n", "line 2: 'about 2' is not a case"},
-    {1, "x=0x1p3\n3\n", "line 1: 'x=0x1p3' is not a case"},
+    {2, "abc,1\n2,3\n", "line 1: 'abc,1' has both titles and numbers"},
+    {2, "x,y\nabout 1.5,2\n2,3\n", "line 2: 'about 1.5,2' has both titles and numbers"},
+    {1, "x\nabout 2\n3\n", "line 2: 'about 2' has both titles and numbers"},
+    {1, "x=0x1p3\n3\n", "line 1: 'x=0x1p3' has both titles and numbers"},
     {2, "1,5;1.234\n", "'1.234' is ambiguous"},
     {2, "1.234,5;1\n", "thousands"},
     {3, "1,2 3\n", "2 columns"},
@@ -130,14 +134,14 @@ TEST(rounding_is_counted) {
     InputFile file;
     Error error;
     const char *path = write_scratch("cases", "x\n0.5\n0.1\n1e99\n-1e-99\n");
-    CHECK_OK(read_input_file(path, floats(1), &file, &error));
-    ck_assert_uint_eq(file.rounded_count, 3);
-    ck_assert_str_eq(file.first_rounded, "line 3: 0.1 became 0x1.99999ap-4");
+    CHECK_OK(read_input_file(path, floats(1), NULL, &file, &error));
+    ck_assert_uint_eq(file.notes.rounded.count, 3);
+    ck_assert_str_eq(file.notes.rounded.first, "line 3: 0.1 became 0x1.99999ap-4");
     ck_assert_uint_eq(file.inputs[2].bits[0], 0x7f800000);
     ck_assert_uint_eq(file.inputs[3].bits[0], 0x80000000);
     free(file.inputs);
     Signature scale = {2, {FORMAT_F32, FORMAT_I32}, FORMAT_F32};
-    ck_assert(!read_input_file(write_scratch("cases", "1 2\n1 2.5\n"), scale, &file, &error));
+    ck_assert(!read_input_file(write_scratch("cases", "1 2\n1 2.5\n"), scale, NULL, &file, &error));
     CHECK_CONTAINS(error.message, "line 2: '2.5' is not an integer");
 }
 
@@ -148,13 +152,13 @@ TEST(a_pipe_will_do_but_not_a_folder) {
     int ends[2];
     ck_assert(pipe(ends) == 0 && write(ends[1], "1\n2\n", 4) == 4 && close(ends[1]) == 0);
     PRINT_TO(path, "/dev/fd/%d", ends[0]);
-    CHECK_OK(read_input_file(path, floats(1), &file, &error));
+    CHECK_OK(read_input_file(path, floats(1), NULL, &file, &error));
     ck_assert(file.count == 2 && file.inputs[1].bits[0] == 0x40000000);
     free(file.inputs);
     close(ends[0]);
-    ck_assert(!read_input_file(scratch_file(""), floats(1), &file, &error));
+    ck_assert(!read_input_file(scratch_file(""), floats(1), NULL, &file, &error));
     CHECK_CONTAINS(error.message, "cannot read");
-    ck_assert(!read_input_file(scratch_file("absent"), floats(1), &file, &error));
+    ck_assert(!read_input_file(scratch_file("absent"), floats(1), NULL, &file, &error));
     CHECK_CONTAINS(error.message, "absent: cannot read");
 }
 
@@ -173,7 +177,7 @@ TEST(limits_are_stated) {
     CHECK_CONTAINS(error.message, "2^23");
     free(text);
     ck_assert(truncate(scratch_file("cases"), MAX_INPUT_BYTES + 1) == 0);
-    ck_assert(!read_input_file(scratch_file("cases"), floats(1), &file, &error));
+    ck_assert(!read_input_file(scratch_file("cases"), floats(1), NULL, &file, &error));
     CHECK_CONTAINS(error.message, "512 MiB");
 }
 

@@ -48,6 +48,23 @@ TEST(a_function_gets_the_result_of_run) {
     ulpscope_run_free(run);
 }
 
+TEST(notes_reach_the_caller) {
+    char options[2 * sizeof(Path)];
+    ulpscope_run *run = NULL;
+    ulpscope_message message;
+    PRINT_TO(options, "--inputs '%s' --profile '%s'", write_scratch("cases", "roots\n4\n"),
+             write_scratch("mine", "*: 1 ulp\nsqrt: 0 ulp\n"));
+    ck_assert(ulpscope_run_new("sqrtf", options, &run, &message) == ULPSCOPE_PASS);
+    CHECK_CONTAINS(message.text, "line 1: 'roots'");
+    ck_assert(ulpscope_run_function(run, (ulpscope_function)sqrtf) == ULPSCOPE_PASS);
+    CHECK_CONTAINS(ulpscope_run_summary(run), "line 1: 'roots'");
+    CHECK_CONTAINS(ulpscope_run_summary(run), "hidden by line 1");
+    ulpscope_run_free(run);
+    ck_assert(ulpscope_judge("sqrtf", options, (double[]){4}, 1, 2, NULL, &message) ==
+              ULPSCOPE_PASS);
+    CHECK_CONTAINS(message.text, "hidden by line 1");
+}
+
 TEST(a_failure_names_its_input_and_the_run_can_be_used_again) {
     ulpscope_run *run = new_run("sqrtf", "--exhaustive --range 1.99:2.01");
     ck_assert_int_eq(ulpscope_run_function(run, (ulpscope_function)root_wrong_at_two),

@@ -37,7 +37,7 @@ static bool read_array(const Text *text, int arity, FormatId format, InputFile *
     CHECK(out != NULL && fwrite(text->bytes, 1, text->size, out) == text->size && fclose(out) == 0,
           "cannot write");
     Signature signature = {arity, {format, format, format}, format};
-    return read_input_file(scratch_file("array"), signature, file, error);
+    return read_input_file(scratch_file("array"), signature, NULL, file, error);
 }
 
 static const struct {
@@ -83,8 +83,8 @@ LOOP_TEST(arrays_give_the_right_bits, 3 * COUNT_OF(ACCEPTED)) {
     for (int i = 0; i < count; i++)
         ck_assert_uint_eq(file.inputs[i / arity].bits[i % arity], ACCEPTED[row].bits[i]);
     ck_assert_uint_eq(file.inputs[0].bits[2], 0);
-    ck_assert_str_eq(file.first_rounded, ACCEPTED[row].rounded);
-    ck_assert_uint_eq(file.rounded_count, *ACCEPTED[row].rounded != '\0');
+    ck_assert_str_eq(file.notes.rounded.first, ACCEPTED[row].rounded);
+    ck_assert_uint_eq(file.notes.rounded.count, *ACCEPTED[row].rounded != '\0');
     free(file.inputs);
     text_free(&text);
 }

@@ -80,7 +80,7 @@ TEST(the_first_row_whose_domain_fits_applies) {
     Profile profile = {0};
     Error error;
     CHECK_OK(profile_parse(&profile,
-                           "\xef\xbb\xbf# mine\r\n[f32]\r\nlog, sin : 2^-21 absolute if x in (0.5, "
+                           "# mine\r\n[f32]\r\nlog, sin : 2^-21 absolute if x in (0.5, "
                            "2]  # near 1\r\n[*]\r\nlog: 3 ULP\r\n",
                            "mine", &error));
     ck_assert_int_eq(bound_of(&profile, function_named("logf"), ROUND_NEAREST, 2).metric,

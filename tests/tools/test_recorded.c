@@ -101,6 +101,41 @@ LOOP_TEST(a_wrong_file_is_named, COUNT_OF(WRONG_CALLS)) {
     CHECK_CONTAINS(outcome->err, WRONG_CALLS[_i][1]);
 }
 
+#define NPY_OF_ONE(type, bytes)                                              \
+    "printf '\\223NUMPY\\1\\0\\166\\0%-117s\\n" bytes "' \"{'descr': '" type \
+    "', 'fortran_order': "                                                   \
+    "False, 'shape': (1,), }\" >i.npy; "
+
+// Each has status 0.
+static const char *const NOTES[][2] = {
+    {"echo 0.1 | ulpscope generate logf --inputs /dev/stdin --output -", "0.1 became 0x1.99999a"},
+    {"ulpscope run fabsf --inputs <(seq 3) --range 2:9", "--range leaves out 1 of the cases"},
+    {"ulpscope run fabsf --inputs <(echo 2) --outputs <(echo y; echo 2)", "line 1: 'y'"},
+    {NPY_OF_ONE("<u2", "\\0\\074") "ulpscope generate logf16 --inputs i.npy --output -",
+     "uint16 is ambiguous for f16, and was read as numbers"},
+    {NPY_OF_ONE("<u2", "\\0\\074") "ulpscope generate log_bf16 --inputs i.npy --output -",
+     "uint16 is ambiguous for bf16, and was read as bit patterns"},
+    {NPY_OF_ONE("<i2", "\\0\\074") "ulpscope run fabsf16 --inputs <(echo 1) --outputs i.npy",
+     "int16 is ambiguous for f16, and was read as bit patterns"},
+    {"echo 1.5 >t.txt; ulpscope run fabsf --inputs t.txt --raw", "it looks like text"},
+    {"ulpscope eval logf 0x3f800000", "not as a bit pattern"},
+    {"ulpscope list opencl >p; printf '[f32]\\nlog: 0.5 ulp' >>p; iconv -t UTF-16 p >q;"
+     "ulpscope eval logf 2 --profile q",
+     "never applies to logf: it is hidden by line"},
+};
+
+LOOP_TEST(what_is_left_out_changed_or_ambiguous_is_noted, COUNT_OF(NOTES)) {
+    const Outcome *outcome = run_shell(NOTES[_i][0]);
+    CHECK_STATUS(outcome, 0);
+    CHECK_CONTAINS(outcome->err, NOTES[_i][1]);
+}
+
+TEST(eval_takes_what_files_do) {
+    CHECK_STATUS(run_shell("ulpscope eval fabsf -snan --got qnan"), 0);
+    CHECK_STATUS(run_shell("ulpscope eval fminf \u22121,5 \u221e --got -1.5"), 0);
+    CHECK_CONTAINS(run_shell("ulpscope eval logf 1,234")->err, "thousands");
+}
+
 TEST(what_cannot_fit_is_refused_at_once) {
     const Outcome *outcome =
         ULPSCOPE("generate", "log", "--random", "2^55", "--output", scratch_file("huge.npy"));

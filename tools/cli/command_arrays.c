@@ -30,6 +30,17 @@ static bool check_types_taken(const ArrayOptions *options, const ulpscope_type t
                 element_type_name(sources[ACTUAL].form.type));
 }
 
+// Integers are compared as numbers, though beside floats of their size they may be those floats'
+// bits.
+static void note_if_bits(ArraySource *source, const ArraySource *other) {
+    ulpscope_type type = source->form.type, beside = other->form.type;
+    if (source->kind == SOURCE_NPY && type >= ULPSCOPE_I8 && beside != 0 && beside < ULPSCOPE_C64 &&
+        element_type_size(type) == element_type_size(beside))
+        PRINT_TO(source->notes.interpretation,
+                 "%s is ambiguous beside %s, and was read as numbers, not bit patterns",
+                 element_type_name(type), element_type_name(beside));
+}
+
 // What one file cannot say, it takes from the options, or else from the other: a .npy file first.
 static bool complete_sources(const ArrayOptions *options, const ulpscope_check *check,
                              ArraySource sources[2], Error *error) {
@@ -46,13 +57,15 @@ static bool complete_sources(const ArrayOptions *options, const ulpscope_check *
         ArraySource *source = &sources[first ^ turn];
         ArrayForm like = turn == 0 || named.dimensions >= 0 ? named : sources[first].form;
         like.type = turn == 1 && sources[first].kind != SOURCE_TEXT ? sources[first].form.type : 0;
+        note_if_bits(source, &sources[first ^ turn ^ 1]);
         if (!array_source_complete(source, &like, same_type, error) ||
             !check_as_named(source, &named, error))
             return false;
-        if (source->rounded_count > 0)
-            fprintf(stderr, "note: %llu values of %s were rounded to %s, as --type asks\n",
-                    (unsigned long long)source->rounded_count, source->path,
-                    element_type_name(source->form.type));
+        Text notes = {0};
+        write_read_notes(&source->notes, source->path, element_type_name(source->form.type),
+                         &notes);
+        fputs(text_string(&notes), stderr);
+        text_free(&notes);
     }
     array_source_reshape(&sources[first], &sources[first ^ 1].form);
     return true;

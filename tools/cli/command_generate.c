@@ -32,6 +32,10 @@ Status command_generate(Options *options) {
     done =
         done && export_inputs(wanted->function, &plan, options->output, wanted->inputs.raw, &error);
     if (done) {
+        Text notes = {0};
+        write_input_notes(&wanted->inputs, wanted->function, &plan, &notes);
+        fputs(text_string(&notes), stderr);
+        text_free(&notes);
         fprintf(stderr, "%llu inputs of %s:", (unsigned long long)plan.count,
                 wanted->function->symbol);
         for (int i = 0; i < plan.part_count; i++)

@@ -6,6 +6,7 @@
 #include "conformance/numbers.h"
 #include "conformance/roster.h"
 #include "conformance/rows.h"
+#include "conformance/text_cell.h"
 #include "support/json.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/conclusion.h"
@@ -20,14 +21,15 @@ static bool judge_claim(const Options *options, RowHandler *handle, void *contex
     const Request *request = &options->request;
     const Function *function = request->cases[0].function;
     Example example = {0};
-    bool rounded = false;
+    Text notes = {0};
     *gathered = (Gathered){.rows = json_array()};
-    if (!parse_input(request, function, &example.input, error) ||
-        !parse_value(function->signature.result, options->got, &example.got, &rounded, error))
+    bool parsed =
+        parse_input(request, function, &example.input, error) &&
+        parse_argument(function->signature.result, options->got, &example.got, &notes, error);
+    fputs(text_string(&notes), stderr);
+    text_free(&notes);
+    if (!parsed)
         return false;
-    if (rounded)
-        fprintf(stderr, "note: --got %s was rounded to %s\n", options->got,
-                value_text(function->signature.result, example.got).text);
     gathered->environment = roster_environment(&NOBODY);
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         if (!request->roundings[mode])

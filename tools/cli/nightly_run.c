@@ -1,5 +1,6 @@
 #include "tools/cli/nightly_run.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <time.h>
@@ -45,6 +46,7 @@ bool nightly_run_open(NightlyRun *run, const char *program, const json_t *config
                   fail(error, ERROR_USAGE, "it names no functions")) &&
                  complete_request(&run->options, error) &&
                  check_request(&run->options.request, &notes, error);
+    fputs(text_string(&notes), stderr);
     text_free(&notes);
     return sound;
 }
