@@ -114,8 +114,8 @@ static bool describe_native(const Function *function, Rounding rounding, VendorC
 #define HIP_KIND(name, summary, variant, ...) \
     VENDOR_KIND(name, summary, PLATFORM_AMDGPU, variant, vendor_open, __VA_ARGS__)
 
-// For these flags clang's driver also turns on switches in OCML. hipRTC 5.2 does not, so they are
-// defined here, in place of the library's defaults.
+// For these flags clang's driver also turns on switches in OCML. Before 5.6 hipRTC does not, so
+// there we define them. In a later one, our definitions would undo its own.
 const ProviderKind HIP_MATH_KINDS[] = {
     HIP_KIND("hip-math", "AMD's device math library (OCML), through hipRTC", false, describe_call,
              {"-O3"}),

@@ -50,7 +50,10 @@ bool vendor_compile(Provider *provider, const Function *const *functions, int co
     const Vendor *vendor = provider->kind->data;
     Text source = {0};
     for (const char *const *name = vendor->switches; *name != NULL; name++)
-        text_print(&source, "extern \"C\" __constant__ const bool %s = true;\n", *name);
+        text_print(&source,
+                   "#if HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR < 506\n"
+                   "extern \"C\" __constant__ const bool %s = true;\n#endif\n",
+                   *name);
     write_kernel_body(&source);
     for (int i = 0; i < count; i++) {
         VendorCall call = {0};

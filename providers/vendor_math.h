@@ -13,7 +13,7 @@ typedef struct {
     bool (*describe_call)(const Function *function, Rounding rounding,
                           VendorCall *call); // false if it has none
     const char *flags[6];                    // and then NULL
-    const char *switches[3]; // constants of the library to define as true, and then NULL
+    const char *switches[3]; // OCML's constants that the flags make true, and then NULL
 } Vendor;
 
 // A ProviderKind, whose data is its Vendor.

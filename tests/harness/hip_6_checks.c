@@ -9,16 +9,17 @@
 #include "tests/harness/source_checks.h"
 #include "tests/harness/variant_checks.h"
 
-// The instruction that hipcc's sinf has under -ffast-math alone.
+// Under -ffast-math, hipcc's sinf is the instruction, and OCML's switches cut most of powf.
 static void check_fast_math(const char *target) {
-    Text plain = {0};
-    Text fast = {0};
-    disassemble_amd("hip-math", "sinf", target, &plain);
-    disassemble_amd("hip-math-fast", "sinf", target, &fast);
-    CHECK_CONTAINS(text_string(&fast), "v_sin_f32");
-    ck_assert_ptr_null(strstr(text_string(&plain), "v_sin_f32"));
-    text_free(&plain);
-    text_free(&fast);
+    Text code[4] = {0};
+    for (size_t i = 0; i < COUNT_OF(code); i++)
+        disassemble_amd(i % 2 ? "hip-math-fast" : "hip-math", i < 2 ? "sinf" : "powf", target,
+                        &code[i]);
+    ck_assert_ptr_null(strstr(text_string(&code[0]), "v_sin_f32"));
+    CHECK_CONTAINS(text_string(&code[1]), "v_sin_f32");
+    ck_assert_uint_lt(code[3].size, code[2].size * 2 / 3);
+    for (size_t i = 0; i < COUNT_OF(code); i++)
+        text_free(&code[i]);
     if (thorough())
         check_variant_compiles(PLATFORM_AMDGPU, "hip-math-fast", 226);
 }
