@@ -1,5 +1,6 @@
 // hip-math off AMD hardware as a user meets it: where it is found, what it refuses, and bundles.
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "providers/ocml/rocm.h"
 #include "tests/harness/harness.h"
@@ -236,6 +237,32 @@ TEST(a_bundle_runs_without_clang_and_gives_the_same_rows) {
     unsetenv("ULPSCOPE_CLANG");
     json_decref(compiled);
     json_decref(copied);
+}
+
+// The compiler is the machine's, but it refuses to link any source that calls the sine.
+TEST(a_function_that_does_not_compile_is_an_error_in_a_bundle_of_the_rest) {
+    Path bundle;
+    Text script = {0};
+    PRINT_TO(bundle, "%s", scratch_file("partial"));
+    text_print(&script,
+               "#!/bin/sh\nfor word; do\n"
+               "    [ \"$last\" != -working-directory ] || folder=$word; last=$word\ndone\n"
+               "case $* in *-shared*)\n"
+               "    ! grep -q hip_sin_f32 \"$folder/input\" || { echo no sine; exit 1; }\nesac\n"
+               "exec '%s' \"$@\"\n",
+               debian_ocml()->clang.program);
+    ck_assert_int_eq(chmod(write_scratch("picky", script.bytes), 0700), 0);
+    text_free(&script);
+    setenv("ULPSCOPE_CLANG", scratch_file("picky"), 1);
+    const Outcome *outcome = ULPSCOPE("build-kernels", "logf", "sinf", "--provider", "hip-math",
+                                      "--rocm", DEBIAN_OCML, "--target", "cpu", "--output", bundle);
+    unsetenv("ULPSCOPE_CLANG");
+    CHECK_STATUS(outcome, 3);
+    CHECK_CONTAINS(outcome->err, "no sine");
+    outcome = ULPSCOPE(RUN_TWO, "--rocm", bundle);
+    CHECK_STATUS(outcome, 3);
+    ck_assert_str_eq(json_text(result_row(outcome, 0), "verdict"), "pass");
+    CHECK_CONTAINS(json_text(result_row(outcome, 1), "reason"), "no sine");
 }
 
 TEST(it_has_the_functions_of_hip_math_on_amd) {
