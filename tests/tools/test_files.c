@@ -1,10 +1,15 @@
 // No output is lost to another, to a closed stream or to a fork; and a file that cannot be used is
 // refused with the real cause.
+#include <signal.h>
+
 #include "tests/harness/harness.h"
 #include "tests/harness/same_run.h"
 
 #define RUN "ulpscope run sqrtf --range 1:1 "
-#define FRESH "rm -rf here; mkdir here; cd here; "
+#define FRESH                                                                                  \
+    "rm -rf here; mkdir here; cd here; "                                                       \
+    "nightly() { { echo functions=sqrtf; echo range=1:1; echo $1; } >n.ini; ulpscope nightly " \
+    "n.ini; }; "
 
 static const char *const CLASHES[] = {
     RUN "--json q --csv q",
@@ -20,9 +25,8 @@ static const char *const CLASHES[] = {
     RUN "--source my.c --cflags '-O1 kept' --json kept",
     "mkdir runs; ln -s ../kept runs/1.json; ulpscope report runs --csv runs/1.json",
     "ulpscope diff kept kept --json q --markdown q",
-    "printf 'functions = sqrtf\\nrange = 1:1\\nbaseline = n.ini' >n.ini; ulpscope nightly n.ini",
-    "mkdir site; echo >site/summary.md; printf 'functions = sqrtf\\nrange = 1:1\\nknown-failures "
-    "= site/summary.md' >n.ini; ulpscope nightly n.ini"};
+    "nightly baseline=n.ini",
+    "mkdir site; k=site/summary.md; echo >$k; nightly known-failures=$k"};
 
 LOOP_TEST(two_names_of_one_file_are_refused, COUNT_OF(CLASHES)) {
     const Outcome *outcome = run_formatted(
@@ -41,7 +45,7 @@ TEST(a_device_may_be_written_twice_and_a_run_may_replace_what_it_replays) {
 }
 
 static const char *const WRITERS[] = {
-    RUN "--json out",
+    (RUN "--json out"),
     "ulpscope eval sqrtf 2 --json out",
     "ulpscope search sqrt --budget 99 --json out",
     "ulpscope merge 1.json --json out",
@@ -49,15 +53,15 @@ static const char *const WRITERS[] = {
     "ulpscope report 1.json --csv out",
     "ulpscope generate sqrtf --random 9 --output out",
     "ulpscope list formats --json out",
-    "ulpscope nightly n.ini && ! test -s history/.lock && cp history/*.json out"};
+    "nightly && ! test -s history/.lock && cp history/*.json out"};
 
 LOOP_TEST(closed_streams_cost_no_file, COUNT_OF(WRITERS)) {
-    CHECK_STATUS(run_formatted(FRESH RUN
-                               "--shard 1/1 --json 1.json; printf 'functions = sqrtf\\nrange = "
-                               "1:1' >n.ini; { %s; } <&- >&- 2>&- && test -s out && ! grep -a "
-                               "'note:' out",
-                               WRITERS[_i]),
-                 0);
+    CHECK_STATUS(
+        run_formatted(FRESH RUN
+                      "--shard 1/1 --json 1.json; { %s; } <&- >&- 2>&- && test -s out && ! grep -a "
+                      "'note:' out",
+                      WRITERS[_i]),
+        0);
 }
 
 TEST(an_answer_with_nowhere_to_go_is_no_success) {
@@ -91,6 +95,13 @@ TEST(code_that_writes_to_the_workers_channel_keeps_its_row) {
         "ulpscope run 'sqrt*' --format f32,f64 --source logs.c --symbol my_{} --range 1:1");
     CHECK_STATUS(outcome, 1);
     CHECK_CONTAINS(outcome->out, "1 pass, 1 fail");
+}
+
+TEST(a_signal_leaves_no_copy_of_a_pipe) {
+    CHECK_STATUS(run_shell(FRESH
+                           "mkdir tmp; mkfifo pipe; TMPDIR=$PWD/tmp ulpscope report pipe & exec "
+                           "9>pipe; kill $!; wait $!; status=$?; rmdir tmp && exit $status"),
+                 128 + SIGTERM);
 }
 
 TEST(a_library_for_another_machine_is_named_so) {

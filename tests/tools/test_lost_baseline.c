@@ -38,7 +38,7 @@ TEST(a_lost_baseline_is_status_3_until_another_is_accepted) {
         "rm " FIRST " history/.baseline; BROKEN=sqrt ulpscope run sqrt sqrtf --library my.so "
         "--symbol my_{} --range 1:2 --random 50 --max-ulp 9 --json - | sed 's/\"date\": "
         "\"20/\"date\": \"21/' >history/own.json",
-        "rm history/.baseline $(ls history/* | tail -n +2); truncate -s 99 " FIRST};
+        ("rm history/.baseline $(ls history/* | tail -n +2); truncate -s 99 " FIRST)};
     make_history("sqrt");
     for (size_t i = 0; i < COUNT_OF(LOSSES); i++)
         check_two_nights("sqrt", LOSSES[i], "the baseline is lost");

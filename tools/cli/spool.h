@@ -11,6 +11,7 @@ typedef struct {
     Path folder;
     int count;
     char words[MOST_SPOOLED][sizeof(Path) + 32];
+    const char *copies[MOST_SPOOLED]; // the path within each word
 } Spool;
 
 // *path is an option's value within `argv`, or NULL.

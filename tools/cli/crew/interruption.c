@@ -9,11 +9,11 @@ static void note_interruption(int number) {
     interrupted = 1;
 }
 
-static void catch_signal(int number) {
+static void catch_signal(int number, void (*handler)(int)) {
     struct sigaction action = {0};
     if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
         return;
-    action = (struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESTART};
+    action = (struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART};
     sigaction(number, &action, NULL);
 }
 
@@ -27,9 +27,13 @@ sigset_t interrupting_signals(void) {
     return set;
 }
 
-void catch_interruptions(void) {
+void handle_interruptions(void (*handler)(int number)) {
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
-        catch_signal(SIGNALS[i]);
+        catch_signal(SIGNALS[i], handler);
+}
+
+void catch_interruptions(void) {
+    handle_interruptions(note_interruption);
     sigset_t set = interrupting_signals();
     pthread_sigmask(SIG_UNBLOCK, &set, NULL);
 }
