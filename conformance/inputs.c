@@ -177,8 +177,46 @@ static bool add_file(const InputRequest *request, const Function *function, Inpu
            (kept > 0 || fail(error, ERROR_USAGE, "no case of %s is within --range", request->file));
 }
 
+// An end that even binary64 rounds to zero or to infinity lies on one side of that value.
+static bool parse_real_end(const char *text, double *value) {
+    u64 bits = 0;
+    bool rounded = false;
+    Error ignored;
+    if (!parse_real(text, value))
+        return false;
+    if (parse_value(FORMAT_F64, text, &bits, &rounded, &ignored) && rounded)
+        *value = *value == 0                      ? bits_double(bits + 1)
+                 : double_abs(*value) == INFINITE ? bits_double(bits - 1)
+                                                  : *value;
+    return true;
+}
+
+// Its ends are rounded, so a range that holds no value of the format tests those next to it.
+static void note_if_outside(FormatId format, const char *text, const IndexedRange *range,
+                            Text *notes) {
+    Format layout = format_of(format);
+    const char *colon = strchr(text, ':');
+    char low_text[256];
+    double low = 0;
+    double high = 0;
+    if (range->last_index > 1 || !PRINT_TO(low_text, "%.*s", (int)(colon - text), text) ||
+        !parse_real_end(low_text, &low) || !parse_real_end(colon + 1, &high))
+        return;
+    u64 ends[] = {range_encoding(layout, range, 0),
+                  range_encoding(layout, range, range->last_index)};
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        if (low <= format_value(layout, ends[i]) && format_value(layout, ends[i]) <= high)
+            return;
+    text_print(notes, "note: no value of %s lies in --range %s, so %s:%s is used\n",
+               format_name(format), text, value_text(format, ends[0]).text,
+               value_text(format, ends[1]).text);
+}
+
 void write_input_notes(const InputRequest *request, const Function *function, const InputPlan *plan,
                        Text *notes) {
+    for (int i = 0; i < request->range_count; i++)
+        note_if_outside(function->signature.arguments[i], request->ranges[i], &plan->ranges[i],
+                        notes);
     write_read_notes(&plan->notes, request->file, format_name(function->format), notes);
     if (plan->outside_count > 0)
         text_print(notes, "note: --range leaves out %llu of the cases of %s\n",

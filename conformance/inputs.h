@@ -72,7 +72,7 @@ bool plan_inputs(const InputRequest *request, const Function *function, InputPla
                  Error *error);
 void input_plan_free(InputPlan *plan);
 
-// Appends lines on what was skipped, rounded or ambiguous in the plan's file, if it has one.
+// Appends lines on what was skipped, rounded or ambiguous in the plan's ranges and its file.
 void write_input_notes(const InputRequest *request, const Function *function, const InputPlan *plan,
                        Text *notes);
 

@@ -77,9 +77,10 @@ bool make_folders(const char *path, Error *error) {
         return fail(error, ERROR_FAILED, "the path is too long: %s", path);
     for (char *slash = strchr(partial + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(partial, 0777) != 0 && !is_folder(partial))
+        int cause = mkdir(partial, 0777) != 0 ? errno : 0; // which is_folder() may change
+        if (cause != 0 && !is_folder(partial))
             return fail(error, ERROR_FAILED, "cannot make the folder %s: %s", partial,
-                        strerror(errno));
+                        strerror(cause));
         *slash = '/';
     }
     return true;

@@ -104,6 +104,15 @@ TEST(a_signal_leaves_no_copy_of_a_pipe) {
                  128 + SIGTERM);
 }
 
+// Root may write anywhere, so it first gives up that right.
+TEST(a_folder_that_may_not_be_written_is_named_so) {
+    const Outcome *outcome =
+        run_shell(FRESH "mkdir -m 555 locked; $([ $UID != 0 ] || echo setpriv --bounding-set "
+                        "-dac_override) " RUN "--html locked/site");
+    CHECK_STATUS(outcome, 2);
+    CHECK_CONTAINS(outcome->err, "locked/site: Permission denied");
+}
+
 TEST(a_library_for_another_machine_is_named_so) {
     const Outcome *outcome =
         run_shell(FRESH "cc -shared -o other.so -x c /dev/null; printf '\\363' | dd of=other.so "

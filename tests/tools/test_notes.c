@@ -9,6 +9,14 @@
 
 // A command with its note, and a like one with none.
 static const char *const NOTES[][3] = {
+    {"ulpscope run logf --range 1e-50:1e-49", "no value of f32 lies in",
+     "ulpscope run logf --range 0:1e-49"},
+    {"ulpscope run log --range 1e400:1e401", "so inf:inf is used",
+     "ulpscope run log --range 1e400:inf"},
+    {"ulpscope run log --range 1e-400:1e-399", "no value of f64",
+     "ulpscope run log --range 0.1:0.1"},
+    {"ulpscope generate ldexpf --range 1.00000001:1.00000011 --range -2:-1 --output -",
+     "no value of f32", "ulpscope run ldexpf --range 1:1.0 --range -2:-1"},
     {SWEEP "--seed 3", "--seed had no effect", SAMPLE "--seed 3"},
     {SWEEP "--raw-seed", "--raw-seed had no effect", "ulpscope search sqrt --budget 99 --seed 3"},
     {SWEEP "--distribution value", "--distribution had", SAMPLE "--distribution value"},
