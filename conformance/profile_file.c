@@ -190,8 +190,7 @@ bool profile_parse(Profile *profile, const char *text, const char *origin, Error
         for (; row < profile->row_count; row++)
             profile->rows[row].line = number;
         if (!parsed)
-            return fail_in_line(error, (u64)number) ||
-                   fail(error, error->kind, "%s, %s", origin, error->message);
+            return fail_in_line(error, origin, (u64)number);
         text += length + (starts_with(text + length, "\r\n") ? 2 : text[length] != '\0');
     }
     return true;

@@ -94,14 +94,15 @@ static void sight(const TextTable *table, Sighting *first, const char *cell) {
         *first = (Sighting){table->line, excerpt_of(cell)};
 }
 
-// A line such as 1,5. Nobody writes the integers -0 or 05, unless all columns are padded with
-// zeros.
+// A line such as 1,5. Nobody writes the numbers -0 or 50e+00, nor 05 unless all columns are padded
+// with zeros.
 static void note_pair(TextTable *table, const char *line) {
     const char *digits = line + (*line == '-' || *line == '+'), *comma = strchr(line, ',');
     bool padded = *digits == '0' && comma > digits + 1;
     sight(table, &table->commas.pair, line);
     table->commas.one_column |= (starts_with(line, "-0,") && comma[1] != '0') ||
-                                (comma[1] == '0' && isdigit((unsigned char)comma[2]) && !padded);
+                                (isdigit((unsigned char)comma[2]) &&
+                                 ((comma[1] == '0' && !padded) || strpbrk(comma, "eE") != NULL));
 }
 
 static bool take_cell(TextTable *table, char *cell, u64 column, Error *error) {
@@ -290,7 +291,7 @@ static bool read_line(void *context, char *line, u64 number, Error *error) {
     while (ok && line != NULL)
         ok = read_plain_line(table, strsep(&line, "\n"), error);
     if (!ok)
-        return fail_in_line(error, number);
+        return fail_in_line(error, NULL, number);
     return !first || table->rows == 0 || check_last_title(table, error);
 }
 

@@ -34,7 +34,7 @@ struct TextTable {
     void *context;
     ReadNotes *notes;
     // How many cells a row has, and why, for a message: "the function takes 2 arguments". With no
-    // reason, the first row sets any number that is not given. Only its place then says what a cell
+    // reason, the first row sets the number. Only its place then says what a cell
     // is, so a row of "" or an empty cell between tabs is a missing value.
     u64 columns;
     const char *reason;

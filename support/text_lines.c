@@ -96,10 +96,11 @@ bool read_lines(FILE *file, size_t limit, LineHandler *handle, void *context, Er
     return ok;
 }
 
-bool fail_in_line(Error *error, uint64_t number) {
+bool fail_in_line(Error *error, const char *path, uint64_t number) {
     json_t *valid = json_any_text(error->message);
     const char *message = valid != NULL ? json_string_value(valid) : error->message;
-    error_set(error, error->kind, "line %" PRIu64 ": %s%s", number, message,
+    error_set(error, error->kind, "%s%sline %" PRIu64 ": %s%s", path != NULL ? path : "",
+              path != NULL ? ", " : "", number, message,
               same_text(message, error->message)
                   ? ""
                   : "; the line has bytes that are not UTF-8: save the file as UTF-8");

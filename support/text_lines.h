@@ -17,9 +17,9 @@ typedef bool LineHandler(void *context, char *line, uint64_t number, Error *erro
 // CRLF or CR, and what follows the last such end is a line too. `limit` is in bytes.
 bool read_lines(FILE *file, size_t limit, LineHandler *handle, void *context, Error *error);
 
-// Puts "line N: " before the message, and gives false. If the message quotes bytes that are not
-// UTF-8, it says so.
-bool fail_in_line(Error *error, uint64_t number);
+// Puts "PATH, line N: " before the message, or "line N: " if `path` is NULL, and gives false. If
+// the message quotes bytes that are not UTF-8, it says so.
+bool fail_in_line(Error *error, const char *path, uint64_t number);
 
 typedef struct {
     char text[88];

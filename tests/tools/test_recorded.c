@@ -130,6 +130,19 @@ LOOP_TEST(what_is_left_out_changed_or_ambiguous_is_noted, COUNT_OF(NOTES)) {
     CHECK_CONTAINS(outcome->err, NOTES[_i][1]);
 }
 
+static const char *const NOT_UTF8[] = {
+    "printf '# \\351\\nl\\366g: 1 ulp' >f; ulpscope eval logf 2 --profile f",
+    "printf '# \\351\\nl\\366gf system' >f; ulpscope run logf --edges --known-failures f",
+    "printf '# \\351\\nf\\374nctions = logf' >f; ulpscope nightly f",
+    "printf '{\\n\"\\351\": 1}' >f; ulpscope diff f f"};
+
+LOOP_TEST(bytes_that_are_not_text_are_named_in_every_kind_of_file, COUNT_OF(NOT_UTF8)) {
+    const Outcome *outcome = run_shell(NOT_UTF8[_i]);
+    CHECK_STATUS(outcome, 2);
+    CHECK_CONTAINS(outcome->err, "line 2");
+    CHECK_CONTAINS(outcome->err, "save the file as UTF-8");
+}
+
 TEST(eval_takes_what_files_do) {
     CHECK_STATUS(run_shell("ulpscope eval fabsf -snan --got qnan"), 0);
     CHECK_STATUS(run_shell("ulpscope eval fminf \u22121,5 \u221e --got -1.5"), 0);

@@ -6,6 +6,7 @@
 
 #include "conformance/numbers.h"
 #include "support/json.h"
+#include "support/text_lines.h"
 #include "tools/cli/option_table.h"
 
 enum { SIZE_LIMIT = 1 << 20 };
@@ -144,7 +145,7 @@ json_t *read_nightly_config(const char *path, Error *error) {
     char *rest = text.bytes;
     for (int number = 1; sound && rest != NULL; number++)
         sound = parse_line(config, next_line(&rest), &key, &key_indent, error) ||
-                fail(error, ERROR_USAGE, "%s, line %d: %s", path, number, error->message);
+                fail_in_line(error, path, (uint64_t)number);
     text_free(&text);
     const json_t *has_value = NULL;
     json_object_foreach(json_object_get(config, "lists"), key, has_value) {

@@ -8,6 +8,7 @@
 #include "providers/function.h"
 #include "support/files.h"
 #include "support/json.h"
+#include "support/text_lines.h"
 #include "tools/history/failure_classes.h"
 #include "tools/report/labels.h"
 #include "tools/report/ranking.h"
@@ -96,7 +97,7 @@ json_t *read_known_failures(const char *path, Error *error) {
     for (int number = 1; sound && rest != NULL; number++) {
         json_t *entry = json_pack("{s:i, s:{}}", "line", number, "classes");
         sound = parse_line(next_line(&rest), entry, error) ||
-                fail(error, ERROR_USAGE, "%s, line %d: %s", path, number, error->message);
+                fail_in_line(error, path, (uint64_t)number);
         if (json_object_get(entry, "function") != NULL)
             json_array_append(entries, entry);
         json_decref(entry);

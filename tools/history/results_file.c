@@ -5,6 +5,7 @@
 #include "conformance/row_key.h"
 #include "support/files.h"
 #include "support/json.h"
+#include "support/text_lines.h"
 
 enum { SIZE_LIMIT = 1 << 30 };
 
@@ -120,6 +121,13 @@ static bool check_document(const json_t *document, Error *error) {
                         : fail(error, ERROR_USAGE, "it has no valid \"version\"");
 }
 
+// An outline has lost lines, so Jansson's count of them is not the file's.
+static bool explain_syntax(const json_error_t *cause, ReadDepth depth, Error *error) {
+    error_set(error, ERROR_USAGE, "it is damaged, or not JSON (%s)%s", excerpt_of(cause->text).text,
+              json_error_code(cause) == json_error_invalid_utf8 ? ": save the file as UTF-8" : "");
+    return depth != READ_OUTLINE && fail_in_line(error, NULL, (uint64_t)cause->line);
+}
+
 json_t *read_results(const char *path, ReadDepth depth, Error *error) {
     Text text = {0};
     if (!read_text_file(path, SIZE_LIMIT, &text, error)) {
@@ -131,8 +139,7 @@ json_t *read_results(const char *path, ReadDepth depth, Error *error) {
     json_error_t cause;
     json_t *document = json_loadb(text.bytes, text.size, 0, &cause);
     text_free(&text);
-    if (document != NULL ? check_document(document, error)
-                         : fail(error, ERROR_USAGE, "it is damaged, or not JSON (%s)", cause.text))
+    if (document != NULL ? check_document(document, error) : explain_syntax(&cause, depth, error))
         return document;
     error_set(error, error->kind, "%s: %s", path, error->message);
     json_decref(document);
