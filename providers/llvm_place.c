@@ -24,7 +24,7 @@ static const struct {
 
 static bool is_triple_of(const char *text, PlatformId platform) {
     char pattern[64];
-    return TRIPLES[platform].ending != NULL &&
+    return platform < PLATFORM_COUNT && TRIPLES[platform].ending != NULL &&
            PRINT_TO(pattern, "%s%s", TRIPLES[platform].architecture, TRIPLES[platform].ending) &&
            fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }
