@@ -93,7 +93,8 @@ static void install_clang(const char *name, const char *version) {
 
 TEST(rocms_own_clang_is_taken_if_it_is_newer) {
     Clang clang;
-    char *path = strdup(getenv("PATH"));
+    Path path;
+    PRINT_TO(path, "%s", setting("PATH") != NULL ? setting("PATH") : "");
     unsetenv("ULPSCOPE_CLANG");
     setenv("PATH", scratch_file("bin"), 1);
     install_clang("bin/clang-38", "clang version 38.1.0");
@@ -109,5 +110,4 @@ TEST(rocms_own_clang_is_taken_if_it_is_newer) {
     }
     setenv("PATH", path, 1);
     unsetenv("ROCM_PATH");
-    free(path);
 }
