@@ -24,11 +24,10 @@ typedef struct {
 // The base of a whole number that is written as digits alone, or else 0.
 static int whole_literal_base(const char *text) {
     text += *text == '-' || *text == '+';
-    bool hex = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
-    const char *digits = text + (hex ? 2 : 0), *end = digits;
-    while (hex ? isxdigit((unsigned char)*end) : isdigit((unsigned char)*end))
-        end++;
-    return end == digits || *end != '\0' ? 0 : hex ? 16 : 10;
+    bool hex = starts_with(text, "0x") || starts_with(text, "0X");
+    const char *digits = hex ? strpbrk(text, "xX") + 1 : text;
+    size_t length = strspn(digits, hex ? "0123456789abcdefABCDEF" : "0123456789");
+    return length == 0 || length < strlen(digits) ? 0 : hex ? 16 : 10;
 }
 
 static bool parse_integer(ulpscope_type type, const char *text, u64 *bits, Error *error) {

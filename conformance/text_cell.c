@@ -18,7 +18,7 @@ static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 // UTF-8 sorts as its code points do, so a range of characters is a range of strings. No plain form
 // is longer than what it replaces.
 static const struct {
-    const char *first, *last, *plain;
+    char first[4], last[4], plain[4];
 } PLAIN_FORMS[] = {
     {"\v", "\f", " "},          {"\u00a0", "\u00a0", " "},  {"\u2000", "\u200a", " "},
     {"\u202f", "\u202f", " "},  {"\u3000", "\u3000", " "},  {"\u200b", "\u200f", ""},

@@ -87,7 +87,7 @@ bool read_lines(FILE *file, size_t limit, LineHandler *handle, void *context, Er
             ok = marked ? decode_and_split(&splitter, utf16, bytes, &held, last, error)
                         : split(&splitter, bytes, held, error);
     }
-    if (ends_with(text_string(&splitter.line), DOS_END_MARK))
+    if (splitter.line.size > 0 && ends_with(splitter.line.bytes, DOS_END_MARK))
         splitter.line.bytes[splitter.line.size - 1] = '\0';
     ok = ok && end_line(&splitter, error);
     if (marked)
