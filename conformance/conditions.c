@@ -108,10 +108,9 @@ static json_t *code_json(const Provider *provider, const Kernel *kernel) {
 
 void rows_set_part(json_t *rows, const Request *request, const Step *step, const InputPlan *plan) {
     const Job *job = &step->job;
-    bool rated = plan_is_rated(plan, &job->task);
-
     for (int i = 0; i < compared_count(job); i++) {
-        json_t *part = json_pack("{s:b}", "rated", rated);
+        json_t *part = json_pack("{s:b}", "rated",
+                                 json_count_at(json_array_get(rows, (size_t)i), "rated") > 0);
         json_object_set_new(json_array_get(rows, (size_t)i), "part", part);
         if (!request->is_divided)
             continue;

@@ -184,8 +184,11 @@ static int compare_inputs(const void *a, const void *b, void *context) {
 
 void list_edges(const Function *function, const IndexedRange ranges[MAX_ARITY], Text *inputs) {
     Signature signature = function->signature;
+    IndexedRange whole[MAX_ARITY];
+    for (int i = 0; i < MAX_ARITY; i++)
+        whole[i] = range_of_all(format_of(signature.arguments[i]));
     Edges edges = {.function = function,
-                   .ranges = ranges,
+                   .ranges = ranges != NULL ? ranges : whole,
                    .format = format_of(function->format),
                    .inputs = inputs};
     survey_init(&edges.survey, function);

@@ -4,7 +4,7 @@
 #include "providers/function.h"
 #include "support/text.h"
 
-// Appends Inputs, each once, in the order of a sweep.
+// Appends Inputs, each once, in the order of a sweep. Without `ranges`, of the whole domain.
 void list_edges(const Function *function, const IndexedRange ranges[MAX_ARITY], Text *inputs);
 
 bool input_is_within(const Function *function, const IndexedRange ranges[MAX_ARITY],

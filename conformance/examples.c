@@ -27,6 +27,19 @@ static void set_signals(json_t *json, const Oracle *oracle, const Example *examp
                   signal_names(signals & ~(expect.required | expect.optional) & checked)));
 }
 
+// A double may not show that an error is above its bound: 1 + 2^-60 is 1.
+static void set_excess(json_t *json, Oracle *oracle, const Example *example, double ulp) {
+    Bound bound = bound_for(setup_of(oracle->task), example->input);
+    bool half = bound.metric == METRIC_CORRECTLY_ROUNDED && oracle->task->rounding == ROUND_NEAREST;
+    double limit = bound.metric == METRIC_ULP ? bound.limit : half ? 0.5 : 1;
+    if ((bound.metric != METRIC_ULP && bound.metric < METRIC_CORRECTLY_ROUNDED) ||
+        !(double_abs(ulp - limit) < 1e-3))
+        return;
+    double excess = oracle_excess(oracle, example->got, limit);
+    if (excess >= 0)
+        json_object_set_new(json, "excess", json_pack("{s:f, s:f}", "over", limit, "by", excess));
+}
+
 // A fault of the value comes before one of flags or errno, and that before a mere error.
 static ResultClass shown_class(const Judgement *judgement) {
     return judgement->faults != 0 ? (ResultClass)__builtin_ctz(judgement->faults)
@@ -70,6 +83,8 @@ json_t *example_json(Oracle *oracle, const Example *example, bool unwritten) {
                         "correct", value_text(signature->result, correct).text, "ulp",
                         ulp < INFINITE ? json_real(ulp) : json_null(), "steps", steps, "class",
                         class_name(unwritten ? CLASS_UNWRITTEN : shown_class(&judgement))));
+    if (!unwritten && judgement.wrong_value && judgement.result == CLASS_NUMERIC)
+        set_excess(json, oracle, example, ulp);
     if (oracle->task->rule.checked_signals != 0)
         set_signals(json, oracle, example, &judgement);
     return json;

@@ -360,18 +360,3 @@ const char *distribution_name(Distribution distribution) {
     static const char *const NAMES[DISTRIBUTION_COUNT] = {"default", "bits", "value", "focused"};
     return NAMES[distribution];
 }
-
-bool plan_is_rated(const InputPlan *plan, const Task *task) {
-    for (const InputPart *part = plan->parts;
-         part < plan->parts + plan->part_count && task->rule.clause_count > 0; part++) {
-        u64 stride = part->generator.kind == GENERATE_LISTED && part->count <= MAX_INPUT_CASES
-                         ? 1
-                         : (u64)(part->count >> 20) | 1;
-        for (Count index = 0; index < part->count; index += stride)
-            if (bound_for(setup_of(task),
-                          generate_input(&part->generator, task->signature, (u64)index))
-                    .metric != METRIC_NONE)
-                return true;
-    }
-    return false;
-}

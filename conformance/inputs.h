@@ -113,6 +113,3 @@ bool check_feasible(const Function *function, const Input *input, Error *error);
 
 bool inputs_are_named(const InputRequest *request);
 const char *distribution_name(Distribution distribution);
-
-// Whether a bound applies to any input. Of a long part, an even sample is tried.
-bool plan_is_rated(const InputPlan *plan, const Task *task);

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "conformance/numbers.h"
+#include "conformance/audit/audit.h"
+#include "conformance/shared_state.h"
 
 Judge *judge_new(Platform *platform, Job *job) {
     Judge *judge = malloc(sizeof *judge); // most of it is never touched, and so costs nothing
@@ -11,6 +12,7 @@ Judge *judge_new(Platform *platform, Job *job) {
         return NULL;
     judge->platform = platform;
     judge->job = job;
+    judge->written_poisons = 0;
     oracle_init(&judge->oracle, job->function, &job->task);
     judge_reset(judge);
     return judge;
@@ -30,6 +32,17 @@ void judge_reset(Judge *judge) {
 
 static u64 poison(const Judge *judge, bool other) { return poison_of(judge->oracle.format, other); }
 
+u32 provider_facts(const Kernel *kernel) { return kernel->keeps_subnormals ? KEEPS_SUBNORMALS : 0; }
+
+static bool evaluate(Judge *judge, int provider, const Input *inputs, u32 count, bool other_poison,
+                     u64 *outputs, u32 *signals, Error *error) {
+    SharedState ours = enter_tested_code();
+    bool done =
+        judge->platform->ops->evaluate(judge->platform, judge->job, provider, inputs, count,
+                                       poison(judge, other_poison), outputs, signals, error);
+    return leave_tested_code(&ours, error) && done;
+}
+
 // An output that holds the poison was written only if it comes out the same over the other poison.
 static bool find_unwritten(Judge *judge, int provider, u32 count, Error *error) {
     const u64 *outputs = judge->outputs[provider];
@@ -41,9 +54,8 @@ static bool find_unwritten(Judge *judge, int provider, u32 count, Error *error) 
     for (u32 at = 0; at < count; at++)
         if (outputs[at] == poison(judge, false))
             judge->suspects[suspects++] = judge->inputs[at];
-    if (suspects > 0 && !judge->platform->ops->evaluate(
-                            judge->platform, judge->job, provider, judge->suspects, suspects,
-                            poison(judge, true), judge->second_outputs, NULL, error))
+    if (suspects > 0 && !evaluate(judge, provider, judge->suspects, suspects, true,
+                                  judge->second_outputs, NULL, error))
         return false;
     for (u32 at = 0, next = 0; at < count; at++)
         judge->unwritten[provider][at] =
@@ -56,13 +68,13 @@ static void judge_one(Judge *judge, int provider, const Example *example, bool u
     Judgement judgement = {.result = CLASS_UNWRITTEN,
                            .faults = 1 << CLASS_UNWRITTEN,
                            .violation = true,
+                           .wrong_value = true,
                            .bucket = BUCKET_UNMEASURED};
     if (!unwritten) {
         oracle_set_input(&judge->oracle, &example->input);
         judgement = oracle_judge(&judge->oracle, example->got, (u32)example->signals);
     }
-    result_add(&judge->results[provider], cell_of(judge->job->task.signature, example->input),
-               example, &judgement);
+    result_add(&judge->results[provider], &judge->job->task, example, &judgement);
 }
 
 static void judge_difference(Judge *judge, u32 pair, const Difference *difference) {
@@ -72,39 +84,27 @@ static void judge_difference(Judge *judge, u32 pair, const Difference *differenc
              difference);
 }
 
-static bool audit(Judge *judge, const OpenInput *open, Error *error) {
-    oracle_set_input(&judge->oracle, &open->input);
-    if (oracle_is_inside(&judge->oracle, open->value))
-        return true;
-    const Function *function = judge->job->function;
-    Text arguments = {0};
-    for (int i = 0; i < function->signature.arity; i++)
-        text_print(&arguments, " %s",
-                   replay_text(function->signature.arguments[i], open->input.bits[i]).text);
-    error_set(error, ERROR_INTERNAL,
-              "internal error: the audit found the screen of %s wrong at%s, where it gave (%a + %a "
-              "+- %a) * 2^%d. Please report this. Until it is mended, use --oracle mpfr",
-              function->name, text_string(&arguments), open->value.base, open->value.remainder,
-              open->value.radius, (int)open->value.scale);
-    text_free(&arguments);
-    return false;
-}
-
 // In a small format the poison is an ordinary result of many inputs. Once it is known to have been
 // written, the screen's answer will do, unless there is more to say than that it is misrounded.
-static bool settle_written_poison(Judge *judge, const OpenInput *open) {
+static bool settle_written_poison(const Judge *judge, const OpenInput *open, Judgement *found) {
     const Task *task = &judge->job->task;
     const Tally *tally = &judge->findings.tallies[open->provider];
     if (open->got != poison(judge, false) || task->rule.ftz || task->rule.checked_signals != 0)
         return false;
-    Judgement found = settle(setup_of(task), open->input, open->value, open->got);
-    if (!found.settled || found.violation || (int)found.result < FAULT_COUNT ||
-        found.steps > tally->max_steps ||
-        ceiling_of(found.rank_low) != ceiling_of(found.rank_high) ||
-        standing_of(found.rank_high, place_of_offset(open->offset)) >= tally->standing)
-        return false;
-    result_count(&judge->results[open->provider], cell_of(task->signature, open->input), &found);
-    return true;
+    *found = settle(setup_of(task), open->input, open->value, open->got);
+    return found->settled && !found->violation && (int)found->result >= FAULT_COUNT &&
+           found->steps <= tally->max_steps &&
+           ceiling_of(found->rank_low) == ceiling_of(found->rank_high) &&
+           standing_of(found->rank_high, place_of_offset(open->offset)) < tally->standing;
+}
+
+static bool count_written_poison(Judge *judge, const OpenInput *open, const Judgement *found,
+                                 Error *error) {
+    enum { AUDITED_ONE_IN = 1024 };
+    result_count(&judge->results[open->provider], cell_of(judge->job->task.signature, open->input),
+                 found);
+    return judge->written_poisons++ % AUDITED_ONE_IN != 0 ||
+           audit_judgement(&judge->oracle, open, found, error);
 }
 
 static bool is_result_of(const OpenInput *open, int provider) {
@@ -127,15 +127,17 @@ static bool find_open_unwritten(Judge *judge, int provider, Error *error) {
 static bool judge_open(Judge *judge, const OpenInput *open, u64 first_index, u32 *judged,
                        Error *error) {
     if (open->provider == AUDIT_ONLY)
-        return audit(judge, open, error);
+        return true;
     bool is_result = open->rival == 0;
     bool unwritten = is_result && judge->unwritten[open->provider][judged[open->provider]++];
-    if (is_result && !unwritten && settle_written_poison(judge, open))
-        return true;
-    if (!unwritten && !audit(judge, open, error))
+    Judgement found;
+    if (is_result && !unwritten && settle_written_poison(judge, open, &found))
+        return count_written_poison(judge, open, &found, error);
+    if (!unwritten && !audit_enclosure(&judge->oracle, open, error))
         return false;
-    Example example = {first_index + open->offset, open->input, open->got,
-                       is_result ? open->signals : 0};
+    Example example = {
+        first_index + open->offset, open->input, open->got,
+        is_result ? open->signals | provider_facts(&judge->job->kernels[open->provider]) : 0};
     if (is_result)
         judge_one(judge, (int)open->provider, &example, unwritten);
     else
@@ -144,22 +146,18 @@ static bool judge_open(Judge *judge, const OpenInput *open, u64 first_index, u32
     return true;
 }
 
-static int by_offset(const void *a, const void *b) {
-    u32 first = ((const OpenInput *)a)->offset;
-    u32 second = ((const OpenInput *)b)->offset;
-    return (first > second) - (first < second);
+static u32 rated_count(const Judge *judge, const Span *span) {
+    return rated_by(&judge->job->task.rule) == RATED_ALL ? span->count : judge->findings.rated;
 }
 
-// A hard input is open for every provider. In order of offset, MPFR evaluates it once.
-bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error) {
-    Findings *findings = &judge->findings;
+bool judge_findings(Judge *judge, const Span *span, Error *error) {
+    const Findings *findings = &judge->findings;
     u32 judged[MAX_COMPARED] = {0};
-    qsort(findings->open, findings->open_count, sizeof *findings->open, by_offset);
     for (int provider = 0; provider < judge->job->kernel_count; provider++)
         if (!find_open_unwritten(judge, provider, error))
             return false;
     for (u32 i = 0; i < findings->open_count; i++)
-        if (!judge_open(judge, &findings->open[i], first_index, judged, error))
+        if (!judge_open(judge, &findings->open[i], span->index, judged, error))
             return false;
     for (u32 pair = 0; pair < pair_count(judge->job); pair++)
         for (int i = 0; i < OUTCOME_COUNT; i++)
@@ -167,10 +165,11 @@ bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error) {
     for (int provider = 0; provider < judge->job->kernel_count; provider++) {
         Result *result = &judge->results[provider];
         result_add_tally(result, &findings->tallies[provider]);
-        result->checksum += findings->tallies[provider].checksum * checksum_weight(first_index);
-        result->inputs += count;
+        result->checksum += findings->tallies[provider].checksum * checksum_weight(span->index);
+        result->inputs += span->count;
+        result->rated += rated_count(judge, span);
     }
-    return true;
+    return audit_sample(&judge->oracle, judge->job, span, findings, judge->results, error);
 }
 
 bool judge_evaluate_one(Judge *judge, int provider, u64 first_index, u32 count, Error *error) {
@@ -180,11 +179,12 @@ bool judge_evaluate_one(Judge *judge, int provider, u64 first_index, u32 count, 
             format_load(judge->oracle.format, recorded, first_index + at);
         judge->signals[provider][at] = 0;
     }
-    return (recorded != NULL ||
-            judge->platform->ops->evaluate(judge->platform, judge->job, provider, judge->inputs,
-                                           count, poison(judge, false), judge->outputs[provider],
-                                           judge->signals[provider], error)) &&
-           find_unwritten(judge, provider, count, error);
+    if (recorded == NULL && !evaluate(judge, provider, judge->inputs, count, false,
+                                      judge->outputs[provider], judge->signals[provider], error))
+        return false;
+    for (u32 at = 0; at < count; at++)
+        judge->signals[provider][at] |= provider_facts(&judge->job->kernels[provider]);
+    return find_unwritten(judge, provider, count, error);
 }
 
 bool judge_evaluate(Judge *judge, u64 first_index, u32 count, Error *error) {
@@ -204,6 +204,7 @@ static void judge_input(Judge *judge, u64 index, u32 at) {
         result->checksum +=
             output_hash(format, (u32)index * CHECKSUM_STEP, example.got) * checksum_weight(index);
         result->inputs++;
+        result->rated += is_rated(setup_of(&judge->job->task), example.input);
         example.signals = 0;
         for (int rival = provider + 1; rival < compared_count(judge->job); rival++)
             if (outputs_differ(format, example.got, judge->outputs[rival][at]))

@@ -11,6 +11,7 @@ typedef struct {
     Result results[MAX_COMPARED]; // since the last judge_reset()
     Pair pairs[MAX_PAIRS];
     Findings findings;
+    u64 written_poisons; // that were counted without MPFR
     // Room for OPEN_CAPACITY inputs at a time.
     Input inputs[OPEN_CAPACITY], suspects[OPEN_CAPACITY];
     u64 outputs[MAX_COMPARED][OPEN_CAPACITY], second_outputs[OPEN_CAPACITY];
@@ -23,9 +24,12 @@ Judge *judge_new(Platform *platform, Job *job);
 void judge_free(Judge *judge);
 void judge_reset(Judge *judge);
 
-// Takes judge->findings for `count` inputs from `first_index` on: audits the screen, and judges
-// what it left open.
-bool judge_findings(Judge *judge, u64 first_index, u32 count, Error *error);
+// What is added to the signals of each of its results.
+u32 provider_facts(const Kernel *kernel);
+
+// Takes judge->findings, which have passed audit_findings(): judges what the screen left open, and
+// audits its sample.
+bool judge_findings(Judge *judge, const Span *span, Error *error);
 
 // Without the screen: runs every provider on the first `count` of judge->inputs, and judges all.
 bool judge_inputs(Judge *judge, u64 first_index, u32 count, Error *error);

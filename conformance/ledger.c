@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "conformance/audit/audit.h"
+#include "conformance/shared_state.h"
 #include "support/threads.h"
 
 enum { HURRIED_OPEN = 512 };
@@ -35,12 +37,14 @@ static void start_findings(Ledger *ledger, const Span *span, Findings *findings)
         Tally *tally = &findings->tallies[provider];
         const Result *known = &ledger->outcome->results[provider];
         const Floor *floor = &ledger->floors[provider];
+        tally->provider_facts = provider_facts(&ledger->sweep->job->kernels[provider]);
         tally->max_steps = known->max_steps;
         for (u32 cell = 0; cell < CELL_COUNT; cell++)
             tally->ceilings[cell] = known->cells[cell].ceiling;
         if (floor->rank != NO_RANK)
             tally->standing = standing_of(floor->rank, place_in(span, floor->index));
         start_slots(&tally->first_violation, 1, &known->violation_examples, first_index);
+        start_slots(&tally->first_wrong_value, 1, &known->wrong_value_examples, first_index);
         for (int fault = 0; fault < FAULT_COUNT; fault++)
             start_slots(tally->first_faults[fault], EXAMPLES_KEPT, &known->fault_examples[fault],
                         first_index);
@@ -111,14 +115,17 @@ static bool screen_span(Ledger *ledger, Findings *findings, const Generator *gen
         u64 wanted = standing_of(quarry->rank, PLACE_BEFORE_SPAN);
         *standing = wanted < *standing ? wanted : *standing;
     }
-    return sweep->platform->ops->screen(sweep->platform, sweep->job, generator, span, findings,
-                                        error) &&
-           check_not_refused(sweep->job, error);
+    SharedState ours = enter_tested_code();
+    bool done =
+        sweep->platform->ops->screen(sweep->platform, sweep->job, generator, span, findings, error);
+    return leave_tested_code(&ours, error) && done && check_not_refused(sweep->job, error) &&
+           audit_findings(sweep->job, generator, span, findings, error);
 }
 
 bool ledger_pilot(Ledger *ledger, Judge *judge, const Generator *generator, Span span,
                   Error *error) {
-    if (!screen_span(ledger, &judge->findings, generator, &span, NULL, error))
+    if (!screen_span(ledger, &judge->findings, generator, &span, NULL, error) ||
+        !audit_records(&judge->oracle, judge->job, &judge->findings, error))
         return false;
     learn_records(ledger, &span, &judge->findings, true);
     return true;
@@ -131,12 +138,24 @@ static bool judge_span(Judge *judge, const Generator *generator, const Span *spa
            check_not_refused(judge->job, error);
 }
 
+// The input of a new record was left open, and so has been judged: most need no second look.
+static bool check_records(Judge *judge, Error *error) {
+    for (int provider = 0; provider < judge->job->kernel_count; provider++) {
+        u64 standing = judge->findings.tallies[provider].standing;
+        if ((u32)standing != PLACE_BEFORE_SPAN &&
+            standing >> 32 > judge->results[provider].worst_rank)
+            return audit_records(&judge->oracle, judge->job, &judge->findings, error);
+    }
+    return true;
+}
+
 // When the list of open inputs overflows, the span is redone in parts that should half fill it.
 bool ledger_add(Ledger *ledger, Judge *judge, const Generator *generator, Span whole,
                 Quarry *quarry, Error *error) {
     bool screened = judge->job->screened;
     Findings *findings = &judge->findings;
     Span span = whole;
+    span.counts_rated = rated_by(&judge->job->task.rule) == RATED_SOME;
     for (u32 done = 0, size = screened ? whole.count : OPEN_CAPACITY; done < whole.count;) {
         span.first = whole.first + done;
         span.index = whole.index + done;
@@ -158,7 +177,7 @@ bool ledger_add(Ledger *ledger, Judge *judge, const Generator *generator, Span w
             }
             size *= findings->open_count < OPEN_CAPACITY / 4 && size < whole.count ? 2 : 1;
         }
-        if (!(screened ? judge_findings(judge, span.index, span.count, error)
+        if (!(screened ? judge_findings(judge, &span, error) && check_records(judge, error)
                        : judge_span(judge, generator, &span, error)))
             return false;
         hand_in(ledger, judge, quarry);
@@ -206,7 +225,7 @@ bool ledger_adopt_floors(Ledger *ledger, Error *error) {
 
 void ledger_fail(Ledger *ledger, const Error *error) {
     pthread_mutex_lock(&ledger->lock);
-    if (!ledger->failed)
+    if (!ledger->failed || (error->kind == ERROR_INTERNAL && ledger->error->kind != ERROR_INTERNAL))
         *ledger->error = *error;
     ledger->failed = true;
     pthread_mutex_unlock(&ledger->lock);
@@ -230,4 +249,16 @@ bool ledger_check_repeatable(const Ledger *ledger, Error *error) {
                         "once for each");
     }
     return true;
+}
+
+bool ledger_check_consistent(const Ledger *ledger, Error *error) {
+    const Job *job = ledger->sweep->job;
+    Oracle oracle;
+    oracle_init(&oracle, job->function, &job->task);
+    bool sound = true;
+    for (int provider = 0; sound && provider < job->kernel_count; provider++)
+        sound = audit_result(&oracle, &ledger->outcome->results[provider], !ledger_was_cut(ledger),
+                             error);
+    oracle_clear(&oracle);
+    return sound;
 }

@@ -20,7 +20,8 @@ typedef struct {
     Error *error;
     pthread_mutex_t lock; // over all of these
     Floor floors[MAX_COMPARED];
-    bool failed, has_begun;
+    atomic_bool failed;
+    bool has_begun;
 } Ledger;
 
 // A search wants one provider's worst input of a span, if that outranks `rank`, record or not.
@@ -54,7 +55,7 @@ bool ledger_was_cut(const Ledger *ledger);
 // the sweep did not come to them.
 bool ledger_adopt_floors(Ledger *ledger, Error *error);
 
-// Keeps the first error.
+// Keeps the first error; but an internal one explains any other, and takes its place.
 void ledger_fail(Ledger *ledger, const Error *error);
 
 // Frees a thread's judge, which may be NULL, and counts its calls of MPFR.
@@ -62,3 +63,6 @@ void ledger_dismiss(Ledger *ledger, Judge *judge);
 
 // What the pilot saw must have been seen again.
 bool ledger_check_repeatable(const Ledger *ledger, Error *error);
+
+// No result may contradict itself. After a cut, this comes before ledger_adopt_floors().
+bool ledger_check_consistent(const Ledger *ledger, Error *error);

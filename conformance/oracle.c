@@ -185,6 +185,22 @@ double oracle_ulp(Oracle *oracle, u64 got) {
     return error < DBL_MAX ? error : DBL_MAX;
 }
 
+double oracle_excess(Oracle *oracle, u64 got, double limit) {
+    set_got(oracle, got);
+    int side = compare_error(oracle, limit, oracle->correct.ulp_exponent);
+    double excess = 0;
+    double doubt = 0;
+    do {
+        estimate_error(oracle, &doubt);
+        mpfr_sub(oracle->edge, oracle->got, oracle->exact.size, MPFR_RNDN);
+        mpfr_abs(oracle->edge, oracle->edge, MPFR_RNDN);
+        mpfr_mul_2si(oracle->edge, oracle->edge, -oracle->correct.ulp_exponent, MPFR_RNDN);
+        mpfr_sub_d(oracle->edge, oracle->edge, limit, MPFR_RNDN);
+        excess = double_abs(mpfr_get_d(oracle->edge, MPFR_RNDN));
+    } while (side != 0 && doubt > 0x1p-12 * excess && exact_refine(&oracle->exact));
+    return side * (excess > DBL_TRUE_MIN ? excess : DBL_TRUE_MIN);
+}
+
 // The greater is nearer if the value lies above the midpoint.
 Nearer oracle_nearer(Oracle *oracle, u64 first, u64 second) {
     Nearer nearer = plainly_nearer(setup_of(oracle->task), oracle->input, first, second,

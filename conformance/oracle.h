@@ -29,6 +29,9 @@ Judgement oracle_judge(Oracle *oracle, u64 got, u32 signals);
 // a missed pole.
 double oracle_ulp(Oracle *oracle, u64 got);
 
+// The error less `limit`, in ulps, to three digits however small it is. For finite values.
+double oracle_excess(Oracle *oracle, u64 got, double limit);
+
 // For two results that differ.
 Nearer oracle_nearer(Oracle *oracle, u64 first, u64 second);
 

@@ -26,6 +26,7 @@ typedef struct {
     Profile profile;
     bool roundings[ROUNDING_COUNT];
     bool mpfr_only, ftz, saturates;
+    bool requires_bound; // an unrated row counts as not run
     u32 checked_signals;
     int threads, device;
     bool has_threads;

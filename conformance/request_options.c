@@ -106,6 +106,7 @@ static const Setting SETTINGS[] = {
     {"--quick", SWITCH, AT(inputs.quick)},
     {"--raw", SWITCH, AT(inputs.raw)},
     {"--ftz", SWITCH, AT(ftz)},
+    {"--require-bound", SWITCH, AT(requires_bound)},
     {"--no-errno", SWITCH, AT(own_code.no_errno)},
     {"--native-bf16", SWITCH, AT(own_code.native_bf16)},
     {"--inputs", TEXT, AT(inputs.file)},

@@ -30,12 +30,18 @@ void result_count(Result *result, u32 cell, const Judgement *judgement) {
     raise_ceiling(&result->cells[cell].ceiling, ceiling_of(judgement->rank_high));
 }
 
-void result_add(Result *result, u32 cell, const Example *example, const Judgement *judgement) {
+void result_add(Result *result, const Task *task, const Example *example,
+                const Judgement *judgement) {
+    u32 cell = cell_of(task->signature, example->input);
     result_count(result, cell, judgement);
     if (judgement->violation) {
         result->cells[cell].violations++;
         result->violations++;
         keep_if_early(&result->violation_examples, 1, example);
+    }
+    if (judgement->wrong_value && task->rule.checked_signals != 0) {
+        result->wrong_values++;
+        keep_if_early(&result->wrong_value_examples, 1, example);
     }
     for (int fault = 0; judgement->faults >> fault != 0; fault++)
         if ((judgement->faults >> fault & 1) != 0) {
@@ -59,6 +65,7 @@ void result_add_tally(Result *result, const Tally *tally) {
     for (u32 i = 0; i < BUCKET_COUNT; i++)
         result->histogram[i] += tally->histogram[i];
     result->flushed += tally->flushed;
+    result->wrong_values += tally->wrong_values;
     result->shows_flushing |= tally->shows_flushing != 0;
     for (int fault = 0; fault < FAULT_COUNT; fault++)
         result->faults[fault] += tally->faults[fault];
@@ -94,12 +101,16 @@ void result_merge(Result *result, const Result *more) {
         result->histogram[i] += more->histogram[i];
     result->checksum += more->checksum;
     result->inputs += more->inputs;
+    result->rated += more->rated;
+    result->wrong_values += more->wrong_values;
     result->misrounded += more->misrounded;
     result->violations += more->violations;
     result->flushed += more->flushed;
     result->shows_flushing |= more->shows_flushing;
     if (more->violation_examples.count > 0)
         keep_if_early(&result->violation_examples, 1, &more->violation_examples.first[0]);
+    if (more->wrong_value_examples.count > 0)
+        keep_if_early(&result->wrong_value_examples, 1, &more->wrong_value_examples.first[0]);
     for (int fault = 0; fault < FAULT_COUNT; fault++) {
         result->faults[fault] += more->faults[fault];
         for (int i = 0; i < more->fault_examples[fault].count; i++)

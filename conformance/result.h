@@ -33,11 +33,13 @@ typedef struct {
 
 typedef struct {
     u64 inputs, misrounded, violations, flushed, faults[FAULT_COUNT];
+    u64 rated;        // inputs that have a bound
+    u64 wrong_values; // violations of the value; counted only if flags or errno are checked too
     bool shows_flushing;
     u64 max_steps;
     u32 worst_rank; // NO_RANK: there is no worst
     Example worst;
-    Examples violation_examples; // one at most
+    Examples violation_examples, wrong_value_examples; // one each at most
     Examples fault_examples[FAULT_COUNT];
     u64 checksum;
     u64 histogram[BUCKET_COUNT]; // but for the first bucket
@@ -45,8 +47,9 @@ typedef struct {
     Cell cells[CELL_COUNT];
 } Result;
 
-// None of these changes `inputs` or `checksum`, which the caller sums.
-void result_add(Result *result, u32 cell, const Example *example, const Judgement *judgement);
+// None of these changes `inputs`, `rated` or `checksum`, which the caller sums.
+void result_add(Result *result, const Task *task, const Example *example,
+                const Judgement *judgement);
 void result_add_tally(Result *result, const Tally *tally);
 
 // For a result that sets no record, and is no fault and no violation.

@@ -7,6 +7,7 @@
 
 #include "conformance/provider_choice.h"
 #include "conformance/reference.h"
+#include "conformance/shared_state.h"
 #include "providers/platforms/cpu.h"
 #include "support/json.h"
 
@@ -18,6 +19,13 @@ Platform *roster_platform(Roster *roster, PlatformId id, Error *error) {
     if (!roster->present[id])
         *error = roster->why_absent[id];
     return roster->present[id] ? &roster->platforms[id] : NULL;
+}
+
+static bool open_provider(Entrant *entrant, const ProviderKind *kind,
+                          const ProviderOptions *options, int device) {
+    SharedState ours = enter_tested_code();
+    bool opened = provider_open(&entrant->provider, kind, options, device, &entrant->why_not);
+    return leave_loading(&ours, &entrant->why_not) && opened;
 }
 
 static void try_kind(Roster *roster, const ProviderKind *kind, const Request *request,
@@ -35,12 +43,11 @@ static void try_kind(Roster *roster, const ProviderKind *kind, const Request *re
         watch->doing = DOING_OPEN;
     }
     bool takes_path = kind->path_help != NULL || kind->is_own_code;
-    entrant->usable =
-        roster_platform(roster, kind->platform, &entrant->why_not) != NULL &&
-        (options.path == NULL || takes_path ||
-         fail(&entrant->why_not, ERROR_USAGE, "%s:%s takes no path", kind->name,
-              platform_name(kind->platform))) &&
-        provider_open(&entrant->provider, kind, &options, roster->device, &entrant->why_not);
+    entrant->usable = roster_platform(roster, kind->platform, &entrant->why_not) != NULL &&
+                      (options.path == NULL || takes_path ||
+                       fail(&entrant->why_not, ERROR_USAGE, "%s:%s takes no path", kind->name,
+                            platform_name(kind->platform))) &&
+                      open_provider(entrant, kind, &options, roster->device);
     if (watch != NULL)
         watch->doing = DOING_OUR_OWN;
 }

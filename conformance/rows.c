@@ -126,14 +126,20 @@ void row_set_measures(json_t *row, const Sweep *sweep, const Result *result) {
     const Job *job = sweep->job;
     json_set_text(row, "verdict", verdict_of(result));
     json_object_set_new(row, "inputs", json_count(result->inputs));
+    json_object_set_new(row, "rated", json_count(result->rated));
     json_object_set_new(row, "misrounded", json_count(result->misrounded));
     json_object_set_new(row, "violations", json_count(result->violations));
+    if (job->task.rule.checked_signals != 0)
+        json_object_set_new(row, "wrong_values", json_count(result->wrong_values));
     json_object_set_new(row, "flushes", json_boolean(result->shows_flushing));
     if (job->task.rule.ftz)
         json_object_set_new(row, "flushed", json_count(result->flushed));
     Oracle oracle;
     oracle_init(&oracle, job->function, &job->task);
     set_largest(row, &oracle, result);
+    if (result->wrong_value_examples.count > 0)
+        json_object_set_new(row, "first_wrong_value",
+                            indexed_example(&oracle, result, result->wrong_value_examples.first));
     set_peaks(row, &oracle, result);
     set_faults(row, &oracle, result);
     oracle_clear(&oracle);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "conformance/rows.h"
+#include "conformance/shared_state.h"
 
 static void add_to_a_group(Schedule *schedule, Entrant *entrant) {
     int kernels = entrant->provider.kind->fidelity != NULL ? PUSH_COUNT : 1;
@@ -47,8 +48,10 @@ static int make_kernels(const Step *step, const Entrant *entrant, Kernel kernels
     Provider provider = entrant->provider;
     for (int push = 0; push < count; push++) {
         provider.push = (Push)push;
-        if (provider_kernel(&provider, job->function, job->task.rounding, step->platform->target,
-                            &kernels[push], error))
+        SharedState ours = enter_tested_code(); // a source is loaded only now
+        bool made = provider_kernel(&provider, job->function, job->task.rounding,
+                                    step->platform->target, &kernels[push], error);
+        if (leave_loading(&ours, error) && made)
             continue;
         for (; push >= 0; push--)
             text_free(&kernels[push].code);

@@ -5,10 +5,11 @@
 #include "conformance/comparisons.h"
 #include "conformance/conditions.h"
 #include "conformance/judge.h"
+#include "conformance/lanes.h"
 #include "conformance/recorded.h"
 #include "conformance/retrace.h"
 #include "conformance/rows.h"
-
+#include "conformance/subnormals.h"
 #include "conformance/tallies.h"
 
 void suite_open(SuiteRun *suite, const Request *request, Roster *roster, Watch *watch,
@@ -106,7 +107,7 @@ static bool sweep_step(Turn *turn, Error *error) {
     warn_if_slow(suite, &sweep);
     sweep.deadline = deadline_of(turn);
     SweepOutcome outcome;
-    bool done = sweep_run(&sweep, &outcome, error);
+    bool done = sweep_run(&sweep, &outcome, error) && confirm_flushing(&sweep, &outcome, error);
     if (done)
         list_comparisons(&step->job, &outcome, turn->rows, turn->comparisons);
     done = done && add_tallies(request, &sweep, &outcome, turn->rows, error);
@@ -181,8 +182,14 @@ static bool run_kernels(Turn *turn, Error *error) {
                 plan_case(request, step->wanted, turn->piece.found, &turn->plan, error);
     suite->listener->begin(suite->listener->context, turn->rows);
     Recorded recorded[MAX_COMPARED] = {0};
+    Lanes lanes = {0};
+    const IndexedRange *ranges = request->argument_count > 0 ? NULL : turn->plan.ranges;
     done = done && load_step(step, &turn->plan, recorded, error) &&
+           lanes_open(&lanes, step->platform, job, error) &&
+           (!job->task.rule.ftz || watch->retracing ||
+            mark_who_keeps_subnormals(step->platform, job, ranges, error)) &&
            (request->argument_count > 0 ? evaluate_step(turn, error) : sweep_step(turn, error));
+    done = lanes_close(&lanes, error) && done;
     for (int i = 0; i < compared_count(job); i++)
         recorded_close(&recorded[i]);
     input_plan_free(&turn->plan);

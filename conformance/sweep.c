@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "conformance/audit/audit.h"
 #include "conformance/expedition.h"
 #include "support/threads.h"
 
@@ -33,7 +34,8 @@ typedef struct {
     Ledger ledger;
     u32 audit_shift;
     double pilot_deadline;
-    Pass pass; // under the ledger's lock
+    u64 audit_calls; // of MPFR, for the planted results
+    Pass pass;       // under the ledger's lock
 } Run;
 
 static bool take_span(Run *run, Span *span) {
@@ -43,9 +45,11 @@ static bool take_span(Run *run, Span *span) {
                                   (run->pilot_deadline > 0 && seconds_now() > run->pilot_deadline)
                             : ledger_is_over(&run->ledger);
     u64 first = pass->first + (u64)pass->taken * pass->stride;
-    *span = (Span){first, pass->stride,
-                   over ? 0 : (u32)count_min(pass->count - pass->taken, pass->span_size),
-                   pass->pilot ? NO_AUDIT_SHIFT : run->audit_shift, pass->part_index + first};
+    *span = (Span){.first = first,
+                   .stride = pass->stride,
+                   .count = over ? 0 : (u32)count_min(pass->count - pass->taken, pass->span_size),
+                   .audit_shift = pass->pilot ? NO_AUDIT_SHIFT : run->audit_shift,
+                   .index = pass->part_index + first};
     pass->taken += span->count;
     run->ledger.has_begun |= !pass->pilot;
     pthread_mutex_unlock(&run->ledger.lock);
@@ -123,6 +127,34 @@ static void walk_plan(Run *run, bool pilot) {
             walk_part(run, part, index, pilot);
 }
 
+// The second task runs beside the first, where there is a thread to spare.
+enum { TASK_WALK, TASK_AUDIT, TASK_COUNT };
+
+static void do_task(void *context, int task) {
+    Run *run = context;
+    const Sweep *sweep = run->ledger.sweep;
+    Error error;
+    if (task == TASK_WALK) {
+        if (sweep->job->screened)
+            walk_plan(run, true);
+        walk_plan(run, false);
+    } else if (audit_fast_paths(sweep->platform, sweep->job, sweep->plan, &run->audit_calls,
+                                &error)) {
+        sweep->job->audited = true;
+    } else {
+        ledger_fail(&run->ledger, &error);
+    }
+}
+
+static bool finish(Ledger *ledger, Error *error) {
+    if (ledger->failed)
+        return false;
+    if (ledger_was_cut(ledger))
+        return ledger_check_consistent(ledger, error) && ledger_adopt_floors(ledger, error) &&
+               ledger_check_repeatable(ledger, error);
+    return ledger_check_repeatable(ledger, error) && ledger_check_consistent(ledger, error);
+}
+
 u32 audit_shift_for(u64 count) {
     int shift = 63 - __builtin_clzll(count | 1) - 8;
     return (u32)(shift < 0 ? 0 : shift < 21 ? shift : 21);
@@ -140,12 +172,12 @@ bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
                           .lock = PTHREAD_MUTEX_INITIALIZER},
                .audit_shift = audit_shift_for((u64)count_min(count, UINT64_MAX)),
                .pilot_deadline = sweep->deadline > 0 ? start + (sweep->deadline - start) / 8 : 0};
-    if (sweep->job->screened)
-        walk_plan(&run, true);
-    walk_plan(&run, false);
-    bool sound = !run.ledger.failed &&
-                 (!ledger_was_cut(&run.ledger) || ledger_adopt_floors(&run.ledger, error)) &&
-                 ledger_check_repeatable(&run.ledger, error);
+    bool audits = sweep->job->screened && !sweep->job->audited;
+    if (audits && sweep->threads == 1)
+        do_task(&run, TASK_AUDIT);
+    run_on_threads(audits && sweep->threads > 1 ? TASK_COUNT : 1, do_task, &run);
+    outcome->mpfr_calls += run.audit_calls;
+    bool sound = finish(&run.ledger, error);
     outcome->seconds = seconds_now() - start;
     return sound;
 }

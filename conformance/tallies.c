@@ -6,6 +6,7 @@
 #include "conformance/found_inputs.h"
 #include "conformance/judge.h"
 #include "conformance/rows.h"
+#include "conformance/subnormals.h"
 #include "support/json.h"
 
 static const char *const TALLY_NAMES[TALLY_COUNT] = {"fixed", "fresh", "replay"};
@@ -149,7 +150,8 @@ bool add_tallies(const Request *request, const Sweep *sweep, SweepOutcome *outco
         SweepOutcome more;
         apart.tally = last = part->tally;
         apart.piece.end = outcome->reach.end;
-        done = sweep_run(&apart, &more, error) && set_tally(request, &apart, &more, rows, error);
+        done = sweep_run(&apart, &more, error) && confirm_flushing(&apart, &more, error) &&
+               set_tally(request, &apart, &more, rows, error);
         if (done) {
             sweep_outcome_merge(outcome, &more, sweep->job);
             outcome->reach =

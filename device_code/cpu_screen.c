@@ -64,4 +64,20 @@ static void fill_block(int arity, const Generator *generator, u64 index, CpuBloc
     fill_from_boxes(format_of(USUAL_FORMAT), arity, generator, index, block);
 }
 
-const CpuScreen CPU_SCREEN = {enclose_block, tally_block, compare_block, fill_block};
+static u32 count_rated(const Task *task, const CpuBlock *block) {
+    Column columns[MAX_ARITY];
+    int arity = task->signature.arity;
+    for (int i = 0; i < arity; i++)
+        widen(task->signature.arguments[i], block->arguments[i], &columns[i]);
+    u32 rated = 0;
+    for (u32 at = 0; at < block->count; at++) {
+        double arguments[MAX_ARITY] = {0};
+        for (int i = 0; i < arity; i++)
+            arguments[i] = columns[i].at[at];
+        rated += bound_at(&task->rule, arity, arguments).metric != METRIC_NONE;
+    }
+    return rated;
+}
+
+const CpuScreen CPU_SCREEN = {enclose_block, tally_block, compare_block,
+                              fill_block,    interval_at, count_rated};

@@ -46,6 +46,9 @@ typedef struct {
                     u32 rival, Findings *findings);
     // Fills block->arguments from `index` on: binary64 ones if wide, else binary32.
     void (*fill_from_boxes)(int arity, const Generator *generator, u64 index, CpuBlock *block);
+    Interval (*enclose_one)(Setup setup, Input input);
+    // How many of the block's inputs have a bound.
+    u32 (*count_rated)(const Task *task, const CpuBlock *block);
 } CpuScreen;
 
 INLINE OpenInput block_input(Signature signature, const CpuBlock *block, u32 at) {

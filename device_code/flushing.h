@@ -48,8 +48,11 @@ INLINE bool may_be_subnormal(Setup setup, Input input, const Judgement *found, R
 
 // For a result that is not correct. It shows flushing if it is far off and flushing explains it. If
 // the rule allows flushing, one that is explained becomes CLASS_FLUSHED, which has no error.
-INLINE void consider_flushing(Setup setup, Input input, u64 got, Judgement *found, Rejudge *probe,
-                              void *context) {
+//
+// A NaN or an infinity is also what an overflow inside the function gives. So a flushed argument
+// does not explain one in a provider that is known to keep subnormal arguments.
+INLINE void consider_flushing(Setup setup, Input input, u64 got, bool keeps_subnormals,
+                              Judgement *found, Rejudge *probe, void *context) {
     Format format = format_of(setup.signature.result);
     bool zero = format.kind != KIND_INTEGER && format_magnitude(format, got) == 0 &&
                 !format_is_nan(format, got);
@@ -59,6 +62,8 @@ INLINE void consider_flushing(Setup setup, Input input, u64 got, Judgement *foun
         (is_nan_mismatch(found->result) || found->steps >= format_least_normal(format) / 2);
     bool excused = false;
     int choices = setup.signature.arity == 1 ? 3 : setup.signature.arity == 2 ? 9 : 27;
+    if (keeps_subnormals && !format_is_finite(format, got))
+        choices = 1;
     ROLLED
     for (int choice = 0; choice < choices && (needs_excuse || glaring); choice++) {
         Input flushed = input;

@@ -54,10 +54,6 @@ OUT_OF_LINE void take_long_way(Batch batch, const Rule *rule, Findings *findings
     Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
     Input input = load_input(batch, at);
     OpenInput open = {input, 0, interval_at(setup, input), batch.start + at, provider, 0, 0, 0};
-    if (provider == AUDIT_ONLY) {
-        leave_open(findings, &open);
-        return;
-    }
     open.got = load_result(batch, provider, at);
     tally_input(setup, findings, &open);
 }
@@ -77,13 +73,21 @@ OUT_OF_LINE void compare_long_way(Batch batch, const Rule *rule, Findings *findi
     tally_difference(setup, findings, &open);
 }
 
-INLINE void audit_block(const Batch &batch, Findings *findings, u32 start, u32 end) {
-    u32 shift = batch.span.audit_shift;
-    u32 last_group = (batch.start + end - 1) >> shift;
-    for (u32 group = ((batch.start + start) >> shift) + threadIdx.x; group <= last_group;
-         group += BLOCK_THREADS) {
-        u32 at = audited_offset(&batch.span, group << shift) - batch.start;
-        if (at >= start && at < end)
-            take_long_way(batch, 0, findings, at, AUDIT_ONLY);
-    }
+OUT_OF_LINE void keep_for_audit(Batch batch, Findings *findings, u32 at, Input input) {
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, 0};
+    u32 offset = batch.start + at;
+    u64 got = load_result(batch, audited_provider(&batch.span, offset, PROVIDERS), at);
+    OpenInput open = {input, got, interval_at(setup, input), offset, AUDIT_ONLY, 0, 0, 0};
+    leave_open(findings, &open);
+}
+
+// This thread's share of the inputs from `start` to `end`.
+OUT_OF_LINE void count_rated(Batch batch, const Rule *rule, Findings *findings, u32 start,
+                             u32 end) {
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
+    u32 rated = 0;
+    ROLLED
+    for (u32 at = start + threadIdx.x; at < end; at += BLOCK_THREADS)
+        rated += is_rated(setup, load_input(batch, at));
+    count_up(&findings->rated, rated);
 }

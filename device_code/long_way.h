@@ -31,9 +31,10 @@ INLINE bool may_be_worst(Tally *tally, const Judgement *found, u32 offset) {
 }
 
 // Raises the records, and says whether a result might name this input.
-INLINE bool sets_a_record(Tally *tally, const Judgement *found, u32 offset) {
+INLINE bool sets_a_record(Tally *tally, const Judgement *found, bool wrong_value, u32 offset) {
     bool named = may_be_worst(tally, found, offset);
     named |= found->violation && is_among_first(&tally->first_violation, 1, offset);
+    named |= wrong_value && is_among_first(&tally->first_wrong_value, 1, offset);
     for (int fault = 0; found->faults >> fault != 0; fault++)
         named |= (found->faults >> fault & 1) != 0 &&
                  is_among_first(tally->first_faults[fault], EXAMPLES_KEPT, offset);
@@ -74,9 +75,11 @@ INLINE void tally_input(Setup setup, Findings *findings, const OpenInput *input)
         !is_unspecified(setup, input->input))
         found.settled = false;
     if (found.settled)
-        finish_judgement(setup, input->input, input->got, input->signals, &found, probe_screen, 0);
+        finish_judgement(setup, input->input, input->got, input->signals | tally->provider_facts,
+                         &found, probe_screen, 0);
+    bool wrong_value = !ON_GPU && setup.rule->checked_signals != 0 && found.wrong_value;
     if (!found.settled || !settles_ceiling(&tally->ceilings[cell], &found) ||
-        sets_a_record(tally, &found, input->offset)) {
+        sets_a_record(tally, &found, wrong_value, input->offset)) {
         leave_open(findings, input);
         return;
     }
@@ -91,6 +94,8 @@ INLINE void tally_input(Setup setup, Findings *findings, const OpenInput *input)
         count_up(&tally->misrounded[cell], 1);
     if (found.violation)
         count_up(&tally->violations[cell], 1);
+    if (wrong_value)
+        count_up(&tally->wrong_values, 1);
 }
 
 // For two results that differ.

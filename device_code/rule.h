@@ -85,6 +85,22 @@ INLINE Bound bound_at(const Rule *rule, int arity, const double *arguments) {
     return bound;
 }
 
+// Which inputs have a bound. RATED_SOME means only that the rule alone does not tell.
+typedef enum { RATED_NONE, RATED_SOME, RATED_ALL } Rated;
+
+INLINE Rated rated_by(const Rule *rule) {
+    bool with_bound = false;
+    bool without = false;
+    bool covered = false;
+    for (int i = 0; i < rule->clause_count && !covered; i++) {
+        const Clause *clause = &rule->clauses[i];
+        with_bound |= clause->metric != METRIC_NONE;
+        without |= clause->metric == METRIC_NONE;
+        covered = clause->everywhere && !clause->ratio.of_size;
+    }
+    return !with_bound ? RATED_NONE : without || !covered ? RATED_SOME : RATED_ALL;
+}
+
 typedef enum { RULING_PASS, RULING_FAIL, RULING_BY_ERROR } Ruling;
 
 INLINE bool fault_is_forgiven(const Rule *rule, Bound bound, ResultClass fault, bool pole) {

@@ -119,6 +119,22 @@ OUT_OF_LINE void follow_up(Batch batch, const Rule *rule, Findings *findings, u3
     }
 }
 
+// The host holds these inputs against its own generator. The skim works out its inputs and the
+// providers load theirs, so both kinds are sent, in turn. `skimmed` may be NULL.
+INLINE void audit_block(const Batch &batch, const Progression *skimmed, Findings *findings,
+                        u32 start, u32 end) {
+    u32 shift = batch.span.audit_shift;
+    u32 last_group = (batch.start + end - 1) >> shift;
+    for (u32 group = ((batch.start + start) >> shift) + threadIdx.x; group <= last_group;
+         group += BLOCK_THREADS) {
+        u32 at = audited_offset(&batch.span, group << shift) - batch.start;
+        if (at >= start && at < end)
+            keep_for_audit(batch, findings, at,
+                           skimmed != 0 && group % 2 == 0 ? input_along(skimmed, at)
+                                                          : load_input(batch, at));
+    }
+}
+
 enum { LEAST_BLOCKS = PROVIDERS > 4 ? 2 : WIDE || PROVIDERS > 2 ? 3 : 4 };
 
 // The first `compared` providers are compared in pairs.
@@ -127,8 +143,11 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, LEAST_BLOCKS)
            Progression inputs) {
     u32 start = blockIdx.x * BLOCK_INPUTS;
     u32 end = start + BLOCK_INPUTS < batch.count ? start + BLOCK_INPUTS : batch.count;
+    if (CAN_SKIM && batch.span.uniform_blocks)
+        inputs.first = load_input(batch, start); // and the step is 0
     u32 cell = CAN_SKIM ? cell_of(SIGNATURE, input_along(&inputs, start)) : 0;
-    bool skims = CAN_SKIM && inputs.step != 0 && end - start == BLOCK_INPUTS &&
+    bool skims = CAN_SKIM && (inputs.step != 0 || batch.span.uniform_blocks) &&
+                 end - start == BLOCK_INPUTS &&
                  cell == cell_of(SIGNATURE, input_along(&inputs, end - 1));
     Share kept[PROVIDERS];
     bool one_cell = true;
@@ -144,7 +163,11 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, LEAST_BLOCKS)
         marked |= kept[p].left | (skims && PROVIDERS == 1 ? 0 : kept[p].misrounded);
     if (marked != 0)
         follow_up(batch, rule, findings, (u32)compared, kept, skims, one_cell);
-    audit_block(batch, findings, start, end);
+    audit_block(batch, skims ? &inputs : 0, findings, start, end);
+    if (batch.span.counts_rated)
+        count_rated(batch, rule, findings, start, end);
+    if (threadIdx.x == 0)
+        atomicAdd(&findings->screened, end - start);
     __syncthreads();
     hand_in_counters(findings);
     hand_in_block_tallies(findings, skims, cell);

@@ -13,7 +13,9 @@ enum {
     SET_ERANGE = 1 << 6,
     SET_OTHER_ERRNO = 1 << 7,
     SIGNAL_COUNT = 8,
-    NEVER_SETS_ERRNO = 1 << 8, // not a signal: the provider declares it
+    // These two travel with a result's signals, but are facts about its provider.
+    NEVER_SETS_ERRNO = 1 << 8,
+    KEEPS_SUBNORMALS = 1 << 9, // it was seen not to take subnormal arguments for zeros
     ALL_FLAGS = SET_EDOM - 1,
     ALL_ERRNO = SET_EDOM | SET_ERANGE | SET_OTHER_ERRNO,
 };

@@ -17,8 +17,12 @@ enum {
 typedef struct {
     u64 first, stride;
     u32 count;
-    u32 audit_shift; // one input in each 2^audit_shift is audited
-    u64 index;       // of the first, in the whole run
+    u32 audit_shift;   // one input in each 2^audit_shift is audited
+    u64 index;         // of the first, in the whole run
+    bool counts_rated; // the rule leaves some inputs without a bound
+    // Each of the platform's blocks holds copies of one input. The audit asks for this, to reach
+    // the paths for whole blocks of a sweep with one call of MPFR for each block.
+    bool uniform_blocks;
 } Span;
 
 // A standing orders inputs by rank and then by lower index: rank << 32 | place.
@@ -36,6 +40,8 @@ typedef struct {
     u32 flushed, faults[FAULT_COUNT];
     u32 histogram[BUCKET_COUNT]; // the first bucket is not counted: it has all the rest
     u32 first_violation;
+    u32 wrong_values, first_wrong_value; // only if the rule checks flags or errno
+    u32 provider_facts;                  // from the host, to add to the signals of each result
     u32 first_faults[FAULT_COUNT][EXAMPLES_KEPT];
     u32 ceilings[CELL_COUNT], misrounded[CELL_COUNT], violations[CELL_COUNT];
 } Tally;
@@ -48,6 +54,8 @@ typedef struct {
 // For first < second. So n providers have pair_index(0, n) pairs.
 INLINE u32 pair_index(u32 first, u32 second) { return second * (second - 1) / 2 + first; }
 
+// In place of a provider: the input is one of the audit's sample, and has been tallied like any
+// other. It comes with the result of one provider, audited_provider().
 #define AUDIT_ONLY 0xffffffffU
 
 typedef struct {
@@ -64,6 +72,7 @@ typedef struct {
 typedef struct {
     u32 open_count; // above OPEN_CAPACITY: some were not stored, and the span must be redone in
                     // parts
+    u32 screened, rated; // inputs; the second only if the span counts them
     PairTally pairs[MAX_PAIRS];
     Tally tallies[MAX_COMPARED];
     OpenInput open[OPEN_CAPACITY];
@@ -105,4 +114,9 @@ INLINE u32 audited_offset(const Span *span, u32 offset) {
     u32 group = offset >> span->audit_shift;
     u32 within = (u32)splitmix64(span->first + group) & ((1U << span->audit_shift) - 1);
     return group << span->audit_shift | within;
+}
+
+// The providers take turns.
+INLINE u32 audited_provider(const Span *span, u32 offset, u32 providers) {
+    return (offset >> span->audit_shift) % providers;
 }

@@ -44,7 +44,8 @@ typedef struct {
 typedef struct {
     bool settled;
     bool violation;
-    bool unrated; // no bound applies at this input
+    bool wrong_value; // the value is a violation, whatever the flags and errno
+    bool unrated;     // no bound applies at this input
     ResultClass result;
     u32 faults;              // a bit for each fault class: its own, and those of flags and errno
     u64 steps;               // meaningless if got or the correct result is NaN

@@ -13,6 +13,10 @@ INLINE Bound bound_for(Setup setup, Input input) {
     return bound_at(setup.rule, setup.signature.arity, arguments);
 }
 
+INLINE bool is_rated(Setup setup, Input input) {
+    return bound_for(setup, input).metric != METRIC_NONE;
+}
+
 // What is still to be found out about a result.
 typedef struct {
     bool rank, bound;
@@ -37,17 +41,12 @@ INLINE Pending begin_judgement(Setup setup, Input input, u64 got, Truth truth, B
     if (bound->or_infinity && result == CLASS_INF_FOR_FINITE &&
         !format_is_negative(format, got ^ truth.correct))
         ruling = RULING_PASS;
-    Judgement begun = {true,
-                       ruling == RULING_FAIL,
-                       bound->metric == METRIC_NONE,
-                       result,
-                       0,
-                       steps,
-                       NO_RANK,
-                       NO_RANK,
-                       false,
-                       truth,
-                       result == CLASS_CORRECT ? 0U : (u32)BUCKET_UNMEASURED};
+    Judgement begun = {true,    ruling == RULING_FAIL,
+                       false,   bound->metric == METRIC_NONE,
+                       result,  0,
+                       steps,   NO_RANK,
+                       NO_RANK, false,
+                       truth,   result == CLASS_CORRECT ? 0U : (u32)BUCKET_UNMEASURED};
     Pending pending = {!other_answer && format_is_finite(format, got) &&
                            format_is_finite(format, truth.correct),
                        ruling == RULING_BY_ERROR};
@@ -70,10 +69,12 @@ INLINE bool is_faithful(Format format, u64 got, Truth down, Truth up) {
 INLINE void finish_judgement(Setup setup, Input input, u64 got, u32 signals, Judgement *found,
                              Rejudge *probe, void *context) {
     if (found->result != CLASS_CORRECT)
-        consider_flushing(setup, input, got, found, probe, context);
+        consider_flushing(setup, input, got, (signals & KEEPS_SUBNORMALS) != 0, found, probe,
+                          context);
     if (found->result == CLASS_FLUSHED)
         found->bucket = BUCKET_UNMEASURED;
     found->faults = (int)found->result < FAULT_COUNT ? 1U << found->result : 0;
+    found->wrong_value = found->violation;
     if (!ON_GPU && setup.rule->checked_signals != 0 && found->result != CLASS_FLUSHED) {
         u32 faults = signal_faults(setup, input, got, found->truth, signals);
         found->faults |= faults;

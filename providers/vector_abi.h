@@ -3,6 +3,7 @@
 
 #include "providers/function.h"
 #include "providers/instruction_set.h"
+#include "providers/lane_judge.h"
 
 // What fills the other lanes while an input is tested. See vector_call.c.
 typedef enum { COMPANY_PROBED, COMPANY_ALONE, COMPANY_MIXED } Company;
@@ -20,6 +21,7 @@ typedef struct {
     void *address;
     Signature signature;
     Company company;
+    LaneJudge judge;
     int lanes;
     int register_bytes;
     Spread arguments[MAX_ARITY];
@@ -38,7 +40,7 @@ bool parse_vector_option(const char *text, InstructionSet *set, Company *company
 // Whether the name is mangled by the vector function ABI, as _ZGVdN8v_sinf is.
 bool is_vector_name(const char *symbol);
 
-// The next three fill all but the address and the company.
+// The next three fill all but the address, the company and the judge.
 bool describe_by_name(VectorCall *call, const Function *function, const char *symbol, Error *error);
 
 // The C signature with vectors of that many bytes for its floats, and as many lanes of int32_t for

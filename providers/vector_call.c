@@ -1,10 +1,14 @@
 // A lane's result may depend on the other lanes: one special value can send them all down a slow
-// path. So inputs never share a vector. Each gets a call of its own, in a company that is a
-// function of the input, and threads, batches and `eval` all see the same.
+// path. If a run's inputs shared vectors, a result would depend on the inputs next to it, and so on
+// batches and threads. So each input gets calls of its own, and its hash chooses what fills the
+// other lanes.
 //
 // - Alone: it fills every lane. That tests each lane, on the path that the input itself chooses.
-// - Mixed: it has one lane, and strangers have the others.
-// - Probed: alone, but one input in 16 is also mixed, to show lanes that disturb each other.
+// - Mixed: also a call in which it has one lane, and other values have the rest.
+// - Probed, the default: alone, and one input in 16 is also mixed.
+//
+// Unless all are alone, an edge is mixed in every lane and with every kind of neighbour. Where the
+// calls give an input different results, the worst is its result.
 #include "providers/vector_call.h"
 
 #include <errno.h>
@@ -12,7 +16,21 @@
 
 #include "generators/random.h"
 
-enum { PROBED_SHARE = 8, FAR_STEPS = 16, MEMORY_WORDS = MAX_VECTOR_BYTES * 4 / 8 };
+enum { PROBED_SHARE = 16, MEMORY_WORDS = MAX_VECTOR_BYTES * 4 / 8 };
+
+// What fills the other lanes.
+typedef enum {
+    NEIGHBOURS_ANY,      // nearby, special and arbitrary values
+    NEIGHBOURS_KIN,      // of the input's sign and exponent, which mostly keep to its path
+    NEIGHBOURS_ORDINARY, // from 1/2 to 1, where nearly every function takes its usual path
+    NEIGHBOURS_COUNT
+} Neighbours;
+
+// The different results that one input has had.
+typedef struct {
+    int count;
+    u64 results[MAX_VECTOR_BYTES * (1 + NEIGHBOURS_COUNT)];
+} Distinct;
 
 // Lanes are read and written in their own width.
 typedef struct {
@@ -21,7 +39,6 @@ typedef struct {
     u64 memory[MEMORY_WORDS];
     void *integers[MAX_POINTERS + 1];
     u64 *results; // one of the two above
-    bool lanes_agreed;
     const VectorCall *call;
     void (*enter)(void *frame);
     Format formats[MAX_ARITY], result_format;
@@ -74,27 +91,14 @@ INLINE void enter_over(Frame *frame, u64 poison) {
     frame->enter(frame);
 }
 
-static u64 hash_of(const Input *input) {
-    return splitmix64(splitmix64(splitmix64(input->bits[0]) ^ input->bits[1]) ^ input->bits[2]);
+static void add_result(Distinct *found, u64 result) {
+    for (int i = 0; i < found->count; i++)
+        if (found->results[i] == result)
+            return;
+    found->results[found->count++] = result;
 }
 
-// Of lanes that disagree, the one that fewest agree with. The input chooses among equals.
-static u64 rarest_result(const Frame *frame, const Input *input) {
-    int lanes = frame->call->lanes;
-    int fewest = lanes + 1;
-    u64 rarest = 0;
-    for (int i = 0, first = (int)(hash_of(input) % (u64)lanes); i < lanes; i++) {
-        u64 result = read_lane(frame->result_format, frame->results, (first + i) % lanes);
-        int count = 0;
-        for (int lane = 0; lane < lanes; lane++)
-            count += read_lane(frame->result_format, frame->results, lane) == result;
-        rarest = count < fewest ? result : rarest;
-        fewest = count < fewest ? count : fewest;
-    }
-    return rarest;
-}
-
-INLINE u64 call_alone(Frame *frame, const Input *input, u64 poison, int bytes) {
+INLINE void call_alone(Frame *frame, const Input *input, u64 poison, int bytes, Distinct *found) {
     const VectorCall *call = frame->call;
     for (int i = 0; i < call->signature.arity; i++) {
         u64 word = repeated(frame->formats[i], input->bits[i]);
@@ -107,78 +111,76 @@ INLINE u64 call_alone(Frame *frame, const Input *input, u64 poison, int bytes) {
     u64 differences = 0;
     for (int at = 0; at < call->lanes * frame->result_format.bits / 64; at++)
         differences |= frame->results[at] ^ repeated(frame->result_format, result);
-    frame->lanes_agreed = differences == 0;
-    return frame->lanes_agreed ? result : rarest_result(frame, input);
+    found->count = 1;
+    found->results[0] = result;
+    for (int lane = 1; differences != 0 && lane < call->lanes; lane++)
+        add_result(found, read_lane(frame->result_format, frame->results, lane));
 }
 
-// Kin have the same sign and exponent, so that they mostly keep to the same path.
-static u64 stranger_to(Format format, u64 bits, bool kin, u64 draw) {
+static u64 neighbour_of(Format format, u64 bits, Neighbours kind, u64 draw) {
+    u64 fraction = draw >> 8 & (format_least_normal(format) - 1);
     if (format.kind == KIND_INTEGER)
-        return bits ^ (draw & 3);
-    if (kin || draw % 4 < 2)
-        return bits ^ (draw >> 8 & (format_least_normal(format) - 1));
+        return kind == NEIGHBOURS_ORDINARY ? 1 + (draw & 3) : bits ^ (draw & 3);
+    if (kind == NEIGHBOURS_ORDINARY)
+        return encoding_toward_zero(format, 0.5) | fraction;
+    if (kind == NEIGHBOURS_KIN || draw % 4 < 2)
+        return bits ^ fraction;
     const u64 special[] = {0, 1, format_largest(format), format_largest(format) + 1,
                            format_nan(format)};
     u64 magnitude = draw % 4 == 2 ? special[(draw >> 8) % COUNT_OF(special)] : splitmix64(draw);
     return (magnitude ^ (draw & 4 ? format_sign_bit(format) : 0)) & format_all_bits(format);
 }
 
-static u64 call_mixed(Frame *frame, const Input *input, u64 poison, u64 seed) {
+static u64 call_mixed(Frame *frame, const Input *input, u64 poison, int own_lane, Neighbours kind,
+                      u64 *draw) {
     const VectorCall *call = frame->call;
-    u64 draw = splitmix64(seed);
-    int own_lane = (int)(draw >> 1 & (u64)(call->lanes - 1));
-    bool kin = draw & 1;
     for (int i = 0; i < call->signature.arity; i++)
         for (int lane = 0; lane < call->lanes; lane++) {
             Format format = frame->formats[i];
-            u64 stranger = stranger_to(format, input->bits[i], kin, splitmix64(++draw));
+            u64 neighbour = neighbour_of(format, input->bits[i], kind, splitmix64(++*draw));
             write_lane(frame, call->arguments[i], format.bits / 8, lane,
-                       lane == own_lane ? input->bits[i] : stranger);
+                       lane == own_lane ? input->bits[i] : neighbour);
         }
     enter_over(frame, poison);
     return read_lane(frame->result_format, frame->results, own_lane);
 }
 
-// More than two paths of a sound function differ by.
-static bool are_far_apart(Format format, u64 a, u64 b) {
-    if (format_is_nan(format, a) || format_is_nan(format, b))
-        return format_is_nan(format, a) != format_is_nan(format, b);
-    u64 steps = position_of(format, a) - position_of(format, b);
-    return format.kind == KIND_INTEGER || format_is_negative(format, a ^ b)
-               ? a != b
-               : steps + FAR_STEPS > 2 * FAR_STEPS;
+static void call_in_company(Frame *frame, const Input *input, u64 poison, bool is_edge,
+                            Distinct *found) {
+    int lanes = frame->call->lanes;
+    u64 draw = splitmix64(input_hash(input));
+    int own_lane = (int)(draw >> 1 & (u64)(lanes - 1));
+    Neighbours kind = draw & 1 ? NEIGHBOURS_KIN : NEIGHBOURS_ANY;
+    add_result(found, call_mixed(frame, input, poison, own_lane, kind, &draw));
+    for (int i = 0; is_edge && i < lanes * NEIGHBOURS_COUNT; i++)
+        add_result(found,
+                   call_mixed(frame, input, poison, i % lanes, (Neighbours)(i / lanes), &draw));
 }
 
-INLINE int twin_argument(const VectorCall *call) {
-    return call->signature.arguments[0] == FORMAT_I32;
+// A lane that still holds the poison may never have been written, and nothing is worse than that.
+static u64 worst_result(const VectorCall *call, const Input *input, u64 poison,
+                        const Distinct *found) {
+    for (int i = 0; i < found->count; i++)
+        if (found->count == 1 || (call->wanted >= 0 && found->results[i] == poison))
+            return found->results[i];
+    FloatMode given = float_mode_now();
+    float_mode_reset(ROUND_NEAREST);
+    u64 worst = call->judge.worst(call->judge.context, input, found->results, found->count);
+    float_mode_set(&given);
+    return worst;
 }
 
-// Of two results far apart, either may be the wrong one. The mixed one is taken only if the next
-// encoding, which is never probed, shows the same gap: then a fault of the other is judged there.
-static u64 probe(Frame *frame, const Input *input, u64 poison, u64 alone) {
-    if (!frame->lanes_agreed || (frame->call->wanted >= 0 && alone == poison))
-        return alone;
-    u64 seed = hash_of(input);
-    u64 mixed = call_mixed(frame, input, poison, seed);
-    if (!are_far_apart(frame->result_format, alone, mixed))
-        return alone;
-    Input twin = *input;
-    twin.bits[twin_argument(frame->call)] |= 1;
-    u64 twin_mixed = call_mixed(frame, &twin, poison, seed);
-    u64 twin_alone = call_alone(frame, &twin, poison, MAX_VECTOR_BYTES);
-    return are_far_apart(frame->result_format, twin_alone, twin_mixed) ? mixed : alone;
-}
-
-// The flags and errno that strangers cause are not the input's.
-static u64 call_in_company(Frame *frame, const Input *input, u64 poison, u64 alone) {
+// The input's flags and errno are those of its call alone, so they are put back afterwards.
+static u64 look_further(Frame *frame, const Input *input, u64 poison, bool mixes, bool is_edge,
+                        Distinct *found) {
     int its_errno = errno;
     int its_flags = fetestexcept(FE_ALL_EXCEPT);
-    u64 result = frame->call->company == COMPANY_MIXED
-                     ? call_mixed(frame, input, poison, hash_of(input))
-                     : probe(frame, input, poison, alone);
-    int theirs = fetestexcept(FE_ALL_EXCEPT) & ~its_flags;
-    if (theirs != 0)
-        feclearexcept(theirs);
+    if (mixes)
+        call_in_company(frame, input, poison, is_edge, found);
+    u64 result = worst_result(frame->call, input, poison, found);
+    int others = fetestexcept(FE_ALL_EXCEPT) & ~its_flags;
+    if (others != 0)
+        feclearexcept(others);
     errno = its_errno;
     return result;
 }
@@ -192,11 +194,16 @@ INLINE void call_each(const VectorCall *call, const void *const arrays[MAX_ARITY
         for (int i = 0; i < call->signature.arity; i++)
             input.bits[i] = format_load(frame.formats[i], arrays[i], at);
         u64 poison = format_load(frame.result_format, out, at);
-        u64 result = call_alone(&frame, &input, poison, bytes);
-        if (call->company == COMPANY_MIXED ||
-            (call->company == COMPANY_PROBED && (input.bits[twin_argument(call)] & 1) == 0 &&
-             hash_of(&input) % PROBED_SHARE == 0))
-            result = call_in_company(&frame, &input, poison, result);
+        Distinct found;
+        call_alone(&frame, &input, poison, bytes, &found);
+        u64 hash = input_hash(&input);
+        bool is_edge =
+            call->company != COMPANY_ALONE && call->judge.is_edge(call->judge.context, hash);
+        bool mixes = is_edge || call->company == COMPANY_MIXED ||
+                     (call->company == COMPANY_PROBED && hash % PROBED_SHARE == 0);
+        u64 result = mixes || found.count > 1
+                         ? look_further(&frame, &input, poison, mixes, is_edge, &found)
+                         : found.results[0];
         format_store(frame.result_format, out, at, result);
     }
 }
@@ -233,6 +240,7 @@ CALLERS(64, "avx512f")
 void bind_vector_call(Kernel *kernel, VectorCall *call) {
     kernel->address = call;
     kernel->target = call->address;
+    kernel->lane_judge = &call->judge;
     kernel->array_call = call->register_bytes == 16   ? call_16
                          : call->register_bytes == 32 ? call_32
                                                       : call_64;

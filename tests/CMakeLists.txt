@@ -57,7 +57,7 @@ if(CUDA_INCLUDE_DIR)
 endif()
 
 # These start first, so that no core waits for one of them at the end.
-set(long_suites "/(gfx90a|gfx1030|gfx942|gfx1201|agreement|planted|sweep|tally|opencl|ocml_5|ocml_6)$")
+set(long_suites "/(gfx90a|gfx1030|gfx942|gfx1201|agreement|planted|audit|cpu_libraries|sweep|tally|opencl|ocml_5|ocml_6)$")
 foreach(file IN LISTS suites)
     string(REGEX REPLACE "test_(.*)\\.c" "\\1" suite "${file}")
     add_test(NAME unit/${suite} COMMAND unit-tests ${suite} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -163,7 +163,7 @@ bool comparison_start_views(ArrayComparison *comparison, const ulpscope_check *c
 
 ulpscope_status ulpscope_compare(const ulpscope_array *expected, const ulpscope_array *actual,
                                  const ulpscope_check *check, ulpscope_answer *answer) {
-    fenv_t callers = library_enter();
+    CallerState callers = library_enter();
     ArrayComparison comparison;
     Walk walk;
     Error error;

@@ -26,7 +26,7 @@ static void fill_share(void *context, int thread) {
 
 ulpscope_status ulpscope_fill(const ulpscope_array *array, const ulpscope_data *data,
                               ulpscope_message *message) {
-    fenv_t callers = library_enter();
+    CallerState callers = library_enter();
     Filling filling;
     Error error;
     if (message != NULL)

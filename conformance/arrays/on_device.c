@@ -66,7 +66,7 @@ static bool scan_on_device(ulpscope_device *device, void *stream, const Walk *wa
 ulpscope_status ulpscope_compare_on(ulpscope_device *device, void *stream,
                                     const ulpscope_array *expected, const ulpscope_array *actual,
                                     const ulpscope_check *check, ulpscope_answer *answer) {
-    fenv_t callers = library_enter();
+    CallerState callers = library_enter();
     ArrayComparison comparison;
     Walk walk;
     GpuDevice before;
@@ -99,7 +99,7 @@ static bool queue_fill(ulpscope_device *device, void *stream, ulpscope_type type
 
 ulpscope_status ulpscope_fill_on(ulpscope_device *device, void *stream, const ulpscope_array *array,
                                  const ulpscope_data *data, ulpscope_message *message) {
-    fenv_t callers = library_enter();
+    CallerState callers = library_enter();
     FillArguments arguments;
     GpuDevice before;
     Error error;

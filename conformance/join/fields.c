@@ -26,6 +26,12 @@ static json_t *join_sum(const json_t *first, const json_t *second) {
     return json_read_count(first, &a) && json_read_count(second, &b) ? json_count(a + b) : NULL;
 }
 
+// A row has a count, and its "part" only whether that is above 0.
+static json_t *join_rated(const json_t *first, const json_t *second) {
+    return json_is_boolean(first) && json_is_boolean(second) ? join_either(first, second)
+                                                             : join_sum(first, second);
+}
+
 static json_t *join_largest(const json_t *first, const json_t *second) {
     Count a = 0;
     Count b = 0;
@@ -101,15 +107,17 @@ static const struct {
     Joiner *join;        // NULL: an object, joined field by field
     const char *failure; // NULL: damage
 } RULES[] = {
-    {"inputs misrounded violations flushed mpfr_calls differ unmeasured", join_sum, NULL},
+    {"inputs misrounded violations wrong_values flushed mpfr_calls differ unmeasured", join_sum,
+     NULL},
     {"faults nearer counts", join_sums, NULL},
+    {"rated", join_rated, NULL},
     {"max_steps", join_largest, NULL},
     {"seconds", join_seconds, NULL},
     {"flushes note max_ulp", join_either, NULL},
     {"verdict", join_verdict, NULL},
     {"checksum", join_checksum, NULL},
     {"worst", join_worst, NULL},
-    {"first_violation", join_earliest, NULL},
+    {"first_violation first_wrong_value", join_earliest, NULL},
     {"fault_examples", join_fault_examples, NULL},
     {"peaks", join_peaks, NULL},
     {"examples", join_differences, NULL},
@@ -123,6 +131,9 @@ static const struct {
     {"cases", join_equal, "gave other results for the replayed inputs"},
 };
 
+// A piece of the first release may lack these, and then the total is unknown.
+static const char *const NEWER_COUNTS[] = {"rated", "wrong_values"};
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the objects in RULES nest
 static json_t *join_field(const char *key, const json_t *first, const json_t *second,
                           Error *error) {
@@ -132,8 +143,9 @@ static json_t *join_field(const char *key, const json_t *first, const json_t *se
     bool has_rule = rule < COUNT_OF(RULES);
     json_t *joined = NULL;
     if (first == NULL || second == NULL)
-        joined = list_has("first_violation peaks note", key) ? keep(first != NULL ? first : second)
-                                                             : NULL;
+        joined = list_has("first_violation first_wrong_value peaks note", key)
+                     ? keep(first != NULL ? first : second)
+                     : NULL;
     else if (has_rule && RULES[rule].join == NULL)
         return join_fields(first, second, error);
     else
@@ -153,6 +165,10 @@ json_t *join_fields(const json_t *first, const json_t *second, Error *error) {
         json_copy((json_t *)(json_object_size(second) > json_object_size(first) ? second : first));
     json_object_update_missing(joined, (json_t *)first);
     json_object_update_missing(joined, (json_t *)second);
+    for (size_t i = 0; i < COUNT_OF(NEWER_COUNTS); i++)
+        if (json_object_get(first, NEWER_COUNTS[i]) == NULL ||
+            json_object_get(second, NEWER_COUNTS[i]) == NULL)
+            json_object_del(joined, NEWER_COUNTS[i]);
     for (void *field = json_object_iter(joined); sound && field != NULL;
          field = json_object_iter_next(joined, field)) {
         const char *key = json_object_iter_key(field);

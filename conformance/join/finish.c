@@ -56,6 +56,14 @@ static bool check_verdict(const json_t *row, Error *error) {
                 json_text(row, "function"), json_text(row, "provider"));
 }
 
+// For a row with a piece of the first release. A bound that is one figure holds for all inputs.
+static void restore_rated(json_t *row) {
+    const json_t *bound = json_object_get(row, "bound");
+    if (json_object_get(row, "rated") == NULL &&
+        (json_object_get(bound, "ulp") != NULL || json_object_get(bound, "steps") != NULL))
+        json_object_set(row, "rated", json_object_get(row, "inputs"));
+}
+
 json_t *finish_row(const json_t *row, bool complete, Error *error) {
     const char *clean_verdict =
         !complete                                                              ? "partial"
@@ -66,6 +74,8 @@ json_t *finish_row(const json_t *row, bool complete, Error *error) {
         return NULL;
     json_t *finished = measured ? finish_measures(row, clean_verdict) : json_copy((json_t *)row);
     json_object_del(finished, "part");
+    if (measured)
+        restore_rated(finished);
     json_object_set_new(finished, "complete", json_boolean(measured && complete));
     finish_each(finished, "tallies", clean_verdict);
     finish_each(finished, "spread", clean_verdict);

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "conformance/library/caller_code.h"
-#include "conformance/library/summary.h"
 #include "conformance/numbers.h"
+#include "conformance/row_text.h"
 #include "conformance/rows.h"
 #include "support/json.h"
 
@@ -50,11 +50,14 @@ static ulpscope_status judge_claim(const Request *request, const Example *exampl
     json_t *row = row_new(&request->cases[0], NULL, rounding);
     row_set_evaluation(row, request, request->cases[0].function, rounding, example, false);
     const json_t *bound = json_object_get(row, "bound");
-    bool passes = list_has("pass unrated", json_text(row, "verdict"));
+    const char *verdict = json_text(row, "verdict");
+    ulpscope_status status = !list_has("pass unrated", verdict) ? ULPSCOPE_FAIL
+                             : request->requires_bound && same_text(verdict, "unrated")
+                                 ? ULPSCOPE_NOT_RUN
+                                 : ULPSCOPE_PASS;
     Text text = {0};
-    write_example_summary(&text, row, row);
-    text_print(&text, "; the bound is %s (%s)\n", json_text(bound, "text"),
-               json_text(bound, "profile"));
+    text_print(&text, "%s; the bound is %s (%s)\n", example_text(row, row).text,
+               json_text(bound, "text"), json_text(bound, "profile"));
     note_unused_rows(request, &text);
     if (message != NULL) // without the last line end
         PRINT_TO(message->text, "%.*s", (int)text.size - 1, text_string(&text));
@@ -64,13 +67,13 @@ static ulpscope_status judge_claim(const Request *request, const Example *exampl
                    : INFINITE;
     text_free(&text);
     json_decref(row);
-    return passes ? ULPSCOPE_PASS : ULPSCOPE_FAIL;
+    return status;
 }
 
 ulpscope_status ulpscope_judge(const char *function, const char *options, const double *arguments,
                                int argument_count, double got, double *ulp,
                                ulpscope_message *message) {
-    fenv_t callers = library_enter();
+    CallerState callers = library_enter();
     Request *request = calloc(1, sizeof *request);
     Example example = {0};
     Error error;

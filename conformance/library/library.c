@@ -17,19 +17,20 @@ ulpscope_status status_of_error(const Error *error, ulpscope_message *message) {
 // callback may call this library.
 static pthread_mutex_t mpfr_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-fenv_t library_enter(void) {
+CallerState library_enter(void) {
     if (!threads_are_usable())
         pthread_mutex_lock(&mpfr_lock);
-    fenv_t callers;
-    fegetenv(&callers);
+    CallerState callers = {.shared = leave_caller()};
+    fegetenv(&callers.environment);
     fesetenv(FE_DFL_ENV);
     return callers;
 }
 
 // MPFR keeps a cache for each thread, which the end of the thread would not free.
-void library_leave(const fenv_t *callers) {
+void library_leave(const CallerState *callers) {
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-    fesetenv(callers);
+    return_to_caller(&callers->shared);
+    fesetenv(&callers->environment);
     if (!threads_are_usable())
         pthread_mutex_unlock(&mpfr_lock);
 }

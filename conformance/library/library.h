@@ -4,6 +4,7 @@
 #include <fenv.h>
 #include <pthread.h>
 
+#include "conformance/shared_state.h"
 #include "conformance/ulpscope.h"
 #include "providers/platforms/caller_device.h"
 
@@ -17,7 +18,12 @@ struct ulpscope_device {
 // Copies the error's text, if `message` is not NULL.
 ulpscope_status status_of_error(const Error *error, ulpscope_message *message);
 
-// Around each public function that computes: the caller's floating-point mode and flags are put
-// aside for IEEE 754's defaults, and then put back.
-fenv_t library_enter(void);
-void library_leave(const fenv_t *callers);
+typedef struct {
+    fenv_t environment;
+    SharedState shared;
+} CallerState;
+
+// Around each public function that computes: the caller's floating-point mode and flags, its locale
+// and its settings of MPFR are put aside for the defaults, and then put back.
+CallerState library_enter(void);
+void library_leave(const CallerState *callers);

@@ -41,7 +41,7 @@ bool start_request(Request *request, const char *function, const char *options, 
 ulpscope_status ulpscope_run_new(const char *function, const char *options, ulpscope_run **run,
                                  ulpscope_message *message) {
     Error error;
-    fenv_t callers = library_enter();
+    CallerState callers = library_enter();
     ulpscope_run *made = calloc(1, sizeof *made);
     bool sound = (run != NULL || fail(&error, ERROR_USAGE, "there is no place for the run")) &&
                  (made != NULL || fail_for_memory(&error)) &&
@@ -85,7 +85,10 @@ static bool run_steps(const Request *request, Roster *roster, Watch *watch, json
     return true;
 }
 
-static bool check_all_ran(const json_t *rows, Error *error) {
+static bool check_all_ran(const Request *request, const json_t *rows, Error *error) {
+    for (size_t i = 0; i < json_array_size(rows) && request->requires_bound; i++)
+        if (same_text(json_text(json_array_get(rows, i), "verdict"), "unrated"))
+            return fail(error, ERROR_FAILED, "a bound is required, and the profile gives none");
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (*json_text(json_array_get(rows, i), "reason") != '\0')
             return fail(error, ERROR_FAILED, "%s", json_text(json_array_get(rows, i), "reason"));
@@ -98,7 +101,8 @@ static bool measure(ulpscope_run *run, const ProviderKind *kind, json_t *rows, E
     bool done = (roster != NULL && watch != NULL) || fail_for_memory(error);
     if (done) {
         done = roster_open_one(roster, kind, &run->request.own_code, CALLERS_DEVICE, error) &&
-               run_steps(&run->request, roster, watch, rows, error) && check_all_ran(rows, error);
+               run_steps(&run->request, roster, watch, rows, error) &&
+               check_all_ran(&run->request, rows, error);
         json_t *document =
             json_pack("{s:s, s:i, s:o, s:O}", "format", RESULTS_FORMAT, "version", RESULTS_VERSION,
                       "environment", roster_environment(roster), "results", rows);
@@ -136,7 +140,7 @@ static ulpscope_status run_code(ulpscope_run *run, CallerCode *code,
                                 const ulpscope_device *device) {
     if (run == NULL)
         return ULPSCOPE_WRONG_CALL;
-    fenv_t callers = library_enter();
+    CallerState callers = library_enter();
     Error error;
     json_t *rows = json_array();
     text_free(&run->summary);

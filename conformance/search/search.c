@@ -106,8 +106,11 @@ static void work(void *context, int thread) {
     for (int number; sound && (number = take_errand(search)) >= 0;) {
         Errand *errand = &search->errands[number];
         Generator generator = probe_generator(search->part->search, &errand->probe, boxes);
-        Span span = {errand->probe.first, 1, errand->probe.count, search->audit_shift,
-                     search->index + search->offsets[number]};
+        Span span = {.first = errand->probe.first,
+                     .stride = 1,
+                     .count = errand->probe.count,
+                     .audit_shift = search->audit_shift,
+                     .index = search->index + search->offsets[number]};
         *flight = (Flight){true, (int)(search->part - sweep->plan->parts), span, errand->probe};
         sound = ledger_add(search->ledger, *judge, &generator, span, &errand->quarry, &error);
         flight->active = false;

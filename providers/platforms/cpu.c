@@ -43,20 +43,25 @@ static void fill_block(const Generator *generator, Signature signature, u64 inde
     fill_singly(generator, generator->kind, signature, index, stride, block);
 }
 
-static void audit_block(const Span *span, Signature signature, const CpuBlock *block,
+// The block holds this provider's results.
+static void audit_block(const Job *job, const Span *span, const CpuBlock *block, u32 provider,
                         Findings *findings) {
     u32 end = block->start + block->count;
     for (u32 group = block->start >> span->audit_shift; group <= (end - 1) >> span->audit_shift;
          group++) {
         u32 offset = audited_offset(span, group << span->audit_shift);
-        if (offset >= block->start && offset < end) {
-            OpenInput input = block_input(signature, block, offset - block->start);
-            leave_open(findings, &input);
-        }
+        if (offset < block->start || offset >= end ||
+            audited_provider(span, offset, (u32)job->kernel_count) != provider)
+            continue;
+        u32 at = offset - block->start;
+        OpenInput input = block_input(job->task.signature, block, at);
+        input.got = format_load(format_of(job->task.signature.result), block->results, at);
+        input.signals = block->signals[at];
+        leave_open(findings, &input);
     }
 }
 
-static const CpuScreen *screen_for(const Platform *platform, const Job *job) {
+const CpuScreen *cpu_screen_for(const Platform *platform, const Job *job) {
     const CpuVariant *variant = platform->state;
     return job->function->format == FORMAT_F64 ? variant->wide : variant->narrow;
 }
@@ -95,10 +100,12 @@ static void take_results(const Job *job, Kernel *kernel, const Span *span, const
     else if (kernel->recorded == NULL)
         cpu_call(job, kernel, poison_of(format, false), block);
     else
-        for (u32 at = 0; at < block->count; at++)
-            format_store(format, block->results, at,
-                         format_load(format, kernel->recorded,
-                                     span->index + (block->start + at) * span->stride));
+        for (u32 at = 0; at < block->count; at++) {
+            u64 index = span->index + (block->start + at) * span->stride;
+            format_store(format, block->results, at, format_load(format, kernel->recorded, index));
+            block->signals[at] =
+                kernel->recorded_signals != NULL ? kernel->recorded_signals[index] : 0;
+        }
 }
 
 // Takes inputs and results from `arrays`, or without them from the generator and the kernels.
@@ -117,10 +124,12 @@ static bool screen_blocks(const CpuScreen *screen, Job *job, const Generator *ge
                    (char *)arrays->arguments[i] + bytes_of(signature.arguments[i], block->start),
                    bytes_of(signature.arguments[i], block->count));
         screen->enclose(&job->task, block);
-        audit_block(span, signature, block, findings);
+        findings->screened += block->count;
+        findings->rated += span->counts_rated ? screen->count_rated(&job->task, block) : 0;
         for (int i = 0; i < job->kernel_count; i++) {
             take_results(job, &job->kernels[i], span, arrays != NULL ? arrays->results[i] : NULL,
                          block);
+            audit_block(job, span, block, (u32)i, findings);
             screen->tally(&job->task, block, (u32)i, &sifted[i], findings);
             if (i >= compared_count(job) || compared_count(job) == 1)
                 continue;
@@ -136,7 +145,8 @@ static bool screen_blocks(const CpuScreen *screen, Job *job, const Generator *ge
 
 static bool cpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
                        Findings *findings, Error *error) {
-    return screen_blocks(screen_for(platform, job), job, generator, span, NULL, findings, error);
+    return screen_blocks(cpu_screen_for(platform, job), job, generator, span, NULL, findings,
+                         error);
 }
 
 bool cpu_generate_arrays(const Platform *cpu, const Job *job, const Generator *generator,
@@ -146,7 +156,7 @@ bool cpu_generate_arrays(const Platform *cpu, const Job *job, const Generator *g
     if (block == NULL)
         return fail_for_memory(error);
     for (; enter_block(span, block); block->start += CPU_BLOCK) {
-        generate_block(screen_for(cpu, job), job, generator, span, block);
+        generate_block(cpu_screen_for(cpu, job), job, generator, span, block);
         for (int i = 0; i < signature.arity; i++)
             memcpy((char *)arrays->arguments[i] + bytes_of(signature.arguments[i], block->start),
                    block->arguments[i], bytes_of(signature.arguments[i], block->count));
@@ -160,7 +170,7 @@ bool cpu_generate_arrays(const Platform *cpu, const Job *job, const Generator *g
 
 bool cpu_screen_arrays(const Platform *cpu, Job *job, const Span *span, const SpanArrays *arrays,
                        Findings *findings, Error *error) {
-    return screen_blocks(screen_for(cpu, job), job, NULL, span, arrays, findings, error);
+    return screen_blocks(cpu_screen_for(cpu, job), job, NULL, span, arrays, findings, error);
 }
 
 static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
@@ -195,6 +205,7 @@ bool cpu_open(Platform *platform, Error *error) {
     static const PlatformOps OPS = {.screen = cpu_screen, .evaluate = cpu_evaluate};
     platform->ops = &OPS;
     platform->span_size = 1 << 20;
+    platform->block_size = CPU_BLOCK;
     json_object_update_new(platform->facts, cpu_facts());
 
     const CpuVariant *usable[MAX_CPU_VARIANTS];

@@ -17,6 +17,9 @@ enum { MAX_CPU_VARIANTS = 4 };
 int cpu_variants(const CpuVariant *usable[MAX_CPU_VARIANTS]);
 void cpu_use_variant(Platform *platform, const CpuVariant *variant);
 
+// NULL if this CPU cannot screen.
+const CpuScreen *cpu_screen_for(const Platform *platform, const Job *job);
+
 // For a platform that only evaluates. Each array is packed, and starts at the span's first input.
 typedef struct {
     void *arguments[MAX_ARITY];

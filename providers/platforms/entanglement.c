@@ -34,32 +34,47 @@ static bool needs_more(const Text *file, const Elf64_Shdr *dynamic, const Elf64_
     return false;
 }
 
-static bool has_unique_symbol(const Text *file, const Elf64_Shdr *symbols) {
+static Sharing sharing_of_symbols(const Text *file, const Elf64_Shdr *symbols,
+                                  const Elf64_Shdr *names) {
+    Sharing found = SHARES_NOTHING;
     Elf64_Sym symbol;
     for (size_t at = 0;
          at < symbols->sh_size && read_at(file, symbols->sh_offset + at, &symbol, sizeof symbol);
-         at += sizeof symbol)
-        if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE)
-            return true;
-    return false;
+         at += sizeof symbol) {
+        size_t name = names->sh_offset + symbol.st_name;
+        if (symbol.st_shndx == SHN_UNDEF && name < file->size &&
+            same_text(file->bytes + name, "__gmp_set_memory_functions"))
+            return SHARES_OUR_ALLOCATOR;
+        found = ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE ? MAY_SHARE_CODE : found;
+    }
+    return found;
 }
 
-// If that cannot be told, it may.
-bool may_share_code(const char *path) {
+static Sharing sharing_of_section(const Text *file, const Elf64_Ehdr *header, size_t index) {
+    Elf64_Shdr section;
+    Elf64_Shdr names;
+    if (!read_section(file, header, index, &section))
+        return MAY_SHARE_CODE;
+    if (section.sh_type != SHT_DYNSYM && section.sh_type != SHT_DYNAMIC)
+        return SHARES_NOTHING;
+    if (!read_section(file, header, section.sh_link, &names))
+        return MAY_SHARE_CODE;
+    return section.sh_type == SHT_DYNSYM        ? sharing_of_symbols(file, &section, &names)
+           : needs_more(file, &section, &names) ? MAY_SHARE_CODE
+                                                : SHARES_NOTHING;
+}
+
+Sharing sharing_of(const char *path) {
     Text file = {0};
     Error ignored;
     Elf64_Ehdr header;
-    bool may = !read_file(path, SIZE_LIMIT, &file, &ignored) ||
-               !read_at(&file, 0, &header, sizeof header) || header.e_shnum == 0;
-    for (size_t i = 0; !may && i < header.e_shnum; i++) {
-        Elf64_Shdr section;
-        Elf64_Shdr names;
-        may = !read_section(&file, &header, i, &section) ||
-              (section.sh_type == SHT_DYNSYM && has_unique_symbol(&file, &section)) ||
-              (section.sh_type == SHT_DYNAMIC &&
-               (!read_section(&file, &header, section.sh_link, &names) ||
-                needs_more(&file, &section, &names)));
+    bool readable = read_file(path, SIZE_LIMIT, &file, &ignored) &&
+                    read_at(&file, 0, &header, sizeof header) && header.e_shnum > 0;
+    Sharing most = readable ? SHARES_NOTHING : MAY_SHARE_CODE;
+    for (size_t i = 0; readable && i < header.e_shnum; i++) {
+        Sharing found = sharing_of_section(&file, &header, i);
+        most = found > most ? found : most;
     }
     text_free(&file);
-    return may;
+    return most;
 }

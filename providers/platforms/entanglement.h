@@ -2,7 +2,10 @@
 // symbols, whatever they are loaded with. So one version would run the other's code.
 #pragma once
 
-#include <stdbool.h>
+typedef enum {
+    SHARES_NOTHING,       // it needs only the system's C library, and has no unique symbol
+    MAY_SHARE_CODE,       // also if that cannot be told
+    SHARES_OUR_ALLOCATOR, // it sets GMP's memory functions, so it must not share GMP even with us
+} Sharing;
 
-// False if it needs nothing but the system's C library, and has no unique symbol.
-bool may_share_code(const char *path);
+Sharing sharing_of(const char *path);

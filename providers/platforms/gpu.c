@@ -102,23 +102,48 @@ static Batch lay_out(const Job *job, const Station *station) {
                    .pitch = (blocks + 1) * BLOCK_INPUTS * width};
 }
 
+// A pilot's outputs lie a stride apart, and are gathered a block at a time.
+static int upload_recorded(const Gpu *gpu, const Station *station, Format format,
+                           const void *recorded, const Batch *batch, char *results) {
+    size_t size = (size_t)format.bits / 8;
+    u64 stride = batch->span.stride;
+    u64 first = batch->span.index + batch->start * stride;
+    if (stride == 1)
+        return gpu->runtime->upload(results, (const char *)recorded + first * size,
+                                    batch->count * size, station->stream);
+    int status = 0;
+    u64 gathered[BLOCK_INPUTS];
+    for (u32 start = 0; start < batch->count; start += BLOCK_INPUTS) {
+        u32 count = batch->count - start < BLOCK_INPUTS ? batch->count - start : BLOCK_INPUTS;
+        for (u32 at = 0; at < count; at++)
+            format_store(format, gathered, at,
+                         format_load(format, recorded, first + (start + at) * stride));
+        THEN(status,
+             gpu->runtime->upload(results + start * size, gathered, count * size, station->stream));
+        THEN(status, gpu->runtime->wait(station->stream));
+    }
+    return status;
+}
+
 static int launch_provider(const Gpu *gpu, const Station *station, const Job *job, int kernel,
                            const Batch *batch) {
     const Kernel *chosen = &job->kernels[kernel];
+    char *results = batch->arrays + (job->task.signature.arity + kernel) * batch->pitch;
+    if (chosen->recorded != NULL)
+        return upload_recorded(gpu, station, format_of(job->task.signature.result),
+                               chosen->recorded, batch, results);
     if (chosen->queue != NULL) {
         const void *inputs[MAX_ARITY] = {NULL};
         for (int i = 0; i < MAX_ARITY && i < job->task.signature.arity; i++)
             inputs[i] = batch->arrays + i * batch->pitch;
-        chosen->queue(chosen->address, inputs,
-                      batch->arrays + (job->task.signature.arity + kernel) * batch->pitch,
-                      batch->count, station->stream);
+        chosen->queue(chosen->address, inputs, results, batch->count, station->stream);
         return 0;
     }
     size_t arity = 0;
     u64 arguments[MAX_ARITY + 2];
     for (; arity < MAX_ARITY && (int)arity < job->task.signature.arity; arity++)
         arguments[arity] = (uintptr_t)batch->arrays + arity * batch->pitch;
-    arguments[arity] = (uintptr_t)batch->arrays + (arity + kernel) * batch->pitch;
+    arguments[arity] = (uintptr_t)results;
     arguments[arity + 1] = batch->count;
     return gpu->runtime->launch(
         job->kernels[kernel].entry,
@@ -280,7 +305,7 @@ static bool gpu_load(Platform *platform, Job *job, Error *error) {
     int status = gpu->runtime->enter(&gpu->device);
     for (int i = 0; i < job->kernel_count; i++) {
         Kernel *kernel = &job->kernels[i];
-        if (kernel->queue != NULL)
+        if (kernel->queue != NULL || kernel->recorded != NULL)
             continue;
         THEN(status, gpu->runtime->load_module(&kernel->module, kernel->code.bytes));
         THEN(status, gpu->runtime->find_kernel(&kernel->entry, kernel->module, kernel->name));
@@ -336,6 +361,7 @@ bool gpu_open(Platform *platform, const GpuRuntime *runtime, int ordinal, Error 
     platform->can_screen = true;
     platform->device_count = gpu->device.count;
     platform->span_size = SPAN_INPUTS;
+    platform->block_size = BLOCK_INPUTS;
     platform->useful_threads = STATION_COUNT + 1;
     json_object_update_new(platform->facts,
                            json_pack("{s:s, s:i, s:s, s:s, s:s}", "device", gpu->device.name,

@@ -68,26 +68,32 @@ void write_provider_kernel(Text *source, const Function *function, const char *c
                signature->arity > 2 ? 2 : 0);
 }
 
-bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code,
-                     Error *error) {
-    static const char *const NVRTC_FLAGS[] = {"--fmad=false", "--std=c++17", "-w", NULL};
-    static const char *const HIPRTC_FLAGS[] = {"-ffp-contract=off", "-O3", "-std=c++17", NULL};
+void write_checker(Text *source, const Job *job) {
     const Operation *operation = job->function->operation;
-    Text source = {0};
-    text_print(&source, "#define SHAPE SHAPE_%s\n#define FORMAT %s\n#define WIDE %d\n",
+    text_print(source, "#define SHAPE SHAPE_%s\n#define FORMAT %s\n#define WIDE %d\n",
                operation->shape_name, format_id_name(job->function->format),
                job->function->format == FORMAT_F64);
-    text_print(&source, "#define ROUNDING ((Rounding)%d)\n#define PROVIDERS %d\n",
+    text_print(source, "#define ROUNDING ((Rounding)%d)\n#define PROVIDERS %d\n",
                job->task.rounding, job->kernel_count);
-    text_print(&source, "#define OPERATION OPERATION_%s\n", operation->id);
-    text_print(&source, "#define SCREEN(x, y, z) SCREEN_%s(%s, x, y, z)\n", operation->shape_name,
+    text_print(source, "#define OPERATION OPERATION_%s\n", operation->id);
+    text_print(source, "#define SCREEN(x, y, z) SCREEN_%s(%s, x, y, z)\n", operation->shape_name,
                operation->screen_name);
     bool seen[MAX_SOURCES] = {false};
-    include(&source, "device_code/generate_kernel.h", seen);
-    include(&source, "device_code/screen_kernel.h", seen);
-    bool compiled =
-        rtc_compile(platform, target, &source,
-                    platform == PLATFORM_CUDA ? NVRTC_FLAGS : HIPRTC_FLAGS, code, error);
+    include(source, "device_code/generate_kernel.h", seen);
+    include(source, "device_code/screen_kernel.h", seen);
+}
+
+const char *const *checker_flags(PlatformId platform) {
+    static const char *const NVRTC_FLAGS[] = {"--fmad=false", "--std=c++17", "-w", NULL};
+    static const char *const HIPRTC_FLAGS[] = {"-ffp-contract=off", "-O3", "-std=c++17", NULL};
+    return platform == PLATFORM_CUDA ? NVRTC_FLAGS : HIPRTC_FLAGS;
+}
+
+bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code,
+                     Error *error) {
+    Text source = {0};
+    write_checker(&source, job);
+    bool compiled = rtc_compile(platform, target, &source, checker_flags(platform), code, error);
     text_free(&source);
     return compiled;
 }

@@ -19,3 +19,7 @@ void write_provider_kernel(Text *source, const Function *function, const char *c
 // Our own module for a job, with the kernels `generate` and `screen`.
 bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code,
                      Error *error);
+
+// What that compiles, and how.
+void write_checker(Text *source, const Job *job);
+const char *const *checker_flags(PlatformId platform);

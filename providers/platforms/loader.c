@@ -102,10 +102,11 @@ static bool check_machine(const char *path, ErrorKind kind, Error *error) {
                 machine_name(its), machine_name(ours));
 }
 
-// The first has nothing to share with, so a library alone is loaded as its users load it.
+// The first has no other library to share with, so a library alone is loaded as its users load it.
 void *load_under_test(const char *path, FloatMode *its_mode, Error *error) {
     static atomic_int loaded;
-    bool apart = !same_text(path, LIBM_SO) && loaded++ > 0 && may_share_code(path);
+    bool apart = !same_text(path, LIBM_SO) &&
+                 sharing_of(path) >= (loaded++ > 0 ? MAY_SHARE_CODE : SHARES_OUR_ALLOCATOR);
     void *library = load(path, OWN_SYMBOLS_FIRST, apart, its_mode);
     const char *cause = library == NULL ? dlerror() : NULL;
     if (cause != NULL && check_machine(path, ERROR_USAGE, error))

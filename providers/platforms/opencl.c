@@ -52,6 +52,8 @@ static bool run(Station *station, const Job *job, int first, int end, u32 count,
 static bool screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
                    Findings *findings, Error *error) {
     State *state = platform->state;
+    if (job->kernels[0].recorded != NULL)
+        return state->cpu.ops->screen(&state->cpu, job, generator, span, findings, error);
     SpanArrays arrays = {0};
     Station *station = take_station(state, job, span->count, &arrays, error);
     if (station == NULL)
@@ -161,6 +163,7 @@ bool opencl_open(Platform *platform, int ordinal, Error *error) {
         return false;
     platform->can_screen = state->cpu.can_screen;
     platform->span_size = 1 << 20;
+    platform->block_size = state->cpu.block_size;
     PRINT_TO(platform->target, "device %d", device->ordinal);
     platform->device_count = device->peer_count;
     json_object_update(platform->facts, device->facts);

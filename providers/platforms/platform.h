@@ -6,6 +6,7 @@
 
 #include "device_code/tally.h"
 #include "providers/function.h"
+#include "providers/lane_judge.h"
 #include "providers/platforms/float_mode.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -30,9 +31,10 @@ typedef struct {
     ArrayCall *array_call; // if set, this is called with `address`, in place of the usual loop
     const void *target;    // what that calls, if `address` only describes it
     const void *recorded;  // or else, the packed outputs for every index of the run
-    Text code;             // on a GPU: a module
-    u64 source_checksum;   // if not 0, it stands for that code, which is never the same twice
-    KernelName name;       // which of its kernels is meant
+    const u32 *recorded_signals; // optional, beside those
+    Text code;                   // on a GPU: a module
+    u64 source_checksum;         // if not 0, it stands for that code, which is never the same twice
+    KernelName name;             // which of its kernels is meant
     // Or else, this queues the work on a stream, and is called with `address`.
     void (*queue)(void *address, const void *const *arguments, void *out, u64 count, void *stream);
     const atomic_int *refusal; // optional; once it is not 0, the outputs are no results
@@ -41,6 +43,8 @@ typedef struct {
     void *module, *entry;
     const FloatMode *mode; // to call it in, if not the default
     bool never_sets_errno;
+    bool keeps_subnormals;    // see KEEPS_SUBNORMALS
+    LaneJudge *lane_judge;    // of a vector entry point, for the checker to fill in
     bool native_bf16;         // bfloat16 travels in floating-point registers, as __bf16
     atomic_bool changes_mode; // it was seen to leave the floating-point mode changed
 } Kernel;
@@ -53,7 +57,8 @@ typedef struct {
     int kernel_count;
     int aside_count; // the last so many are measured, but not compared with the others
     Kernel kernels[MAX_COMPARED];
-    void *state; // the platform's
+    bool audited; // its fast paths have been tried on planted results
+    void *state;  // the platform's
 } Job;
 
 static inline int compared_count(const Job *job) { return job->kernel_count - job->aside_count; }
@@ -67,7 +72,8 @@ static inline size_t findings_head_size(const Job *job) {
 
 typedef struct Platform Platform;
 
-// screen() and evaluate() may be called from many threads at once.
+// screen() and evaluate() may be called from many threads at once. screen() also takes a copy of a
+// loaded job in which all kernels are recorded.
 typedef struct {
     // Optional: compiles what load() will need into the cache.
     bool (*compile)(Platform *platform, const Job *job, Error *error);
@@ -90,6 +96,7 @@ struct Platform {
     json_t *facts;   // for the results' environment
     bool can_screen;
     u32 span_size;      // inputs that one screen() should take
+    u32 block_size;     // inputs that the screen takes together
     int useful_threads; // more callers than this gain nothing; 0: one for each core
     int device_count;   // that could share a run; 0 for the CPU
     void *state;

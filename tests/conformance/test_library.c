@@ -192,7 +192,7 @@ TEST(one_result_is_judged) {
     ck_assert(ulp == 2);
     ck_assert_int_eq(ulpscope_judge("sqrtf", "--max-ulp 1", nine, 1, 3 + 0x1p-21, NULL, &message),
                      ULPSCOPE_FAIL);
-    CHECK_CONTAINS(message.text, "sqrtf(0x1.2p+3) gave 0x1.800004p+1, not 0x1.8p+1 (2 ulp)");
+    CHECK_CONTAINS(message.text, "sqrtf(0x1.2p+3) gave 0x1.800004p+1, not 0x1.8p+1 (2.000 ulp)");
     ck_assert_int_eq(ulpscope_judge("sqrtf", NULL, nine, 1, NAN, &ulp, NULL), ULPSCOPE_FAIL);
     ck_assert(isinf(ulp));
     ck_assert_int_eq(ulpscope_judge("sqrt_e4m3", NULL, (double[]){-1}, 1, NAN, NULL, NULL),

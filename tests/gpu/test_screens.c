@@ -50,7 +50,7 @@ static void check_same_enclosures(Platform *gpu, Job *job) {
     memset(&findings, 0, sizeof findings);
     CHECK_OK(gpu->ops->load(gpu, job, &error) &&
              gpu->ops->screen(gpu, job, &plan.parts[0].generator,
-                              &(Span){0, 1, (u32)plan.count, 0, 0}, &findings, &error));
+                              &(Span){.stride = 1, .count = (u32)plan.count}, &findings, &error));
     gpu->ops->unload(gpu, job);
     u64 compared = 0;
     for (const OpenInput *open = findings.open; open < findings.open + findings.open_count;

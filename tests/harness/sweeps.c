@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/audit/difference.h"
 #include "support/threads.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/samples.h"
@@ -92,57 +93,22 @@ SweepOutcome sweep_job(Platform *platform, Job *job, const InputPlan *plan, int 
     return outcome;
 }
 
-#define CHECK_SAME(field)                                                                        \
-    CHECK(a->field == b->field, "%s: " #field " is %llu, and %llu; worst at %s", function->name, \
-          (unsigned long long)a->field, (unsigned long long)b->field,                            \
-          input_text(function, &b->worst.input).text)
-
-static void check_same_examples(const Function *function, const Examples *a, const Examples *b) {
-    CHECK(a->count == b->count && memcmp(a->first, b->first, a->count * sizeof *a->first) == 0,
-          "%s and %s differ", input_text(function, &a->first[0].input).text,
-          input_text(function, &b->first[0].input).text);
-}
-
 void check_same_result(const Function *function, const Result *a, const Result *b) {
-    CHECK_SAME(inputs);
-    CHECK_SAME(misrounded);
-    CHECK_SAME(violations);
-    CHECK_SAME(flushed);
-    CHECK_SAME(shows_flushing);
-    CHECK_SAME(max_steps);
-    CHECK_SAME(worst_rank);
-    CHECK_SAME(worst.index);
-    CHECK_SAME(worst.got);
-    CHECK_SAME(checksum);
-    for (int i = 0; i < BUCKET_COUNT; i++)
-        CHECK_SAME(histogram[i]);
-    for (int i = 0; i < CELL_COUNT; i++) {
-        CHECK_SAME(cells[i].ceiling);
-        CHECK_SAME(cells[i].misrounded);
-        CHECK_SAME(cells[i].violations);
-    }
-    check_same_examples(function, &a->violation_examples, &b->violation_examples);
-    for (int fault = 0; fault < FAULT_COUNT; fault++) {
-        CHECK_SAME(faults[fault]);
-        check_same_examples(function, &a->fault_examples[fault], &b->fault_examples[fault]);
-    }
+    Discrepancy first;
+    CHECK(!results_differ(a, b, &first), "%s: %s; worst at %s", function->name, first.text,
+          input_text(function, &b->worst.input).text);
 }
 
 void check_same_outcome(const Job *job, const SweepOutcome *a, const SweepOutcome *b) {
     for (int i = 0; i < job->kernel_count; i++)
         check_same_result(job->function, &a->results[i], &b->results[i]);
-    for (u32 pair = 0; pair < pair_count(job); pair++)
-        for (int i = 0; i < OUTCOME_COUNT; i++) {
-            const Difference *first = &a->pairs[pair].first[i];
-            const Difference *other = &b->pairs[pair].first[i];
-            CHECK(a->pairs[pair].counts[i] == b->pairs[pair].counts[i] &&
-                      first->found == (a->pairs[pair].counts[i] > 0) &&
-                      first->found == other->found &&
-                      memcmp(&first->example, &other->example, sizeof first->example) == 0 &&
-                      first->rival_got == other->rival_got,
-                  "pair %u, outcome %d: %lu from %s on, and %lu", pair, i, a->pairs[pair].counts[i],
-                  input_text(job->function, &first->example.input).text, b->pairs[pair].counts[i]);
-        }
+    for (u32 pair = 0; pair < pair_count(job); pair++) {
+        Discrepancy first;
+        CHECK(!pairs_differ(&a->pairs[pair], &b->pairs[pair], &first), "%s, pair %u: %s",
+              job->function->name, pair, first.text);
+        for (int i = 0; i < OUTCOME_COUNT; i++)
+            ck_assert(a->pairs[pair].first[i].found == (a->pairs[pair].counts[i] > 0));
+    }
 }
 
 SweepOutcome check_screen_agrees(Platform *platform, Job *job, const InputPlan *plan) {

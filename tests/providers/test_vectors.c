@@ -4,6 +4,7 @@
 #include "providers/vector_abi.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/same_rows.h"
+#include "tests/harness/same_run.h"
 
 #ifdef HAVE_VECTOR_FIXTURE
 #define LIBRARY "--library", built_file("libvectors.so")
@@ -108,8 +109,8 @@ LOOP_TEST(a_slow_path_for_all_lanes_disturbs_nothing, CASES(COUNT_OF(COMPANIES),
     const json_t *exact = result_row(ULPSCOPE(RUN, "--oracle", "mpfr"), 0);
     ck_assert_uint_eq(json_count_at(exact, "misrounded"), json_count_at(row, "misrounded"));
     ck_assert(json_equal(json_object_get(exact, "worst"), json_object_get(row, "worst")));
-    // Only `mixed` judges the slow path.
-    ck_assert_int_eq(json_real_value(json_object_get(row, "max_ulp")) > 0.9, _i == 2);
+    // Only `alone` never meets the slow path.
+    ck_assert_int_eq(json_real_value(json_object_get(row, "max_ulp")) > 0.9, _i != 1);
     const Outcome *replay =
         ULPSCOPE("eval", "expf", first_argument(row, "worst"), SSE("slow_path_{}"), COMPANIES[_i]);
     ck_assert_str_eq(json_text(result_row(replay, 0), "got"),
@@ -128,6 +129,35 @@ LOOP_TEST(lanes_that_disturb_each_other_fail_and_replay, CASES(COUNT_OF(MEDDLERS
     char input[32];
     PRINT_TO(input, "%s", first_argument(result_row(outcome, 0), "first_violation"));
     CHECK_STATUS(ULPSCOPE("eval", "expf", input, SSE(MEDDLERS[_i]), "sse"), 1);
+}
+
+// However many lanes are wrong, and whichever.
+LOOP_TEST(the_worst_lane_counts, CASES(15, 2)) {
+    const char *run = "WRONG_LANES=%d ulpscope %s --library %s --symbol 'some_lanes_{}' --vector "
+                      "sse,alone --json - %s";
+    Path library;
+    ck_assert_ptr_nonnull(realpath(built_file("libvectors.so"), library));
+    const Outcome *outcome = run_formatted(run, _i + 1, "run logf --range 2:2.001", library, "");
+    const json_t *row = result_row(outcome, 0);
+    ck_assert_uint_eq(json_count_at(row, "violations"), json_count_at(row, "inputs"));
+    ck_assert_uint_eq(json_count_at(row, "max_steps"), 9 + (31 - __builtin_clz(_i + 1)));
+    check_same_essence(essence_of(outcome), run_formatted(run, _i + 1, "run logf --range 2:2.001",
+                                                          library, "--oracle mpfr"));
+    CHECK_STATUS(run_formatted(run, _i + 1, "eval logf 2", library, ""), 1);
+}
+
+// Each is wrong at one edge, and only beside other values: in the last lane, or in any.
+static const char *const LONELY_FAULTS[][3] = {{"logf", "infinity_{}", "inf"},
+                                               {"logf", "last_zero_{}", "0x0p+0"},
+                                               {"expf", "threshold_{}", "0x1.62e42ep+6"}};
+
+LOOP_TEST(edges_are_tried_beside_other_values, CASES(COUNT_OF(LONELY_FAULTS), 1)) {
+    const char *const *fault = LONELY_FAULTS[_i];
+    CHECK_STATUS(ULPSCOPE("run", fault[0], "--edges", SSE(fault[1]), "sse,alone"), 0);
+    const json_t *row = result_row(ULPSCOPE("run", fault[0], "--edges", SSE(fault[1]), "sse"), 0);
+    ck_assert_uint_eq(json_count_at(row, "violations"), 1);
+    ck_assert_str_eq(first_argument(row, "first_violation"), fault[2]);
+    CHECK_STATUS(ULPSCOPE("eval", fault[0], fault[2], SSE(fault[1]), "sse"), 1);
 }
 
 // It is wrong at each of the 129 multiples of 2^-10, and right there among strangers.

@@ -92,7 +92,7 @@ static const struct {
     {"good", "bad", "\xef\xbb\xbf# ours\r\nsqrt*\t\"my.c:cpu\" all\r\n", 0, "(a known failure)"},
     {"good", "bad", "sqrtf system", 1, "matches no result"},
     {"good", "bad", "sqrtf my.c up", 1, "matches no result"},
-    {"bad", "bad", "logf my.c", 1, "fails on 1 inputs"},
+    {"bad", "bad", "logf my.c", 1, "fails on 1 of "},
     {"bad", "worse", "sqrtf my.c", 1, "REGRESSION"},
     {"bad", "worse", "sqrtf my.c max-ulp=9", 0, "(a known failure)"},
     {"good", "worse", "sqrtf my.c max-ulp=5 violations=1", 1, "past the limits"},

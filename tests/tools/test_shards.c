@@ -74,7 +74,7 @@ static const char *const REFUSALS[][2] = {
     {"shard 3/4 x.json; ulpscope merge [12x].json", "one of 4 shards, not of 3"},
     {"ulpscope run logf --random 9 --json x.json; ulpscope merge [123x].json",
      "x.json is no shard"},
-    {"head -c 900 3.json >x.json; ulpscope merge [12x].json", "x.json: it is damaged"},
+    {"head -c 900 3.json >x.json; ulpscope merge [12x].json", ": it is damaged, or not JSON"},
     {"sed 's/\"rank\"/\"k\"/' 3.json >x.json; ulpscope merge [12x].json",
      "\"worst\" that does not fit"},
     {"sed 's/\"inputs\": 3,/\"inputs\": 2,/' 3.json >x.json; ulpscope merge [12x].json",

@@ -60,7 +60,11 @@ static double time_job(const Bench *bench, const Job *job) {
         void *stream = bench->streams[first / BATCH % STREAMS];
         char *arrays = bench->arrays[first / BATCH % STREAMS];
         GenerateArguments generate = {
-            {{first, 1, BATCH, 0, first}, 0, BATCH, arrays, PITCH},
+            {{.first = first, .stride = 1, .count = BATCH, .index = first},
+             0,
+             BATCH,
+             arrays,
+             PITCH},
             generator,
             poison_of(format_of(FORMAT_F32), false),
             (u64)job->kernel_count,

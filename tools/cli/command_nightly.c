@@ -98,6 +98,9 @@ static bool configure(Nightly *nightly, const Options *options, Error *error) {
     nightly->config = read_nightly_config(path, error);
     if (nightly->config == NULL || !enter_folder_of(path, error))
         return false;
+    if (options->request.requires_bound)
+        json_array_append_new(json_object_get(nightly->config, "run"),
+                              json_string("--require-bound"));
     if (!nightly_run_open(&nightly->run, options->argv[0], nightly->config, error))
         return fail(error, error->kind, "%s: %s", path, error->message);
     const char *known = configured(nightly, "known-failures", NULL);

@@ -37,11 +37,28 @@ static bool ran_nothing(const json_t *rows, RowTest *test, const void *wanted, c
     return true;
 }
 
+static bool lacks_a_bound(const json_t *rows, json_t *gaps) {
+    const json_t *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (same_text(json_text(json_array_get(rows, i), "verdict"), "unrated") && count++ == 0)
+            first = json_array_get(rows, i);
+    if (count == 0)
+        return false;
+    Text gap = {0};
+    text_print(&gap, "--require-bound: the profile gives no bound for %s", test_label(first).text);
+    if (count > 1)
+        text_print(&gap, ", and %zu more result%s", count - 1, count > 2 ? "s" : "");
+    json_array_append_new(gaps, json_any_text(text_string(&gap)));
+    text_free(&gap);
+    return true;
+}
+
 bool ran_everything(const Options *options, const Gathered *gathered, json_t *gaps) {
     const json_t *rows = gathered->rows;
     if (ran_nothing(rows, any_row, NULL, "", gaps))
         return false;
-    bool incomplete = false;
+    bool incomplete = options->request.requires_bound && lacks_a_bound(rows, gaps);
     for (int i = 0; i < options->literal_count; i++)
         incomplete |= ran_nothing(rows, is_of_function, options->literal_functions[i],
                                   options->literal_functions[i], gaps);

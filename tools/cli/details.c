@@ -1,5 +1,6 @@
 // The lines below the table.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/json.h"
@@ -21,46 +22,37 @@ static void print_replay(const Replayer *replayer, const json_t *row, const json
 
 static void print_example(const Replayer *replayer, const char *title, const json_t *row,
                           const json_t *example) {
-    const char *got =
-        json_is_null(json_object_get(example, "got")) ? "nothing" : json_text(example, "got");
-    printf("  %s: %s(%s) gave %s", title, json_text(row, "function"), arguments_text(example).text,
-           got);
-    if (!same_text(got, json_text(example, "correct")))
-        printf(", not %s", json_text(example, "correct"));
-    if (same_text(json_text(example, "class"), "numeric"))
-        printf(" (%s ulp)\n", ulp_text(json_object_get(example, "ulp")).text);
-    else
-        printf(" (%s)\n", class_text(example).text);
+    printf("  %s: %s\n", title, example_text(row, example).text);
     print_replay(replayer, row, example);
 }
 
 static void print_failure(const Replayer *replayer, const json_t *row) {
-    const json_t *bound = json_object_get(row, "bound");
-    const json_t *first = json_object_get(row, "first_violation");
+    const json_t *first = first_failure(row);
     const json_t *worst = json_object_get(row, "worst");
     const char *rounding = json_text(row, "rounding");
-    printf("\n%s of %s", json_text(row, "function"), provider_label(row).text);
+    Text line = {0};
+    text_print(&line, "%s of %s", json_text(row, "function"), provider_label(row).text);
     if (!same_text(json_text(row, "fidelity"), "native"))
-        printf(" (%s)", json_text(row, "fidelity"));
+        text_print(&line, " (%s)", json_text(row, "fidelity"));
     if (!same_text(rounding, "nearest"))
-        printf(", rounding %s,", rounding);
-    printf(" fails on %llu of %llu inputs (%s: %s)\n",
-           (unsigned long long)json_count_at(row, "violations"),
-           (unsigned long long)json_count_at(row, "inputs"), json_text(bound, "profile"),
-           json_text(bound, "text"));
-    print_example(replayer, "first", row, first);
+        text_print(&line, ", rounding %s,", rounding);
+    text_print(&line, " ");
+    write_failure(&line, row, digits_text);
+    write_failure_kinds(&line, row, digits_text);
+    printf("\n%s\n", text_string(&line));
+    text_free(&line);
+    print_example(replayer,
+                  json_object_get(row, "first_wrong_value") != NULL ? "first wrong value" : "first",
+                  row, first);
     if (json_is_object(worst) && !json_equal(worst, first) &&
-        !same_text(json_text(worst, "class"), "correct"))
+        !same_text(json_text(worst, "got"), json_text(worst, "correct")))
         print_example(replayer, "largest error", row, worst);
     const char *fault = NULL;
     const json_t *examples = NULL;
     json_object_foreach(json_object_get(row, "fault_examples"), fault, examples) {
         char title[96];
-        PRINT_TO(title, "%llu %s",
-                 (unsigned long long)json_count_at(json_object_get(row, "faults"), fault), fault);
-        if (json_equal(json_array_get(examples, 0), first))
-            printf("  %s\n", title);
-        else
+        PRINT_TO(title, "first %s", fault);
+        if (!json_equal(json_array_get(examples, 0), first))
             print_example(replayer, title, row, json_array_get(examples, 0));
     }
 }
@@ -123,8 +115,6 @@ static void collect_remarks(const Options *options, const json_t *row, json_t *r
                        ? "lacks these, which were skipped"
                        : "lacks these in a directed mode",
                    "");
-    if (same_text(verdict, "unrated"))
-        add_remark(remarks, row, "is unrated", "it had no fault, but the profile gives no bound");
     if (json_is_true(json_object_get(row, "flushes")) && options->command != COMMAND_EVAL)
         add_remark(remarks, row, "was seen to flush subnormals to zero",
                    json_object_get(row, "flushed") != NULL ? "" : "--ftz would allow that");
@@ -134,6 +124,43 @@ static void collect_remarks(const Options *options, const json_t *row, json_t *r
                    "if it never sets errno, say so with --no-errno");
     if (*json_text(row, "note") != '\0')
         add_remark(remarks, row, "has a note", json_text(row, "note"));
+}
+
+static int by_falling_error(const void *first, const void *second) {
+    double a = json_number_value(json_object_get(*(const json_t *const *)first, "max_ulp"));
+    double b = json_number_value(json_object_get(*(const json_t *const *)second, "max_ulp"));
+    return (a < b) - (a > b);
+}
+
+// A status of 0 is easily read as "all is well", so this says what it does not cover, the largest
+// errors first.
+static void print_unjudged(const json_t *rows) {
+    enum { MOST_LISTED = 8 };
+    const json_t **unjudged = (const json_t **)calloc(json_array_size(rows) + 1, sizeof *unjudged);
+    size_t count = 0;
+    for (size_t i = 0; unjudged != NULL && i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        if (same_text(json_text(row, "verdict"), "unrated") || is_partly_rated(row))
+            unjudged[count++] = row;
+    }
+    if (count > 0) {
+        qsort((void *)unjudged, count, sizeof *unjudged, by_falling_error);
+        putchar('\n');
+    }
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+        Text why = {0};
+        write_unjudged(&why, unjudged[i], digits_text);
+        printf("%s of %s is %s: %s\n", test_label(unjudged[i]).text,
+               provider_label(unjudged[i]).text,
+               is_partly_rated(unjudged[i]) ? "partly rated" : "unrated", text_string(&why));
+        text_free(&why);
+    }
+    if (count > MOST_LISTED)
+        printf("So are %zu more, with smaller errors.\n", count - MOST_LISTED);
+    if (count > 0)
+        printf("  To judge them, give --max-ulp E or another --profile. With --require-bound, an "
+               "unrated row is status 3.\n");
+    free((void *)unjudged);
 }
 
 static void print_environment(const json_t *environment) {
@@ -195,6 +222,7 @@ void table_print_details(const Table *table, const Gathered *gathered) {
     }
     print_remarks(remarks);
     json_decref(remarks);
+    print_unjudged(gathered->rows);
     if (json_array_size(gathered->rows) == 0 || options->got != NULL)
         return;
     putchar('\n');

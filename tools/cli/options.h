@@ -56,7 +56,7 @@ typedef struct {
     ArrayOptions arrays;
     const char *replay, *baseline, *known_path;
     json_t *known; // the entries of that file
-    bool has_fresh_seed, accept, strict;
+    bool has_fresh_seed, accept, strict, self_test;
     double timeout;
     const char *checkpoint;
     bool has_device, all_devices;

@@ -30,15 +30,7 @@ static void write_name(Text *line, const json_t *row) {
 
 static void print_example(const json_t *row, const json_t *example, const char *replay) {
     Text line = {0};
-    text_print(&line, "at %s(%s)", json_text(row, "function"), arguments_text(example).text);
-    if (*json_text(example, "got") != '\0')
-        text_print(&line, " it gives %s (%s ulp)", json_text(example, "got"),
-                   ulp_text(json_object_get(example, "ulp")).text);
-    if (*json_text(example, "was") != '\0')
-        text_print(&line, "%s it gave %s", *json_text(example, "got") != '\0' ? ";" : "",
-                   json_text(example, "was"));
-    if (*json_text(example, "correct") != '\0')
-        text_print(&line, "; correct is %s", json_text(example, "correct"));
+    text_print(&line, "%s", example_text(row, example).text);
     print_line("    ", &line);
     text_print(&line, "%s", replay);
     print_line("    ", &line);
@@ -85,12 +77,12 @@ void print_changes(const json_t *diff, const char *since, bool only_regressions)
 }
 
 static void print_failure(const Review *review, const json_t *row) {
-    const json_t *first = json_object_get(row, "first_violation");
+    const json_t *first = first_failure(row);
     Text line = {0};
     write_name(&line, row);
-    text_print(&line, " fails on %llu inputs (%s)",
-               (unsigned long long)json_count_at(row, "violations"),
-               json_text(json_object_get(row, "bound"), "text"));
+    text_print(&line, " ");
+    write_failure(&line, row, digits_text);
+    write_failure_kinds(&line, row, digits_text);
     print_line("", &line);
     write_replay(&line, "ulpscope", json_object_get(review->results, "environment"), row, first);
     print_example(row, first, text_string(&line));

@@ -110,6 +110,17 @@ bool table_hides_skipped(const Options *options) {
             options->command == COMMAND_MERGE);
 }
 
+// A row that fails shows an input that fails. Where `max ulp` does not say how, that follows it.
+static Label worst_input_text(const json_t *row) {
+    const json_t *worst = json_object_get(row, "worst");
+    const json_t *shown = failing_example(row) != NULL ? failing_example(row) : worst;
+    Label label = json_is_object(shown) ? arguments_text(shown) : (Label){"-"};
+    if (json_is_object(shown) &&
+        (!json_equal(shown, worst) || json_object_get(shown, "excess") != NULL))
+        PRINT_TO(label.text, "%s (%s)", arguments_text(shown).text, finding_text(shown).text);
+    return label;
+}
+
 void table_print_row(void *context, const Gathered *gathered, const json_t *row) {
     Table *table = context;
     const char *verdict = json_text(row, "verdict");
@@ -124,14 +135,13 @@ void table_print_row(void *context, const Gathered *gathered, const json_t *row)
                 json_text(row, "rounding"), verdict);
     const char *bound = short_bound(json_text(json_object_get(row, "bound"), "text"));
     const char *reason = json_text(row, "reason");
-    const json_t *worst = json_object_get(row, "worst");
     if (*reason != '\0') {
         printf("%s\n", same_text(verdict, "skipped") ? reason : "see below");
     } else if (table->options->command == COMMAND_EVAL) {
         const char *got =
             json_is_null(json_object_get(row, "got")) ? "(nothing)" : json_text(row, "got");
         print_eval_columns(table, (const char *const[]){bound, got, json_text(row, "correct"),
-                                                        ulp_text(json_object_get(row, "ulp")).text,
+                                                        example_ulp_text(row).text,
                                                         steps_text(row, "steps").text,
                                                         class_text(row).text});
     } else {
@@ -142,7 +152,7 @@ void table_print_row(void *context, const Gathered *gathered, const json_t *row)
                 share_text(json_count_at(row, "misrounded"), json_count_at(row, "inputs")).text,
                 count_text(json_count_at(row, "inputs")).text,
                 duration_text(json_real_value(json_object_get(row, "seconds"))).text,
-                json_is_object(worst) ? arguments_text(worst).text : "-"});
+                worst_input_text(row).text});
     }
     fflush(stdout);
 }

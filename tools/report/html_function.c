@@ -69,6 +69,7 @@ static void add_example(const TestPage *page, const json_t *row, const char *tit
 
 static void add_main_examples(const TestPage *page, const json_t *row, json_t *seen) {
     add_example(page, row, "fatal input", json_object_get(row, "fatal_input"), seen);
+    add_example(page, row, "first wrong value", json_object_get(row, "first_wrong_value"), seen);
     add_example(page, row, "first violation", json_object_get(row, "first_violation"), seen);
     add_example(page, row, "largest error", json_object_get(row, "worst"), seen);
     const char *name = NULL;

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "conformance/reference.h"
 #include "support/json.h"
 
 Label provider_label(const json_t *row) {
@@ -13,22 +12,6 @@ Label provider_label(const json_t *row) {
         if ((unsigned char)*at < ' ' || *at == 127)
             *at = '?';
     return label;
-}
-
-Label ulp_text(const json_t *ulp) {
-    Label label = {"inf"};
-    double value = json_number_value(ulp);
-    if (json_is_number(ulp)) {
-        MPFR_DECL_INIT(number, 53);
-        mpfr_set_d(number, value, MPFR_RNDN);
-        mpfr_snprintf(label.text, sizeof label.text, value < 1e4 ? "%.3RUf" : "%.2RUe", number);
-    }
-    return label;
-}
-
-Label max_ulp_text(const json_t *row) {
-    return json_is_object(json_object_get(row, "worst")) ? ulp_text(json_object_get(row, "max_ulp"))
-                                                         : (Label){"-"};
 }
 
 Label spread_text(const json_t *row) {
@@ -53,36 +36,6 @@ Label test_label(const json_t *row) {
     Label label;
     PRINT_TO(label.text, "%s%s%s%s%s", json_text(row, "function"), *variant != '\0' ? "/" : "",
              variant, *rounding != '\0' ? " " : "", rounding);
-    return label;
-}
-
-Label joined_text(const json_t *texts, const char *separator) {
-    Label label = {""};
-    for (size_t i = 0; i < json_array_size(texts); i++) {
-        size_t used = strlen(label.text);
-        const char *text = json_string_value(json_array_get(texts, i));
-        print_to(label.text + used, sizeof label.text - used, "%s%s", i > 0 ? separator : "",
-                 text != NULL ? text : "");
-    }
-    return label;
-}
-
-Label arguments_text(const json_t *example) {
-    return joined_text(json_object_get(example, "args"), ", ");
-}
-
-Label class_text(const json_t *example) {
-    static const char *const SIDES[] = {"missing", "spurious"};
-    Text text = {0};
-    text_print(&text, "%s", json_text(example, "class"));
-    for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
-        const json_t *names = json_object_get(json_object_get(example, "signals"), SIDES[side]);
-        for (size_t i = 0; i < json_array_size(names); i++)
-            text_print(&text, "; %s %s", json_string_value(json_array_get(names, i)), SIDES[side]);
-    }
-    Label label;
-    PRINT_TO(label.text, "%s", text_string(&text));
-    text_free(&text);
     return label;
 }
 

@@ -1,35 +1,16 @@
 // The fields of results, as short texts for a person.
 #pragma once
 
-#include <jansson.h>
-
-#include "generators/portable.h"
-#include "support/text.h"
-
-typedef struct {
-    char text[512];
-} Label;
+#include "conformance/row_text.h"
 
 // llvm-libm:cuda, with control characters made harmless.
 Label provider_label(const json_t *row);
-
-// Rounded up, so that it never flatters.
-Label ulp_text(const json_t *ulp);
-
-// Of a row; "-" if it has no worst input.
-Label max_ulp_text(const json_t *row);
 
 // " (0.912 to 1.887)": the least and the largest max_ulp of a modelled row and its two ends; or "".
 Label spread_text(const json_t *row);
 
 // The function, with its variant and a directed rounding: powf/real, logf up.
 Label test_label(const json_t *row);
-
-Label joined_text(const json_t *texts, const char *separator);
-Label arguments_text(const json_t *example);
-
-// With the flags and errno that were missing or spurious.
-Label class_text(const json_t *example);
 
 // The share that is not wrong. Rounded down, so that only all is 100%.
 Label share_text(u64 wrong, u64 all);

@@ -108,85 +108,36 @@ Label figure_text(double ulp) {
 
 Label largest_text(const json_t *row) {
     return has_figures(row) && !json_is_null(json_object_get(row, "worst"))
-               ? ulp_text(json_object_get(row, "max_ulp"))
+               ? json_is_object(json_object_get(row, "worst"))
+                     ? max_ulp_text(row)
+                     : ulp_text(json_object_get(row, "max_ulp"))
                : (Label){"none"};
-}
-
-Label grouped_text(u64 count) {
-    char digits[24];
-    PRINT_TO(digits, "%llu", (unsigned long long)count);
-    Label label = {""};
-    for (size_t from = 0, to = 0, length = strlen(digits); from < length; from++) {
-        if (from > 0 && (length - from) % 3 == 0)
-            label.text[to++] = ',';
-        label.text[to++] = digits[from];
-    }
-    return label;
-}
-
-Label example_text(const json_t *row, const json_t *example) {
-    const char *was = json_text(example, "was");
-    bool only_past = json_object_get(example, "got") == NULL && *was != '\0';
-    const char *got = only_past ? was : json_text(example, "got");
-    const char *correct = json_text(example, "correct");
-    const char *class = json_text(example, "class");
-    Text text = {0};
-    text_print(&text, "%s(%s)", json_text(row, "function"), arguments_text(example).text);
-    if (!only_past && json_object_get(example, "got") != NULL)
-        text_print(&text, " gave %s", *got != '\0' ? got : "nothing");
-    if (only_past)
-        text_print(&text, " used to give %s", got);
-    if (*correct != '\0' && !same_text(got, correct))
-        text_print(&text, ", not %s", correct);
-    if (*class != '\0' && !list_has("numeric correct", class))
-        text_print(&text, " (%s)", class_text(example).text);
-    else if (json_object_get(example, "ulp") != NULL)
-        text_print(&text, " (%s ulp)", ulp_text(json_object_get(example, "ulp")).text);
-    if (*was != '\0' && !only_past)
-        text_print(&text, "; it was %s", was);
-    Label label;
-    PRINT_TO(label.text, "%s", text_string(&text));
-    text_free(&text);
-    return label;
-}
-
-static void write_violations(Text *reason, const json_t *row) {
-    const char *bound = json_text(json_object_get(row, "bound"), "text");
-    text_print(reason, "fails on %s of %s inputs",
-               grouped_text(json_count_at(row, "violations")).text,
-               grouped_text(json_count_at(row, "inputs")).text);
-    if (*bound != '\0')
-        text_print(reason, " (bound: %s)", bound);
-    const char *fault = NULL;
-    const json_t *count = NULL;
-    json_t *faults = json_object_get(row, "faults");
-    json_object_foreach(faults, fault, count) {
-        if (json_count_at(faults, fault) > 0)
-            text_print(reason, "; %s %s", grouped_text(json_count_at(faults, fault)).text, fault);
-    }
 }
 
 void write_reason(Text *reason, const json_t *row) {
     Standing standing = row_standing(row);
-    if (standing == STANDING_FAIL || standing == STANDING_KNOWN)
-        write_violations(reason, row);
-    else if (standing == STANDING_UNRATED)
-        text_print(reason, "it had no fault, but the profile gives no bound");
-    else if (standing == STANDING_PARTIAL)
+    if (standing == STANDING_FAIL || standing == STANDING_KNOWN) {
+        write_failure(reason, row, grouped_text);
+        write_failure_kinds(reason, row, grouped_text);
+    } else if (standing == STANDING_PARTIAL) {
         text_print(reason, "only a part of the inputs ran");
-    else if (may_fail(row))
+    } else if (may_fail(row)) {
         text_print(reason, "it passes as modelled, but fails at an end of its spread");
-    else if (*json_text(row, "reason") != '\0')
+    } else if (*json_text(row, "reason") != '\0') {
         text_print(reason, "%s", json_text(row, "reason"));
-    else if (standing == STANDING_ERROR)
+    } else if (standing == STANDING_ERROR) {
         text_print(reason, "the row has no usable result");
+    } else {
+        write_unjudged(reason, row, grouped_text);
+    }
 }
 
 const json_t *telling_example(const json_t *row) {
-    static const char *const KEYS[] = {"fatal_input", "first_violation", "worst"};
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
-        if (json_is_object(json_object_get(row, KEYS[i])))
-            return json_object_get(row, KEYS[i]);
+    const json_t *examples[] = {json_object_get(row, "fatal_input"), first_failure(row),
+                                json_object_get(row, "worst")};
+    for (size_t i = 0; i < COUNT_OF(examples); i++)
+        if (json_is_object(examples[i]))
+            return examples[i];
     return NULL;
 }
 

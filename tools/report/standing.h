@@ -45,12 +45,6 @@ Label figure_text(double ulp);
 // The largest error; for a row of an older or damaged file too.
 Label largest_text(const json_t *row);
 
-// 1,060,713
-Label grouped_text(u64 count);
-
-// "logf(0x1p+0) gave 0x1p-149, not 0x0p+0 (1.000 ulp)"
-Label example_text(const json_t *row, const json_t *example);
-
 // Why the row is not a plain pass, or "".
 void write_reason(Text *reason, const json_t *row);
 

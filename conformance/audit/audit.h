@@ -1,0 +1,41 @@
+// Every run checks its own checker. The fast paths (the screens, the skim, the sieve, settle.h and
+// the counters) are built by the user's compiler and run on the user's device, and either may be
+// wrong. Each function here that finds them wrong gives an ERROR_INTERNAL, which ends the run with
+// no verdict.
+//
+//   once for each job   audit_fast_paths()  planted results, right and wrong, go through the very
+//                                           code that the run uses, and all that it counts must
+//                                           be what MPFR counts
+//   for each span       audit_findings()    what came back makes sense, before any of it is used
+//                       audit_enclosure()   of each open input
+//                       audit_sample()      the run's own results, at a sample of its inputs
+//   at the end          audit_result()      the row does not contradict itself
+#pragma once
+
+#include "conformance/inputs.h"
+#include "conformance/result.h"
+#include "providers/platforms/platform.h"
+
+// For a loaded job. It calls no code under test, and adds its calls of MPFR to *mpfr_calls.
+bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan, u64 *mpfr_calls,
+                      Error *error);
+
+// Also sorts the open inputs by offset. If they overflowed, only the tallies are checked.
+bool audit_findings(const Job *job, const Generator *generator, const Span *span,
+                    Findings *findings, Error *error);
+
+bool audit_enclosure(Oracle *oracle, const OpenInput *open, Error *error);
+
+// Holds a judgement that was made from an enclosure against MPFR's.
+bool audit_judgement(Oracle *oracle, const OpenInput *open, const Judgement *claimed, Error *error);
+
+// `results` are those of this span alone, the open inputs included.
+bool audit_sample(Oracle *oracle, const Job *job, const Span *span, const Findings *findings,
+                  const Result *results, Error *error);
+
+// An error that a span reports as a new record must be that large. It takes one call of MPFR for
+// each.
+bool audit_records(Oracle *oracle, const Job *job, const Findings *findings, Error *error);
+
+// With `whole`, the result holds all the inputs that its records came from.
+bool audit_result(Oracle *oracle, const Result *result, bool whole, Error *error);

@@ -1,0 +1,361 @@
+// A good library gives the fast paths almost nothing to get wrong: a path that took every result
+// for correct would look right on a sample of it. So the audit plants results of its own, at a few
+// of the run's inputs, and gives them to the platform as recorded outputs. They meet the same
+// kernel, with the same rule and number of providers, and the whole outcome must be the one that
+// MPFR gives.
+//
+// A trial is one such call. Trials differ in their layout, and in the records that they start from.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/audit/audit.h"
+#include "conformance/audit/difference.h"
+#include "conformance/audit/failure.h"
+#include "conformance/audit/planted.h"
+
+enum {
+    PLAN_INPUTS = 128,
+    MOST_INPUTS_PLANTED = PLAN_INPUTS + SPECIAL_INPUT_COUNT,
+    SCATTERED_PER_INPUT = 24,
+    MOST_BLOCKS = 8,
+    WRONG_ONE_IN = 8, // so that most vectors of 8 lanes have one wrong result at most
+    FIRST_INDEX = 77, // not 0, since an index enters the checksum
+    NO_SAMPLE_SHIFT = 31
+};
+
+// A fast path must pass on any result that beats a record, and takes the most when none can. A
+// record that is beaten hides a fault in the test of another, so one is within reach at a time. And
+// since only the largest error shows in a record, wild results are then left out.
+static const struct Records {
+    int results;           // how many of each input's are used
+    double worst, ceiling; // in ulps, of the run and of each cell
+    u64 max_steps;
+    bool wants_examples;
+} RECORDS[] = {
+    {PLANTED_COUNT, INFINITY, INFINITY, UINT64_MAX, false},
+    {PLANTED_COUNT, INFINITY, INFINITY, UINT64_MAX, true},
+    {PLANTED_CORRECT, 0.125, INFINITY, UINT64_MAX, false},
+    {PLANTED_NEAR, 0.75, INFINITY, UINT64_MAX, false},
+    {PLANTED_CORRECT, INFINITY, 0.125, UINT64_MAX, false},
+    {PLANTED_NEAR, INFINITY, 0.75, UINT64_MAX, false},
+    {PLANTED_NEAR, INFINITY, INFINITY, 1, false},
+};
+
+typedef struct {
+    Result results[MAX_COMPARED];
+    Pair pairs[MAX_PAIRS];
+} Verdicts;
+
+typedef struct {
+    Platform *platform;
+    Job job; // with recorded kernels
+    u64 state;
+    Planted planted[MOST_INPUTS_PLANTED];
+    int planted_count;
+    int ordinary[MOST_INPUTS_PLANTED]; // those whose correct result is finite
+    int ordinary_count;
+    // One trial. Each offset has one of the inputs, and for each provider one of its results.
+    const struct Records *records;
+    Span span;
+    u32 capacity;
+    u8 *input_at, *result_at[MAX_COMPARED];
+    u8 *packed;
+    Findings findings;
+    Verdicts found, expected;
+} Trials;
+
+static void add_input(Trials *trials, Oracle *oracle, Input input) {
+    int number = trials->planted_count++;
+    plant_results(oracle, &input, (u64)number, pair_count(&trials->job) > 0,
+                  &trials->planted[number]);
+    if (trials->planted[number].ordinary)
+        trials->ordinary[trials->ordinary_count++] = number;
+}
+
+// The parts take turns, so that the edges are not lost among many random inputs.
+static void choose_inputs(Trials *trials, Oracle *oracle, const InputPlan *plan) {
+    Signature signature = trials->job.task.signature;
+    for (int i = 0; i < SPECIAL_INPUT_COUNT; i++)
+        add_input(trials, oracle, special_input(signature, i));
+    for (u64 i = 0; i < PLAN_INPUTS && i < plan->count; i++) {
+        const InputPart *part = &plan->parts[i % (u64)plan->part_count];
+        if (part->count > 0)
+            add_input(
+                trials, oracle,
+                generate_input(&part->generator, signature, (u64)(splitmix64(i) % part->count)));
+    }
+}
+
+// One block holds, for each offset: its input, its packed arguments, and each provider's choice,
+// result and signals.
+static void *allocate_arrays(Trials *trials) {
+    size_t slots = ((size_t)FIRST_INDEX + trials->capacity + 7) / 8 * 8;
+    size_t for_provider = sizeof(u64) + sizeof(u32) + 1;
+    u8 *memory =
+        malloc(slots * (1 + sizeof(Input) + (size_t)trials->job.kernel_count * for_provider));
+    if (memory == NULL)
+        return NULL;
+    trials->input_at = memory;
+    trials->packed = memory + slots;
+    for (int i = 0; i < trials->job.kernel_count; i++) {
+        u8 *own = trials->packed + slots * (sizeof(Input) + i * for_provider);
+        trials->job.kernels[i] =
+            (Kernel){.recorded = own, .recorded_signals = (u32 *)(own + slots * sizeof(u64))};
+        trials->result_at[i] = own + slots * (sizeof(u64) + sizeof(u32));
+    }
+    return memory;
+}
+
+static void put_input(Trials *trials, int number) {
+    Signature signature = trials->job.task.signature;
+    u32 offset = trials->span.count++;
+    u8 *to = trials->packed + (FIRST_INDEX + offset) * packed_input_size(signature);
+    trials->input_at[offset] = (u8)number;
+    for (int i = 0; i < signature.arity; i++)
+        for (int shift = 0; shift < format_of(signature.arguments[i]).bits; shift += 8)
+            *to++ = (u8)(trials->planted[number].input.bits[i] >> shift);
+}
+
+// For the last input that was put.
+static void put_result(Trials *trials, int provider, u32 which) {
+    u32 offset = trials->span.count - 1;
+    const Planted *planted = &trials->planted[trials->input_at[offset]];
+    const Kernel *kernel = &trials->job.kernels[provider];
+    trials->result_at[provider][offset] = (u8)which;
+    format_store(format_of(trials->job.task.signature.result), (void *)kernel->recorded,
+                 FIRST_INDEX + offset, planted->got[which]);
+    ((u32 *)kernel->recorded_signals)[FIRST_INDEX + offset] = planted->signals[which];
+}
+
+// The lesser of two draws favours the results that are nearly right.
+static void put_mostly_correct(Trials *trials, int number) {
+    u32 wrong_results = (u32)trials->records->results - 1;
+    put_input(trials, number);
+    for (int provider = 0; provider < trials->job.kernel_count; provider++) {
+        u64 draw = random_next(&trials->state);
+        bool wrong = wrong_results > 0 && draw % WRONG_ONE_IN == 0;
+        put_result(trials, provider,
+                   wrong ? 1 + (u32)count_min((u16)(draw >> 16) % wrong_results,
+                                              (u16)(draw >> 32) % wrong_results)
+                         : 0);
+    }
+}
+
+static int draw_ordinary(Trials *trials) {
+    return trials->ordinary_count > 0
+               ? trials->ordinary[random_next(&trials->state) % (u64)trials->ordinary_count]
+               : 0;
+}
+
+// Every result of every input; then ordinary inputs, since some paths need a whole vector of those.
+static void lay_out_scattered(Trials *trials) {
+    u32 results = (u32)trials->records->results;
+    for (int number = 0; number < trials->planted_count; number++)
+        for (u32 i = 0; i < results; i++) {
+            put_input(trials, number);
+            for (int provider = 0; provider < trials->job.kernel_count; provider++)
+                put_result(trials, provider, (i + (u32)(provider * number)) % results);
+        }
+    for (int i = 0; i < trials->planted_count * SCATTERED_PER_INPUT; i++)
+        put_mostly_correct(trials, draw_ordinary(trials));
+}
+
+// As in a sweep, where a block lies in one binade. Of several blocks, the last has a special input.
+static void lay_out_blocks(Trials *trials, u32 blocks) {
+    trials->span.uniform_blocks = true;
+    for (u32 block = 0; block < blocks; block++) {
+        int number = block > 0 && block == blocks - 1
+                         ? (int)(random_next(&trials->state) % SPECIAL_INPUT_COUNT)
+                         : draw_ordinary(trials);
+        for (u32 i = 0; i < trials->platform->block_size; i++)
+            put_mostly_correct(trials, number);
+    }
+}
+
+static u32 starting_rank(double error) { return error < INFINITY ? rank_of(error) : TOP_RANK; }
+
+static void start_findings(Trials *trials) {
+    const struct Records *records = trials->records;
+    const u32 ceiling = ceiling_of(starting_rank(records->ceiling));
+    int slots = records->wants_examples ? 0xff : 0; // NO_OFFSET, or an offset that none can precede
+    memset(&trials->findings, 0, findings_head_size(&trials->job));
+    for (u32 i = 0; i < pair_count(&trials->job); i++)
+        memset(trials->findings.pairs[i].first, slots, sizeof trials->findings.pairs[i].first);
+    for (int i = 0; i < trials->job.kernel_count; i++) {
+        Tally *tally = &trials->findings.tallies[i];
+        tally->standing = standing_of(starting_rank(records->worst), PLACE_BEFORE_SPAN);
+        tally->max_steps = records->max_steps;
+        for (u32 cell = 0; cell < CELL_COUNT; cell++)
+            tally->ceilings[cell] = ceiling;
+        tally->first_violation = tally->first_wrong_value = records->wants_examples ? NO_OFFSET : 0;
+        memset(tally->first_faults, slots, sizeof tally->first_faults);
+    }
+}
+
+static void start_verdicts(const Trials *trials, Verdicts *verdicts) {
+    const struct Records *records = trials->records;
+    const u32 ceiling = ceiling_of(starting_rank(records->ceiling));
+    memset(verdicts->pairs, 0, pair_count(&trials->job) * sizeof(Pair));
+    for (Result *result = verdicts->results; result < verdicts->results + trials->job.kernel_count;
+         result++) {
+        memset(result, 0, sizeof *result);
+        result->worst_rank = starting_rank(records->worst);
+        result->max_steps = records->max_steps;
+        for (u32 cell = 0; cell < CELL_COUNT; cell++)
+            result->cells[cell].ceiling = ceiling;
+    }
+}
+
+// Adds what MPFR said of one result, or with a `rival` of two.
+static void add_verdict(const Trials *trials, u32 offset, u32 provider, u32 rival,
+                        Verdicts *verdicts) {
+    const Planted *planted = &trials->planted[trials->input_at[offset]];
+    u8 own = trials->result_at[provider][offset];
+    u8 other = trials->result_at[rival][offset];
+    Example example = {FIRST_INDEX + offset, planted->input, planted->got[own], 0};
+    if (rival == 0)
+        result_add(&verdicts->results[provider], &trials->job.task, &example,
+                   &planted->judgements[own]);
+    else if (planted->nearer[own][other] != NEARER_UNKNOWN)
+        pair_add(&verdicts->pairs[pair_index(provider, rival)], (Nearer)planted->nearer[own][other],
+                 &(Difference){true, example, planted->got[other]});
+}
+
+// A correct result within half an ulp is in no count, so the same one again changes nothing.
+static bool adds_nothing(const Trials *trials, u32 offset, u32 provider) {
+    const Judgement *correct = trials->planted[trials->input_at[offset]].judgements;
+    return offset > 0 && trials->input_at[offset] == trials->input_at[offset - 1] &&
+           (trials->result_at[provider][offset] | trials->result_at[provider][offset - 1]) == 0 &&
+           correct->bucket == 0 && !correct->violation;
+}
+
+static void gather_expected(Trials *trials) {
+    const Job *job = &trials->job;
+    Format format = format_of(job->task.signature.result);
+    start_verdicts(trials, &trials->expected);
+    for (u32 provider = 0; provider < (u32)job->kernel_count; provider++) {
+        Result *result = &trials->expected.results[provider];
+        for (u32 offset = 0; offset < trials->span.count; offset++) {
+            const Planted *planted = &trials->planted[trials->input_at[offset]];
+            u8 own = trials->result_at[provider][offset];
+            result->rated += planted->rated && trials->span.counts_rated;
+            result->checksum +=
+                output_hash(format, (FIRST_INDEX + offset) * CHECKSUM_STEP, planted->got[own]);
+            if (!adds_nothing(trials, offset, provider))
+                add_verdict(trials, offset, provider, 0, &trials->expected);
+            for (u32 rival = provider + 1; rival < (u32)compared_count(job); rival++)
+                if (own != trials->result_at[rival][offset])
+                    add_verdict(trials, offset, provider, rival, &trials->expected);
+        }
+    }
+}
+
+static void gather_found(Trials *trials) {
+    const Findings *findings = &trials->findings;
+    Verdicts *found = &trials->found;
+    start_verdicts(trials, found);
+    for (int i = 0; i < trials->job.kernel_count; i++) {
+        result_add_tally(&found->results[i], &findings->tallies[i]);
+        found->results[i].checksum = findings->tallies[i].checksum;
+        found->results[i].rated = findings->rated;
+    }
+    for (u32 pair = 0; pair < pair_count(&trials->job); pair++)
+        for (int i = 0; i < OUTCOME_COUNT; i++)
+            found->pairs[pair].counts[i] = findings->pairs[pair].counts[i];
+    for (const OpenInput *open = findings->open; open < findings->open + findings->open_count;
+         open++)
+        if (open->provider != AUDIT_ONLY)
+            add_verdict(trials, open->offset, open->provider, open->rival, found);
+}
+
+static void forget_examples(const Job *job, Verdicts *verdicts) {
+    for (Result *result = verdicts->results; result < verdicts->results + job->kernel_count;
+         result++) {
+        result->violation_examples.count = result->wrong_value_examples.count = 0;
+        for (int fault = 0; fault < FAULT_COUNT; fault++)
+            result->fault_examples[fault].count = 0;
+    }
+    for (u32 i = 0; i < pair_count(job); i++)
+        memset(verdicts->pairs[i].first, 0, sizeof verdicts->pairs[i].first);
+}
+
+static bool run_trial(Trials *trials, Error *error) {
+    Job *job = &trials->job;
+    Generator generator = {.kind = GENERATE_LISTED, .packed = trials->packed};
+    for (;; trials->span.count /= 2) { // until what is left open fits
+        start_findings(trials);
+        if (!trials->platform->ops->screen(trials->platform, job, &generator, &trials->span,
+                                           &trials->findings, error) ||
+            !audit_findings(job, &generator, &trials->span, &trials->findings, error))
+            return false;
+        if (trials->findings.open_count <= OPEN_CAPACITY)
+            break;
+    }
+    gather_found(trials);
+    gather_expected(trials);
+    if (!trials->records->wants_examples) {
+        forget_examples(job, &trials->found);
+        forget_examples(job, &trials->expected);
+    }
+    Discrepancy first;
+    bool differ = false;
+    for (int i = 0; !differ && i < job->kernel_count; i++)
+        differ = results_differ(&trials->found.results[i], &trials->expected.results[i], &first);
+    for (u32 i = 0; !differ && i < pair_count(job); i++)
+        differ = pairs_differ(&trials->found.pairs[i], &trials->expected.pairs[i], &first);
+    return !differ || audit_failure(error, job->function, NULL,
+                                    "on results that were planted to test it, %s", first.text);
+}
+
+static bool run_trials(Trials *trials, u32 blocks, Error *error) {
+    const Span empty = {.first = FIRST_INDEX,
+                        .stride = 1,
+                        .audit_shift = NO_SAMPLE_SHIFT,
+                        .index = FIRST_INDEX,
+                        .counts_rated = rated_by(&trials->job.task.rule) == RATED_SOME};
+    for (trials->records = RECORDS; trials->records < RECORDS + COUNT_OF(RECORDS);
+         trials->records++) {
+        trials->span = empty;
+        lay_out_scattered(trials);
+        if (!run_trial(trials, error))
+            return false;
+        trials->span = empty;
+        lay_out_blocks(trials, blocks);
+        if (blocks > 0 && !run_trial(trials, error))
+            return false;
+    }
+    return true;
+}
+
+bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan, u64 *mpfr_calls,
+                      Error *error) {
+    Trials *trials = malloc(sizeof *trials); // most of it is never touched
+    if (trials == NULL)
+        return fail_for_memory(error);
+    // A short run should not spend most of its time here.
+    u32 blocks = (u32)count_min((plan->count / platform->block_size + 15) / 16, MOST_BLOCKS);
+    trials->platform = platform;
+    trials->job = (Job){.function = job->function,
+                        .task = job->task,
+                        .screened = true,
+                        .kernel_count = job->kernel_count,
+                        .aside_count = job->aside_count,
+                        .state = job->state};
+    trials->state = random_state(job->function->id, job->task.rounding);
+    trials->planted_count = trials->ordinary_count = 0;
+    trials->capacity =
+        (u32)count_max((Count)blocks * platform->block_size,
+                       (Count)MOST_INPUTS_PLANTED * (PLANTED_COUNT + SCATTERED_PER_INPUT));
+    Oracle oracle;
+    oracle_init(&oracle, job->function, &job->task);
+    choose_inputs(trials, &oracle, plan);
+    *mpfr_calls += oracle.calls;
+    oracle_clear(&oracle);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+    void *arrays = allocate_arrays(trials);
+    bool sound = arrays != NULL ? run_trials(trials, blocks, error) : fail_for_memory(error);
+    free(arrays);
+    free(trials);
+    return sound;
+}

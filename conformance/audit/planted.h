@@ -1,0 +1,27 @@
+// Results that the audit makes up for one input, and what MPFR says of each.
+#pragma once
+
+#include "conformance/oracle.h"
+
+// They come in order of distance: the correct result, then those one step away, then two.
+enum { PLANTED_CORRECT = 1, PLANTED_NEAR = 5, PLANTED_COUNT = 16 };
+
+typedef struct {
+    Input input;
+    bool rated;
+    bool ordinary; // the correct result is finite
+    u64 got[PLANTED_COUNT];
+    u32 signals[PLANTED_COUNT];
+    Judgement judgements[PLANTED_COUNT];
+    u8 nearer[PLANTED_COUNT][PLANTED_COUNT]; // NEARER_UNKNOWN where two do not differ
+} Planted;
+
+// For the oracle's input, from a random state.
+void choose_planted_results(const Oracle *oracle, u64 state, u64 got[PLANTED_COUNT]);
+
+// `nearer` is filled only if `compares`.
+void plant_results(Oracle *oracle, const Input *input, u64 seed, bool compares, Planted *planted);
+
+// Zeros, infinities, NaN and the ends of the format, which have paths of their own.
+enum { SPECIAL_INPUT_COUNT = 12 };
+Input special_input(Signature signature, int which);

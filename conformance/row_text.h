@@ -1,0 +1,57 @@
+// A row's failures in words. The terminal, the reports and the C library all print them through
+// this.
+#pragma once
+
+#include <jansson.h>
+
+#include "generators/portable.h"
+#include "support/text.h"
+
+typedef struct {
+    char text[512];
+} Label;
+
+// 1060713, and 1,060,713.
+typedef Label CountStyle(u64 count);
+Label digits_text(u64 count);
+Label grouped_text(u64 count);
+
+// Rounded up, so that it never flatters.
+Label ulp_text(const json_t *ulp);
+
+// Of an example. One that only just breaks its bound is "0.5 + 4.9e-15".
+Label example_ulp_text(const json_t *example);
+
+// Of a row; "-" if it has no worst input. It is above the bound if a result that broke the bound
+// is.
+Label max_ulp_text(const json_t *row);
+
+Label joined_text(const json_t *texts, const char *separator);
+Label arguments_text(const json_t *example);
+
+// With the flags and errno that were missing or spurious.
+Label class_text(const json_t *example);
+
+// What is wrong with an example: "1.250 ulp", "zero-sign", or "missing-flag; inexact missing".
+Label finding_text(const json_t *example);
+
+// "logf(0x1p+0) gave 0x1p-149, not 0x0p+0 (1.000 ulp)"
+Label example_text(const json_t *row, const json_t *example);
+
+// The first wrong value, or else the first violation of any kind. NULL if the row has none.
+const json_t *first_failure(const json_t *row);
+
+// The worst input if it is certain to fail, and else first_failure().
+const json_t *failing_example(const json_t *row);
+
+// "fails on 3 of 1000 inputs (opencl: 3 ulp)"
+void write_failure(Text *text, const json_t *row, CountStyle *style);
+
+// "; 9270 wrong values; 336 missing-flag", or nothing.
+void write_failure_kinds(Text *text, const json_t *row, CountStyle *style);
+
+// Whether some of its inputs had a bound, and some had none.
+bool is_partly_rated(const json_t *row);
+
+// What was not judged in a row that is unrated, or only partly rated; or nothing.
+void write_unjudged(Text *text, const json_t *row, CountStyle *style);
