@@ -10,6 +10,7 @@
 #include "support/json.h"
 #include "support/threads.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/self_test_report.h"
 
 static void add_check(json_t *checks, const char *kind, const char *name, bool works,
                       const char *detail) {
@@ -138,6 +139,12 @@ Status command_doctor(Options *options) {
         fprintf(stderr, "ulpscope: doctor takes no '%s'\n", options->words[0]);
         return STATUS_WRONG_CALL;
     }
+    Error error;
+    json_t *self_test = NULL;
+    if (!check_self_test_options(options, &error))
+        return complain(&error);
+    if (options->self_test) // before this process opens any device
+        self_test = run_self_test(options);
     static Roster roster;
     roster.device = options->request.device;
     json_t *checks = json_array();
@@ -155,8 +162,9 @@ Status command_doctor(Options *options) {
         print_checks(checks);
         print_variants(checks);
     }
-    return finish_with_json(
-        options,
-        json_pack("{s:s, s:i, s:o}", "format", "ulpscope-doctor", "version", 1, "checks", checks),
-        STATUS_PASSED);
+    Status status = self_test != NULL ? conclude_self_test(options, self_test) : STATUS_PASSED;
+    return finish_with_json(options,
+                            json_pack("{s:s, s:i, s:o, s:o*}", "format", "ulpscope-doctor",
+                                      "version", 1, "checks", checks, "self_test", self_test),
+                            status);
 }

@@ -1,0 +1,213 @@
+// Two providers are made up on the host, from MPFR's results, and given to the screen as recorded
+// outputs.
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/audit/planted.h"
+#include "conformance/numbers.h"
+#include "conformance/self_test/checks.h"
+#include "device_code/gpu_launch.h"
+#include "providers/platforms/cpu.h"
+
+// Each costs a GPU one compilation, so together they must reach every format, rounding mode, kind
+// of bound and family of screens, and no more. A `sweep` is of the last argument, from there on.
+static const struct Agreement {
+    const char *name, *function;
+    Rounding rounding;
+    const char *profile;
+    double sweep;
+} AGREEMENTS[] = {
+    {"f32", "expf", ROUND_NEAREST, "*: 3 ulp", 0x1.ffap0},
+    {"f32 pairs", "powf", ROUND_NEAREST, "subnormals = may-flush\n*: 2 steps", -0x1.3p3},
+    {"f32 up", "logf", ROUND_UP, "*: 2^-22 absolute if x in [0.5, 2]\n*: 2 ulp if x in [2, 1e30]",
+     0x1.ffap0},
+    {"f32 zero", "sinf", ROUND_ZERO, "*: faithful", 0x1.92p40},
+    {"f64", "log", ROUND_NEAREST, "*: 1 ulp", 0x1.0000001p0},
+    {"f64 down", "cos", ROUND_DOWN, "*: 2^-51 relative", 1e300},
+    {"f64 pairs", "hypot", ROUND_NEAREST, "*: correctly rounded", 0x1.3p-2},
+    {"f16", "erff16", ROUND_NEAREST, "*: 1 ulp", 0x1p-24},
+    {"bf16", "atan_bf16", ROUND_NEAREST, "*: 1.5 ulp", 0x1p-90},
+    {"e4m3", "tgamma_e4m3", ROUND_NEAREST, "*: 1 ulp", -448},
+    {"e5m2", "tanh_e5m2", ROUND_UP, "*: 1 ulp", -57344},
+    {"e4m3fnuz", "sqrt_e4m3fnuz", ROUND_NEAREST, "*: correctly rounded", -240},
+    {"e5m2fnuz", "fmod_e5m2fnuz", ROUND_NEAREST, "*: 1 steps", -57344},
+    {"integer", "ilogbf", ROUND_NEAREST, "*: correctly rounded", 0x1p-140},
+};
+_Static_assert(COUNT_OF(AGREEMENTS) == AGREEMENT_COUNT, "checks.h has the count");
+
+enum { PROVIDERS = 2, RANDOM_INPUTS = 1 << 13, SWEPT_INPUTS = 3 * BLOCK_INPUTS + 77 };
+
+typedef struct {
+    Job job;
+    InputPlan plan;
+    void *outputs[PROVIDERS];
+    SweepOutcome exact;
+} Trial;
+
+const char *agreement_name(int number) { return AGREEMENTS[number].name; }
+
+static bool start_agreement(Job *job, const struct Agreement *agreement, Error *error) {
+    bool sound =
+        start_job(job, agreement->function, agreement->rounding, agreement->profile, error);
+    job->kernel_count = PROVIDERS;
+    return sound;
+}
+
+// A failure is met again by the check, which reports it.
+void compile_agreement(Platform *platform, int number) {
+    Job job;
+    Error ignored;
+    if (platform->ops->compile != NULL && start_agreement(&job, &AGREEMENTS[number], &ignored))
+        platform->ops->compile(platform, &job, &ignored);
+}
+
+// Whole blocks of a sweep have paths of their own. A first argument stays at 1.7.
+static void add_sweep(InputPlan *plan, Signature signature, double from) {
+    InputPart *part = &plan->parts[plan->part_count++];
+    *part = (InputPart){.name = "exhaustive", .generator = {.kind = GENERATE_EXHAUSTIVE}};
+    for (int i = 0; i < signature.arity; i++) {
+        Format format = format_of(signature.arguments[i]);
+        bool last = i == signature.arity - 1;
+        u64 first = position_of(format, encoding_toward_zero(format, last ? from : 1.7));
+        part->count =
+            last ? count_min(SWEPT_INPUTS, (Count)format_all_bits(format) - first + 1) : 1;
+        part->generator.ranges[i] = range_of_positions(first, first + (u64)part->count - 1);
+    }
+    plan->count += part->count;
+}
+
+// Three results in four are correct. Most of the others are a step or two away, and the rest
+// anywhere.
+static void make_outputs(Trial *trial) {
+    Oracle oracle;
+    oracle_init(&oracle, trial->job.function, &trial->job.task);
+    u64 state = random_state(DEFAULT_SEED, 0);
+    for (u64 index = 0; index < trial->plan.count; index++) {
+        Input input = plan_input(&trial->plan, trial->job.task.signature, index);
+        u64 got[PLANTED_COUNT];
+        oracle_set_input(&oracle, &input);
+        choose_planted_results(&oracle, random_next(&state), got);
+        for (int i = 0; i < PROVIDERS; i++) {
+            u64 draw = random_next(&state);
+            u64 choices = draw % 32 == 0  ? PLANTED_COUNT
+                          : draw % 4 == 1 ? PLANTED_NEAR
+                                          : PLANTED_CORRECT;
+            format_store(oracle.format, trial->outputs[i], index, got[(draw >> 8) % choices]);
+        }
+    }
+    oracle_clear(&oracle);
+}
+
+// To be closed either way.
+static bool trial_open(Trial *trial, Platform *cpu, const struct Agreement *agreement,
+                       Error *error) {
+    memset(trial, 0, sizeof *trial);
+    Job *job = &trial->job;
+    if (!start_agreement(job, agreement, error))
+        return false;
+    InputRequest inputs = {.edges = job->task.signature.arity == 1,
+                           .random_count = RANDOM_INPUTS,
+                           .seed = DEFAULT_SEED};
+    if (!plan_inputs(&inputs, job->function, &trial->plan, error))
+        return false;
+    add_sweep(&trial->plan, job->task.signature, agreement->sweep);
+    for (int i = 0; i < PROVIDERS; i++)
+        if ((job->kernels[i].recorded = trial->outputs[i] =
+                 malloc((size_t)trial->plan.count * sizeof(u64))) == NULL)
+            return fail_for_memory(error);
+    make_outputs(trial);
+    return sweep_once(cpu, job, &trial->plan, false, &trial->exact, error);
+}
+
+static void trial_close(Trial *trial) {
+    sweep_outcome_free(&trial->exact);
+    input_plan_free(&trial->plan);
+    for (int i = 0; i < PROVIDERS; i++)
+        free(trial->outputs[i]);
+}
+
+static bool screen_agrees(Trial *trial, Platform *platform, Error *error) {
+    SweepOutcome screened;
+    bool sound = sweep_once(platform, &trial->job, &trial->plan, true, &screened, error) &&
+                 check_same(&trial->job, &screened, &trial->exact, error);
+    sweep_outcome_free(&screened);
+    return sound;
+}
+
+// Every width of vector that this CPU has, and not only the widest: $ULPSCOPE_VECTORS can choose
+// any.
+static bool each_width_agrees(Trial *trial, const Platform *cpu, Text *covered, Error *error) {
+    const CpuVariant *variants[MAX_CPU_VARIANTS];
+    Platform copy = *cpu;
+    copy.facts = NULL;
+    for (int i = 0, count = cpu_variants(variants); i < count && variants[i]->narrow != NULL; i++) {
+        cpu_use_variant(&copy, variants[i]);
+        text_print(covered, "%s%s", i == 0 ? "; " : ", ", variants[i]->name);
+        if (!screen_agrees(trial, &copy, error))
+            return fail(error, error->kind, "with %s: %s", variants[i]->name, error->message);
+    }
+    return true;
+}
+
+bool check_agreement(Platform *platform, Platform *cpu, int number, Text *covered, Error *error) {
+    Trial trial;
+    bool sound = trial_open(&trial, cpu, &AGREEMENTS[number], error);
+    if (sound)
+        text_print(covered, "%s agrees with MPFR on %llu inputs, %llu misrounded",
+                   AGREEMENTS[number].function, (unsigned long long)trial.plan.count,
+                   (unsigned long long)trial.exact.results[0].misrounded);
+    sound =
+        sound && (platform->id == PLATFORM_CPU ? each_width_agrees(&trial, platform, covered, error)
+                                               : screen_agrees(&trial, platform, error));
+    trial_close(&trial);
+    return sound;
+}
+
+// A platform that passes on the real one's findings, with one thing changed.
+typedef enum {
+    LOSE_VIOLATIONS,
+    LOSE_AN_ERROR,
+    CHANGE_CHECKSUM,
+    NAME_NO_INPUT,
+    DAMAGE_COUNT
+} Damage;
+
+typedef struct {
+    Platform platform; // first, so that a pointer to it is one to this
+    Platform *real;
+    Damage damage;
+} Faulty;
+
+static bool screen_wrongly(Platform *platform, Job *job, const Generator *generator,
+                           const Span *span, Findings *findings, Error *error) {
+    const Faulty *faulty = (const Faulty *)platform;
+    Tally *tally = &findings->tallies[PROVIDERS - 1];
+    bool done = faulty->real->ops->screen(faulty->real, job, generator, span, findings, error);
+    switch (faulty->damage) {
+    case LOSE_VIOLATIONS: memset(tally->violations, 0, sizeof tally->violations); break;
+    case LOSE_AN_ERROR: tally->histogram[1] -= tally->histogram[1] > 0; break;
+    case CHANGE_CHECKSUM: tally->checksum ^= 1; break;
+    default: tally->standing = standing_of(TOP_RANK, place_of_offset(span->count));
+    }
+    return done;
+}
+
+bool check_audit(Platform *platform, Platform *cpu, Text *covered, Error *error) {
+    PlatformOps ops = *platform->ops;
+    ops.screen = screen_wrongly;
+    Faulty faulty = {*platform, platform, LOSE_VIOLATIONS};
+    faulty.platform.ops = &ops;
+    Trial trial;
+    bool sound = trial_open(&trial, cpu, AGREEMENTS, error);
+    for (; sound && faulty.damage < DAMAGE_COUNT; faulty.damage++) {
+        SweepOutcome outcome;
+        sound = sweep_once(&faulty.platform, &trial.job, &trial.plan, true, &outcome, error)
+                    ? fail(error, ERROR_INTERNAL, "the audit missed fault %d of the checker",
+                           (int)faulty.damage + 1)
+                    : error->kind == ERROR_INTERNAL;
+        sweep_outcome_free(&outcome);
+    }
+    trial_close(&trial);
+    text_print(covered, "each of %d faults planted in the checker stops the run", DAMAGE_COUNT);
+    return sound;
+}
