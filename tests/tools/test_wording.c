@@ -103,7 +103,7 @@ TEST(a_failure_reads_the_same_everywhere) {
     write_scratch(
         "zero.ini",
         "functions = sinf\nrange = -0:0\nsource = my.c\nsymbol = my_{}\nhistory = zeros\n");
-    static const char *const COMMANDS[] = {"ulpscope run sinf --range -0:0 --json zero.json" MINE,
+    static const char *const COMMANDS[] = {("ulpscope run sinf --range -0:0 --json zero.json" MINE),
                                            "ulpscope nightly zero.ini",
                                            "ulpscope report zero.json --junit -"};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {

@@ -117,9 +117,10 @@ static json_t *test_platform(const Options *options, PlatformId id) {
     FILE *pipe = fdopen(ends[child == 0], child == 0 ? "w" : "r");
     if (child == 0)
         test_in_child(id, options->request.device, pipe);
-    bool finished = listen_to_child(options, entry, pipe);
+    bool finished = pipe != NULL && listen_to_child(options, entry, pipe);
     int status = 0;
-    fclose(pipe);
+    if (pipe != NULL)
+        fclose(pipe);
     waitpid(child, &status, 0);
     if (!finished)
         add_check(options, entry,
