@@ -11,7 +11,8 @@ typedef struct {
     Result results[MAX_COMPARED]; // since the last judge_reset()
     Pair pairs[MAX_PAIRS];
     Findings findings;
-    u64 written_poisons; // that were counted without MPFR
+    u64 given_standings[MAX_COMPARED]; // that the findings started from
+    u64 written_poisons;               // that were counted without MPFR
     // Room for OPEN_CAPACITY inputs at a time.
     Input inputs[OPEN_CAPACITY], suspects[OPEN_CAPACITY];
     u64 outputs[MAX_COMPARED][OPEN_CAPACITY], second_outputs[OPEN_CAPACITY];

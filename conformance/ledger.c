@@ -106,15 +106,18 @@ static bool check_not_refused(const Job *job, Error *error) {
     return true;
 }
 
-static bool screen_span(Ledger *ledger, Findings *findings, const Generator *generator,
-                        const Span *span, const Quarry *quarry, Error *error) {
+static bool screen_span(Ledger *ledger, Judge *judge, const Generator *generator, const Span *span,
+                        const Quarry *quarry, Error *error) {
     const Sweep *sweep = ledger->sweep;
+    Findings *findings = &judge->findings;
     start_findings(ledger, span, findings);
     if (quarry != NULL) {
         u64 *standing = &findings->tallies[quarry->provider].standing;
         u64 wanted = standing_of(quarry->rank, PLACE_BEFORE_SPAN);
         *standing = wanted < *standing ? wanted : *standing;
     }
+    for (int provider = 0; provider < sweep->job->kernel_count; provider++)
+        judge->given_standings[provider] = findings->tallies[provider].standing;
     SharedState ours = enter_tested_code();
     bool done =
         sweep->platform->ops->screen(sweep->platform, sweep->job, generator, span, findings, error);
@@ -124,8 +127,8 @@ static bool screen_span(Ledger *ledger, Findings *findings, const Generator *gen
 
 bool ledger_pilot(Ledger *ledger, Judge *judge, const Generator *generator, Span span,
                   Error *error) {
-    if (!screen_span(ledger, &judge->findings, generator, &span, NULL, error) ||
-        !audit_records(&judge->oracle, judge->job, &judge->findings, error))
+    if (!screen_span(ledger, judge, generator, &span, NULL, error) ||
+        !audit_records(&judge->oracle, judge->job, &judge->findings, judge->given_standings, error))
         return false;
     learn_records(ledger, &span, &judge->findings, true);
     return true;
@@ -142,9 +145,10 @@ static bool judge_span(Judge *judge, const Generator *generator, const Span *spa
 static bool check_records(Judge *judge, Error *error) {
     for (int provider = 0; provider < judge->job->kernel_count; provider++) {
         u64 standing = judge->findings.tallies[provider].standing;
-        if ((u32)standing != PLACE_BEFORE_SPAN &&
+        if (standing != judge->given_standings[provider] &&
             standing >> 32 > judge->results[provider].worst_rank)
-            return audit_records(&judge->oracle, judge->job, &judge->findings, error);
+            return audit_records(&judge->oracle, judge->job, &judge->findings,
+                                 judge->given_standings, error);
     }
     return true;
 }
@@ -163,7 +167,7 @@ bool ledger_add(Ledger *ledger, Judge *judge, const Generator *generator, Span w
         span.count = whole.count - done < size ? whole.count - done : size;
         span.count = span.count < to_next_weight ? span.count : (u32)to_next_weight;
         if (screened) {
-            if (!screen_span(ledger, findings, generator, &span, quarry, error))
+            if (!screen_span(ledger, judge, generator, &span, quarry, error))
                 return false;
             learn_records(ledger, &span, findings, false);
             if (quarry != NULL && quarry->hurried && findings->open_count > HURRIED_OPEN) {

@@ -34,8 +34,10 @@ bool audit_sample(Oracle *oracle, const Job *job, const Span *span, const Findin
                   const Result *results, Error *error);
 
 // An error that a span reports as a new record must be that large. It takes one call of MPFR for
-// each.
-bool audit_records(Oracle *oracle, const Job *job, const Findings *findings, Error *error);
+// each. A standing that the span was `given` is not new: if its input no longer has that error, the
+// provider is not repeatable, which is no fault of the screen.
+bool audit_records(Oracle *oracle, const Job *job, const Findings *findings, const u64 *given,
+                   Error *error);
 
 // With `whole`, the result holds all the inputs that its records came from.
 bool audit_result(Oracle *oracle, const Result *result, bool whole, Error *error);

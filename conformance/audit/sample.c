@@ -71,12 +71,14 @@ static const OpenInput *open_result(const Findings *findings, u32 provider, u32 
     return NULL;
 }
 
-bool audit_records(Oracle *oracle, const Job *job, const Findings *findings, Error *error) {
+bool audit_records(Oracle *oracle, const Job *job, const Findings *findings, const u64 *given,
+                   Error *error) {
     for (int provider = 0; provider < job->kernel_count && findings->open_count <= OPEN_CAPACITY;
          provider++) {
         const Tally *tally = &findings->tallies[provider];
         u32 place = (u32)tally->standing;
-        if (place == PLACE_BEFORE_SPAN || place == PLACE_AFTER_SPAN)
+        if (tally->standing == given[provider] || place == PLACE_BEFORE_SPAN ||
+            place == PLACE_AFTER_SPAN)
             continue;
         const OpenInput *open = open_result(findings, (u32)provider, place_of_offset(place));
         if (open == NULL)

@@ -75,6 +75,20 @@ TEST(a_fault_that_only_the_pilot_saw_is_no_pass) {
     CHECK_CONTAINS(error.message, "different results for the same input");
 }
 
+static float inexact_at_first(float x) { return logf(x) + (calls++ == 5 ? 0x1p-20F : 0); }
+
+TEST(a_record_that_is_not_repeated_is_no_fault_of_the_screen) {
+    Job job = test_job(function_named("logf"), ROUND_NEAREST, "*: 1000 ulp");
+    job.kernels[0].address = (void *)inexact_at_first;
+    calls = 0;
+    InputPlan plan = test_plan(job.function, "1.5:1.53", 0);
+    SweepOutcome outcome;
+    Error error;
+    ck_assert(!try_sweep(test_platform(PLATFORM_CPU), &job, &plan, 1, &outcome, &error));
+    ck_assert_int_eq(error.kind, ERROR_FAILED);
+    CHECK_CONTAINS(error.message, "different results for the same input");
+}
+
 static void writes_the_poison(float x, float *sine, float *cosine) {
     (void)x;
     *sine = *cosine = bits_float((u32)poison_of(format_of(FORMAT_F32), false));
