@@ -179,6 +179,10 @@ bool is_partly_rated(const json_t *row) {
            json_count_at(row, "rated") < json_count_at(row, "inputs");
 }
 
+bool lacks_a_bound(const json_t *row) {
+    return same_text(json_text(row, "verdict"), "unrated") || is_partly_rated(row);
+}
+
 void write_unjudged(Text *text, const json_t *row, CountStyle *style) {
     if (is_partly_rated(row))
         text_print(

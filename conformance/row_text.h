@@ -53,5 +53,8 @@ void write_failure_kinds(Text *text, const json_t *row, CountStyle *style);
 // Whether some of its inputs had a bound, and some had none.
 bool is_partly_rated(const json_t *row);
 
+// Whether it is unrated, or only partly rated.
+bool lacks_a_bound(const json_t *row);
+
 // What was not judged in a row that is unrated, or only partly rated; or nothing.
 void write_unjudged(Text *text, const json_t *row, CountStyle *style);

@@ -7,6 +7,7 @@
 
 #include <check.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "ulpscope.h"
 
@@ -67,6 +68,14 @@ static inline ulpscope_status ulpscope_say_(ulpscope_status status, const char *
     return status;
 }
 
+// After a pass, a text is printed only if it has a note, or says that an error had no bound.
+static inline ulpscope_status ulpscope_report_(ulpscope_status status, const char *text,
+                                               ulpscope_text_ *said) {
+    if (status == ULPSCOPE_PASS && !strstr(text, "not judged") && !strstr(text, "note: "))
+        text = "";
+    return ulpscope_say_(status, text, said);
+}
+
 // The run is freed before the test ends, which without fork is a longjmp.
 static inline ulpscope_status ulpscope_conforms_(const char *name, const char *options,
                                                  ulpscope_function function,
@@ -76,12 +85,11 @@ static inline ulpscope_status ulpscope_conforms_(const char *name, const char *o
     ulpscope_run *run = NULL;
     ulpscope_message message;
     ulpscope_status status = ulpscope_run_new(name, options, &run, &message);
-    if (ulpscope_say_(status, message.text, said) != ULPSCOPE_PASS) // after a pass, any notes
-        return status;
+    if (status != ULPSCOPE_PASS)
+        return ulpscope_say_(status, message.text, said);
     status = callback != NULL ? ulpscope_run_callback(run, device, callback, context)
                               : ulpscope_run_function(run, function);
-    if (status != ULPSCOPE_PASS)
-        ulpscope_say_(status, ulpscope_run_summary(run), said);
+    ulpscope_report_(status, ulpscope_run_summary(run), said);
     ulpscope_run_free(run);
     return status;
 }
@@ -91,7 +99,7 @@ static inline ulpscope_status ulpscope_result_(const char *name, const char *opt
                                                ulpscope_text_ *said) {
     ulpscope_message message;
     ulpscope_status status = ulpscope_judge(name, options, arguments, count, got, NULL, &message);
-    return ulpscope_say_(status, status == ULPSCOPE_PASS ? "" : message.text, said);
+    return ulpscope_report_(status, message.text, said);
 }
 
 // After a pass, the message is the warning of a near check, or empty.

@@ -51,13 +51,13 @@ static ulpscope_status judge_claim(const Request *request, const Example *exampl
     row_set_evaluation(row, request, request->cases[0].function, rounding, example, false);
     const json_t *bound = json_object_get(row, "bound");
     const char *verdict = json_text(row, "verdict");
-    ulpscope_status status = !list_has("pass unrated", verdict) ? ULPSCOPE_FAIL
-                             : request->requires_bound && same_text(verdict, "unrated")
-                                 ? ULPSCOPE_NOT_RUN
-                                 : ULPSCOPE_PASS;
+    ulpscope_status status = !list_has("pass unrated", verdict)              ? ULPSCOPE_FAIL
+                             : request->requires_bound && lacks_a_bound(row) ? ULPSCOPE_NOT_RUN
+                                                                             : ULPSCOPE_PASS;
     Text text = {0};
-    text_print(&text, "%s; the bound is %s (%s)\n", example_text(row, row).text,
-               json_text(bound, "text"), json_text(bound, "profile"));
+    text_print(&text, "%s; the bound is %s (%s)%s\n", example_text(row, row).text,
+               json_text(bound, "text"), json_text(bound, "profile"),
+               lacks_a_bound(row) ? ", so the error was not judged" : "");
     note_unused_rows(request, &text);
     if (message != NULL) // without the last line end
         PRINT_TO(message->text, "%.*s", (int)text.size - 1, text_string(&text));

@@ -6,6 +6,7 @@
 #include "conformance/library/caller_code.h"
 #include "conformance/library/summary.h"
 #include "conformance/request_options.h"
+#include "conformance/row_text.h"
 #include "conformance/rows.h"
 #include "conformance/suite.h"
 #include "support/json.h"
@@ -87,8 +88,9 @@ static bool run_steps(const Request *request, Roster *roster, Watch *watch, json
 
 static bool check_all_ran(const Request *request, const json_t *rows, Error *error) {
     for (size_t i = 0; i < json_array_size(rows) && request->requires_bound; i++)
-        if (same_text(json_text(json_array_get(rows, i), "verdict"), "unrated"))
-            return fail(error, ERROR_FAILED, "a bound is required, and the profile gives none");
+        if (lacks_a_bound(json_array_get(rows, i)))
+            return fail(error, ERROR_FAILED,
+                        "a bound is required, and the profile leaves inputs without one");
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (*json_text(json_array_get(rows, i), "reason") != '\0')
             return fail(error, ERROR_FAILED, "%s", json_text(json_array_get(rows, i), "reason"));

@@ -125,13 +125,35 @@ CASE(passes, ulpscope_assert_arrays(VECTOR(GOOD), VECTOR(GOOD), EXACT);
 CASE(warns, ulpscope_assert_arrays(VECTOR(GOOD), VECTOR(BAD),
                                    (ulpscope_check){.kind = ULPSCOPE_NEAR, .tol = 0.125}))
 
-TEST(a_pass_prints_only_the_warning_of_a_near_check) {
+TEST(a_pass_prints_nothing_or_the_warning_of_a_near_check) {
     Text printed = {0};
     ck_assert_int_eq(outcome_of(passes, &printed), CK_PASS);
     ck_assert_str_eq(printed.bytes, "");
     ck_assert_int_eq(outcome_of(warns, &printed), CK_PASS);
     CHECK_CONTAINS(printed.bytes, "test_check_macros.c:");
     CHECK_CONTAINS(printed.bytes, "VECTOR(BAD): ");
+    text_free(&printed);
+}
+
+static float half(float x) { return x * 0 + 0.5F; }
+
+CASE(unrated_run, ulpscope_assert_conforms("sigmoidf", AROUND_4, half))
+CASE(unrated_result, ulpscope_assert_result("sigmoidf", NULL, 0.5, 4))
+CASE(noted, ulpscope_assert_conforms("sqrtf", "--range 1e-50:1e-49", sqrtf))
+
+static const struct {
+    const TTest **test;
+    const char *warning;
+} WARNINGS[] = {
+    {&unrated_run, "was not judged"},
+    {&unrated_result, "was not judged"},
+    {&noted, "no value of f32"},
+};
+
+LOOP_TEST(a_pass_says_what_was_not_judged, COUNT_OF(WARNINGS)) {
+    Text printed = {0};
+    ck_assert_int_eq(outcome_of(*WARNINGS[_i].test, &printed), CK_PASS);
+    CHECK_CONTAINS(printed.bytes, WARNINGS[_i].warning);
     text_free(&printed);
 }
 

@@ -16,7 +16,14 @@ TEST(rated_inputs_are_counted_exactly) {
     json_t *whole = essence_of(outcome);
     run_formatted(run, "--shard 1/2 --json 1.json");
     run_formatted(run, "--shard 2/2 --json 2.json");
-    check_same_essence(whole, run_shell("ulpscope merge 2.json 1.json --require-bound --json -"));
+    check_same_essence(whole, run_shell("ulpscope merge 2.json 1.json --json -"));
+    outcome = run_shell("ulpscope merge 2.json 1.json --require-bound");
+    CHECK_STATUS(outcome, 3);
+    CHECK_CONTAINS(outcome->err, "no bound for some inputs of logf");
+    CHECK_STATUS(
+        run_shell(
+            "ulpscope run logf --range 0x1.000004p0:0x1.000008p0 --profile narrow --require-bound"),
+        0);
     outcome =
         run_shell("ulpscope run logf --range 1:1.00001 --profile narrow --oracle mpfr --json -");
     ck_assert(number_at(outcome->json, "results/0/rated") == 4);

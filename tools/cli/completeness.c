@@ -1,6 +1,7 @@
 #include "tools/cli/completeness.h"
 
 #include "conformance/row_key.h"
+#include "conformance/row_text.h"
 #include "support/json.h"
 #include "tools/report/labels.h"
 
@@ -37,16 +38,17 @@ static bool ran_nothing(const json_t *rows, RowTest *test, const void *wanted, c
     return true;
 }
 
-static bool lacks_a_bound(const json_t *rows, json_t *gaps) {
+static bool bound_is_missing(const json_t *rows, json_t *gaps) {
     const json_t *first = NULL;
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(rows); i++)
-        if (same_text(json_text(json_array_get(rows, i), "verdict"), "unrated") && count++ == 0)
+        if (lacks_a_bound(json_array_get(rows, i)) && count++ == 0)
             first = json_array_get(rows, i);
     if (count == 0)
         return false;
     Text gap = {0};
-    text_print(&gap, "--require-bound: the profile gives no bound for %s", test_label(first).text);
+    text_print(&gap, "--require-bound: the profile gives no bound for %s%s",
+               is_partly_rated(first) ? "some inputs of " : "", test_label(first).text);
     if (count > 1)
         text_print(&gap, ", and %zu more result%s", count - 1, count > 2 ? "s" : "");
     json_array_append_new(gaps, json_any_text(text_string(&gap)));
@@ -58,7 +60,7 @@ bool ran_everything(const Options *options, const Gathered *gathered, json_t *ga
     const json_t *rows = gathered->rows;
     if (ran_nothing(rows, any_row, NULL, "", gaps))
         return false;
-    bool incomplete = options->request.requires_bound && lacks_a_bound(rows, gaps);
+    bool incomplete = options->request.requires_bound && bound_is_missing(rows, gaps);
     for (int i = 0; i < options->literal_count; i++)
         incomplete |= ran_nothing(rows, is_of_function, options->literal_functions[i],
                                   options->literal_functions[i], gaps);

@@ -140,7 +140,7 @@ static void print_unjudged(const json_t *rows) {
     size_t count = 0;
     for (size_t i = 0; unjudged != NULL && i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        if (same_text(json_text(row, "verdict"), "unrated") || is_partly_rated(row))
+        if (lacks_a_bound(row))
             unjudged[count++] = row;
     }
     if (count > 0) {
@@ -158,8 +158,8 @@ static void print_unjudged(const json_t *rows) {
     if (count > MOST_LISTED)
         printf("So are %zu more, with smaller errors.\n", count - MOST_LISTED);
     if (count > 0)
-        printf("  To judge them, give --max-ulp E or another --profile. With --require-bound, an "
-               "unrated row is status 3.\n");
+        printf("  To judge them, give --max-ulp E or another --profile. With --require-bound, "
+               "such a row is status 3.\n");
     free((void *)unjudged);
 }
 
