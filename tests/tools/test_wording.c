@@ -10,6 +10,9 @@ TEST(rated_inputs_are_counted_exactly) {
     write_scratch("narrow", "log: 1 ulp if x in [1.0000002, 1.0000006]\n");
     const Outcome *outcome = run_formatted(run, "--json whole.json");
     CHECK_CONTAINS(outcome->out, "only 4 of 16777217 inputs have a bound");
+    outcome = run_shell("ulpscope report whole.json --markdown -");
+    CHECK_CONTAINS(outcome->out, "**partly rated** `logf`");
+    CHECK_CONTAINS(outcome->out, "only 4 of 16,777,217 inputs have a bound");
     outcome = run_shell("cat whole.json");
     ck_assert_str_eq(text_at(outcome->json, "results/0/verdict"), "pass");
     ck_assert(number_at(outcome->json, "results/0/rated") == 4);

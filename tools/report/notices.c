@@ -105,7 +105,9 @@ static void add_row(Notices *notices, const Digest *digest, int group, const jso
         write_reason(&why, row);
     const char *kind = group == KNOWN                     ? "known"
                        : group == DOUBTS && may_fail(row) ? "may fail"
-                                                          : standing_name(row_standing(row));
+                       : group == DOUBTS && row_standing(row) == STANDING_PASS
+                           ? "partly rated"
+                           : standing_name(row_standing(row));
     const json_t *example = group == DOUBTS || group == FIXED ? NULL : telling_example(row);
     bool joined = (group == BROKEN || group == DOUBTS) && example == NULL &&
                   joins_another(notices, group, row, text_string(&why));
@@ -127,7 +129,8 @@ static void add_rows(Notices *notices, const Digest *digest) {
             add_row(notices, digest, BROKEN, row);
         if (standing == STANDING_FAIL && regression_of(digest, row) == NULL)
             add_row(notices, digest, FAILING, row);
-        if (standing == STANDING_PARTIAL || may_fail(row))
+        if (standing == STANDING_PARTIAL || may_fail(row) ||
+            (standing == STANDING_PASS && is_partly_rated(row)))
             add_row(notices, digest, DOUBTS, row);
         if (standing == STANDING_KNOWN)
             add_row(notices, digest, KNOWN, row);
