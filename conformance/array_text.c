@@ -2,10 +2,8 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "conformance/numbers.h"
 #include "conformance/text_cell.h"
@@ -26,7 +24,7 @@ static int whole_literal_base(const char *text) {
     text += *text == '-' || *text == '+';
     bool hex = starts_with(text, "0x") || starts_with(text, "0X");
     const char *digits = hex ? strpbrk(text, "xX") + 1 : text;
-    size_t length = strspn(digits, hex ? "0123456789abcdefABCDEF" : "0123456789");
+    size_t length = strspn(digits, hex ? DIGITS "abcdefABCDEF" : DIGITS);
     return length == 0 || length < strlen(digits) ? 0 : hex ? 16 : 10;
 }
 
@@ -107,9 +105,6 @@ static bool pack_real(Packer *packer, FormatId format, const char *text, Error *
     } else if (rounded && packer->type_was_chosen && whole_literal_base(text) != 0) {
         return fail(error, ERROR_USAGE,
                     "f64 cannot hold %s: give --type i64 or u64, or f64 to round it", text);
-    } else if (rounded && format != FORMAT_F64) {
-        COUNT_OCCURRENCE(notes->rounded, "line %" PRIu64 ": %s became %s, as --type asks",
-                         packer->table.line, excerpt_of(text).text, value_text(format, bits).text);
     }
     fwrite_unlocked(&bits, (size_t)format_of(format).bits / 8, 1, packer->packed);
     return true;
@@ -153,16 +148,15 @@ static bool pack_cell(TextTable *table, char *cell, u64 column, Error *error) {
 }
 
 static bool pack_table(Packer *packer, bool pairs_are_decimals, Error *error) {
+    ArraySource *source = packer->source;
+    source->notes = (ReadNotes){0};
     packer->table = (TextTable){.handle = pack_cell,
                                 .context = packer,
-                                .notes = &packer->source->notes,
-                                .pairs_are_decimals = pairs_are_decimals,
-                                .commas.one_column = pairs_are_decimals};
-    packer->source->notes = (ReadNotes){0};
-    if (fseek(packer->source->file, 0, SEEK_SET) != 0 || fseek(packer->packed, 0, SEEK_SET) != 0 ||
-        ftruncate(fileno(packer->packed), 0) != 0)
+                                .notes = &source->notes,
+                                .pairs_are_decimals = pairs_are_decimals};
+    if (fseek(source->file, 0, SEEK_SET) != 0 || fseek(packer->packed, 0, SEEK_SET) != 0)
         return fail(error, ERROR_FAILED, "cannot go back in a file: %s", strerror(errno));
-    return read_table(&packer->table, packer->source->file, SIZE_MAX, error);
+    return read_table(&packer->table, source->file, SIZE_MAX, error);
 }
 
 // No argument count says here whether a line such as 1,5 is one number or two. It is read as two,
@@ -170,17 +164,17 @@ static bool pack_table(Packer *packer, bool pairs_are_decimals, Error *error) {
 static bool pack_rows(Packer *packer, const ArrayForm *like, Error *error) {
     const TextTable *table = &packer->table;
     bool packed = pack_table(packer, false, error);
-    CommaEvidence commas = table->commas;
-    if (commas.pair.line == 0 || commas.several_columns || packer->source->form.type >= ULPSCOPE_I8)
+    if (table->pairs.count == 0 || table->several_columns)
         return packed;
+    bool integers = packer->source->form.type >= ULPSCOPE_I8;
     u64 wanted = like->dimensions >= 0 ? form_count(like) : 0;
-    if (commas.one_column || (packed && wanted == table->rows))
+    if (!integers && (table->one_column || (packed && wanted == table->rows)))
         return pack_table(packer, true, error);
-    if (wanted != 2 * table->rows)
+    if (integers ? table->one_column : wanted != 2 * table->rows)
         PRINT_TO(packer->source->notes.interpretation,
-                 "line %" PRIu64 ": '%s' is ambiguous, and was read as two columns, not as a "
-                 "decimal; start the file with the line sep=; for decimals, or sep=, for columns",
-                 commas.pair.line, commas.pair.cell.text);
+                 "%s is ambiguous, and was read as two columns, not as a decimal; start the file "
+                 "with the line sep=; for decimals, or sep=, for columns",
+                 table->pairs.first);
     return packed;
 }
 
@@ -205,7 +199,7 @@ bool pack_text(ArraySource *source, const ArrayForm *like, Error *error) {
         return false;
     bool packed =
         pack_rows(&packer, like, error) &&
-        (table->rows > 1 || table->indent == 0 || table->title_count > 0 ||
+        (table->rows > 1 || table->indent == 0 || table->titles > 0 ||
          fail(error, ERROR_USAGE, "its only row starts with an empty cell: a value is missing")) &&
         ((fflush(packer.packed) == 0 && !ferror(packer.packed)) ||
          fail(error, ERROR_FAILED, "cannot write a temporary file: %s", strerror(errno))) &&
@@ -213,6 +207,9 @@ bool pack_text(ArraySource *source, const ArrayForm *like, Error *error) {
     if (!packed && strstr(error->message, "binary data") != NULL)
         error_set(error, error->kind, "%s. For packed values, give --raw and --type",
                   error->message);
+    if (source->printed_from != 0 || source->form.type == ULPSCOPE_F64 ||
+        source->form.type == ULPSCOPE_C128) // only what --type rounds needs a note
+        source->notes.rounded.count = 0;
     fclose(source->file);
     source->file = packer.packed;
     bool matrix = table->rows > 1 && table->columns > 1;

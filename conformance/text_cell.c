@@ -2,15 +2,12 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
+#include <pthread.h>
+#include <regex.h>
 #include <string.h>
-#include <strings.h>
 
 #include "conformance/numbers.h"
 #include "support/text_lines.h"
-
-#define DIGITS "0123456789"
-#define HEX_DIGITS DIGITS "abcdefABCDEF"
 
 static const char *skip_sign(const char *text) { return text + (*text == '-' || *text == '+'); }
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -31,25 +28,20 @@ static const struct {
 static const char *take_plain_form(const char **at, bool after_digit) {
     for (size_t i = 0; i < COUNT_OF(PLAIN_FORMS); i++) {
         size_t length = strlen(PLAIN_FORMS[i].first);
-        if (strncmp(*at, PLAIN_FORMS[i].first, length) < 0 ||
-            strncmp(*at, PLAIN_FORMS[i].last, length) > 0)
-            continue;
-        if (after_digit && *PLAIN_FORMS[i].plain == ' ' && strspn(*at + length, DIGITS) == 3)
-            break;
-        *at += length;
-        return PLAIN_FORMS[i].plain;
+        if (strncmp(*at, PLAIN_FORMS[i].first, length) >= 0 &&
+            strncmp(*at, PLAIN_FORMS[i].last, length) <= 0 &&
+            !(after_digit && *PLAIN_FORMS[i].plain == ' ' && strspn(*at + length, DIGITS) == 3)) {
+            *at += length;
+            return PLAIN_FORMS[i].plain;
+        }
     }
     return NULL;
 }
 
-static bool is_usual(char c) { return (c >= ' ' && c <= '~') || c == '\t'; }
-
 bool make_plain(char *text, Error *error) {
     char *out = text;
-    while (is_usual(*out))
-        out++;
-    for (const char *at = out; *at != '\0';) {
-        bool usual = is_usual(*at);
+    for (const char *at = text; *at != '\0';) {
+        bool usual = (*at >= ' ' && *at <= '~') || *at == '\t';
         const char *plain = usual ? NULL : take_plain_form(&at, out > text && is_digit(out[-1]));
         if (plain != NULL)
             out = mempcpy(out, plain, strlen(plain));
@@ -64,68 +56,48 @@ bool make_plain(char *text, Error *error) {
 }
 
 bool has_decimal_comma(const char *cell) {
-    const char *digits = skip_sign(cell), *comma = digits;
-    while (is_digit(*comma))
-        comma++;
+    const char *digits = skip_sign(cell), *comma = digits + strspn(digits, DIGITS);
     return comma != digits && *comma == ',' && is_digit(comma[1]) &&
            strpbrk(comma + 1, ".,xX") == NULL;
 }
 
 bool may_mark_thousands(const char *cell, char mark) {
-    const char *digits = skip_sign(cell), *at = digits;
-    while (is_digit(*at))
-        at++;
+    const char *digits = skip_sign(cell), *at = digits + strspn(digits, DIGITS);
     return *at == mark && at > digits && at <= digits + 3 && *digits != '0' &&
-           strnlen(at, 5) == 4 && strspn(at + 1, DIGITS) == 3;
+           strspn(at + 1, DIGITS) == 3 && at[4] == '\0';
 }
 
-// A name that C or Python has for a number.
-static bool is_named_constant(const char *word) {
-    const char *name = strrchr(word, '.') != NULL ? strrchr(word, '.') + 1 : word;
-    bool limit =
-        (starts_with(word, "flt") || starts_with(word, "dbl_") || starts_with(word, "int_")) &&
-        (ends_with(word, "_max") || ends_with(word, "_min") || ends_with(word, "_epsilon"));
-    return limit || starts_with(word, "huge_val") || list_has("inf nan pi", name) ||
-           list_has("m_pi m_pi_2 m_pi_4 m_e m_ln2 m_ln10 m_sqrt2", word);
-}
+#define WORD_END "($|[] \t,;)\"'])"
+#define PHRASE_END "($|[]\t,;)\"']| [^a-z])" // "Inf and NaN" is a title
+#define CALL "[^ (]*\\([(['\"]*"             // up to the number in tensor([1.5]) or float('inf')
 
-// A number in a call, as a program prints it: np.float32(1.5), tensor([2.]), float('inf').
-// x(1) is a title.
-static bool is_wrapped_number(const char *cell) {
-    const char *inside = strchr(cell, '(');
-    if (inside == NULL || memchr(cell, ' ', (size_t)(inside - cell)) != NULL)
-        return false;
-    inside += strspn(inside, "(['\"");
-    char number[64];
-    PRINT_TO(number, "%.*s", (int)strcspn(inside, ")]'\", "), inside);
-    return is_number(number) &&
-           (number[strspn(number, DIGITS)] != '\0' || strcasestr(cell, "float") != NULL ||
-            starts_with(cell, "np.") || starts_with(cell, "tensor("));
+// How a value starts, or an attempt at one, after any punctuation and in either case.
+static const char VALUE_PATTERN[] =
+    "^[^a-z0-9 ]*([0-9]|nan[:(]"
+    // A slip in the first keys (O.5, x1.8p3, Ox1p3), as against a name (x1, f32).
+    "|[^0-9. ]{0,2}([0-9]*\\.|[0-9]+p)[-+]?[0-9]"
+    // Bits without their 0x, and a complex number.
+    "|([0-9a-f]{8,}|(nan|inf)([-+][^ ]*)?[ij])" WORD_END
+    // A number in a call, as programs print it. x(1) is a title, but np.int32(1) is not.
+    "|" CALL "(([-+.][0-9]|[0-9]+[.e])[-+0-9.e]*|-?inf|nan)" WORD_END
+    "|(np\\.|tensor|[^ (]*float)" CALL "[0-9]+" WORD_END
+    // Words for a missing value, and the names that C and Python have for numbers.
+    "|(infin[^ ]*|inff|nan[fnqs]|[sq]nan|n/?a|null|none|([a-z.]*\\.)?(inf|nan|pi)|huge_val[fl]?"
+    "|(flt|dbl_|int_)[a-z0-9_]*(max|min|epsilon)|m_(pi(_[24])?|e|ln2|ln10|sqrt2))" PHRASE_END ")";
+
+static regex_t value_pattern;
+static bool compiled;
+
+static void compile_pattern(void) {
+    compiled = regcomp(&value_pattern, VALUE_PATTERN, REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0;
 }
 
 bool resembles_value(const char *cell) {
-    char word[32] = "";
-    size_t length = 0;
-    if (strcmp(cell, "\uff10") >= 0 && strcmp(cell, "\uff1a") < 0) // a full-width digit
-        return true;
-    while (*cell != '\0' && *cell != ' ' && !isalnum((unsigned char)*cell))
-        cell++;
-    for (; length < sizeof word - 1 && strchr(" \t,;])\"'", cell[length]) == NULL; length++)
-        word[length] = (char)tolower((unsigned char)cell[length]);
-    bool special = starts_with(word, "nan") || starts_with(word, "inf");
-    if (is_digit(*word) || starts_with(word, "nan:") || starts_with(word, "nan(") ||
-        (special && strchr("ij", word[length - 1]) != NULL) || // a complex number
-        (length >= 8 && strspn(word, HEX_DIGITS) == length) || // bits, without their 0x
-        is_wrapped_number(cell))
-        return true;
-    if ((cell[length] != ' ' || !isalpha((unsigned char)cell[length + 1])) &&
-        (starts_with(word, "infin") || is_named_constant(word) ||
-         list_has("inff nanf nann nanq nans snan qnan na n/a null none", word)))
-        return true;
-    // A slip in the first keys (O.5, x1.8p3, Ox1p3, l.5), as against a name (x1, f32).
-    size_t letters = strcspn(word, DIGITS ".");
-    const char *mark = word + letters + strspn(word + letters, DIGITS);
-    return letters <= 2 && (*mark == '.' || *mark == 'p') && is_digit(*skip_sign(mark + 1));
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, compile_pattern);
+    bool full_width_digit = strcmp(cell, "\uff10") >= 0 && strcmp(cell, "\uff1a") < 0;
+    return full_width_digit || !compiled ||
+           regexec(&value_pattern, cell, 0, NULL, 0) != REG_NOMATCH;
 }
 
 typedef enum { NOT_BITS, MAYBE_BITS, FORM_OF_BITS } BitsLikeness;
@@ -136,7 +108,7 @@ static BitsLikeness likeness_to_bits(FormatId format, const char *cell) {
     bool prefixed = cell[0] == '0' && (cell[1] == 'x' || cell[1] == 'X');
     const char *digits = cell + (prefixed ? 2 : 0);
     size_t length = 0, full = (size_t)format_of(format).bits / 4;
-    while (isxdigit((unsigned char)digits[length]))
+    while (isxdigit((unsigned char)digits[length])) // strspn() is slow with more than 16 characters
         length++;
     if (format == FORMAT_I32 || digits[length] != '\0')
         return NOT_BITS;
@@ -159,12 +131,20 @@ bool parse_cell(FormatId format, const char *cell, u64 line, u64 *bits, bool *ro
     if (likeness == MAYBE_BITS)
         COUNT_OCCURRENCE(notes->maybe_bits, "line %" PRIu64 ": %s was read as %s", line,
                          excerpt_of(cell).text, value_text(format, *bits).text);
+    if (*rounded)
+        COUNT_OCCURRENCE(notes->rounded, "line %" PRIu64 ": %s became %s", line,
+                         excerpt_of(cell).text, value_text(format, *bits).text);
     return true;
 }
 
-static bool parse_plain_argument(FormatId format, char *cell, u64 *bits, Text *notes,
-                                 Error *error) {
+bool parse_argument(FormatId format, const char *word, u64 *bits, Text *notes, Error *error) {
+    char copy[MAX_CELL + 1];
     bool rounded = false;
+    if (!PRINT_TO(copy, "%s", word))
+        return fail(error, ERROR_USAGE, TOO_LONG);
+    if (!make_plain(copy, error))
+        return false;
+    char *cell = trim(copy);
     if (may_mark_thousands(cell, ','))
         return fail(error, ERROR_USAGE, "'%s' is ambiguous: " THOUSANDS_COMMA, cell);
     if (has_decimal_comma(cell))
@@ -177,13 +157,4 @@ static bool parse_plain_argument(FormatId format, char *cell, u64 *bits, Text *n
     if (notes != NULL && rounded)
         text_print(notes, "note: %s was rounded to %s\n", cell, value_text(format, *bits).text);
     return true;
-}
-
-bool parse_argument(FormatId format, const char *word, u64 *bits, Text *notes, Error *error) {
-    char *cell = strdup(word);
-    bool ok = cell != NULL ? make_plain(cell, error) &&
-                                 parse_plain_argument(format, trim(cell), bits, notes, error)
-                           : fail_for_memory(error);
-    free(cell);
-    return ok;
 }

@@ -5,6 +5,10 @@
 #include "generators/format.h"
 #include "support/error.h"
 
+#define DIGITS "0123456789"
+#define TOO_LONG "a value is longer than the limit of 64 KiB"
+enum { MAX_CELL = 64 << 10 };
+
 // Replaces typographic spaces, minus signs and quotes, in place. U+2028 becomes an LF. Refuses
 // control characters.
 bool make_plain(char *text, Error *error);
@@ -20,7 +24,7 @@ bool may_mark_thousands(const char *cell, char mark);
 bool resembles_value(const char *cell);
 
 // parse_value() for a cell on `line`. It refuses what has the very form of the format's bit
-// patterns, and notes what might be one.
+// patterns, and notes what might be one and what was rounded.
 bool parse_cell(FormatId format, const char *cell, u64 line, u64 *bits, bool *rounded,
                 ReadNotes *notes, Error *error);
 

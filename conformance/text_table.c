@@ -11,8 +11,6 @@
 #define SEPARATORS " \t,;|"
 #define TITLE_HINT "if this line is a title, start it with #"
 
-enum { MAX_CELL = 1 << 16 };
-
 static bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 // What spreadsheets and old C libraries write in place of a number is not a comment: #N/A, #DIV/0!,
@@ -28,9 +26,8 @@ static bool starts_comment(const char *line, const char *hash) {
            !(hash[-1] == '.' || (capitals && alone && strchr(",;|", hash[-1]) != NULL));
 }
 
-static void skip(TextTable *table, const char *line) {
-    COUNT_OCCURRENCE(table->notes->skipped, "line %" PRIu64 ": '%s'", table->line,
-                     excerpt_of(line).text);
+static void record(const TextTable *table, Occurrences *kind, const char *text) {
+    COUNT_OCCURRENCE(*kind, "line %" PRIu64 ": '%s'", table->line, excerpt_of(text).text);
 }
 
 // A line such as #NV or ##### may stand for a value too, so it is counted.
@@ -40,7 +37,7 @@ static void cut_comment(TextTable *table, char *line) {
         return;
     bool whole_line = hash == line + strspn(line, " \t\"");
     if (whole_line && hash[1] != '\0' && strpbrk(hash, " abcdefghijklmnopqrstuvwxyz") == NULL)
-        skip(table, line);
+        record(table, &table->notes->skipped, line);
     *(whole_line ? line : hash) = '\0';
 }
 
@@ -89,80 +86,35 @@ static char *next_cell(char **rest, char separator) {
     return trim(cell + 1);
 }
 
-static void sight(const TextTable *table, Sighting *first, const char *cell) {
-    if (first->line == 0)
-        *first = (Sighting){table->line, excerpt_of(cell)};
-}
-
-// A line such as 1,5. Nobody writes the numbers -0 or 50e+00, nor 05 unless all columns are padded
-// with zeros.
-static void note_pair(TextTable *table, const char *line) {
-    const char *digits = line + (*line == '-' || *line == '+'), *comma = strchr(line, ',');
-    bool padded = *digits == '0' && comma > digits + 1;
-    sight(table, &table->commas.pair, line);
-    table->commas.one_column |= (starts_with(line, "-0,") && comma[1] != '0') ||
-                                (isdigit((unsigned char)comma[2]) &&
-                                 ((comma[1] == '0' && !padded) || strpbrk(comma, "eE") != NULL));
-}
-
 static bool take_cell(TextTable *table, char *cell, u64 column, Error *error) {
-    CommaEvidence *commas = &table->commas;
-    char *comma = strchr(cell, ',');
+    char *mark = cell + strspn(cell, "+-" DIGITS);
+    bool comma = strchr(cell, ',') != NULL;
     if (strlen(cell) > MAX_CELL)
-        return fail(error, ERROR_USAGE, "a value is longer than the limit of %d KiB",
-                    MAX_CELL >> 10);
-    if (comma == NULL) {
-        if (commas->point.line == 0 && strchr(cell, '.') != NULL &&
-            cell[strspn(cell, "+-0123456789")] == '.')
-            sight(table, &commas->point, cell);
-        if (may_mark_thousands(cell, '.'))
-            sight(table, &commas->thousands_point, cell);
-        return table->handle(table, cell, column, error);
-    }
-    if (!has_decimal_comma(cell))
+        return fail(error, ERROR_USAGE, TOO_LONG);
+    if (comma && !has_decimal_comma(cell))
         return fail(error, ERROR_USAGE,
                     "'%s' is not a number: use one kind of separator between values, and none for "
                     "thousands",
                     cell);
-    sight(table, &commas->comma, cell);
-    if (may_mark_thousands(cell, ','))
-        sight(table, &commas->thousands_comma, cell);
-    else
-        commas->comma_is_decimal = true;
-    *comma = '.';
+    if (comma || *mark == '.') {
+        ++*(comma ? &table->commas : &table->points);
+        if (may_mark_thousands(cell, *mark))
+            record(table, comma ? &table->thousands_commas : &table->thousands_points, cell);
+        *mark = '.';
+    }
     return table->handle(table, cell, column, error) ||
-           fail(error, error->kind, "%s (written with a decimal comma)", error->message);
-}
-
-static bool check_shape(TextTable *table, u64 count, u64 indent, Error *error) {
-    if (table->rows == 0)
-        table->indent = indent;
-    if (table->columns == 0)
-        table->columns = count;
-    if (count != table->columns && table->reason != NULL)
-        return fail(error, ERROR_USAGE, "%" PRIu64 " column%s, but %s", count,
-                    count == 1 ? "" : "s", table->reason);
-    if (count != table->columns)
-        return fail(error, ERROR_USAGE, "%" PRIu64 " column%s, but the first row has %" PRIu64,
-                    count, count == 1 ? "" : "s", table->columns);
-    return indent == table->indent ||
-           fail(error, ERROR_USAGE,
-                "starts in column %" PRIu64 ", but the first row in column %" PRIu64
-                ": a value is missing",
-                indent + 1, table->indent + 1);
+           (comma && fail(error, error->kind, "%s (written with a decimal comma)", error->message));
 }
 
 // `indent` counts the empty cells before the first. Those after the last are ignored.
 static bool read_row(TextTable *table, char *rest, char separator, bool is_pair, Error *error) {
     u64 count = 0, indent = 0;
-    for (bool gap = false; rest != NULL;) {
+    for (u64 place = 0; rest != NULL; place++) {
         char *cell = next_cell(&rest, separator);
-        if (*cell == '\0') {
-            indent += count == 0;
-            gap = count > 0;
+        indent += *cell == '\0' && count == 0;
+        if (*cell == '\0')
             continue;
-        }
-        if (gap)
+        if (place != indent + count)
             return fail(error, ERROR_USAGE, "column %" PRIu64 " is empty: a value is missing",
                         indent + count + 1);
         if ((table->columns == 0 || count < table->columns) &&
@@ -170,12 +122,32 @@ static bool read_row(TextTable *table, char *rest, char separator, bool is_pair,
             return false;
         count++;
     }
-    table->commas.one_column |= (count == 1 && !is_pair) || table->one_column_header;
-    table->commas.several_columns |= count > 1 && !is_pair;
-    if (!check_shape(table, count, indent, error))
-        return false;
-    table->rows++;
-    return true;
+    table->one_column |= count == 1 && !is_pair;
+    table->several_columns |= count > 1 && !is_pair;
+    if (table->columns == 0) {
+        table->columns = count;
+        PRINT_TO(table->reason, "the first row has %" PRIu64, count);
+    }
+    if (count != table->columns)
+        return fail(error, ERROR_USAGE, "%" PRIu64 " column%s, but %s", count,
+                    count == 1 ? "" : "s", table->reason);
+    if (table->rows++ == 0)
+        table->indent = indent;
+    return indent == table->indent ||
+           fail(error, ERROR_USAGE,
+                "starts in column %" PRIu64 ", but the first row in column %" PRIu64
+                ": a value is missing",
+                indent + 1, table->indent + 1);
+}
+
+// Whether a line such as 1,5 cannot be two numbers. Nobody writes -0 or 50e+00, nor 05 unless all
+// columns are padded with zeros.
+static bool is_one_number(const char *pair) {
+    const char *digits = pair + strspn(pair, "+-"), *comma = strchr(pair, ',');
+    bool padded = *digits == '0' && comma > digits + 1;
+    return (starts_with(pair, "-0,") && comma[1] != '0') ||
+           (isdigit((unsigned char)comma[2]) &&
+            ((comma[1] == '0' && !padded) || strpbrk(comma, "eE") != NULL));
 }
 
 // Keeps a title for check_last_title(). *wordy says that the second cell is a word.
@@ -192,12 +164,12 @@ static bool take_title(TextTable *table, const char *line, char separator, bool 
         return false;
     table->two_column_header = separator == ',' && *second != '\0' && rest == NULL &&
                                strchr(first, ' ') == NULL && strchr(second, ' ') == NULL;
-    table->one_column_header = *second == '\0' && list_has("x X input Input value Value", first);
-    table->title_count++;
+    table->one_column = *second == '\0' && list_has("x X input Input value Value", first);
+    table->titles++;
     table->title_line = table->line;
     table->title.size = 0;
     text_print(&table->title, "%s", line);
-    skip(table, line);
+    record(table, &table->notes->skipped, line);
     return true;
 }
 
@@ -208,14 +180,14 @@ static bool check_last_title(TextTable *table, Error *error) {
     if (rest == NULL)
         return true;
     Excerpt title = excerpt_of(rest);
-    bool plain = table->title_count == 1 && strpbrk(rest, ",;|\t=") == NULL;
+    bool plain = table->titles == 1 && strpbrk(rest, ",;|\t=") == NULL;
     u64 since_number = table->columns;
     for (u64 place = 0; rest != NULL;) {
         const char *word = strsep(&rest, SEPARATORS "\"=");
         if (*word == '\0')
             continue;
         double value = 0;
-        bool whole = word[strspn(word, "0123456789")] == '\0';
+        bool whole = word[strspn(word, DIGITS)] == '\0';
         bool number = parse_real(word, &value) ? !(plain && whole)
                                                : is_number(word) && place <= table->columns;
         since_number = number ? 0 : since_number + 1;
@@ -258,7 +230,7 @@ static bool read_plain_line(TextTable *table, char *line, Error *error) {
     if (*line == '\0' || (first && read_declaration(table, line)))
         return true;
     if (line[strspn(line, SEPARATORS "\"'")] == '\0') {
-        skip(table, line);
+        record(table, &table->notes->skipped, line);
         if (!first && strchr(line, '"') != NULL) // as pandas writes NaN in a single column
             table->empty_line = table->line;
         return true;
@@ -275,9 +247,11 @@ static bool read_plain_line(TextTable *table, char *line, Error *error) {
         if (ending != '\0' || (is_pair && table->pairs_are_decimals))
             separator = '\0';
     }
-    if (is_pair)
-        note_pair(table, line);
-    if (table->reason == NULL && !check_gaps(table, line, separator, tabs, error))
+    if (is_pair) {
+        record(table, &table->pairs, line);
+        table->one_column |= is_one_number(line);
+    }
+    if (table->by_position && !check_gaps(table, line, separator, tabs, error))
         return false;
     return read_row(table, line, separator, is_pair, error) ||
            (first && wordy && fail(error, error->kind, "%s; " TITLE_HINT, error->message));
@@ -295,31 +269,29 @@ static bool read_line(void *context, char *line, u64 number, Error *error) {
     return !first || table->rows == 0 || check_last_title(table, error);
 }
 
-static bool ambiguous(const Sighting *sighting, const char *doubt, Error *error) {
-    return fail(error, ERROR_USAGE, "line %" PRIu64 ": '%s' is ambiguous: %s", sighting->line,
-                sighting->cell.text, doubt);
+static bool ambiguous(const Occurrences *kind, const char *doubt, Error *error) {
+    return fail(error, ERROR_USAGE, "%s is ambiguous: %s", kind->first, doubt);
 }
 
 static bool check_commas(const TextTable *table, Error *error) {
-    const CommaEvidence *commas = &table->commas;
-    bool points = commas->point.line != 0;
-    if (commas->thousands_comma.line != 0 && (points || !commas->comma_is_decimal))
-        return ambiguous(&commas->thousands_comma, THOUSANDS_COMMA, error);
-    if (commas->pair.line != 0 && table->pairs_are_decimals && (points || !commas->one_column))
-        return ambiguous(&commas->pair,
-                         points ? "it may be a decimal or two columns; write a decimal point, as "
-                                  "other lines do"
-                                : "it may be a decimal or two columns; write a decimal point, or "
-                                  "start the file with the line sep=;",
+    u64 thousands = table->thousands_commas.count;
+    if (thousands > 0 && (table->points > 0 || thousands == table->commas))
+        return ambiguous(&table->thousands_commas, THOUSANDS_COMMA, error);
+    if (table->pairs.count > 0 && table->pairs_are_decimals &&
+        (table->points > 0 || !(table->one_column || table->by_position)))
+        return ambiguous(&table->pairs,
+                         "it may be a decimal or two columns; write a decimal point, or start the "
+                         "file with the line sep=;",
                          error);
-    return commas->thousands_point.line == 0 || commas->comma.line == 0 ||
-           ambiguous(&commas->thousands_point,
+    return table->thousands_points.count == 0 || table->commas == 0 ||
+           ambiguous(&table->thousands_points,
                      "in a file with decimal commas the point may mark thousands; use one decimal "
                      "mark throughout, and none for thousands",
                      error);
 }
 
 bool read_table(TextTable *table, FILE *file, size_t limit, Error *error) {
+    table->by_position = table->columns == 0;
     bool ok = read_lines(file, limit, read_line, table, error) && check_commas(table, error);
     text_free(&table->title);
     return ok;

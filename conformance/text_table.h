@@ -10,19 +10,6 @@
 #include "conformance/read_notes.h"
 #include "support/text_lines.h"
 
-typedef struct {
-    u64 line; // 0 if there is none
-    Excerpt cell;
-} Sighting;
-
-// The first cell of each kind, and what the cells have proved.
-typedef struct {
-    Sighting comma, point;
-    Sighting pair;                             // a whole line such as 1,5: one number, or two
-    Sighting thousands_comma, thousands_point; // 1,234 and 1.234
-    bool one_column, several_columns, comma_is_decimal;
-} CommaEvidence;
-
 typedef struct TextTable TextTable;
 
 // Gets each cell in order, without quotes and with a point for a decimal comma, and may change it.
@@ -33,21 +20,25 @@ struct TextTable {
     CellHandler *handle;
     void *context;
     ReadNotes *notes;
-    // How many cells a row has, and why, for a message: "the function takes 2 arguments". With no
-    // reason, the first row sets the number. Only its place then says what a cell
-    // is, so a row of "" or an empty cell between tabs is a missing value.
+    // How many cells a row has, and why: "the function takes 2 arguments". With 0, the first row
+    // sets both.
     u64 columns;
-    const char *reason;
-    bool pairs_are_decimals; // a whole line such as 1,5 is one number
-    CommaEvidence commas;    // what the caller knows already, to which the reader adds
+    char reason[64];
+    // A pair is a whole line such as 1,5. With `columns` given, the file must bear this out.
+    bool pairs_are_decimals;
 
     // Set by the reader:
     u64 line, rows;
+    bool one_column, several_columns;                      // what lines have proved
+    u64 points, commas;                                    // cells with each decimal mark
+    Occurrences pairs, thousands_points, thousands_commas; // 1,5 and 1.234 and 1,234
     char declared_separator;
+    bool by_position; // the caller gave no number of columns
     u64 indent, tabs; // empty cells and tabs before the values of the first row
-    bool one_column_header, two_column_header; // the last title is like "x", or like "x,y"
-    u64 title_count, title_line, empty_line; // the last title, and the last row of "" among values
-    Text title;
+    u64 empty_line;   // the last row of "" among values
+    u64 titles, title_line;
+    Text title;             // the last one
+    bool two_column_header; // it is like "x,y"
 };
 
 // A table without rows is no error here. `limit` is in bytes.

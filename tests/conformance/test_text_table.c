@@ -128,12 +128,28 @@ TEST(the_three_uses_read_a_text_alike) {
     }
 }
 
-static const char *const NO_TITLES[] = {
-    "FLT_MAX\nFLT_MIN\n2",  "-DBL_MIN\nx\n2", "np.float32(1.5)\n2", "tensor([1.5])\n2",
-    "float('inf')\n2",      "np.inf\n2",      "x=1.5\n2",           "x = 3\n2",
-    "bf800000\n40000000",   "#N/A\n2",        "#SPILL!\n2",         "#\u00a1VALOR!\n2",
-    "\"#DIV/0!\"\n2",       "True\n2",        "loss nan\n2",        "1\u00a0234\n2",
-    "0x3ff0000000000000\n2"};
+static const char *const NO_TITLES[] = {"FLT_MAX\nFLT_MIN\n2",
+                                        "-DBL_MIN\nx\n2",
+                                        "np.float32(1.5)\n2",
+                                        "tensor([1.5])\n2",
+                                        "float('inf')\n2",
+                                        "np.inf\n2",
+                                        "x=1.5\n2",
+                                        "x = 3\n2",
+                                        "bf800000\n40000000",
+                                        "#N/A\n2",
+                                        "#SPILL!\n2",
+                                        "#\u00a1VALOR!\n2",
+                                        "\"#DIV/0!\"\n2",
+                                        "True\n2",
+                                        "loss nan\n2",
+                                        "1\u00a0234\n2",
+                                        "0x3ff0000000000000\n2",
+                                        "exp(-1)\n2",
+                                        "np.int32(1)\n2",
+                                        "M_PI\n2",
+                                        "infj\n2",
+                                        "\uff11\n2"};
 
 LOOP_TEST(a_line_that_looks_like_data_is_no_title, COUNT_OF(NO_TITLES)) {
     const char *path = write_scratch("table", NO_TITLES[_i]);

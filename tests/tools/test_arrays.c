@@ -53,6 +53,8 @@ TEST(each_check_gives_its_status) {
         {"1,5;2,5", "1.5 2.5", "", 0},
         {"1,5\t2,5", "1,05\t2,005", "", 1},
         {"1,5\n2", "1,05\n2", "", 1},
+        {"1,05", "1,5", "", 1},
+        {"1,05\n2,05", "1,5\n2,5", "", 1},
         {"1.5\n2.5", "1,5\n2,5", "", 0},
         {"1,5\n2,5", "1 5\n2 5", "", 0},
         {"1,05\n2,10", "1 5\n2 10", "--type i32", 0},
@@ -67,6 +69,7 @@ TEST(each_check_gives_its_status) {
         CHECK(outcome->status == CASES[i].status, "case %zu: status %d: %s%s", i, outcome->status,
               outcome->out, outcome->err);
     }
+    CHECK_CONTAINS(compare_texts("1,5", "1,05", "--type i32")->err, "'1,05' is ambiguous");
     CHECK_STATUS(run_shell("echo 1 2 | ulpscope arrays /dev/stdin --check whole"), 0);
     CHECK_STATUS(run_shell("echo 1 2.5 | ulpscope arrays /dev/stdin --check whole"), 1);
 }
@@ -94,6 +97,7 @@ TEST(bad_text_and_wrong_calls_name_the_cause) {
         {"1,,2", "1,,2", "", "missing"},
         {"#N/A,5,6\n1,2,3", "#DIV/0!,500,600\n1,2,3", "", "line 1: '#N/A' is not a number"},
         {"1,5", "1,05", "", "'1,5' is ambiguous"},
+        {"1,5\n2,5", "1,05\n2,05", "", "'1,5' is ambiguous"},
         {"x=1.5\n2", "x=9.5\n2", "", "line 1: 'x=1.5'"},
         {"1,000\n2,000", "1,0\n2,0", "", "thousands"},
         {"(1+2j)7", "(1+2j)8", "", "not a number"},
