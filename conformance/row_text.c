@@ -78,6 +78,11 @@ Label arguments_text(const json_t *example) {
     return joined_text(json_object_get(example, "args"), ", ");
 }
 
+Label exact_arguments_text(const json_t *example) {
+    const json_t *exact = json_object_get(example, "exact_args");
+    return exact != NULL ? joined_text(exact, ", ") : arguments_text(example);
+}
+
 Label class_text(const json_t *example) {
     static const char *const SIDES[] = {"missing", "spurious"};
     Text text = {0};
@@ -112,9 +117,7 @@ Label example_text(const json_t *row, const json_t *example) {
     const char *got = only_past ? was : json_text(example, "got");
     const char *correct = json_text(example, "correct");
     Text text = {0};
-    const json_t *exact = json_object_get(example, "exact_args"); // with a NaN's payload
-    text_print(&text, "%s(%s)", json_text(row, "function"),
-               (exact != NULL ? joined_text(exact, ", ") : arguments_text(example)).text);
+    text_print(&text, "%s(%s)", json_text(row, "function"), exact_arguments_text(example).text);
     if (only_past)
         text_print(&text, " used to give %s", got);
     else if (json_object_get(example, "got") != NULL)

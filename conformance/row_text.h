@@ -29,6 +29,9 @@ Label max_ulp_text(const json_t *row);
 Label joined_text(const json_t *texts, const char *separator);
 Label arguments_text(const json_t *example);
 
+// With a NaN's bits, where they are not the usual ones.
+Label exact_arguments_text(const json_t *example);
+
 // With the flags and errno that were missing or spurious.
 Label class_text(const json_t *example);
 

@@ -20,7 +20,8 @@
 bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan, u64 *mpfr_calls,
                       Error *error);
 
-// Also sorts the open inputs by offset. If they overflowed, only the tallies are checked.
+// Also sorts the open inputs by offset, but for those of a pilot. If they overflowed, only the
+// tallies are checked.
 bool audit_findings(const Job *job, const Generator *generator, const Span *span,
                     Findings *findings, Error *error);
 

@@ -118,7 +118,8 @@ static u32 sample_size(const Span *span) {
 
 static const char *flaw_of_opens(const Job *job, const Generator *generator, const Span *span,
                                  Findings *findings) {
-    qsort(findings->open, findings->open_count, sizeof *findings->open, compare_open);
+    if (span->stride == 1) // a pilot's are not judged, and the whole run waits for it
+        qsort(findings->open, findings->open_count, sizeof *findings->open, compare_open);
     u32 audited = 0;
     for (const OpenInput *open = findings->open; open < findings->open + findings->open_count;
          open++) {

@@ -25,8 +25,7 @@ LOOP_TEST(few_inputs_reach_mpfr, FUNCTION_COUNT) {
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     screening_variants(variants);
     bool many_inputs = format_of(function->format).bits * function->signature.arity > 16;
-    if (!function->operation->has_screen || !many_inputs ||
-        (!thorough() && (SANITIZED || _i % 37 != 0)))
+    if (!function->operation->has_screen || !many_inputs || (!thorough() && _i % 37 != 0))
         return;
     for (int mode = 0; mode < (thorough() ? ROUND_DOWN : 1); mode++) {
         check_share(function, thorough() ? (Rounding)mode : (Rounding)(_i % ROUNDING_COUNT),

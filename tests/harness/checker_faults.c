@@ -124,7 +124,10 @@ Job checker_fault_job(const CheckerFault *fault) {
 
 void check_audit_catches(Platform *platform, Job *job, const CheckerFault *fault,
                          bool switched_on) {
-    InputPlan plan = test_plan(job->function, fault->checks_flags ? "1.1:1.101" : "1:1.125", 0);
+    const char *range = job->function->id == OPERATION_exp ? "86:94"
+                        : fault->checks_flags              ? "1.1:1.101"
+                                                           : "1:1.125";
+    InputPlan plan = test_plan(job->function, range, 0);
     SweepOutcome outcome;
     Error error;
     job->audited = false;

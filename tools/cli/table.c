@@ -93,7 +93,7 @@ static void print_heading(Table *table, const Gathered *gathered, const json_t *
     }
     bool eval = table->options->command == COMMAND_EVAL;
     if (eval && json_object_get(first_row, "args") != NULL)
-        printf("at %s\n", arguments_text(first_row).text);
+        printf("at %s\n", exact_arguments_text(first_row).text);
     print_start(table, "function", "provider", "fidelity", "rounding", "verdict");
     if (eval)
         print_eval_columns(
