@@ -13,7 +13,9 @@
 #define IGNORE_LEAKS(ignore) ((ignore) ? __lsan_disable() : __lsan_enable())
 // What drivers leak is not ours, on our threads or on theirs.
 const char *__lsan_default_suppressions(void) { return "leak:libpocl\nleak:libLLVM\n"; }
-const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+// gcc 12's sanitizer guesses where a loaded library keeps its thread-local data, and crashes when
+// that is wrong.
+const char *__lsan_default_options(void) { return "print_suppressions=0:intercept_tls_get_addr=0"; }
 #else
 #define IGNORE_LEAKS(ignore) ((void)0)
 #endif

@@ -1,7 +1,7 @@
 // What must hold on any OpenCL device. Each check runs the program on the first one.
 #pragma once
 
-// Skips the suite if there is no device.
+// Skips the test if there is no device.
 void use_opencl(void);
 
 enum { OPENCL_CHECK_COUNT = 6 };

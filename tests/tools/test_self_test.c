@@ -27,8 +27,7 @@ TEST(a_crash_is_reported_as_a_failure) {
         "static void crash(void) { raise(SIGKILL); }\n"
         "__attribute__((constructor)) static void on_load(void) { pthread_atfork(0, 0, crash); }");
     const Outcome *outcome =
-        run_shell("cc -shared -fPIC crash.c -o crash.so && "
-                  "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 "
+        run_shell("cc -shared -fPIC crash.c -o crash.so && ASAN_OPTIONS=verify_asan_link_order=0 "
                   "LD_PRELOAD=$PWD/crash.so ulpscope doctor --self-test --platform cpu");
     CHECK_STATUS(outcome, 3);
     CHECK_CONTAINS(outcome->out, "FAILED   Killed");
