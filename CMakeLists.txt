@@ -51,9 +51,10 @@ include(cmake/device_code.cmake)
 
 file(GLOB profiles CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" conformance/profiles/*.profile)
 ulpscope_embed_files(embedded_profiles PROFILE_FILES ${profiles})
-ulpscope_embed_files(embedded_suites SUITE_FILES conformance/suites/llvm.suite)
+ulpscope_embed_files(embedded_suites SUITE_FILES conformance/request/llvm.suite)
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS support/*.c providers/*.c conformance/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS support/*.c device_code/functions/*.c providers/*.c
+     conformance/*.c)
 add_library(ulpscope_core STATIC
     ${core_sources} ${cpu_screen_objects} ${embedded_device_code} ${embedded_profiles}
     ${embedded_suites})
@@ -61,12 +62,13 @@ target_link_libraries(ulpscope_core PUBLIC
     ulpscope_settings ulpscope_MPFR ulpscope_JANSSON Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # These run in every rounding mode, and their flags are checked.
-set_source_files_properties(providers/operators.c PROPERTIES
+set_source_files_properties(providers/base/operators.c PROPERTIES
                             COMPILE_OPTIONS "-frounding-math;-ftrapping-math")
 
 include(cmake/ocml.cmake OPTIONAL)
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS tools/cli/*.c tools/history/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS tools/options/*.c tools/history/*.c
+     tools/supervisor/*.c tools/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main[.]c$")
 add_library(ulpscope_cli STATIC ${cli_sources})
 target_link_libraries(ulpscope_cli PUBLIC ulpscope_core)

@@ -42,7 +42,7 @@ set(cpu_screen_objects "")
 function(ulpscope_add_cpu_screens variant lanes)
     foreach(width narrow wide)
         set(target cpu_screen_${variant}_${width})
-        add_library(${target} OBJECT device_code/cpu_screen.c)
+        add_library(${target} OBJECT device_code/cpu/cpu_screen.c)
         add_dependencies(${target} ulpscope_coefficients)
         target_link_libraries(${target} PRIVATE ulpscope_settings)
         target_compile_definitions(${target} PRIVATE

@@ -23,7 +23,7 @@ foreach(bundle llvm-libm hip-math) # with /./, a link to a folder is followed
 endforeach()
 file(RELATIVE_PATH kernels_from_program
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/ulpscope")
-set_property(SOURCE providers/bundle_place.c APPEND PROPERTY
+set_property(SOURCE providers/toolchain/bundle_place.c APPEND PROPERTY
              COMPILE_DEFINITIONS INSTALLED_KERNELS="${kernels_from_program}")
 
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/ulpscope")

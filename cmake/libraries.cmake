@@ -1,7 +1,7 @@
 # libulpscope, shared and static: the objects of ulpscope_core, with only ulpscope_* left visible.
 
 # A folder of their own keeps the private headers off the user's include path.
-set(public_headers conformance/ulpscope.h conformance/ulpscope_check.h)
+set(public_headers conformance/include/ulpscope.h conformance/include/ulpscope_check.h)
 foreach(header IN LISTS public_headers)
     cmake_path(GET header FILENAME name)
     configure_file(${header} include/${name} COPYONLY)

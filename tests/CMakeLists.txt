@@ -7,8 +7,8 @@ if(NOT CHECK_INCLUDE_DIR OR NOT CHECK_LIBRARY)
     return()
 endif()
 
-file(GLOB harness CONFIGURE_DEPENDS harness/*.c)
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.c)
+file(GLOB harness CONFIGURE_DEPENDS harness/*.c checks/*.c)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.c)
 add_executable(unit-tests ${harness} ${suites})
 target_include_directories(unit-tests SYSTEM PRIVATE "${CHECK_INCLUDE_DIR}")
 target_link_libraries(unit-tests PRIVATE ulpscope_core "${CHECK_LIBRARY}"
@@ -57,7 +57,7 @@ if(CUDA_INCLUDE_DIR)
 endif()
 
 # These start first, so that no core waits for one of them at the end.
-set(long_suites "/(gfx90a|gfx1030|gfx942|gfx1201|agreement|planted|audit|cpu_libraries|sweep|tally|opencl|ocml_5|ocml_6)$")
+set(long_suites "/(gfx90a|gfx1030|gfx942|gfx1201|agreement|planted|audit|cpu_libraries|sweep|decide|opencl|ocml_5|ocml_6)$")
 foreach(file IN LISTS suites)
     string(REGEX REPLACE "test_(.*)\\.c" "\\1" suite "${file}")
     add_test(NAME unit/${suite} COMMAND unit-tests ${suite} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
@@ -76,7 +76,7 @@ foreach(file IN LISTS suites)
 endforeach()
 
 if(NOT ULPSCOPE_SANITIZE)
-    add_test(NAME unit/device_code/no_libm
-             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/device_code/no_libm.sh" ${cpu_screen_objects})
-    set_tests_properties(unit/device_code/no_libm PROPERTIES LABELS unit)
+    add_test(NAME unit/device_code/cpu/no_libm
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/device_code/cpu/no_libm.sh" ${cpu_screen_objects})
+    set_tests_properties(unit/device_code/cpu/no_libm PROPERTIES LABELS unit)
 endif()

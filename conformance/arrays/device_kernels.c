@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "providers/platforms/kernel_source.h"
-#include "providers/platforms/rtc.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/rtc.h"
 
 typedef struct {
     void *module, *kernels[2];

@@ -1,7 +1,7 @@
 // The names, sizes and text of the elements of arrays.
 #pragma once
 
-#include "conformance/ulpscope.h"
+#include "conformance/include/ulpscope.h"
 #include "device_code/arrays/element.h"
 
 bool is_element_type(ulpscope_type type);

@@ -12,9 +12,9 @@
 //   at the end          audit_result()      the row does not contradict itself
 #pragma once
 
-#include "conformance/inputs.h"
-#include "conformance/result.h"
-#include "providers/platforms/platform.h"
+#include "conformance/inputs/inputs.h"
+#include "conformance/oracle/result.h"
+#include "providers/platforms/base/platform.h"
 
 // For a loaded job. It calls no code under test, and adds its calls of MPFR to *mpfr_calls.
 bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan, u64 *mpfr_calls,

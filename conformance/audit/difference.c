@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "conformance/numbers.h"
+#include "conformance/oracle/numbers.h"
 #include "support/text.h"
 
 static bool differs(Discrepancy *out, const char *name, u64 found, u64 expected) {

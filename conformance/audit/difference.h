@@ -1,7 +1,7 @@
 // Compares what two ways of judging made of the same results.
 #pragma once
 
-#include "conformance/result.h"
+#include "conformance/oracle/result.h"
 
 typedef struct {
     char text[160];

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "conformance/numbers.h"
+#include "conformance/oracle/numbers.h"
 #include "support/text.h"
 
 bool audit_failure(Error *error, const Function *function, const Input *input, const char *format,

@@ -1,7 +1,7 @@
 // The one message of all the audit's checks.
 #pragma once
 
-#include "providers/function.h"
+#include "device_code/functions/function.h"
 #include "support/error.h"
 
 // Sets an ERROR_INTERNAL, and returns false. `input` may be NULL.

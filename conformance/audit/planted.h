@@ -1,7 +1,7 @@
 // Results that the audit makes up for one input, and what MPFR says of each.
 #pragma once
 
-#include "conformance/oracle.h"
+#include "conformance/oracle/oracle.h"
 
 // They come in order of distance: the correct result, then those one step away, then two.
 enum { PLANTED_CORRECT = 1, PLANTED_NEAR = 5, PLANTED_COUNT = 16 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "conformance/library/library.h"
-#include "conformance/request.h"
+#include "conformance/request/request.h"
 
 typedef struct {
     ulpscope_function function; // or else:

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "conformance/library/caller_code.h"
-#include "conformance/numbers.h"
-#include "conformance/row_text.h"
-#include "conformance/rows.h"
+#include "conformance/oracle/numbers.h"
+#include "conformance/results/row_text.h"
+#include "conformance/results/rows.h"
 #include "support/json.h"
 
 // Rounding would judge another result than the one that was given.

@@ -4,9 +4,9 @@
 #include <fenv.h>
 #include <pthread.h>
 
-#include "conformance/shared_state.h"
-#include "conformance/ulpscope.h"
-#include "providers/platforms/caller_device.h"
+#include "conformance/include/ulpscope.h"
+#include "conformance/oracle/shared_state.h"
+#include "providers/platforms/gpu/caller_device.h"
 
 struct ulpscope_device {
     CallerDevice caller;

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "conformance/join/join.h"
 #include "conformance/library/caller_code.h"
 #include "conformance/library/summary.h"
-#include "conformance/request_options.h"
-#include "conformance/row_text.h"
-#include "conformance/rows.h"
-#include "conformance/suite.h"
+#include "conformance/request/request_options.h"
+#include "conformance/results/join.h"
+#include "conformance/results/row_text.h"
+#include "conformance/results/rows.h"
+#include "conformance/run/runner.h"
 #include "support/json.h"
 
 struct ulpscope_run {

@@ -1,6 +1,6 @@
 #include "conformance/library/summary.h"
 
-#include "conformance/row_text.h"
+#include "conformance/results/row_text.h"
 #include "support/json.h"
 
 void write_row_summary(Text *text, const json_t *row) {

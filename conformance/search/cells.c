@@ -1,6 +1,6 @@
 #include "conformance/search/cells.h"
 
-#include "device_code/statistics.h"
+#include "device_code/rules/statistics.h"
 
 enum { NEGATIVE_BINADE = 1 << 11 };
 

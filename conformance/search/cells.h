@@ -1,4 +1,4 @@
-// Where the cells of device_code/statistics.h lie.
+// Where the cells of device_code/rules/statistics.h lie.
 #pragma once
 
 #include "conformance/search/probe.h"

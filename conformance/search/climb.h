@@ -2,7 +2,7 @@
 // After each, it goes on only if it has done better than most of the latest in its cell.
 #pragma once
 
-#include "conformance/search/colony.h"
+#include "conformance/search/cell_pool.h"
 
 typedef struct {
     Colony *colony; // NULL: it has ended

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "conformance/edges.h"
-#include "conformance/focus.h"
+#include "conformance/inputs/edges.h"
+#include "conformance/inputs/focus.h"
 #include "conformance/search/blend.h"
-#include "device_code/statistics.h"
+#include "device_code/rules/statistics.h"
 
 static int compare_seeds(const void *first, const void *second, void *signature) {
     u32 cells[] = {cell_of(*(Signature *)signature, *(const Input *)first),

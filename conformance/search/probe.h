@@ -1,7 +1,7 @@
 // A search is made of probes: each is a few thousand inputs or more from one place.
 #pragma once
 
-#include "providers/function.h"
+#include "device_code/functions/function.h"
 #include "support/text.h"
 
 // What is known before a search begins.

@@ -1,7 +1,7 @@
 // How the latest few probes or climbs of one kind did, as ranks of errors.
 #pragma once
 
-#include "device_code/measure.h"
+#include "device_code/rules/measure.h"
 #include "generators/random.h"
 
 enum { SCORES_KEPT = 16 };

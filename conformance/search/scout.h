@@ -1,7 +1,7 @@
 // Where a climb begins, and how wide the window is in which it ends.
 #pragma once
 
-#include "conformance/search/colony.h"
+#include "conformance/search/cell_pool.h"
 
 INLINE int bit_length(u64 number) { return number == 0 ? 0 : 64 - __builtin_clzll(number); }
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "conformance/search/cells.h"
-#include "conformance/search/hunter.h"
+#include "conformance/search/search_state.h"
 #include "support/threads.h"
 
 enum { PROBES_LOG2 = 15, CPU_PROBE = 6144, MOST_PROBE = 1 << 24 };

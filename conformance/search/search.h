@@ -2,7 +2,7 @@
 // faults and violations are found and counted on the way.
 #pragma once
 
-#include "conformance/ledger.h"
+#include "conformance/sweep/sweep_state.h"
 
 // `index` is that of the part's first input. A failure is left in the ledger.
 void search_part(Ledger *ledger, const InputPart *part, u64 index);

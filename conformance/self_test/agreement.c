@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "conformance/audit/planted.h"
-#include "conformance/numbers.h"
+#include "conformance/oracle/numbers.h"
 #include "conformance/self_test/checks.h"
-#include "device_code/gpu_launch.h"
-#include "providers/platforms/cpu.h"
+#include "device_code/gpu/gpu_launch.h"
+#include "providers/platforms/cpu/cpu.h"
 
 // Each costs a GPU one compilation, so together they must reach every format, rounding mode, kind
 // of bound and family of screens, and no more. A `sweep` is of the last argument, from there on.

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/include/ulpscope.h"
 #include "conformance/self_test/checks.h"
-#include "conformance/ulpscope.h"
-#include "providers/platforms/gpu.h"
+#include "providers/platforms/gpu/gpu.h"
 
 enum { ELEMENTS = 100003, CHANGED = 3, MOST_BYTES = ELEMENTS * sizeof(double) };
 static const int64_t CHANGED_AT[CHANGED] = {4097, 65536, ELEMENTS - 1};

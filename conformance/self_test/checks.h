@@ -1,7 +1,7 @@
 // The checks of the self-test. One that passes says in `covered` what it tried.
 #pragma once
 
-#include "conformance/sweep.h"
+#include "conformance/sweep/sweep.h"
 
 // The screen against MPFR, on results that are wrong in every way.
 enum { AGREEMENT_COUNT = 14 };

@@ -1,5 +1,5 @@
 #include "conformance/audit/difference.h"
-#include "conformance/profile.h"
+#include "conformance/profiles/profile.h"
 #include "conformance/self_test/checks.h"
 #include "support/threads.h"
 

@@ -1,9 +1,9 @@
 // Checks in which a provider's kernel really runs on the platform.
 #include <string.h>
 
-#include "conformance/numbers.h"
+#include "conformance/oracle/numbers.h"
 #include "conformance/self_test/checks.h"
-#include "providers/provider.h"
+#include "providers/base/provider.h"
 
 // From 2^23 on every float is an integer, so the right result needs no library. Three are wrong.
 // This is compiled here for the CPU, and as text for any other platform.

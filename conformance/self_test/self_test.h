@@ -2,7 +2,7 @@
 // compiler and runs on its device, and we have tried few of those.
 #pragma once
 
-#include "providers/platforms/platform.h"
+#include "providers/platforms/base/platform.h"
 
 // Called after each check, with what it covered or else why it failed.
 typedef void SelfTestListener(void *context, const char *name, bool passed, const char *detail);

@@ -2,7 +2,7 @@
 // whole value: a rounded part and its exact residual, with no radius where nothing is lost.
 #pragma once
 
-#include "device_code/enclosure.h"
+#include "device_code/screens/enclosure.h"
 
 // An exact zero sum is -0 if both terms are, or, when rounding down, if either is negative.
 INLINE Enclosure zero_sum(Doubles x, Doubles y, Rounding rounding) {

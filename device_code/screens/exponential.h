@@ -3,8 +3,8 @@
 // f E(f) within 6u of itself. 1 + excess is then within 4u.
 #pragma once
 
-#include "device_code/enclosure.h"
 #include "device_code/screens/coefficients.h"
+#include "device_code/screens/enclosure.h"
 
 // 2^exponent (1 + excess), with -0.3 < excess < 0.42.
 typedef struct {

@@ -3,8 +3,8 @@
 // 2 at most: 13u.
 #pragma once
 
-#include "device_code/enclosure.h"
 #include "device_code/screens/coefficients.h"
+#include "device_code/screens/enclosure.h"
 
 // exponent log(2) + rest
 typedef struct {

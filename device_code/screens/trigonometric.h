@@ -7,8 +7,8 @@
 // rare input next to a multiple of pi/2 to MPFR.
 #pragma once
 
-#include "device_code/enclosure.h"
 #include "device_code/screens/coefficients.h"
+#include "device_code/screens/enclosure.h"
 
 // The angle pi (whole + rest + an even number); whole is exact, and rest far below 1.
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include <sys/utsname.h>
 
-#include "providers/bundle_build.h"
-#include "providers/bundle_place.h"
+#include "providers/base/bundle_build.h"
+#include "providers/toolchain/bundle_place.h"
 #include "support/json.h"
 
 enum { CODE_LIMIT = 16 << 20 };

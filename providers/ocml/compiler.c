@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "providers/cache.h"
-#include "providers/cache_key.h"
+#include "providers/toolchain/cache.h"
+#include "providers/toolchain/cache_key.h"
 
 enum { OUTPUT_LIMIT = 64 << 20 };
 

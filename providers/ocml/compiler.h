@@ -1,7 +1,7 @@
 // One run of clang on the way from OCML's bitcode to code, through the cache.
 #pragma once
 
-#include "providers/clang.h"
+#include "providers/toolchain/clang.h"
 
 // Beside NVPTX_TARGET: this CPU as any of its architecture, and as one with FMA and F16C.
 #define PLAIN_CPU_TARGET "cpu"

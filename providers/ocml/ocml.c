@@ -8,8 +8,8 @@
 #include "providers/ocml/rewrite.h"
 #include "providers/ocml/rocm.h"
 #include "providers/ocml/sources.h"
-#include "providers/platforms/kernel_source.h"
-#include "providers/platforms/loader.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/loader/loader.h"
 #include "support/json.h"
 
 enum { BITCODE_LIMIT = 16 << 20 };

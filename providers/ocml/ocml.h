@@ -1,8 +1,8 @@
 // OCML's bitcode, made ready to compile for a CPU or an NVIDIA GPU.
 #pragma once
 
+#include "providers/base/provider.h"
 #include "providers/ocml/compiler.h"
-#include "providers/provider.h"
 
 typedef struct {
     Clang clang;

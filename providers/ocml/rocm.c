@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "providers/bundle_place.h"
-#include "providers/cache.h"
-#include "providers/cache_key.h"
+#include "providers/toolchain/bundle_place.h"
+#include "providers/toolchain/cache.h"
+#include "providers/toolchain/cache_key.h"
 #include "support/process.h"
 
 static const char UNKNOWN[] = "unknown";

@@ -3,7 +3,7 @@
 #include <mpfr.h>
 #include <string.h>
 
-#include "providers/operators.h"
+#include "providers/base/operators.h"
 #include "support/embedded.h"
 
 // The hardware's table has this many bits. The words reach as far as an instruction can index.

@@ -2,7 +2,7 @@
 // put between a C function and the library.
 #pragma once
 
-#include "providers/function.h"
+#include "device_code/functions/function.h"
 #include "support/text.h"
 
 // device_code/ocml/. Without the models, the approximate instructions are only declared.

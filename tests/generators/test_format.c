@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "providers/function.h"
+#include "device_code/functions/function.h"
 #include "tests/harness/harness.h"
 
 // From IEEE 754, the OCP 8-bit specification, and ONNX's description of the fnuz forms.

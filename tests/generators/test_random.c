@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "providers/function.h"
+#include "device_code/functions/function.h"
 #include "tests/harness/harness.h"
 
 TEST(the_generators_give_their_published_values) {

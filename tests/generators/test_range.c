@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "providers/function.h"
+#include "device_code/functions/function.h"
 #include "tests/harness/harness.h"
 
 LOOP_TEST(positions_run_upward_and_then_over_the_nans, FORMAT_COUNT) {

@@ -1,9 +1,9 @@
 // Faults planted in the source of the GPU's fast paths must each end the run in an internal error.
-#include "providers/platforms/gpu.h"
-#include "providers/platforms/kernel_source.h"
-#include "providers/platforms/rtc.h"
+#include "providers/platforms/gpu/gpu.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/rtc.h"
 #include "support/threads.h"
-#include "tests/harness/checker_faults.h"
+#include "tests/checks/checker_faults.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 #include "tests/harness/sweeps.h"

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "providers/ocml/bundle.h"
+#include "tests/checks/ocml_table.h"
 #include "tests/harness/harness.h"
-#include "tests/harness/ocml_table.h"
 #include "tests/harness/sweeps.h"
 
 LOOP_TEST(llvms_suite_gives_the_documented_figures, 2) {

@@ -1,6 +1,6 @@
 // Conformance from C, with a callback that fills a device buffer.
 #include "conformance/library/library.h"
-#include "providers/platforms/rtc.h"
+#include "providers/platforms/gpu/rtc.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/own_code.h"
 #include "tests/harness/sweeps.h"

@@ -1,6 +1,6 @@
 // NVIDIA's OpenCL.
+#include "tests/checks/opencl_checks.h"
 #include "tests/harness/harness.h"
-#include "tests/harness/opencl_checks.h"
 #include "tests/harness/same_rows.h"
 #include "tests/harness/sweeps.h"
 

@@ -1,7 +1,7 @@
 // --source, --module and the variants of cuda-math, on an NVIDIA GPU.
 #include <stdlib.h>
 
-#include "providers/platforms/rtc.h"
+#include "providers/platforms/gpu/rtc.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 #include "tests/harness/sweeps.h"

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "providers/platforms/cpu.h"
+#include "providers/platforms/cpu/cpu.h"
 #include "support/threads.h"
+#include "tests/checks/planted_checks.h"
 #include "tests/harness/blocks.h"
 #include "tests/harness/harness.h"
-#include "tests/harness/planted_checks.h"
 #include "tests/harness/samples.h"
 #include "tests/harness/sweeps.h"
 

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "device_code/gpu_launch.h"
-#include "providers/platforms/kernel_source.h"
-#include "providers/platforms/rtc.h"
+#include "device_code/gpu/gpu_launch.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/rtc.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/samples.h"
 #include "tests/harness/sweeps.h"

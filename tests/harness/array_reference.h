@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "conformance/ulpscope.h"
+#include "conformance/include/ulpscope.h"
 
 typedef struct {
     long double parts[2];

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "conformance/oracle.h"
+#include "conformance/oracle/oracle.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/samples.h"
 

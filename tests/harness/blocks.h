@@ -1,7 +1,7 @@
 // A CPU screen's enclosures for one block of awkward inputs.
 #pragma once
 
-#include "providers/platforms/cpu.h"
+#include "providers/platforms/cpu/cpu.h"
 
 const CpuScreen *screen_for(const CpuVariant *variant, const Function *function);
 

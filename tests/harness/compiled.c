@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "providers/platforms/kernel_source.h"
+#include "providers/platforms/gpu/kernel_source.h"
 #include "tests/harness/harness.h"
 
 static const char *targets[PLATFORM_COUNT] = {[PLATFORM_CUDA] = "sm_90",

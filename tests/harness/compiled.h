@@ -1,7 +1,7 @@
 // A GPU provider's code, made without a GPU.
 #pragma once
 
-#include "providers/provider.h"
+#include "providers/base/provider.h"
 
 // The GPU that the checks compile for: sm_90 or gfx90a, until another is set.
 const char *test_target(PlatformId platform);

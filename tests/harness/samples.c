@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "conformance/exact.h"
-#include "conformance/numbers.h"
+#include "conformance/oracle/exact.h"
+#include "conformance/oracle/numbers.h"
 #include "support/text.h"
 
 u64 encoding_near(FormatId format, double value) {

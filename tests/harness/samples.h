@@ -1,7 +1,7 @@
 // Seeded inputs that crowd where screens can go wrong.
 #pragma once
 
-#include "providers/function.h"
+#include "device_code/functions/function.h"
 
 // The encoding nearest to a double.
 u64 encoding_near(FormatId format, double value);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "providers/platforms/float_mode.h"
+#include "providers/platforms/loader/float_mode.h"
 #include "tests/harness/blocks.h"
 #include "tests/harness/samples.h"
 

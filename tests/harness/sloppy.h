@@ -2,7 +2,7 @@
 // It spoils the screen's own estimate, as a pure function of the input.
 #pragma once
 
-#include "providers/platforms/platform.h"
+#include "providers/platforms/base/platform.h"
 
 // Near `correct`, or nowhere near.
 u64 wrong_result(FormatId id, u64 correct, u64 *state);

@@ -1,8 +1,8 @@
 // Sweeps inside the test's process, over kernels that the test supplies.
 #pragma once
 
-#include "conformance/request.h"
-#include "conformance/sweep.h"
+#include "conformance/request/request.h"
+#include "conformance/sweep/sweep.h"
 
 // Opened once. Skips the test if it is not present.
 Platform *test_platform(PlatformId id);

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/checks/ocml_checks.h"
 #include "tests/harness/harness.h"
-#include "tests/harness/ocml_checks.h"
 #include "tests/harness/program.h"
 #include "tests/harness/toolchains.h"
 

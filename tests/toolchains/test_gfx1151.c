@@ -1,6 +1,6 @@
 // HIP 6.3.3 for RDNA 3.5.
+#include "tests/checks/hip_6_checks.h"
 #include "tests/harness/harness.h"
-#include "tests/harness/hip_6_checks.h"
 #include "tests/harness/toolchains.h"
 
 LOOP_TEST(each_kind_of_kernel_compiles, HIP_6_PARTS) {

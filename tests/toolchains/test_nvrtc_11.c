@@ -1,7 +1,7 @@
 // NVRTC 11.8, for a GPU of 2016 and for the newest that it knows. Its package has no headers.
+#include "tests/checks/nvrtc_checks.h"
 #include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"
-#include "tests/harness/nvrtc_checks.h"
 #include "tests/harness/toolchains.h"
 
 LOOP_TEST(each_kind_of_kernel_compiles, 2 * NVRTC_PARTS) {

@@ -1,8 +1,8 @@
 // NVRTC 12.1, for a GPU of 2014 and for the newest that it knows.
+#include "tests/checks/nvrtc_checks.h"
+#include "tests/checks/source_checks.h"
 #include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"
-#include "tests/harness/nvrtc_checks.h"
-#include "tests/harness/source_checks.h"
 #include "tests/harness/toolchains.h"
 
 LOOP_TEST(each_kind_of_kernel_compiles, 2 * NVRTC_PARTS) {

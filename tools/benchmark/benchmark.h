@@ -1,7 +1,7 @@
 // ulpscope-benchmark: the figures of docs/performance.md. It times the program beside it.
 #pragma once
 
-#include "providers/provider.h"
+#include "providers/base/provider.h"
 
 // The functions that the medians are taken over. Ends with NULL.
 extern const char *const BINARY32_SUITE[];

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "conformance/inputs.h"
-#include "conformance/numbers.h"
+#include "conformance/inputs/inputs.h"
+#include "conformance/oracle/numbers.h"
 #include "support/json.h"
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"

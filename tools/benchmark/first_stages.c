@@ -2,9 +2,9 @@
 // streams like the platform's. No screen can make a sweep faster than this.
 #include <stdlib.h>
 
-#include "device_code/gpu_launch.h"
-#include "providers/platforms/gpu.h"
-#include "providers/platforms/kernel_source.h"
+#include "device_code/gpu/gpu_launch.h"
+#include "providers/platforms/gpu/gpu.h"
+#include "providers/platforms/gpu/kernel_source.h"
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"
 

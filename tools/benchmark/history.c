@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "conformance/numbers.h"
+#include "conformance/oracle/numbers.h"
 #include "generators/random.h"
 #include "support/json.h"
 #include "tools/benchmark/benchmark.h"

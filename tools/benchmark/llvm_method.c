@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "device_code/gpu_launch.h"
-#include "providers/platforms/gpu.h"
-#include "providers/platforms/kernel_source.h"
+#include "device_code/gpu/gpu_launch.h"
+#include "providers/platforms/gpu/gpu.h"
+#include "providers/platforms/gpu/kernel_source.h"
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"
 

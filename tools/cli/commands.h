@@ -1,7 +1,7 @@
 // The commands. Each prints, and returns the exit status.
 #pragma once
 
-#include "tools/cli/options.h"
+#include "tools/options/options.h"
 
 // A standard stream that is closed would give its number, and all that is printed, to the next file
 // that is opened. program_main() begins with this.

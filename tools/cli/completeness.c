@@ -1,9 +1,9 @@
 #include "tools/cli/completeness.h"
 
-#include "conformance/row_key.h"
-#include "conformance/row_text.h"
+#include "conformance/results/row_key.h"
+#include "conformance/results/row_text.h"
 #include "support/json.h"
-#include "tools/report/labels.h"
+#include "tools/results/labels.h"
 
 typedef bool RowTest(const json_t *row, const void *wanted);
 

@@ -1,7 +1,7 @@
 // Whether all that was asked for ran.
 #pragma once
 
-#include "tools/cli/crew/supervisor.h"
+#include "tools/supervisor/supervisor.h"
 
 // Appends a text to `gaps` for each function or provider that was named and was only skipped. A row
 // that is an error says why itself.

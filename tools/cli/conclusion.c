@@ -2,13 +2,13 @@
 
 #include <stdio.h>
 
-#include "conformance/row_key.h"
+#include "conformance/results/row_key.h"
 #include "support/json.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/completeness.h"
 #include "tools/cli/review_text.h"
 #include "tools/cli/unused_options.h"
-#include "tools/report/replay.h"
+#include "tools/results/replay.h"
 
 static bool report_gaps(const Options *options, const Gathered *gathered) {
     json_t *gaps = json_array();

@@ -6,7 +6,7 @@
 #include "support/json.h"
 #include "tools/cli/side_by_side.h"
 #include "tools/cli/table.h"
-#include "tools/report/replay.h"
+#include "tools/results/replay.h"
 
 typedef struct {
     const char *program;

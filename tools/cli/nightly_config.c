@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "conformance/numbers.h"
+#include "conformance/oracle/numbers.h"
 #include "support/json.h"
 #include "support/text_lines.h"
-#include "tools/cli/option_table.h"
+#include "tools/options/option_table.h"
 
 enum { SIZE_LIMIT = 1 << 20 };
 

@@ -5,7 +5,7 @@
 #include <sys/random.h>
 #include <time.h>
 
-#include "conformance/row_key.h"
+#include "conformance/results/row_key.h"
 #include "support/json.h"
 #include "tools/cli/completeness.h"
 

@@ -1,8 +1,8 @@
 // A run, set against its history and its known failures; and the reports that say so.
 #pragma once
 
-#include "tools/cli/options.h"
 #include "tools/history/history.h"
+#include "tools/options/options.h"
 
 // Start from {0}. It owns all of these; any may be NULL.
 typedef struct {

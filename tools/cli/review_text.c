@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 
-#include "conformance/row_key.h"
+#include "conformance/results/row_key.h"
 #include "support/json.h"
 #include "tools/history/diff.h"
 #include "tools/history/known_failures.h"
-#include "tools/report/labels.h"
-#include "tools/report/replay.h"
+#include "tools/results/labels.h"
+#include "tools/results/replay.h"
 
 // A stored file's text must not steer the terminal.
 static void print_line(const char *indent, Text *line) {

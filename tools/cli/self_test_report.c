@@ -8,12 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "conformance/roster.h"
+#include "conformance/run/provider_set.h"
 #include "conformance/self_test/self_test.h"
 #include "support/json.h"
 #include "support/threads.h"
 #include "tools/cli/commands.h"
-#include "tools/report/labels.h"
+#include "tools/results/labels.h"
 
 enum { SECONDS_FOR_A_CHECK = 300 };
 

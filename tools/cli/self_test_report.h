@@ -1,7 +1,7 @@
 // doctor --self-test: a report that can be pasted into a bug.
 #pragma once
 
-#include "tools/cli/options.h"
+#include "tools/options/options.h"
 
 bool check_self_test_options(const Options *options, Error *error);
 

@@ -4,8 +4,8 @@
 
 #include "support/json.h"
 #include "tools/cli/columns.h"
-#include "tools/report/labels.h"
-#include "tools/report/ranking.h"
+#include "tools/results/labels.h"
+#include "tools/results/ranking.h"
 
 // The rows of one test follow one another.
 static json_t *next_test(const json_t *rows, size_t *at) {

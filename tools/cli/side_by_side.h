@@ -1,7 +1,7 @@
 // What a run of several providers adds below the table.
 #pragma once
 
-#include "tools/cli/crew/supervisor.h"
+#include "tools/supervisor/supervisor.h"
 
 // Functions by providers, with the best marked.
 void print_side_by_side(const Gathered *gathered);

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/cli/crew/interruption.h"
+#include "tools/supervisor/interruption.h"
 
 enum { SIZE_LIMIT = 512 << 20 };
 

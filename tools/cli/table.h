@@ -1,8 +1,8 @@
 // Results as text, for a person.
 #pragma once
 
-#include "tools/cli/crew/supervisor.h"
-#include "tools/report/labels.h"
+#include "tools/results/labels.h"
+#include "tools/supervisor/supervisor.h"
 
 typedef struct {
     const Options *options;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "conformance/provider_choice.h"
+#include "conformance/request/provider_choice.h"
 #include "support/json.h"
 
 typedef struct {

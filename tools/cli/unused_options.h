@@ -1,7 +1,7 @@
 // Options that were accepted, and then changed nothing in a run.
 #pragma once
 
-#include "tools/cli/options.h"
+#include "tools/options/options.h"
 
 // Prints a note for each, on standard error. `by_nightly`: --fresh and --replay are not the user's.
 void note_unused_options(const Options *options, const json_t *results, bool by_nightly);

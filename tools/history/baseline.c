@@ -2,7 +2,7 @@
 
 #include "support/json.h"
 #include "support/new_file.h"
-#include "tools/history/recall.h"
+#include "tools/history/history_query.h"
 #include "tools/history/results_file.h"
 
 static void pointer_path(const char *folder, Path path) {

@@ -1,11 +1,11 @@
 #include "tools/history/diff.h"
 
-#include "conformance/row_key.h"
+#include "conformance/results/row_key.h"
 #include "support/json.h"
 #include "tools/history/environment_change.h"
 #include "tools/history/row_change.h"
-#include "tools/report/ranking.h"
-#include "tools/report/replay.h"
+#include "tools/results/ranking.h"
+#include "tools/results/replay.h"
 
 const char *const CHANGE_KINDS[] = {"worse",        "missing", "new",  "found", "changed",
                                     "incomparable", "better",  "same", NULL};

@@ -1,8 +1,8 @@
 #include "tools/history/environment_change.h"
 
 #include "support/json.h"
-#include "tools/report/labels.h"
-#include "tools/report/replay.h"
+#include "tools/results/labels.h"
+#include "tools/results/replay.h"
 
 static json_t *as_text(const json_t *value) {
     Text text = {0};

@@ -2,8 +2,8 @@
 // profile may forgive a fault of the value, and one input may have a wrong value and a wrong flag.
 #include "tools/history/failure_classes.h"
 
-#include "conformance/numbers.h"
-#include "device_code/measure.h"
+#include "conformance/oracle/numbers.h"
+#include "device_code/rules/measure.h"
 #include "support/json.h"
 
 typedef struct {

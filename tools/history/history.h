@@ -3,7 +3,7 @@
 #pragma once
 
 #include "support/files.h"
-#include "tools/report/trend.h"
+#include "tools/results/trend.h"
 
 enum { MOST_RUNS = 100000 };
 

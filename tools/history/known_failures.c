@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "conformance/numbers.h"
-#include "providers/function.h"
+#include "conformance/oracle/numbers.h"
+#include "device_code/functions/function.h"
 #include "support/files.h"
 #include "support/json.h"
 #include "support/text_lines.h"
 #include "tools/history/failure_classes.h"
-#include "tools/report/labels.h"
-#include "tools/report/ranking.h"
+#include "tools/results/labels.h"
+#include "tools/results/ranking.h"
 
 enum { SIZE_LIMIT = 1 << 20 };
 

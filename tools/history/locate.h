@@ -1,7 +1,7 @@
 // The binades in which a count changed, for when no single input is known.
 #pragma once
 
-#include "tools/report/labels.h"
+#include "tools/results/labels.h"
 
 // As ", at 2^3 <= x < 2^4 and in 2 more binades", for the count "misrounded" or "violations". Empty
 // if the rows cannot say: with two arguments, or with fresh inputs among theirs.

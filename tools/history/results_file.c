@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "conformance/row_key.h"
+#include "conformance/results/row_key.h"
 #include "support/files.h"
 #include "support/json.h"
 #include "support/text_lines.h"

@@ -3,13 +3,13 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "conformance/found_inputs.h"
-#include "conformance/row_key.h"
+#include "conformance/request/found_inputs.h"
+#include "conformance/results/row_key.h"
 #include "support/json.h"
 #include "tools/history/comparable.h"
 #include "tools/history/locate.h"
-#include "tools/report/labels.h"
-#include "tools/report/ranking.h"
+#include "tools/results/labels.h"
+#include "tools/results/ranking.h"
 
 enum { OLD, NEW };
 

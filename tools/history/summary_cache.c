@@ -5,7 +5,7 @@
 #include "support/files.h"
 #include "support/json.h"
 #include "tools/history/results_file.h"
-#include "tools/report/trend.h"
+#include "tools/results/trend.h"
 
 enum { SUMMARY_VERSION = 1, SIZE_LIMIT = 64 << 20 };
 

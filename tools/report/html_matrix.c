@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "tools/report/html.h"
-#include "tools/report/ranking.h"
+#include "tools/results/ranking.h"
 
 // For sorting: the standing first, then the share of the bound, brought into [0, 1).
 static double concern_of(const json_t *row) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "support/json.h"
-#include "tools/report/replay.h"
+#include "tools/results/replay.h"
 
 enum { RECENT, OLDER, BROKEN, PROBLEMS, SETTING, FIXED, FAILING, DOUBTS, OTHER, MINOR, KNOWN };
 

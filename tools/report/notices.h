@@ -1,7 +1,7 @@
 // What a reader should know first, most urgent first. The site and the Markdown show the same.
 #pragma once
 
-#include "tools/report/digest.h"
+#include "tools/report/report_model.h"
 
 typedef struct {
     const char *kind;      // one word: worse, error, ...

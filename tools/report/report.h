@@ -1,7 +1,7 @@
 // Results as pages and as files for other programs.
 #pragma once
 
-#include "tools/report/trend.h"
+#include "tools/results/trend.h"
 
 // Any JSON here may lack fields, or have ones of the wrong type. All but `results` may be NULL.
 typedef struct {

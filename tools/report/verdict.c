@@ -1,6 +1,6 @@
 // The one line that a report starts with.
 #include "support/json.h"
-#include "tools/report/digest.h"
+#include "tools/report/report_model.h"
 
 // With `digest`, only those that are no regression since the last run.
 static size_t count_regressions(const json_t *diff, const Digest *digest) {

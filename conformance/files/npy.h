@@ -1,0 +1,43 @@
+// The header of a NumPy .npy file, versions 1 to 3, and the elements that follow it.
+#pragma once
+
+#include <stdio.h>
+
+#include "conformance/files/read_notes.h"
+#include "generators/format.h"
+#include "support/error.h"
+
+#define NPY_MAGIC "\x93NUMPY"
+
+enum { NPY_MAX_DIMENSIONS = 64, NPY_MAX_HEADER = 1 << 16 };
+
+typedef struct {
+    char dtype[32]; // as written, such as <f4
+    char kind;      // 'f', 'c', 'i', 'u', 'b' or 'V'
+    int item_size;  // 1, 2, 4, 8 or 16
+    bool big_endian, fortran_order;
+    int dimensions;
+    u64 shape[NPY_MAX_DIMENSIONS];
+    u64 count;          // of elements; data_offset + count * item_size does not overflow
+    size_t data_offset; // from the start of the file
+} NpyHeader;
+
+// `bytes` is the start of the file: NPY_MAX_HEADER bytes or more, or else all of it.
+bool parse_npy_header(const u8 *bytes, size_t size, NpyHeader *header, Error *error);
+
+// From the start of a file or a pipe, which is left at the first element.
+bool read_npy_header(FILE *file, NpyHeader *header, Error *error);
+
+// Integers for a floating-point format may be its values or its bits: notes which they were taken
+// for. Does nothing for other arrays and formats.
+void note_integer_array(const NpyHeader *header, FormatId format, bool as_bits, ReadNotes *notes);
+
+// The bits of the element at `item`, which need not be aligned.
+u64 npy_load(const NpyHeader *header, const u8 *item);
+
+// Whether those bits are encodings of the format. Void and unsigned types stand in for the formats
+// that NumPy lacks.
+bool npy_holds_encodings(const NpyHeader *header, FormatId format);
+
+// Where the element at `position` in the file comes in C order.
+u64 npy_c_index(const NpyHeader *header, u64 position);

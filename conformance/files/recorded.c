@@ -1,0 +1,73 @@
+#include "conformance/files/recorded.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/files/input_file.h"
+#include "support/text.h"
+
+// An array of integers cannot hold a floating-point function's values, so it holds their bits.
+static bool holds_encodings(const NpyHeader *header, FormatId format) {
+    return npy_holds_encodings(header, format) ||
+           (strchr("iuV", header->kind) != NULL && 8 * header->item_size == format_of(format).bits);
+}
+
+// Rounding a result that was saved exactly would judge another than the one that was given.
+static bool read_and_convert(Recorded *recorded, const char *path, FormatId format, u64 *count,
+                             Error *error) {
+    InputFile file;
+    if (!read_input_file(path, (Signature){1, {format, format, format}, format},
+                         "a line has one output", &file, error))
+        return false;
+    recorded->notes = file.notes;
+    recorded->outputs = recorded->converted = malloc(file.count * sizeof(u64));
+    for (*count = 0; recorded->converted != NULL && *count < file.count; ++*count)
+        format_store(format_of(format), recorded->converted, *count, file.inputs[*count].bits[0]);
+    free(file.inputs);
+    if (file.notes.rounded.count > 0 && recorded->file.is_npy)
+        return fail(error, ERROR_USAGE,
+                    "%s: %llu outputs are not values of %s (%s). Is it of another function?", path,
+                    (unsigned long long)file.notes.rounded.count, format_name(format),
+                    file.notes.rounded.first);
+    return recorded->converted != NULL || fail_for_memory(error);
+}
+
+static bool reorder(Recorded *recorded, FormatId format, Error *error) {
+    const ArrayFile *file = &recorded->file;
+    recorded->outputs = recorded->converted = malloc(file->data_size);
+    for (u64 at = 0; recorded->converted != NULL && at < file->header.count; at++)
+        format_store(format_of(format), recorded->converted, npy_c_index(&file->header, at),
+                     npy_load(&file->header, file->data + at * (u64)file->header.item_size));
+    return recorded->converted != NULL || fail_for_memory(error);
+}
+
+bool recorded_open(Recorded *recorded, const char *path, bool raw, const Function *function,
+                   u64 count, Error *error) {
+    FormatId format = function->signature.result;
+    ArrayFile *file = &recorded->file;
+    *recorded = (Recorded){0};
+    bool mapped = array_file_open(file, path);
+    u64 found = file->header.count;
+    recorded->outputs = file->data;
+    if (mapped && !file->is_npy && is_raw_file(path, raw)) {
+        note_if_text(file->bytes, file->size, &recorded->notes);
+        if (!count_raw_records(file, path, (size_t)format_of(format).bits / 8, &found, error))
+            return false;
+    } else if (!npy_is_whole(file) || !holds_encodings(&file->header, format)) {
+        if (!read_and_convert(recorded, path, format, &found, error))
+            return false;
+    } else {
+        note_integer_array(&file->header, format, true, &recorded->notes);
+        if (!npy_is_direct(file) && !reorder(recorded, format, error))
+            return false;
+    }
+    return found == count ||
+           fail(error, ERROR_USAGE, "%s has %llu outputs of %s, but there are %llu inputs", path,
+                (unsigned long long)found, function->name, (unsigned long long)count);
+}
+
+void recorded_close(Recorded *recorded) {
+    array_file_close(&recorded->file);
+    free(recorded->converted);
+    *recorded = (Recorded){0};
+}

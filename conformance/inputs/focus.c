@@ -1,0 +1,184 @@
+// Each argument has a few candidate stretches: near 1, moderate, near underflow, near overflow, and
+// so on. A box is one for each argument, and is kept if MPFR finds most results in it plain and
+// different.
+#include "conformance/inputs/focus.h"
+
+#include "conformance/inputs/thresholds.h"
+
+enum { MAX_SOURCES = 32, MAX_TRIALS = 1500, TRIAL_SAMPLES = 8, TRIAL_QUORUM = 6, WHOLE_SHARE = 8 };
+
+typedef struct {
+    Format format;
+    const IndexedRange *range;
+    int count;
+    Source sources[MAX_SOURCES];
+} Candidates;
+
+// Clipped to the range; false if nothing is left.
+static bool make_source(Format format, const IndexedRange *range, double low, double high,
+                        bool by_value, Source *source) {
+    u64 first = position_of(format, encoding_toward_zero(format, low));
+    u64 last = position_of(format, encoding_toward_zero(format, high));
+    first = first > range->first ? first : range->first;
+    last = last < range->first + range->last_index ? last : range->first + range->last_index;
+    if (first > last)
+        return false;
+    low = format_value(format, encoding_at(format, first));
+    high = format_value(format, encoding_at(format, last));
+    *source = (Source){range_of_positions(first, last), by_value && format.kind != KIND_INTEGER,
+                       low / 2 + high / 2, high / 2 - low / 2};
+    return true;
+}
+
+void boxes_by_value(const Function *function, const IndexedRange ranges[MAX_ARITY],
+                    Box boxes[BOX_COUNT]) {
+    Box box = {0};
+    for (int i = 0; i < function->signature.arity; i++) {
+        Format format = format_of(function->signature.arguments[i]);
+        double largest = format_value(format, format_largest(format));
+        if (format.kind == KIND_INTEGER ||
+            !make_source(format, &ranges[i], -largest, largest, true, &box.sources[i]))
+            box.sources[i] = (Source){.range = ranges[i]};
+    }
+    for (int i = 0; i < BOX_COUNT; i++)
+        boxes[i] = box;
+}
+
+static void add_stretch(Candidates *candidates, double low, double high, bool by_value) {
+    candidates->count += make_source(candidates->format, candidates->range, low, high, by_value,
+                                     &candidates->sources[candidates->count]);
+}
+
+static void add_binades(Candidates *candidates, int low, int high) {
+    add_stretch(candidates, double_scale(1, low), double_scale(0x1.fffffffffffffp0, high), false);
+    add_stretch(candidates, -double_scale(0x1.fffffffffffffp0, high), -double_scale(1, low), false);
+}
+
+static void add_usual_stretches(Candidates *candidates, int arity) {
+    Format format = candidates->format;
+    if (format.kind == KIND_INTEGER) {
+        static const double REACHES[] = {8, 40, 300, 2200, INT32_MAX};
+        for (size_t i = 0; i < COUNT_OF(REACHES); i++)
+            add_stretch(candidates, -REACHES[i], REACHES[i], false);
+        return;
+    }
+    int least = format.min_exponent - format.precision + 1;
+    add_binades(candidates, -1, 0);
+    add_binades(candidates, -5, 4);
+    add_binades(candidates, -format.precision / 2, format.precision / 2);
+    add_stretch(candidates, -1, 1, true);
+    add_stretch(candidates, -12, 12, true);
+    if (arity == 1)
+        return;
+    add_binades(candidates, least, format.max_exponent);
+    add_binades(candidates, least, format.min_exponent + format.precision / 2);
+    add_binades(candidates, format.max_exponent - format.precision / 2, format.max_exponent);
+    add_binades(candidates, least / 2, least / 2 + format.precision / 2);
+    add_stretch(candidates, 1 - 0x1p-6, 1 + 0x1p-6, true);
+    add_stretch(candidates, -format.max_exponent, format.max_exponent, true);
+}
+
+static Input input_at(Format format, double x) {
+    return (Input){{encoding_toward_zero(format, x)}};
+}
+
+static bool varies_in_binade(Survey *survey, Format format, double power) {
+    Input low = input_at(format, 1.07 * power);
+    Input high = input_at(format, 1.61 * power);
+    u64 at_low = survey_result(survey, &low);
+    return (survey_is_plain(survey, &low) || survey_is_plain(survey, &high)) &&
+           at_low != survey_result(survey, &high);
+}
+
+// For one argument: on each side, all binades from the first to the last where the result varies,
+// up to where it overflows or flattens; and by value, the part of that below 1024.
+static void add_whole_domain(Candidates *candidates, Survey *survey) {
+    Format format = candidates->format;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        double first = 0;
+        double last = 0;
+        for (int exponent = format.min_exponent - format.precision + 1;
+             exponent <= format.max_exponent; exponent++)
+            if (varies_in_binade(survey, format, double_scale(sign, exponent))) {
+                last = double_scale(1, exponent);
+                first = first == 0 ? last : first;
+            }
+        double end = last * 0x1.fffffffffffffp0;
+        Input top = input_at(format, sign * end);
+        for (int sixteenths = 31; sixteenths > 16 && !survey_is_plain(survey, &top); sixteenths--) {
+            end = last * ((sixteenths + 1) / 16.0);
+            top = input_at(format, sign * last * (sixteenths / 16.0));
+        }
+        if (first == 0)
+            continue;
+        for (int twice = 0; twice < 2; twice++)
+            add_stretch(candidates, sign < 0 ? -end : first, sign < 0 ? -first : end, false);
+        end = end < 1024 ? end : 1024;
+        add_stretch(candidates, sign < 0 ? -end : first, sign < 0 ? -first : end, true);
+    }
+}
+
+static bool is_fruitful(Survey *survey, const Box *box) {
+    const Signature *signature = &survey->task.signature;
+    u64 results[TRIAL_SAMPLES];
+    int good = 0;
+    u64 state = GOLDEN_GAMMA;
+    for (int sample = 0; sample - good <= TRIAL_SAMPLES - TRIAL_QUORUM && good < TRIAL_QUORUM;
+         sample++) {
+        Input input = {{0}};
+        for (int i = 0; i < signature->arity; i++)
+            input.bits[i] = draw_from(format_of(signature->arguments[i]), &box->sources[i], &state);
+        bool fresh = survey_is_plain(survey, &input);
+        results[good] = survey_result(survey, &input);
+        for (int i = 0; i < good; i++)
+            fresh &= results[i] != results[good];
+        good += fresh;
+    }
+    return good == TRIAL_QUORUM;
+}
+
+// Combination `turn`, in an order that mixes them well: the factor is a prime above their number.
+static Box combination(const Candidates *candidates, int arity, int turn, int total) {
+    Box box = {0};
+    int number = (int)((u64)turn * 40009 % (u64)total);
+    for (int i = 0; i < arity; number /= candidates[i++].count)
+        box.sources[i] = candidates[i].sources[number % candidates[i].count];
+    return box;
+}
+
+void boxes_in_focus(const Function *function, const IndexedRange ranges[MAX_ARITY],
+                    Box boxes[BOX_COUNT]) {
+    int arity = function->signature.arity;
+    Survey survey;
+    survey_init(&survey, function);
+    Candidates candidates[MAX_ARITY];
+    Box whole = {0};
+    int total = 1;
+    for (int i = 0; i < arity; i++) {
+        candidates[i] = (Candidates){.format = format_of(function->signature.arguments[i]),
+                                     .range = &ranges[i]};
+        add_usual_stretches(&candidates[i], arity);
+        if (arity == 1)
+            add_whole_domain(&candidates[i], &survey);
+        whole.sources[i].range = ranges[i];
+        if (candidates[i].count == 0)
+            candidates[i].sources[candidates[i].count++] = whole.sources[i];
+        total *= candidates[i].count;
+    }
+    int kept[BOX_COUNT];
+    int kept_count = 0;
+    for (int turn = 0; turn < total && turn < MAX_TRIALS && kept_count < BOX_COUNT; turn++) {
+        Box box = combination(candidates, arity, turn, total);
+        if (is_fruitful(&survey, &box))
+            kept[kept_count++] = turn;
+    }
+    survey_clear(&survey);
+    // A function such as fmin is trivial everywhere: it gets them all.
+    for (int slot = 0, next = 0; slot < BOX_COUNT; slot++) {
+        if (slot % WHOLE_SHARE == WHOLE_SHARE - 1)
+            boxes[slot] = whole;
+        else
+            boxes[slot] = combination(candidates, arity,
+                                      kept_count > 0 ? kept[next++ % kept_count] : next++, total);
+    }
+}

@@ -1,0 +1,362 @@
+#include "conformance/inputs/inputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/files/input_file.h"
+#include "conformance/inputs/edges.h"
+#include "conformance/inputs/focus.h"
+#include "conformance/oracle/numbers.h"
+#include "conformance/search/probe.h"
+#include "conformance/search/restarts.h"
+#include "device_code/rules/verdict.h"
+#include "support/text.h"
+
+// An end beyond the range of a format without infinity stops at its largest value.
+static bool parse_end(FormatId format, const char *text, u64 *bits, Error *error) {
+    Format layout = format_of(format);
+    double value = 0;
+    if (!parse_real(text, &value))
+        return fail(error, ERROR_USAGE, "'%s' is not a number", text);
+    double largest =
+        format == FORMAT_I32 ? INT32_MAX : format_value(layout, format_largest(layout));
+    if (layout.kind != KIND_IEEE && double_abs(value) > largest) {
+        *bits = format_encode(layout, value < 0,
+                              format_largest(layout) - (format == FORMAT_I32 && value > 0));
+        return true;
+    }
+    bool symbolic = strchr(text, '^') != NULL || ends_with(text, "pi");
+    return parse_value(format, symbolic ? value_text(FORMAT_F64, double_bits(value)).text : text,
+                       bits, NULL, error);
+}
+
+static bool parse_range(FormatId format, const char *text, IndexedRange *range, Error *error) {
+    const char *colon = strchr(text, ':');
+    char low_text[256];
+    if (colon == NULL || !PRINT_TO(low_text, "%.*s", (int)(colon - text), text))
+        return fail(error, ERROR_USAGE, "--range needs LO:HI, not '%s'", text);
+    u64 low = 0;
+    u64 high = 0;
+    if (!parse_end(format, low_text, &low, error) || !parse_end(format, colon + 1, &high, error))
+        return fail(error, ERROR_USAGE, "--range %s: %s", text, error->message);
+    if (position_of(format_of(format), low) > position_of(format_of(format), high))
+        return fail(error, ERROR_USAGE, "--range %s is empty: LO is above HI", text);
+    *range = range_between(format_of(format), low, high);
+    return true;
+}
+
+bool check_feasible(const Function *function, const Input *input, Error *error) {
+    bool has_order = function->operation->shape == SHAPE_INT_FIRST;
+    return !has_order || format_magnitude(format_of(FORMAT_I32), input->bits[0]) <= ORDER_LIMIT ||
+           fail(error, ERROR_USAGE,
+                "the order of %s is limited to -%d..%d: beyond that MPFR takes seconds for one "
+                "input",
+                function->name, ORDER_LIMIT, ORDER_LIMIT);
+}
+
+// LLVM's suite draws no NaN.
+static IndexedRange default_range(const InputRequest *request, const Function *function,
+                                  int argument) {
+    Format format = format_of(function->signature.arguments[argument]);
+    if (function->operation->shape == SHAPE_INT_FIRST && argument == 0)
+        return range_between(format, format_encode(format, true, DEFAULT_ORDER), DEFAULT_ORDER);
+    if (request->raw_seed && format.kind != KIND_INTEGER)
+        return range_of_positions(0, position_of(format, line_top_magnitude(format)));
+    return range_of_all(format);
+}
+
+static bool choose_ranges(const InputRequest *request, const Function *function, InputPlan *plan,
+                          Error *error) {
+    const Signature *signature = &function->signature;
+    if (request->range_count != 0 && request->range_count != signature->arity)
+        return fail(error, ERROR_USAGE,
+                    "%s has %d argument%s: give --range once for each, or not at all",
+                    function->name, signature->arity, signature->arity == 1 ? "" : "s");
+    for (int i = 0; i < signature->arity; i++) {
+        plan->ranges[i] = default_range(request, function, i);
+        if (request->range_count != 0 &&
+            !parse_range(signature->arguments[i], request->ranges[i], &plan->ranges[i], error))
+            return false;
+    }
+    Format first = format_of(signature->arguments[0]);
+    return check_feasible(function, &(Input){{range_encoding(first, plan->ranges, 0)}}, error) &&
+           check_feasible(
+               function,
+               &(Input){{range_encoding(first, plan->ranges, plan->ranges[0].last_index)}}, error);
+}
+
+Count count_combinations(const InputPlan *plan, int arity) {
+    Count count = 1;
+    for (int i = 0; i < arity; i++)
+        if (__builtin_mul_overflow(count, (Count)plan->ranges[i].last_index + 1, &count) ||
+            count > MOST_INPUTS)
+            return MOST_INPUTS + 1;
+    return count;
+}
+
+static Generator *add_part(InputPlan *plan, const char *name, GeneratorKind kind, Count count) {
+    InputPart *part = &plan->parts[plan->part_count++];
+    *part = (InputPart){.name = name, .generator = {.kind = kind}, .count = count};
+    memcpy(part->generator.ranges, plan->ranges, sizeof plan->ranges);
+    plan->count += count;
+    return &part->generator;
+}
+
+// Takes over the list.
+static void add_list(InputPlan *plan, const char *name, Input *inputs, u64 count) {
+    add_part(plan, name, GENERATE_LISTED, count)->listed = inputs;
+}
+
+// How many cases the file has, if they can be used where they lie; otherwise 0.
+static bool count_packed(const InputRequest *request, Signature signature, ArrayFile *file,
+                         u64 *count, Error *error) {
+    *count = 0;
+    if (!array_file_open(file, request->file))
+        return true;
+    if (!file->is_npy)
+        return !is_raw_file(request->file, request->raw) ||
+               count_raw_records(file, request->file, packed_input_size(signature), count, error);
+    bool direct = npy_is_direct(file) &&
+                  (signature.arity == 1 ||
+                   (file->header.dimensions == 2 && file->header.shape[1] == (u64)signature.arity));
+    for (int i = 0; i < signature.arity; i++)
+        direct = direct && npy_holds_encodings(&file->header, signature.arguments[i]);
+    *count = direct ? file->header.count / (u64)signature.arity : 0;
+    return true;
+}
+
+static bool add_packed(const InputRequest *request, const Function *function, u64 count,
+                       InputPlan *plan, Error *error) {
+    if (request->range_count > 0)
+        return fail(error, ERROR_USAGE, "%s: --range chooses among at most 2^23 cases of a file",
+                    request->file);
+    Generator *generator = add_part(plan, "file", GENERATE_LISTED, count);
+    generator->packed = plan->mapped.data;
+    for (u64 i = 0; i < count && function->operation->shape == SHAPE_INT_FIRST; i++) {
+        Input input = listed_input(generator, function->signature, i);
+        if (!check_feasible(function, &input, error))
+            return false;
+    }
+    return true;
+}
+
+static bool unpack(const InputPlan *plan, Signature signature, InputFile *file, Error *error) {
+    Generator generator = {.packed = plan->mapped.data};
+    file->inputs = malloc(file->count * sizeof *file->inputs);
+    for (u64 i = 0; file->inputs != NULL && i < file->count; i++)
+        file->inputs[i] = listed_input(&generator, signature, i);
+    return file->inputs != NULL || fail_for_memory(error);
+}
+
+static bool add_file(const InputRequest *request, const Function *function, InputPlan *plan,
+                     Error *error) {
+    InputFile file = {0};
+    bool counted = count_packed(request, function->signature, &plan->mapped, &file.count, error);
+    if (file.count > 0 && !plan->mapped.is_npy)
+        note_if_text(plan->mapped.bytes, plan->mapped.size, &file.notes);
+    else if (file.count > 0)
+        note_integer_array(&plan->mapped.header, function->format, true, &file.notes);
+    plan->notes = file.notes;
+    if (counted && file.count > MAX_INPUT_CASES)
+        return add_packed(request, function, file.count, plan, error);
+    if (!counted ||
+        !(file.count > 0 ? unpack(plan, function->signature, &file, error)
+                         : read_input_file(request->file, function->signature, NULL, &file, error)))
+        return fail(error, error->kind, "%s (read for %s)", error->message, function->name);
+    u64 kept = 0;
+    bool feasible = true;
+    for (u64 i = 0; i < file.count && feasible; i++)
+        if (request->range_count == 0 || input_is_within(function, plan->ranges, &file.inputs[i])) {
+            feasible = check_feasible(function, &file.inputs[i], error);
+            file.inputs[kept++] = file.inputs[i];
+        }
+    add_list(plan, "file", file.inputs, kept);
+    plan->notes = file.notes;
+    plan->outside_count = file.count - kept;
+    return feasible &&
+           (kept > 0 || fail(error, ERROR_USAGE, "no case of %s is within --range", request->file));
+}
+
+// An end that even binary64 rounds to zero or to infinity lies on one side of that value.
+static bool parse_real_end(const char *text, double *value) {
+    u64 bits = 0;
+    bool rounded = false;
+    Error ignored;
+    if (!parse_real(text, value))
+        return false;
+    if (parse_value(FORMAT_F64, text, &bits, &rounded, &ignored) && rounded)
+        *value = *value == 0                      ? bits_double(bits + 1)
+                 : double_abs(*value) == INFINITE ? bits_double(bits - 1)
+                                                  : *value;
+    return true;
+}
+
+// Its ends are rounded, so a range that holds no value of the format tests those next to it.
+static void note_if_outside(FormatId format, const char *text, const IndexedRange *range,
+                            Text *notes) {
+    Format layout = format_of(format);
+    const char *colon = strchr(text, ':');
+    char low_text[256];
+    double low = 0;
+    double high = 0;
+    if (range->last_index > 1 || !PRINT_TO(low_text, "%.*s", (int)(colon - text), text) ||
+        !parse_real_end(low_text, &low) || !parse_real_end(colon + 1, &high))
+        return;
+    u64 ends[] = {range_encoding(layout, range, 0),
+                  range_encoding(layout, range, range->last_index)};
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        if (low <= format_value(layout, ends[i]) && format_value(layout, ends[i]) <= high)
+            return;
+    text_print(notes, "note: no value of %s lies in --range %s, so %s:%s is used\n",
+               format_name(format), text, value_text(format, ends[0]).text,
+               value_text(format, ends[1]).text);
+}
+
+void write_input_notes(const InputRequest *request, const Function *function, const InputPlan *plan,
+                       Text *notes) {
+    for (int i = 0; i < request->range_count; i++)
+        note_if_outside(function->signature.arguments[i], request->ranges[i], &plan->ranges[i],
+                        notes);
+    write_read_notes(&plan->notes, request->file, format_name(function->format), notes);
+    if (plan->outside_count > 0)
+        text_print(notes, "note: --range leaves out %llu of the cases of %s\n",
+                   (unsigned long long)plan->outside_count, request->file);
+}
+
+static bool add_edges(const Function *function, InputPlan *plan, Error *error) {
+    Text inputs = {0};
+    list_edges(function, plan->ranges, &inputs);
+    add_list(plan, "edges", (Input *)inputs.bytes, inputs.size / sizeof(Input));
+    return !inputs.failed || fail_for_memory(error);
+}
+
+static bool add_random(const InputRequest *request, const Function *function, u64 count,
+                       InputPlan *plan, Error *error) {
+    plan->distribution = request->distribution;
+    if (plan->distribution == DISTRIBUTION_DEFAULT)
+        plan->distribution = request->range_count > 0 || request->raw_seed ? DISTRIBUTION_BITS
+                                                                           : DISTRIBUTION_FOCUSED;
+    Generator *generator =
+        add_part(plan, "random",
+                 plan->distribution == DISTRIBUTION_BITS ? GENERATE_RANDOM : GENERATE_BOXED, count);
+    generator->key = request->raw_seed ? request->seed : random_key(request->seed);
+    generator->whole_second = request->whole_second;
+    plan->parts[plan->part_count - 1].seed = request->seed;
+    plan->parts[plan->part_count - 1].raw_seed = request->raw_seed;
+    if (generator->kind == GENERATE_RANDOM)
+        return true;
+    Box *boxes = malloc(BOX_COUNT * sizeof *boxes);
+    generator->boxes = boxes;
+    if (boxes == NULL)
+        return fail_for_memory(error);
+    (plan->distribution == DISTRIBUTION_VALUE ? boxes_by_value
+                                              : boxes_in_focus)(function, plan->ranges, boxes);
+    return true;
+}
+
+bool inputs_are_named(const InputRequest *request) {
+    return request->exhaustive || request->edges || request->quick || request->random_count > 0 ||
+           request->file != NULL;
+}
+
+bool check_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
+                  Error *error) {
+    *plan = (InputPlan){.has_ranges = request->range_count > 0};
+    if (!choose_ranges(request, function, plan, error))
+        return false;
+    Count room =
+        request->edges || request->quick || request->random_count > 0 || request->file != NULL
+            ? MOST_INPUTS / 2 // for the other parts too
+            : MOST_INPUTS;
+    if (request->exhaustive && count_combinations(plan, function->signature.arity) > room)
+        return fail(error, ERROR_USAGE,
+                    "%s has more than 2^%s inputs, too many for --exhaustive%s: narrow --range, or "
+                    "use --random",
+                    function->name, room == MOST_INPUTS ? "64" : "63",
+                    room == MOST_INPUTS ? "" : " with other inputs");
+    if (request->random_count > 1ULL << INPUT_LIMIT_LOG2)
+        return fail(error, ERROR_USAGE, "--random is limited to 2^%d inputs", INPUT_LIMIT_LOG2);
+    return request->file == NULL || add_file(request, function, plan, error);
+}
+
+bool plan_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
+                 Error *error) {
+    if (!check_inputs(request, function, plan, error))
+        return false;
+    Count combinations = count_combinations(plan, function->signature.arity);
+    bool named = inputs_are_named(request);
+    bool exhaustive = named ? request->exhaustive
+                            : combinations <= (request->budget > 0 ? request->budget : 1ULL << 32);
+    bool sampled = request->quick || (!named && !exhaustive);
+    u64 random_count = request->random_count > 0 || !sampled ? request->random_count
+                       : request->quick                      ? 1 << 20
+                       : request->budget > 0                 ? request->budget
+                                                             : 1 << 28;
+    if ((request->edges || sampled) && !add_edges(function, plan, error))
+        return false;
+    if (exhaustive)
+        add_part(plan, "exhaustive", GENERATE_EXHAUSTIVE, combinations);
+    return random_count == 0 || add_random(request, function, random_count, plan, error);
+}
+
+void plan_add_fresh(InputPlan *plan, u64 count, u64 seed) {
+    InputPart *part = &plan->parts[plan->part_count];
+    count = count == AS_MANY_AS_RANDOM ? (u64)part[-1].count : count;
+    *part = (InputPart){"fresh", part[-1].generator, count, TALLY_FRESH, seed, false, NULL, 0};
+    part->generator.key = random_key(seed);
+    plan->part_count++;
+    plan->count += count;
+}
+
+// With a time, the count is only room for indices, however many ranks share it.
+bool plan_add_search(InputPlan *plan, const Function *function, SearchBudget budget, u64 seed,
+                     const Text *found, Error *error) {
+    InputPart *part = &plan->parts[plan->part_count];
+    u64 count = budget.seconds > 0 ? 1ULL << 62 : budget.count;
+    add_part(plan, "search", GENERATE_BOXED, count);
+    part->seed = seed;
+    part->expeditions = budget.seconds > 0       ? 1
+                        : budget.expeditions > 0 ? budget.expeditions
+                                                 : default_expedition_count(count);
+    part->search =
+        search_plan_new(function, plan->ranges, count / part->expeditions, budget.seconds, found);
+    if (part->search == NULL)
+        return fail_for_memory(error);
+    part->generator.key = random_key(seed);
+    part->generator.boxes = part->search->focus;
+    return true;
+}
+
+void plan_add_replay(InputPlan *plan, Input *inputs, u64 count) {
+    add_list(plan, "replay", inputs, count);
+    plan->parts[plan->part_count - 1].tally = TALLY_REPLAY;
+}
+
+void input_plan_free(InputPlan *plan) {
+    for (int i = 0; i < plan->part_count; i++) {
+        free((void *)plan->parts[i].generator.listed);
+        search_plan_free(plan->parts[i].search);
+        if (plan->parts[i].tally == TALLY_FIXED &&
+            plan->parts[i].search == NULL) // the fresh part shares them
+            free((void *)plan->parts[i].generator.boxes);
+    }
+    plan->part_count = 0;
+    array_file_close(&plan->mapped);
+}
+
+bool plan_is_timed(const InputPlan *plan) {
+    return plan->part_count > 0 && plan->parts[0].search != NULL &&
+           plan->parts[0].search->seconds > 0;
+}
+
+Input plan_input(const InputPlan *plan, Signature signature, u64 index) {
+    const InputPart *part = plan->parts;
+    while (index >= part->count)
+        index -= (u64)part++->count;
+    return generate_input(&part->generator, signature, index);
+}
+
+const char *distribution_name(Distribution distribution) {
+    static const char *const NAMES[DISTRIBUTION_COUNT] = {"default", "bits", "value", "focused"};
+    return NAMES[distribution];
+}

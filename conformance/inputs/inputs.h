@@ -1,0 +1,115 @@
+// Which inputs a function gets: what the user asked for, turned into generators.
+#pragma once
+
+#include "conformance/files/array_file.h"
+#include "device_code/functions/function.h"
+#include "device_code/rules/task.h"
+#include "support/count.h"
+#include "support/error.h"
+#include "support/text.h"
+
+typedef enum {
+    DISTRIBUTION_DEFAULT,
+    DISTRIBUTION_BITS,
+    DISTRIBUTION_VALUE,
+    DISTRIBUTION_FOCUSED,
+    DISTRIBUTION_COUNT
+} Distribution;
+
+typedef struct {
+    bool exhaustive, edges, quick;
+    const char *file;
+    bool raw; // files that are not .npy are raw, whatever their names
+    u64 random_count;
+    u64 budget; // with none of those: every input if they are no more than this, else edges and so
+                // many
+    Distribution distribution;
+    u64 seed;
+    bool has_seed;
+    bool raw_seed; // not hashed: the stream of LLVM's suite
+    bool whole_second;
+    const char *ranges[MAX_ARITY]; // LO:HI
+    int range_count;
+} InputRequest;
+
+// Of jn and yn, whose cost in MPFR grows steeply with the order.
+enum { DEFAULT_ORDER = 20, ORDER_LIMIT = 128 };
+
+#define DEFAULT_SEED 42
+// Of random inputs, and of what one process is asked to sweep without a checkpoint.
+#define INPUT_LIMIT_LOG2 56
+
+typedef enum { TALLY_FIXED, TALLY_FRESH, TALLY_REPLAY, TALLY_COUNT } TallyKind;
+
+typedef struct {
+    const char *name;
+    Generator generator;
+    Count count;
+    TallyKind tally;
+    u64 seed;
+    bool raw_seed;
+    struct SearchPlan
+        *search;     // if it chooses its own inputs; `generator` is then only where it explores
+    u64 expeditions; // of that search
+} InputPart;
+
+enum { MAX_PARTS = 6 };
+
+// The parts share one run of indices, in this order.
+typedef struct {
+    InputPart parts[MAX_PARTS];
+    int part_count;
+    Count count;
+    IndexedRange ranges[MAX_ARITY];
+    bool has_ranges;           // that were asked for
+    Distribution distribution; // of the random part, if there is one
+    ReadNotes notes;           // on the file
+    u64 outside_count;         // cases of the file that the ranges leave out
+    ArrayFile mapped;
+} InputPlan;
+
+bool plan_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
+                 Error *error);
+void input_plan_free(InputPlan *plan);
+
+// Appends lines on what was skipped, rounded or ambiguous in the plan's ranges and its file.
+void write_input_notes(const InputRequest *request, const Function *function, const InputPlan *plan,
+                       Text *notes);
+
+#define AS_MANY_AS_RANDOM UINT64_MAX
+
+// More of the plan's random part, which must be its last, from another seed.
+void plan_add_fresh(InputPlan *plan, u64 count, u64 seed);
+
+// How much a search may spend: evaluations, or else seconds.
+typedef struct {
+    u64 count;
+    double seconds;
+    u64 expeditions; // among which the evaluations are shared; 0 for the usual number
+} SearchBudget;
+
+// `found` are inputs to start from, beside the edges.
+bool plan_add_search(InputPlan *plan, const Function *function, SearchBudget budget, u64 seed,
+                     const Text *found, Error *error);
+
+// Saturates just above MOST_INPUTS.
+Count count_combinations(const InputPlan *plan, int arity);
+
+// Takes over the list.
+void plan_add_replay(InputPlan *plan, Input *inputs, u64 count);
+
+// Finds what plan_inputs() would refuse, without the work of making edges and boxes.
+bool check_inputs(const InputRequest *request, const Function *function, InputPlan *plan,
+                  Error *error);
+
+// Whether it is a search with a time.
+bool plan_is_timed(const InputPlan *plan);
+
+// Not of a search.
+Input plan_input(const InputPlan *plan, Signature signature, u64 index);
+
+// Refuses an input that MPFR would not finish.
+bool check_feasible(const Function *function, const Input *input, Error *error);
+
+bool inputs_are_named(const InputRequest *request);
+const char *distribution_name(Distribution distribution);

@@ -1,0 +1,177 @@
+#include "conformance/inputs/special_values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/oracle/reference.h"
+
+size_t values_count(const Values *values) { return values->bytes.size / sizeof(u64); }
+
+u64 value_at(const Values *values, size_t index) {
+    u64 position = 0;
+    memcpy(&position, values->bytes.bytes + index * sizeof position, sizeof position);
+    return encoding_at(format_of(values->format), position);
+}
+
+void values_add(Values *values, u64 bits, int steps) {
+    Format format = format_of(values->format);
+    for (int step = -steps; step <= steps; step++) {
+        u64 position = (position_of(format, bits) + (u64)(i64)step) & format_all_bits(format);
+        text_append(&values->bytes, &position, sizeof position);
+    }
+}
+
+void values_add_both(Values *values, double size, int steps) {
+    if (values->format == FORMAT_I32 && size > INT32_MAX)
+        size = INT32_MAX;
+    values_add(values, encoding_toward_zero(format_of(values->format), size), steps);
+    values_add(values, encoding_toward_zero(format_of(values->format), -size), steps);
+}
+
+static int compare_positions(const void *a, const void *b) {
+    return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
+}
+
+void values_sort(Values *values) {
+    u64 *positions = (u64 *)values->bytes.bytes;
+    size_t kept = 0;
+    if (positions == NULL)
+        return;
+    qsort(positions, values_count(values), sizeof *positions, compare_positions);
+    for (size_t i = 0; i < values_count(values); i++)
+        if (kept == 0 || positions[i] != positions[kept - 1])
+            positions[kept++] = positions[i];
+    values->bytes.size = kept * sizeof *positions;
+}
+
+// Small ones, the ends, and the exponents at which scaling leaves a format.
+static void add_integers(Values *values) {
+    static const int EXPONENTS[] = {24,   53,   64,   127,     149,     254,     277,      1023,
+                                    1074, 2046, 2098, 1 << 16, 1 << 24, 1 << 30, INT32_MAX};
+    values_add(values, 0, 20);
+    for (size_t i = 0; i < COUNT_OF(EXPONENTS); i++)
+        values_add_both(values, EXPONENTS[i], 2);
+}
+
+static void add_few(Values *values, Format format) {
+    static const double PLAIN[] = {0, 0.5, 1.5, 2, 3, 0.1, 10, __builtin_inf()};
+    for (size_t i = 0; i < COUNT_OF(PLAIN); i++)
+        values_add_both(values, PLAIN[i], 0);
+    values_add_both(values, 1, 1);
+    values_add_both(values, format_value(format, 1), 0);
+    values_add_both(values, double_power_of_two(format.min_exponent), 1);
+    values_add_both(values, format_value(format, format_largest(format)), 0);
+    values_add_both(values, double_power_of_two(format.min_exponent / 2), 0);
+    values_add_both(values, double_power_of_two((format.max_exponent + 1) / 2), 0);
+    values_add_both(values, double_power_of_two(format.precision), 0);
+    values_add_both(values, double_power_of_two(-format.precision), 0);
+    values_add(values, format_nan(format), 0);
+    values_add(values, format_nan(format) | format_sign_bit(format), 0);
+    if (format.kind == KIND_IEEE) // a signalling NaN
+        values_add(values, format_largest(format) + 2, 0);
+}
+
+static void add_some(Values *values, Format format) {
+    for (int halves = 1; halves <= 26; halves++)
+        values_add_both(values, halves / 2.0, halves <= 6);
+    for (u64 magnitude = 2; magnitude < format_least_normal(format);
+         magnitude = magnitude * magnitude + 1)
+        values_add_both(values, format_value(format, magnitude), 0);
+    const int exponents[] = {
+        format.precision - 2, format.precision - 1,    format.precision,       31, 63,
+        format.max_exponent,  format.max_exponent / 2, format.min_exponent / 2};
+    for (size_t i = 0; i < COUNT_OF(exponents); i++)
+        values_add_both(values, double_power_of_two(exponents[i]), 1);
+    values_add_both(values, format_value(format, format_largest(format)), 2);
+    for (int i = 1; i < 12; i++) {
+        values_add_both(values, 1.37 * double_power_of_two(format.max_exponent * i / 12), 0);
+        values_add_both(values, 1.37 * double_power_of_two(format.min_exponent * i / 12), 0);
+        values_add_both(values, 1.37 * double_power_of_two((i - 6) * format.precision / 8), 0);
+    }
+}
+
+static void add_all(Values *values, Format format) {
+    for (int exponent = format.min_exponent - format.precision + 1; exponent <= format.max_exponent;
+         exponent++) {
+        double power = double_scale(1, exponent);
+        values_add_both(values, power, 2);
+        values_add_both(values, 1.25 * power, 0);
+        values_add_both(values, 1.5 * power, 0);
+        values_add_both(
+            values, bits_double(double_bits(1) | splitmix64((u64)(i64)exponent) >> 12) * power, 0);
+    }
+    for (int quarters = 1; quarters <= 4 * 200; quarters++)
+        values_add_both(values, quarters / 4.0, quarters % 2 == 0);
+    // Where a root or a logarithm is exact, and next to 1 at every scale.
+    for (int n = 2; n <= 200; n++) {
+        values_add_both(values, n * n, 1);
+        values_add_both(values, n * n * n, 1);
+    }
+    double power_of_ten = 1;
+    for (int n = 1; n <= format.precision; n++) {
+        power_of_ten *= 10;
+        values_add_both(values, power_of_ten, 1);
+        values_add_both(values, power_of_ten - 1, 0);
+        values_add_both(values, double_power_of_two(n) - 1, 0);
+        values_add_both(values, double_power_of_two(n) + 0.5, 0);
+        values_add_both(values, 1 + double_power_of_two(-n), 0);
+        values_add_both(values, 1 - double_power_of_two(-n), 0);
+    }
+}
+
+void add_landmarks(Values *values, LandmarkLevel level) {
+    Format format = format_of(values->format);
+    if (format.kind == KIND_INTEGER) {
+        add_integers(values);
+        return;
+    }
+    add_few(values, format);
+    if (level >= LANDMARKS_SOME)
+        add_some(values, format);
+    if (level == LANDMARKS_ALL)
+        add_all(values, format);
+}
+
+// M 2^k is near a multiple of pi/2 when M a is near an integer, for a = 2^(k+1) / pi. The record
+// holders are the denominators q of a's convergents. The best M of full precision is the least
+// multiple of one of the last few that is large enough, or the last plus its greatest that fits.
+static void add_for_binade(Values *values, mpfr_t fraction, int ulp_exponent) {
+    const u64 least = format_least_normal(format_of(values->format));
+    u64 before = 0;
+    u64 last = 1;
+    u64 candidates[4] = {0};
+    for (int turn = 0;; turn++) {
+        candidates[turn % 3] = (least + last - 1) / last * last;
+        candidates[3] = before + (2 * least - 1 - before) / last * last;
+        mpfr_frac(fraction, fraction, MPFR_RNDN);
+        mpfr_ui_div(fraction, 1, fraction, MPFR_RNDN);
+        u64 term = mpfr_get_ui(fraction, MPFR_RNDZ);
+        if (term > (2 * least - 1 - before) / last)
+            break;
+        u64 next = term * last + before;
+        before = last;
+        last = next;
+    }
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        values_add_both(values, double_scale((double)candidates[i], ulp_exponent), 0);
+        values_add_both(values, double_scale((double)candidates[i], ulp_exponent + 1), 0);
+    }
+}
+
+void add_near_multiples_of_half_pi(Values *values) {
+    Format format = format_of(values->format);
+    MPFR_DECL_INIT(ratio, 1400);
+    MPFR_DECL_INIT(fraction, 256);
+    mpfr_const_pi(ratio, MPFR_RNDN);
+    for (int multiple = 1; multiple <= 64; multiple++) { // with pi/4, where octants change
+        mpfr_mul_d(fraction, ratio, multiple / 4.0, MPFR_RNDN);
+        values_add_both(values, mpfr_get_d(fraction, MPFR_RNDN), 2);
+    }
+    mpfr_ui_div(ratio, 2, ratio, MPFR_RNDN);
+    mpfr_mul_2si(ratio, ratio, 1 - format.precision, MPFR_RNDN);
+    for (int exponent = 0; exponent <= format.max_exponent; exponent++) {
+        mpfr_frac(fraction, ratio, MPFR_RNDN);
+        add_for_binade(values, fraction, exponent - format.precision + 1);
+        mpfr_mul_2ui(ratio, ratio, 1, MPFR_RNDN);
+    }
+}

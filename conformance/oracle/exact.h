@@ -1,0 +1,38 @@
+// One exact value of a function. MPFR's result is rounded toward zero, with a sticky bit: if it is
+// inexact, the size lies strictly between it and the next number of that precision. That decides a
+// comparison with any number of that precision, even one as close as 1 is to tanh(1000); a longer
+// number raises the precision.
+#pragma once
+
+#include "conformance/oracle/reference.h"
+#include "device_code/rules/task.h"
+
+typedef struct {
+    const Function *function;
+    Question question;
+    mpfr_t size; // |value|, truncated; may be NaN, infinite or zero
+    bool negative, inexact;
+    mpfr_t above, product; // scratch
+    mpfr_exp_t caller_emin, caller_emax;
+} Exact;
+
+// Widens this thread's MPFR exponent range until exact_clear().
+void exact_init(Exact *exact, const Function *function, Rounding rounding);
+void exact_clear(Exact *exact);
+
+void exact_evaluate(Exact *exact, const Input *input);
+
+// Doubles the precision. False if the value is exact, or at the limit of precision.
+bool exact_refine(Exact *exact);
+
+// The sign of factor |value| - threshold, for a finite value and factor >= 0 (NULL is 1).
+int exact_compare(Exact *exact, mpfr_srcptr factor, const mpfr_t threshold);
+
+typedef struct {
+    Truth truth;
+    int ulp_exponent; // of the unrounded value
+} Rounded;
+
+// Rounds a truncated size with its sticky bit. It must have at least 2 bits more than the format.
+Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, bool negative,
+                        bool inexact);

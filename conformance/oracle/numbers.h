@@ -1,0 +1,32 @@
+// Numbers as users type and read them. None of this depends on the locale or on the host's libm.
+#pragma once
+
+#include "device_code/rules/measure.h"
+#include "support/error.h"
+
+typedef struct {
+    char text[40];
+} NumberText;
+
+// A hex float, inf, -inf or nan; a decimal for an integer format.
+NumberText value_text(FormatId format, u64 bits);
+
+// The same, but parse_value() gets the very bits back: a NaN other than the usual is
+// nan:0x7fa00000.
+NumberText replay_text(FormatId format, u64 bits);
+
+// A decimal or hex float (C suffixes allowed), inf, nan, snan, qnan or nan:BITS, rounded to
+// nearest. `rounded`, if not NULL, says whether that changed it.
+bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Error *error);
+
+// Whether parse_value() reads it as a binary64.
+bool is_number(const char *text);
+
+// The same forms but for NaNs, or 2^K, or pi.
+bool parse_real(const char *text, double *value);
+
+// A whole number: 1000, 1e9, 2^30 or 0xff.
+bool parse_count(const char *text, u64 *count);
+
+const char *rounding_name(Rounding rounding);
+const char *class_name(ResultClass result);

@@ -1,0 +1,254 @@
+#include "conformance/oracle/oracle.h"
+
+#include <float.h>
+#include <string.h>
+
+// Holds the exact sum of any result and any multiple of an ulp that a double can give.
+enum { SUM_PRECISION = 4400 };
+
+void oracle_init(Oracle *oracle, const Function *function, const Task *task) {
+    *oracle = (Oracle){.task = task, .format = result_format(setup_of(task))};
+    exact_init(&oracle->exact, function, task->rounding);
+    mpfr_inits2(64, oracle->got, oracle->distance, NULL);
+    mpfr_inits2(SUM_PRECISION, oracle->edge, oracle->factor, NULL);
+}
+
+void oracle_clear(Oracle *oracle) {
+    mpfr_clears(oracle->got, oracle->distance, oracle->edge, oracle->factor, NULL);
+    exact_clear(&oracle->exact);
+}
+
+void oracle_set_input(Oracle *oracle, const Input *input) {
+    if (oracle->has_input && memcmp(&oracle->input, input, sizeof *input) == 0)
+        return;
+    Exact *exact = &oracle->exact;
+    oracle->input = *input;
+    oracle->has_input = true;
+    oracle->calls++;
+    exact_evaluate(exact, input);
+    oracle->correct = round_to_format(oracle->format, oracle->task->rounding, exact->size,
+                                      exact->negative, exact->inexact);
+}
+
+// Turned so that the exact value is positive. An infinity counts as 2^(emax + 1).
+static void set_got(Oracle *oracle, u64 got) {
+    double value = format_value(oracle->format, got);
+    if (format_is_infinite(oracle->format, got))
+        mpfr_set_si_2exp(oracle->got, value > 0 ? 1 : -1, oracle->format.max_exponent + 1,
+                         MPFR_RNDN);
+    else
+        mpfr_set_d(oracle->got, value, MPFR_RNDN);
+    if (oracle->exact.negative)
+        mpfr_neg(oracle->got, oracle->got, MPFR_RNDN);
+}
+
+// In ulps, at the present precision. The true error is within *doubt of it.
+static double estimate_error(Oracle *oracle, double *doubt) {
+    const Exact *exact = &oracle->exact;
+    int ulp_exponent = oracle->correct.ulp_exponent;
+    mpfr_sub(oracle->distance, oracle->got, exact->size, MPFR_RNDN);
+    mpfr_mul_2si(oracle->distance, oracle->distance, -ulp_exponent, MPFR_RNDN);
+    double error = double_abs(mpfr_get_d(oracle->distance, MPFR_RNDN));
+    *doubt = 0;
+    if (exact->inexact) {
+        mpfr_exp_t last_place =
+            mpfr_get_exp(exact->size) - mpfr_get_prec(exact->size) - ulp_exponent;
+        *doubt = last_place > 1100 ? INFINITE
+                                   : double_scale(1, last_place < -1100 ? -1100 : (int)last_place);
+    }
+    return error;
+}
+
+// The sign of |got - exact| - limit 2^exponent.
+static int compare_error(Oracle *oracle, double limit, int exponent) {
+    mpfr_set_d(oracle->distance, limit, MPFR_RNDN);
+    mpfr_mul_2si(oracle->distance, oracle->distance, exponent, MPFR_RNDN);
+    mpfr_add(oracle->edge, oracle->got, oracle->distance, MPFR_RNDN);
+    int past_upper = exact_compare(&oracle->exact, NULL, oracle->edge);
+    mpfr_sub(oracle->edge, oracle->got, oracle->distance, MPFR_RNDN);
+    int past_lower = -exact_compare(&oracle->exact, NULL, oracle->edge);
+    return past_upper > past_lower ? past_upper : past_lower;
+}
+
+// |got - exact| <= r |exact| means (1 - r) exact <= got <= (1 + r) exact.
+static bool exceeds_relative(Oracle *oracle, double limit) {
+    mpfr_set_d(oracle->factor, limit, MPFR_RNDN);
+    mpfr_add_ui(oracle->factor, oracle->factor, 1, MPFR_RNDN);
+    if (exact_compare(&oracle->exact, oracle->factor, oracle->got) < 0)
+        return true;
+    mpfr_ui_sub(oracle->factor, 2, oracle->factor, MPFR_RNDN);
+    if (limit <= 1)
+        return exact_compare(&oracle->exact, oracle->factor, oracle->got) > 0;
+    mpfr_neg(oracle->factor, oracle->factor, MPFR_RNDN);
+    mpfr_neg(oracle->edge, oracle->got, MPFR_RNDN);
+    return exact_compare(&oracle->exact, oracle->factor, oracle->edge) < 0;
+}
+
+// A normal one, with a smaller gap below it.
+static bool is_power_of_two(const Oracle *oracle) {
+    const Exact *exact = &oracle->exact;
+    return !exact->inexact && mpfr_regular_p(exact->size) && mpfr_min_prec(exact->size) == 1 &&
+           mpfr_get_exp(exact->size) - 1 > oracle->format.min_exponent;
+}
+
+static Truth rounded(const Oracle *oracle, Rounding rounding) {
+    const Exact *exact = &oracle->exact;
+    return round_to_format(oracle->format, rounding, exact->size, exact->negative, exact->inexact)
+        .truth;
+}
+
+static bool exceeds_bound(Oracle *oracle, Bound bound, u64 got, double error, double doubt) {
+    if (bound.metric == METRIC_FAITHFUL)
+        return !is_faithful(oracle->format, got, rounded(oracle, ROUND_DOWN),
+                            rounded(oracle, ROUND_UP));
+    if (bound.or_absolute > 0 && compare_error(oracle, bound.or_absolute, 0) <= 0)
+        return false;
+    if (bound.metric == METRIC_RELATIVE)
+        return exceeds_relative(oracle, bound.limit);
+    if (bound.metric == METRIC_ABSOLUTE)
+        return compare_error(oracle, bound.limit, 0) > 0;
+    double limit =
+        oracle->task->rule.smaller_gap && is_power_of_two(oracle) ? bound.limit / 2 : bound.limit;
+    if (double_abs(error - limit) > doubt)
+        return error > limit;
+    return compare_error(oracle, limit, oracle->correct.ulp_exponent) > 0;
+}
+
+static u32 rank_error(Oracle *oracle, double error, double doubt) {
+    if (error == INFINITE)
+        return TOP_RANK;
+    u32 rank = rank_of(error > doubt ? error - doubt : 0);
+    u32 highest = rank_of(error + doubt);
+    while (rank < highest &&
+           compare_error(oracle, rank_threshold(rank + 1), oracle->correct.ulp_exponent) >= 0)
+        rank++;
+    return rank;
+}
+
+static u32 bucket_error(Oracle *oracle, double error, double doubt) {
+    u32 bucket = bucket_of(error == INFINITE ? error : error - doubt);
+    while (bucket < bucket_of(error + doubt) &&
+           compare_error(oracle, bucket_edge(bucket), oracle->correct.ulp_exponent) > 0)
+        bucket++;
+    return bucket;
+}
+
+static Judgement judge_value(Oracle *oracle, u64 got) {
+    Setup setup = setup_of(oracle->task);
+    Bound bound = bound_for(setup, oracle->input);
+    Judgement out;
+    Pending pending =
+        begin_judgement(setup, oracle->input, got, oracle->correct.truth, &bound, &out);
+    if (!pending.rank && !pending.bound)
+        return out;
+    set_got(oracle, got);
+    double doubt = 0;
+    double error = estimate_error(oracle, &doubt);
+    doubt = 2 * doubt + 0x1p-51 * error + 0x1p-1070;
+    if (pending.bound)
+        out.violation = exceeds_bound(oracle, bound, got, error, doubt);
+    if (pending.rank) {
+        out.rank_low = out.rank_high = rank_error(oracle, error, doubt);
+        out.bucket = bucket_error(oracle, error, doubt);
+    }
+    return out;
+}
+
+static Judgement probe_oracle(Setup setup, void *oracle, Input input, u64 got) {
+    (void)setup;
+    oracle_set_input(oracle, &input);
+    return judge_value(oracle, got);
+}
+
+Judgement oracle_judge(Oracle *oracle, u64 got, u32 signals) {
+    Input input = oracle->input;
+    Judgement found = judge_value(oracle, got);
+    finish_judgement(setup_of(oracle->task), input, got, signals, &found, probe_oracle, oracle);
+    oracle_set_input(oracle, &input);
+    return found;
+}
+
+double oracle_ulp(Oracle *oracle, u64 got) {
+    Format format = oracle->format;
+    Truth truth = oracle->correct.truth;
+    bool right = classify(format, got, truth.correct) == CLASS_CORRECT;
+    if ((right && (!format_is_finite(format, got) || truth.overflows || truth.infinite)) ||
+        is_other_right_answer(setup_of(oracle->task), oracle->input, got, truth.correct))
+        return 0;
+    if (format_is_nan(format, got) || format_is_nan(format, truth.correct) || truth.infinite)
+        return INFINITE;
+    set_got(oracle, got);
+    double doubt = 0;
+    double error = estimate_error(oracle, &doubt);
+    while (doubt > 0x1p-70 * error && exact_refine(&oracle->exact))
+        error = estimate_error(oracle, &doubt);
+    return error < DBL_MAX ? error : DBL_MAX;
+}
+
+double oracle_excess(Oracle *oracle, u64 got, double limit) {
+    set_got(oracle, got);
+    int side = compare_error(oracle, limit, oracle->correct.ulp_exponent);
+    double excess = 0;
+    double doubt = 0;
+    do {
+        estimate_error(oracle, &doubt);
+        mpfr_sub(oracle->edge, oracle->got, oracle->exact.size, MPFR_RNDN);
+        mpfr_abs(oracle->edge, oracle->edge, MPFR_RNDN);
+        mpfr_mul_2si(oracle->edge, oracle->edge, -oracle->correct.ulp_exponent, MPFR_RNDN);
+        mpfr_sub_d(oracle->edge, oracle->edge, limit, MPFR_RNDN);
+        excess = double_abs(mpfr_get_d(oracle->edge, MPFR_RNDN));
+    } while (side != 0 && doubt > 0x1p-12 * excess && exact_refine(&oracle->exact));
+    return side * (excess > DBL_TRUE_MIN ? excess : DBL_TRUE_MIN);
+}
+
+// The greater is nearer if the value lies above the midpoint.
+Nearer oracle_nearer(Oracle *oracle, u64 first, u64 second) {
+    Nearer nearer = plainly_nearer(setup_of(oracle->task), oracle->input, first, second,
+                                   oracle->correct.truth.correct);
+    if (nearer != NEARER_UNKNOWN)
+        return nearer;
+    double sign = oracle->exact.negative ? -1 : 1;
+    double a = sign * format_value(oracle->format, first);
+    double b = sign * format_value(oracle->format, second);
+    mpfr_set_d(oracle->edge, a, MPFR_RNDN);
+    mpfr_add_d(oracle->edge, oracle->edge, b, MPFR_RNDN);
+    mpfr_div_2ui(oracle->edge, oracle->edge, 1, MPFR_RNDN);
+    int side = exact_compare(&oracle->exact, NULL, oracle->edge);
+    return side == 0 ? NEARER_NEITHER : (side > 0) == (a > b) ? NEARER_FIRST : NEARER_SECOND;
+}
+
+// The sign of |exact| - (|base| + remainder + offset) 2^scale.
+static int compare_with_end(Oracle *oracle, Interval interval, double offset) {
+    mpfr_set_d(oracle->edge, double_abs(interval.base), MPFR_RNDN);
+    mpfr_add_d(oracle->edge, oracle->edge,
+               double_is_negative(interval.base) ? -interval.remainder : interval.remainder,
+               MPFR_RNDN);
+    mpfr_add_d(oracle->edge, oracle->edge, offset, MPFR_RNDN);
+    mpfr_mul_2si(oracle->edge, oracle->edge, (long)interval.scale, MPFR_RNDN);
+    if (oracle->exact.negative == double_is_negative(interval.base))
+        return exact_compare(&oracle->exact, NULL, oracle->edge);
+    mpfr_neg(oracle->edge, oracle->edge, MPFR_RNDN);
+    return -exact_compare(&oracle->exact, NULL, oracle->edge);
+}
+
+bool oracle_is_inside(Oracle *oracle, Interval interval) {
+    const Exact *exact = &oracle->exact;
+    if (double_is_nan(interval.base))
+        return mpfr_nan_p(exact->size);
+    bool same_sign = exact->negative == double_is_negative(interval.base);
+    if (double_abs(interval.base) == INFINITE) {
+        int huge_exponent = oracle->exact.function->format == FORMAT_F64 ? WIDE_HUGE_EXPONENT
+                                                                         : NARROW_HUGE_EXPONENT;
+        return same_sign && (interval.radius == 0 ? mpfr_inf_p(exact->size)
+                                                  : mpfr_regular_p(exact->size) &&
+                                                        mpfr_get_exp(exact->size) > huge_exponent);
+    }
+    if (!(interval.radius < INFINITE))
+        return true;
+    if (!mpfr_number_p(exact->size) || double_is_nan(interval.remainder))
+        return false;
+    if (interval.radius == 0)
+        return same_sign && compare_with_end(oracle, interval, 0) == 0;
+    return compare_with_end(oracle, interval, -interval.radius) > 0 &&
+           compare_with_end(oracle, interval, interval.radius) < 0;
+}

@@ -1,0 +1,39 @@
+// The judge: what MPFR says of a result. Every decision is exact.
+#pragma once
+
+#include "conformance/oracle/exact.h"
+#include "device_code/check/nearer.h"
+
+// One for each thread.
+typedef struct {
+    const Task *task;
+    Format format;
+    Exact exact;
+    Input input;
+    bool has_input;
+    Rounded correct;
+    mpfr_t got, distance, edge, factor; // scratch, wide enough to stay exact
+    u64 calls;
+} Oracle;
+
+void oracle_init(Oracle *oracle, const Function *function, const Task *task);
+void oracle_clear(Oracle *oracle);
+
+// The calls below are about this input. Giving the same one again is free.
+void oracle_set_input(Oracle *oracle, const Input *input);
+
+// `signals` are the flags and errno of the call, if the rule checks them.
+Judgement oracle_judge(Oracle *oracle, u64 got, u32 signals);
+
+// The error in ulps, rounded to a double and saturating at DBL_MAX. Infinite for a NaN mismatch or
+// a missed pole.
+double oracle_ulp(Oracle *oracle, u64 got);
+
+// The error less `limit`, in ulps, to three digits however small it is. For finite values.
+double oracle_excess(Oracle *oracle, u64 got, double limit);
+
+// For two results that differ.
+Nearer oracle_nearer(Oracle *oracle, u64 first, u64 second);
+
+// Whether a screen's answer holds the exact value, as enclosure.h defines that.
+bool oracle_is_inside(Oracle *oracle, Interval interval);

@@ -1,0 +1,138 @@
+#include "conformance/oracle/result.h"
+
+bool outranks(u32 rank, u64 index, u32 other_rank, u64 other_index) {
+    return rank > other_rank || (rank == other_rank && rank != NO_RANK && index < other_index);
+}
+
+static void keep_if_early(Examples *examples, int limit, const Example *example) {
+    int at = examples->count;
+    for (; at > 0 && examples->first[at - 1].index > example->index; at--)
+        if (at < limit)
+            examples->first[at] = examples->first[at - 1];
+    if (at < limit)
+        examples->first[at] = *example;
+    examples->count += examples->count < limit;
+}
+
+static void keep_if_worst(Result *result, u32 rank, const Example *example, u64 steps) {
+    if (outranks(rank, example->index, result->worst_rank, result->worst.index)) {
+        result->worst_rank = rank;
+        result->worst = *example;
+    }
+    if (steps > result->max_steps)
+        result->max_steps = steps;
+}
+
+void result_count(Result *result, u32 cell, const Judgement *judgement) {
+    result->misrounded += judgement->result != CLASS_CORRECT;
+    result->cells[cell].misrounded += judgement->result != CLASS_CORRECT;
+    result->histogram[judgement->bucket] += judgement->bucket != 0;
+    raise_ceiling(&result->cells[cell].ceiling, ceiling_of(judgement->rank_high));
+}
+
+void result_add(Result *result, const Task *task, const Example *example,
+                const Judgement *judgement) {
+    u32 cell = cell_of(task->signature, example->input);
+    result_count(result, cell, judgement);
+    if (judgement->violation) {
+        result->cells[cell].violations++;
+        result->violations++;
+        keep_if_early(&result->violation_examples, 1, example);
+    }
+    if (judgement->wrong_value && task->rule.checked_signals != 0) {
+        result->wrong_values++;
+        keep_if_early(&result->wrong_value_examples, 1, example);
+    }
+    for (int fault = 0; judgement->faults >> fault != 0; fault++)
+        if ((judgement->faults >> fault & 1) != 0) {
+            result->faults[fault]++;
+            keep_if_early(&result->fault_examples[fault], EXAMPLES_KEPT, example);
+        }
+    result->flushed += judgement->result == CLASS_FLUSHED;
+    result->shows_flushing |= judgement->shows_flushing;
+    if (judgement->rank_high != NO_RANK)
+        keep_if_worst(result, judgement->rank_high, example, judgement->steps);
+}
+
+void result_add_tally(Result *result, const Tally *tally) {
+    for (u32 i = 0; i < CELL_COUNT; i++) {
+        result->misrounded += tally->misrounded[i];
+        result->violations += tally->violations[i];
+        result->cells[i].misrounded += tally->misrounded[i];
+        result->cells[i].violations += tally->violations[i];
+        raise_ceiling(&result->cells[i].ceiling, tally->ceilings[i]);
+    }
+    for (u32 i = 0; i < BUCKET_COUNT; i++)
+        result->histogram[i] += tally->histogram[i];
+    result->flushed += tally->flushed;
+    result->wrong_values += tally->wrong_values;
+    result->shows_flushing |= tally->shows_flushing != 0;
+    for (int fault = 0; fault < FAULT_COUNT; fault++)
+        result->faults[fault] += tally->faults[fault];
+    if (tally->max_steps > result->max_steps)
+        result->max_steps = tally->max_steps;
+}
+
+void result_add_peak(Result *result, const Peak *peak) {
+    Peak moving = *peak;
+    for (Peak *kept = result->peaks; kept < result->peaks + PEAKS_KEPT; kept++) {
+        bool is_rival = kept->rank != NO_RANK && kept->stretch == peak->stretch;
+        if (outranks(moving.rank, moving.example.index, kept->rank, kept->example.index)) {
+            Peak lower = *kept;
+            *kept = moving;
+            moving = lower;
+        }
+        if (is_rival)
+            return;
+    }
+}
+
+void result_merge(Result *result, const Result *more) {
+    for (int i = 0; i < PEAKS_KEPT && more->peaks[i].rank != NO_RANK; i++)
+        result_add_peak(result, &more->peaks[i]);
+    for (u32 i = 0; i < CELL_COUNT; i++) {
+        if ((more->cells[i].ceiling | more->cells[i].misrounded | more->cells[i].violations) == 0)
+            continue; // as most are, after one probe of a search
+        result->cells[i].misrounded += more->cells[i].misrounded;
+        result->cells[i].violations += more->cells[i].violations;
+        raise_ceiling(&result->cells[i].ceiling, more->cells[i].ceiling);
+    }
+    for (u32 i = 0; i < BUCKET_COUNT; i++)
+        result->histogram[i] += more->histogram[i];
+    result->checksum += more->checksum;
+    result->inputs += more->inputs;
+    result->rated += more->rated;
+    result->wrong_values += more->wrong_values;
+    result->misrounded += more->misrounded;
+    result->violations += more->violations;
+    result->flushed += more->flushed;
+    result->shows_flushing |= more->shows_flushing;
+    if (more->violation_examples.count > 0)
+        keep_if_early(&result->violation_examples, 1, &more->violation_examples.first[0]);
+    if (more->wrong_value_examples.count > 0)
+        keep_if_early(&result->wrong_value_examples, 1, &more->wrong_value_examples.first[0]);
+    for (int fault = 0; fault < FAULT_COUNT; fault++) {
+        result->faults[fault] += more->faults[fault];
+        for (int i = 0; i < more->fault_examples[fault].count; i++)
+            keep_if_early(&result->fault_examples[fault], EXAMPLES_KEPT,
+                          &more->fault_examples[fault].first[i]);
+    }
+    keep_if_worst(result, more->worst_rank, &more->worst, more->max_steps);
+}
+
+static void keep_if_first(Difference *kept, const Difference *other) {
+    if (other->found && (!kept->found || other->example.index < kept->example.index))
+        *kept = *other;
+}
+
+void pair_add(Pair *pair, Nearer nearer, const Difference *difference) {
+    pair->counts[nearer]++;
+    keep_if_first(&pair->first[nearer], difference);
+}
+
+void pair_merge(Pair *pair, const Pair *more) {
+    for (int i = 0; i < OUTCOME_COUNT; i++) {
+        pair->counts[i] += more->counts[i];
+        keep_if_first(&pair->first[i], &more->first[i]);
+    }
+}

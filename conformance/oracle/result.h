@@ -1,0 +1,78 @@
+// What is known of one provider's function after some of its inputs. Merging is commutative, so the
+// order in which inputs are judged changes nothing.
+#pragma once
+
+#include "conformance/oracle/oracle.h"
+#include "device_code/check/counters.h"
+
+typedef struct {
+    u64 index;
+    Input input;
+    u64 got;
+    u64 signals;
+} Example;
+
+// Those of lowest index, in order.
+typedef struct {
+    int count;
+    Example first[EXAMPLES_KEPT];
+} Examples;
+
+typedef struct {
+    u64 misrounded, violations;
+    u32 ceiling;
+} Cell;
+
+enum { PEAKS_KEPT = 8 };
+
+// The worst input that a search found in one stretch of the inputs.
+typedef struct {
+    u32 rank, stretch;
+    Example example;
+} Peak;
+
+typedef struct {
+    u64 inputs, misrounded, violations, flushed, faults[FAULT_COUNT];
+    u64 rated;        // inputs that have a bound
+    u64 wrong_values; // violations of the value; counted only if flags or errno are checked too
+    bool shows_flushing;
+    u64 max_steps;
+    u32 worst_rank; // NO_RANK: there is no worst
+    Example worst;
+    Examples violation_examples, wrong_value_examples; // one each at most
+    Examples fault_examples[FAULT_COUNT];
+    u64 checksum;
+    u64 histogram[BUCKET_COUNT]; // but for the first bucket
+    Peak peaks[PEAKS_KEPT];      // the highest first; NO_RANK past the last
+    Cell cells[CELL_COUNT];
+} Result;
+
+// None of these changes `inputs`, `rated` or `checksum`, which the caller sums.
+void result_add(Result *result, const Task *task, const Example *example,
+                const Judgement *judgement);
+void result_add_tally(Result *result, const Tally *tally);
+
+// For a result that sets no record, and is no fault and no violation.
+void result_count(Result *result, u32 cell, const Judgement *judgement);
+
+void result_add_peak(Result *result, const Peak *peak);
+
+void result_merge(Result *result, const Result *more);
+
+// Whether an input outranks another.
+bool outranks(u32 rank, u64 index, u32 other_rank, u64 other_index);
+
+typedef struct {
+    bool found;
+    Example example; // with the first provider's result
+    u64 rival_got;
+} Difference;
+
+// Where two providers differ, by which is the nearer.
+typedef struct {
+    u64 counts[OUTCOME_COUNT];
+    Difference first[OUTCOME_COUNT];
+} Pair;
+
+void pair_add(Pair *pair, Nearer nearer, const Difference *difference);
+void pair_merge(Pair *pair, const Pair *more);

@@ -1,0 +1,107 @@
+#include "conformance/profiles/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/oracle/numbers.h"
+#include "support/embedded.h"
+#include "support/files.h"
+
+enum { FILE_LIMIT = 1 << 20 };
+
+bool builtin_profile_name(int index, char name[PROFILE_TEXT]) {
+    if (PROFILE_FILES[index].name == NULL)
+        return false;
+    const char *file = base_name(PROFILE_FILES[index].name);
+    return print_to(name, PROFILE_TEXT, "%.*s", (int)strcspn(file, "."), file);
+}
+
+const char *builtin_profile_text(const char *name) {
+    char known[PROFILE_TEXT];
+    for (int i = 0; builtin_profile_name(i, known); i++)
+        if (same_text(known, name))
+            return PROFILE_FILES[i].text;
+    return NULL;
+}
+
+static bool load_file(Profile *profile, const char *path, Error *error) {
+    Text contents = {0};
+    profile->from_file = true;
+    PRINT_TO(profile->name, "%s", base_name(path));
+    PRINT_TO(profile->source, "%s", path);
+    bool loaded = read_text_file(path, FILE_LIMIT, &contents, error) &&
+                  profile_parse(profile, contents.bytes, path, error) &&
+                  (profile->row_count > 0 || fail(error, ERROR_USAGE, "%s has no bound", path));
+    text_free(&contents);
+    return loaded;
+}
+
+bool profile_load(Profile *profile, const char *name_or_path, Error *error) {
+    *profile = (Profile){0};
+    char name[PROFILE_TEXT];
+    char names[4 * PROFILE_TEXT] = "";
+    if (builtin_profile_text(name_or_path) != NULL)
+        return profile_parse(profile, builtin_profile_text(name_or_path), name_or_path, error);
+    for (int i = 0; builtin_profile_name(i, name); i++) {
+        print_to(names + strlen(names), sizeof names - strlen(names), "%s%s", i > 0 ? ", " : "",
+                 name);
+    }
+    if (strchr(name_or_path, '/') != NULL || is_file(name_or_path))
+        return load_file(profile, name_or_path, error);
+    return fail(error, ERROR_USAGE, "'%s' is neither a file nor one of the profiles: %s",
+                name_or_path, names);
+}
+
+bool profile_of_max_ulp(Profile *profile, const char *limit, Error *error) {
+    *profile = (Profile){.name = "max-ulp", .source = "--max-ulp"};
+    double value = 0;
+    char line[PROFILE_TEXT];
+    if (!parse_real(limit, &value) || !(value >= 0 && value < INFINITE) ||
+        !PRINT_TO(line, "*: %s ulp", limit))
+        return fail(error, ERROR_USAGE,
+                    "--max-ulp needs a finite number that is not negative, not '%s'", limit);
+    return profile_parse(profile, line, "--max-ulp", error);
+}
+
+void profile_free(Profile *profile) {
+    free(profile->rows);
+    profile->rows = NULL;
+    profile->row_count = 0;
+}
+
+static bool allows_an_error(const Clause *clause) {
+    return clause->metric != METRIC_CORRECTLY_ROUNDED &&
+           (clause->limit > 0 || clause->slope != 0 || clause->metric == METRIC_FAITHFUL);
+}
+
+Rule profile_rule(const Profile *profile, const Function *function, Rounding rounding,
+                  RuleText *text) {
+    Rule rule = profile->policy;
+    RuleText described = {""};
+    for (size_t i = 0; i < profile->row_count && rule.clause_count < MAX_CLAUSES; i++) {
+        const ProfileRow *row = &profile->rows[i];
+        if (!row->operations[function->id] || (row->formats >> function->format & 1) == 0)
+            continue;
+        Clause *clause = &rule.clauses[rule.clause_count++];
+        *clause = row->clause;
+        if (profile->nearest_only && rounding != ROUND_NEAREST && allows_an_error(clause))
+            clause->metric = METRIC_NONE;
+        size_t used = strlen(described.text);
+        print_to(described.text + used, sizeof described.text - used, "%s%s",
+                 used > 0 ? "; else " : "", row->text);
+        if (clause->everywhere)
+            break;
+    }
+    if (!rule_has_bound(&rule))
+        PRINT_TO(described.text, "none");
+    if (text != NULL)
+        *text = described;
+    return rule;
+}
+
+bool rule_has_bound(const Rule *rule) {
+    for (int i = 0; i < rule->clause_count; i++)
+        if (rule->clauses[i].metric != METRIC_NONE)
+            return true;
+    return false;
+}

@@ -1,0 +1,55 @@
+// Profiles: the rules that results are held to. docs/profiles.md has the file format.
+#pragma once
+
+#include "device_code/functions/function.h"
+#include "device_code/rules/rule.h"
+#include "support/error.h"
+
+enum { PROFILE_TEXT = 256 };
+
+// One line of a profile.
+typedef struct {
+    bool operations[OPERATION_COUNT];
+    u32 formats; // a bit for each
+    Clause clause;
+    char text[PROFILE_TEXT]; // the bound and its domain, as written
+    int line;                // in the profile's text
+    bool wildcard;           // it names its functions as *
+    bool inherited;          // from a built-in profile, by the `otherwise` on that line
+} ProfileRow;
+
+typedef struct {
+    char name[PROFILE_TEXT], summary[PROFILE_TEXT], source[2 * PROFILE_TEXT], version[PROFILE_TEXT];
+    Rule policy;       // without clauses
+    bool nearest_only; // bounds that allow an error say nothing of the directed modes
+    bool from_file;
+    ProfileRow *rows;
+    size_t row_count;
+} Profile;
+
+// A built-in profile's name, or else a file.
+bool profile_load(Profile *profile, const char *name_or_path, Error *error);
+
+// Adds to `profile`. `origin` names the text in messages.
+bool profile_parse(Profile *profile, const char *text, const char *origin, Error *error);
+
+// One bound in ulps for every function, which forgives no fault.
+bool profile_of_max_ulp(Profile *profile, const char *limit, Error *error);
+
+void profile_free(Profile *profile);
+
+// The built-in profiles, by index from 0; false past the last.
+bool builtin_profile_name(int index, char name[PROFILE_TEXT]);
+
+// NULL if there is none of that name.
+const char *builtin_profile_text(const char *name);
+
+typedef struct {
+    char text[MAX_CLAUSES * PROFILE_TEXT];
+} RuleText;
+
+// `text` may be NULL.
+Rule profile_rule(const Profile *profile, const Function *function, Rounding rounding,
+                  RuleText *text);
+
+bool rule_has_bound(const Rule *rule);

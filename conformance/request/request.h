@@ -1,0 +1,71 @@
+// All that a run or an evaluation is asked to do.
+#pragma once
+
+#include "conformance/inputs/inputs.h"
+#include "conformance/profiles/profile.h"
+#include "providers/base/provider.h"
+
+enum { MAX_PROVIDERS = 32 };
+
+// A function, and the inputs that it gets.
+typedef struct {
+    const Function *function;
+    const char *variant; // tells apart two cases of one function, in a named suite
+    InputRequest inputs;
+} Case;
+
+typedef struct {
+    Case cases[FUNCTION_COUNT];
+    int case_count;
+    char *suite_text; // which a named suite's cases point into
+    ProviderOptions providers[MAX_PROVIDERS];
+    int provider_count;
+    const char *llvm_source, *rocm; // for llvm-libm and hip-math, where they are given no path
+    ProviderOptions own_code;       // what is said of all the user's code
+    const char *profile_name, *max_ulp;
+    Profile profile;
+    bool roundings[ROUNDING_COUNT];
+    bool mpfr_only, ftz, saturates;
+    bool requires_bound; // an unrated row counts as not run
+    u32 checked_signals;
+    int threads, device;
+    bool has_threads;
+    u64 fresh_count, fresh_seed; // more random inputs for each sample, tallied apart
+    bool searches; // in place of the usual inputs; or else `search` goes beside the fresh ones
+    SearchBudget search;
+    u64 shard, shard_count; // from 0, of so many; or both 0
+    bool is_divided;     // among processes, or over time: by shards, devices, ranks or a checkpoint
+    bool may_be_vast;    // it has ranks or a checkpoint, so no limit but that of the indices
+    json_t *replayed;    // earlier rows, whose worst and failing inputs each sample gets too
+    bool keeps_going;    // a provider with a bad file gets rows of errors, and is no wrong call
+    InputRequest inputs; // for the cases to come
+                         // If set, the one input to evaluate, in place of `inputs`.
+    const char *arguments[MAX_ARITY];
+    int argument_count;
+    struct KeptText *kept;
+    bool out_of_memory;
+} Request;
+
+// A copy that lasts as long as the request. Without memory it is empty, and `out_of_memory` is set.
+char *request_keep(Request *request, const char *text, size_t size);
+
+// With the path that the request has for this row, if they have none of their own.
+ProviderOptions options_for(const Request *request, const ProviderOptions *options,
+                            const ProviderKind *kind);
+
+// Adds the functions that a name, a pattern or "all" chooses, within `formats` (a bit for each).
+// *literal says whether it was a plain name.
+bool choose_functions(Request *request, const char *word, u32 formats, bool *literal, Error *error);
+
+// Finds what is wrong with a request before anything runs. Appends lines to `notes` on what was
+// skipped, rounded, ambiguous or without effect.
+bool check_request(const Request *request, Text *notes, Error *error);
+
+// The notes on rows of the profile, which check_request() includes.
+void note_unused_rows(const Request *request, Text *notes);
+
+void request_free(Request *request);
+
+bool parse_input(const Request *request, const Function *function, Input *input, Error *error);
+
+Task task_for(const Request *request, const Function *function, Rounding rounding);

@@ -1,0 +1,199 @@
+#include "conformance/request/request_options.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#include "conformance/oracle/numbers.h"
+#include "support/process.h"
+#include "support/threads.h"
+
+void request_start(Request *request) {
+    request->threads = available_cores();
+    request->inputs.seed = DEFAULT_SEED;
+}
+
+static bool add_rounding(Request *request, const char *name, Error *error) {
+    bool known = false;
+    for (int mode = 0; mode < ROUNDING_COUNT; mode++)
+        if (same_text(name, "all") || same_text(name, rounding_name((Rounding)mode)))
+            known = request->roundings[mode] = true;
+    return known ||
+           fail(error, ERROR_USAGE, "expected nearest, up, down, zero or all, not '%s'", name);
+}
+
+static bool add_check(Request *request, const char *name, Error *error) {
+    u32 signals = same_text(name, "flags") ? ALL_FLAGS : same_text(name, "errno") ? ALL_ERRNO : 0;
+    request->checked_signals |= signals;
+    return signals != 0 || fail(error, ERROR_USAGE, "expected flags or errno, not '%s'", name);
+}
+
+static bool add_range(Request *request, const char *value, Error *error) {
+    InputRequest *inputs = &request->inputs;
+    if (inputs->range_count == MAX_ARITY)
+        return fail(error, ERROR_USAGE, "no function has more than %d arguments", MAX_ARITY);
+    inputs->ranges[inputs->range_count++] = value;
+    return true;
+}
+
+bool parse_count_between(const char *value, u64 low, u64 high, u64 *count, Error *error) {
+    return (parse_count(value, count) && *count >= low && *count <= high) ||
+           fail(error, ERROR_USAGE, "expected a whole number from %llu to %llu, not '%s'",
+                (unsigned long long)low, (unsigned long long)high, value);
+}
+
+static bool set_random(Request *request, const char *value, Error *error) {
+    return parse_count_between(value, 1, 1ULL << INPUT_LIMIT_LOG2, &request->inputs.random_count,
+                               error);
+}
+
+static bool set_budget(Request *request, const char *value, Error *error) {
+    return parse_count_between(value, 1, 1ULL << INPUT_LIMIT_LOG2, &request->inputs.budget, error);
+}
+
+static bool set_seed(Request *request, const char *value, Error *error) {
+    request->inputs.has_seed = true;
+    return parse_count_between(value, 0, ~0ULL, &request->inputs.seed, error);
+}
+
+// The seed may follow, or come from --seed.
+static bool set_raw_seed(Request *request, const char *value, Error *error) {
+    request->inputs.raw_seed = true;
+    return value == NULL || set_seed(request, value, error);
+}
+
+static bool set_distribution(Request *request, const char *value, Error *error) {
+    for (Distribution kind = DISTRIBUTION_BITS; kind <= DISTRIBUTION_FOCUSED; kind++)
+        if (same_text(value, distribution_name(kind))) {
+            request->inputs.distribution = kind;
+            return true;
+        }
+    return fail(error, ERROR_USAGE, "expected bits, value or focused, not '%s'", value);
+}
+
+static bool set_overflow(Request *request, const char *value, Error *error) {
+    request->saturates = same_text(value, "saturate");
+    return request->saturates || same_text(value, "nan") ||
+           fail(error, ERROR_USAGE, "expected nan or saturate, not '%s'", value);
+}
+
+static bool set_oracle(Request *request, const char *value, Error *error) {
+    request->mpfr_only = same_text(value, "mpfr");
+    return request->mpfr_only || same_text(value, "screened") ||
+           fail(error, ERROR_USAGE, "expected screened or mpfr, not '%s'", value);
+}
+
+static bool set_threads(Request *request, const char *value, Error *error) {
+    u64 count = 0;
+    bool valid = parse_count_between(value, 1, MAX_THREADS, &count, error);
+    request->threads = (int)count;
+    request->has_threads = true;
+    return valid;
+}
+
+typedef enum { SWITCH, TEXT, APPLIED, APPLIED_TO_EACH } Handling;
+
+typedef struct {
+    const char *name;
+    Handling handling;
+    size_t field;
+    bool (*apply)(Request *request, const char *value, Error *error);
+} Setting;
+
+#define AT(field) offsetof(Request, field), NULL
+static const Setting SETTINGS[] = {
+    {"--exhaustive", SWITCH, AT(inputs.exhaustive)},
+    {"--edges", SWITCH, AT(inputs.edges)},
+    {"--quick", SWITCH, AT(inputs.quick)},
+    {"--raw", SWITCH, AT(inputs.raw)},
+    {"--ftz", SWITCH, AT(ftz)},
+    {"--require-bound", SWITCH, AT(requires_bound)},
+    {"--no-errno", SWITCH, AT(own_code.no_errno)},
+    {"--native-bf16", SWITCH, AT(own_code.native_bf16)},
+    {"--inputs", TEXT, AT(inputs.file)},
+    {"--profile", TEXT, AT(profile_name)},
+    {"--max-ulp", TEXT, AT(max_ulp)},
+    {"--random", APPLIED, 0, set_random},
+    {"--budget", APPLIED, 0, set_budget},
+    {"--range", APPLIED, 0, add_range},
+    {"--seed", APPLIED, 0, set_seed},
+    {"--raw-seed", APPLIED, 0, set_raw_seed},
+    {"--distribution", APPLIED, 0, set_distribution},
+    {"--overflow", APPLIED, 0, set_overflow},
+    {"--oracle", APPLIED, 0, set_oracle},
+    {"--threads", APPLIED, 0, set_threads},
+    {"--rounding", APPLIED_TO_EACH, 0, add_rounding},
+    {"--check", APPLIED_TO_EACH, 0, add_check},
+};
+
+static const Setting *find_setting(const char *name, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
+        if (same_text(SETTINGS[i].name, name))
+            return &SETTINGS[i];
+    error_set(error, ERROR_USAGE, "'%s' is no option for inputs or rules", name);
+    return NULL;
+}
+
+bool request_set(Request *request, const char *name, const char *value, Error *error) {
+    const Setting *setting = find_setting(name, error);
+    if (setting == NULL)
+        return false;
+    void *field = (char *)request + setting->field;
+    if (setting->handling == SWITCH)
+        return (*(bool *)field = value == NULL) ||
+               fail(error, ERROR_USAGE, "%s takes no value", name);
+    if (value == NULL && setting->apply == set_raw_seed)
+        return set_raw_seed(request, NULL, error);
+    if (value == NULL || *value == '\0')
+        return fail(error, ERROR_USAGE, "%s needs a value", name);
+    if (setting->handling == TEXT && *(const char **)field != NULL)
+        return fail(error, ERROR_USAGE, "%s is given twice", name);
+    if (setting->handling == TEXT)
+        *(const char **)field = value;
+    bool applied = setting->handling != APPLIED || setting->apply(request, value, error);
+    for (char *rest = setting->handling == APPLIED_TO_EACH
+                          ? request_keep(request, value, strlen(value))
+                          : NULL;
+         applied && rest != NULL;)
+        applied = setting->apply(request, trim(strsep(&rest, ",")), error);
+    return applied || fail(error, error->kind, "%s: %s", name, error->message);
+}
+
+bool request_set_all(Request *request, const char *line, Error *error) {
+    Command words = {0};
+    Text store = {0};
+    bool sound = command_add_line(&words, line, &store, error);
+    for (unsigned i = 0; sound && i < words.count; i++) {
+        char *value = request_keep(request, words.words[i], strlen(words.words[i]));
+        const char *name = strsep(&value, "=");
+        const Setting *setting = find_setting(name, error);
+        const char *next = i + 1 < words.count ? words.words[i + 1] : "--";
+        if (setting != NULL && setting->handling != SWITCH && value == NULL &&
+            !starts_with(next, "--")) {
+            value = request_keep(request, next, strlen(next));
+            i++;
+        }
+        sound = request_set(request, name, value, error);
+    }
+    text_free(&store);
+    return sound && (!request->out_of_memory || fail_for_memory(error));
+}
+
+bool request_settle(Request *request, bool has_rules, Error *error) {
+    if (request->profile_name != NULL && request->max_ulp != NULL)
+        return fail(error, ERROR_USAGE, "give --profile or --max-ulp, not both");
+    if (request->inputs.raw_seed && request->inputs.distribution > DISTRIBUTION_BITS)
+        return fail(error, ERROR_USAGE,
+                    "--raw-seed gives LLVM's stream, which is --distribution bits");
+    if (request->inputs.budget > 0 && inputs_are_named(&request->inputs))
+        return fail(error, ERROR_USAGE,
+                    "--budget chooses the inputs itself: leave out --exhaustive, --random, "
+                    "--edges, --inputs and --quick");
+    if (memchr(request->roundings, true, sizeof request->roundings) == NULL)
+        request->roundings[ROUND_NEAREST] = true;
+    if (has_rules)
+        return true;
+    if (request->max_ulp != NULL)
+        return profile_of_max_ulp(&request->profile, request->max_ulp, error);
+    return profile_load(&request->profile,
+                        request->profile_name != NULL ? request->profile_name : "opencl", error);
+}

@@ -1,9 +1,0 @@
-// Finds the input on which a CPU provider ended or hung a process.
-#pragma once
-
-#include "conformance/sweep.h"
-
-// Calls the job's kernels on the inputs of the watch's flights, in order and one at a time, and
-// notes each call in the watch first. `members` has the suspect to name for each kernel. If it
-// returns, none did it again.
-void retrace_flights(const Sweep *sweep, const int *members);

@@ -1,0 +1,233 @@
+#include "conformance/run/runner.h"
+
+#include <pthread.h>
+
+#include "conformance/files/recorded.h"
+#include "conformance/results/comparisons.h"
+#include "conformance/results/conditions.h"
+#include "conformance/results/rows.h"
+#include "conformance/run/input_sets.h"
+#include "conformance/run/isolate.h"
+#include "conformance/sweep/judge.h"
+#include "conformance/sweep/lanes.h"
+#include "conformance/sweep/subnormals.h"
+
+void suite_open(SuiteRun *suite, const Request *request, Roster *roster, Watch *watch,
+                const Listener *listener) {
+    *suite = (SuiteRun){.watch = watch, .listener = listener};
+    schedule_init(&suite->schedule, request, roster);
+}
+
+typedef struct {
+    const SuiteRun *suite;
+    atomic_int next;
+    pthread_mutex_t lock;
+} Compilation;
+
+static void compile_steps(void *context, int thread) {
+    (void)thread;
+    Compilation *compilation = context;
+    const SuiteRun *suite = compilation->suite;
+    for (int number;
+         (number = compilation->next++) < suite->schedule.step_count && !suite->watch->halts;) {
+        if (group_of_step(&suite->schedule, number)->members[0]->provider.platform == PLATFORM_CPU)
+            continue;
+        Step step;
+        Error ignored;
+        step_prepare(&suite->schedule, (Cursor){number, -1}, NULL, &step, NULL);
+        if (step.job.kernel_count > 0 && step.platform->ops->compile != NULL)
+            step.platform->ops->compile(step.platform, &step.job, &ignored);
+        for (int i = 0; i < step.job.kernel_count; i++)
+            text_free(&step.job.kernels[i].code);
+        pthread_mutex_lock(&compilation->lock);
+        suite->listener->progress(suite->listener->context, 0);
+        pthread_mutex_unlock(&compilation->lock);
+    }
+}
+
+void suite_compile_ahead(const SuiteRun *suite) {
+    enum { MOST_COMPILERS = 6 }; // each takes about 70 MB
+    Compilation compilation = {.suite = suite, .lock = PTHREAD_MUTEX_INITIALIZER};
+    int threads = suite->schedule.request->threads;
+    suite->watch->doing = DOING_COMPILE_AHEAD;
+    if (suite->schedule.step_count > 1 && !suite->watch->skips_compile_ahead)
+        run_on_threads(threads < MOST_COMPILERS ? threads : MOST_COMPILERS, compile_steps,
+                       &compilation);
+    suite->watch->doing = DOING_OUR_OWN;
+}
+
+// A piece, for the providers of one cursor.
+typedef struct {
+    const SuiteRun *suite;
+    Piece piece;
+    Step step;
+    InputPlan plan;
+    json_t *rows, *comparisons;
+    Reach reach;
+    double seconds; // of its sweeps
+} Turn;
+
+static void warn_if_slow(const SuiteRun *suite, const Sweep *sweep) {
+
+    double estimate = !sweep->piece.estimates || sweep->job->screened || plan_is_timed(sweep->plan)
+                          ? 0
+                          : sweep_estimate(sweep);
+    const char *why = suite->schedule.request->mpfr_only ? "--oracle mpfr"
+                      : sweep->platform->can_screen      ? "it has no screen"
+                                                         : "this CPU cannot screen";
+    if (estimate > 0)
+        suite->listener->slow(suite->listener->context, why, estimate);
+}
+
+static void report_progress(void *context, u64 done) {
+    const Turn *turn = context;
+    Count count = count_min(turn->piece.end, turn->plan.count) - turn->piece.first;
+    turn->suite->listener->progress(turn->suite->listener->context,
+                                    (double)done / (double)count_max(count, 1));
+}
+
+// A piece lasts long enough to be worth what it costs to begin one.
+static double deadline_of(const Turn *turn) {
+    double least = 10 * turn->suite->overhead;
+    return turn->piece.seconds == 0
+               ? 0
+               : seconds_now() + (turn->piece.seconds > least ? turn->piece.seconds : least);
+}
+
+static bool sweep_step(Turn *turn, Error *error) {
+    const SuiteRun *suite = turn->suite;
+    const Request *request = suite->schedule.request;
+    Step *step = &turn->step;
+    Sweep sweep = {step->platform, &step->job,   &turn->plan, request->threads, report_progress,
+                   turn,           suite->watch, TALLY_FIXED, turn->piece,      0};
+    if (suite->watch->retracing) {
+        retrace_flights(&sweep, step->members);
+        return fail(error, ERROR_FAILED, "the failure did not come again");
+    }
+    warn_if_slow(suite, &sweep);
+    sweep.deadline = deadline_of(turn);
+    SweepOutcome outcome;
+    bool done = sweep_run(&sweep, &outcome, error) && confirm_flushing(&sweep, &outcome, error);
+    if (done)
+        list_comparisons(&step->job, &outcome, turn->rows, turn->comparisons);
+    done = done && add_tallies(request, &sweep, &outcome, turn->rows, error);
+    for (int i = 0; done && i < compared_count(&step->job); i++) {
+        json_t *row = json_array_get(turn->rows, (size_t)i);
+        row_set_result(row, request, &sweep, &outcome, i);
+        if (step->pushed[i] != 0)
+            row_set_spread(row, &sweep, &outcome.results[step->pushed[i]]);
+    }
+    if (done)
+        rows_set_part(turn->rows, request, step, &turn->plan);
+    turn->reach = outcome.reach;
+    turn->seconds = outcome.seconds;
+    sweep_outcome_free(&outcome);
+    return done;
+}
+
+static json_t *with_evaluation(json_t *row, const Request *request, const Judge *judge,
+                               int kernel) {
+    Example example = {0, judge->inputs[0], judge->outputs[kernel][0], judge->signals[kernel][0]};
+    row_set_evaluation(row, request, judge->job->function, judge->job->task.rounding, &example,
+                       judge->unwritten[kernel][0]);
+    return row;
+}
+
+static bool evaluate_step(Turn *turn, Error *error) {
+    const Request *request = turn->suite->schedule.request;
+    Step *step = &turn->step;
+    Judge *judge = judge_new(step->platform, &step->job);
+    if (judge == NULL)
+        return fail_for_memory(error);
+    bool done = parse_input(request, step->job.function, &judge->inputs[0], error) &&
+                judge_evaluate(judge, 0, 1, error);
+    for (int i = 0; done && i < compared_count(&step->job); i++) {
+        json_t *row = with_evaluation(json_array_get(turn->rows, (size_t)i), request, judge, i);
+        if (step->pushed[i] != 0)
+            json_object_set_new(
+                row, "spread",
+                json_pack("{s:o, s:o}", "low",
+                          with_evaluation(json_object(), request, judge, step->pushed[i]), "high",
+                          with_evaluation(json_object(), request, judge, step->pushed[i] + 1)));
+    }
+    judge_free(judge);
+    return done;
+}
+
+static bool load_step(Step *step, const InputPlan *plan, Recorded *recorded, Error *error) {
+    for (int i = 0; i < compared_count(&step->job); i++) {
+        if (step->providers[i]->kind == RECORDED_KINDS &&
+            !recorded_open(&recorded[i], step->providers[i]->options.path, step->wanted->inputs.raw,
+                           step->job.function, (u64)plan->count, error))
+            return false;
+        step->job.kernels[i].recorded = recorded[i].outputs;
+    }
+    const PlatformOps *ops = step->platform->ops;
+    return ops->load == NULL || ops->load(step->platform, &step->job, error);
+}
+
+static bool run_kernels(Turn *turn, Error *error) {
+    const SuiteRun *suite = turn->suite;
+    const Request *request = suite->schedule.request;
+    Watch *watch = suite->watch;
+    Step *step = &turn->step;
+    Job *job = &step->job;
+    for (int i = 0; i < compared_count(job); i++)
+        json_array_append_new(turn->rows,
+                              row_new(step->wanted, step->providers[i], job->task.rounding));
+    watch->suspect = compared_count(job) == 1 ? step->members[0] : -1;
+    watch->on_cpu = step->platform->id == PLATFORM_CPU;
+    watch->doing = DOING_RUN;
+    bool done = request->argument_count > 0 ||
+                plan_case(request, step->wanted, turn->piece.found, &turn->plan, error);
+    suite->listener->begin(suite->listener->context, turn->rows);
+    Recorded recorded[MAX_COMPARED] = {0};
+    Lanes lanes = {0};
+    const IndexedRange *ranges = request->argument_count > 0 ? NULL : turn->plan.ranges;
+    done = done && load_step(step, &turn->plan, recorded, error) &&
+           lanes_open(&lanes, step->platform, job, error) &&
+           (!job->task.rule.ftz || watch->retracing ||
+            mark_who_keeps_subnormals(step->platform, job, ranges, error)) &&
+           (request->argument_count > 0 ? evaluate_step(turn, error) : sweep_step(turn, error));
+    done = lanes_close(&lanes, error) && done;
+    for (int i = 0; i < compared_count(job); i++)
+        recorded_close(&recorded[i]);
+    input_plan_free(&turn->plan);
+    job_release(step->platform, job);
+    return done;
+}
+
+// Providers that come after these must get the same inputs, so the piece shrinks to what was done.
+static bool take_turn(SuiteRun *suite, Piece *piece, Error *error) {
+    double start = seconds_now();
+    Turn turn = {suite, *piece, .rows = json_array(), .comparisons = json_array(),
+                 .reach = {.end = piece->end}};
+    json_t *refusals = json_array();
+    step_prepare(&suite->schedule, suite->watch->at, suite->watch, &turn.step, refusals);
+    bool done = turn.step.job.kernel_count == 0 || run_kernels(&turn, error);
+    json_array_extend(turn.rows, refusals);
+    if (done) {
+        suite->overhead = piece->estimates ? 0 : seconds_now() - start - turn.seconds;
+        suite->listener->finish(suite->listener->context, turn.rows, turn.comparisons, turn.reach);
+        suite->watch->doing = DOING_OUR_OWN;
+        suite->watch->retracing = false;
+        piece->end = turn.reach.end;
+        piece->seconds = turn.step.job.kernel_count > 0 ? 0 : piece->seconds;
+    }
+    json_decref(turn.rows);
+    json_decref(turn.comparisons);
+    json_decref(refusals);
+    return done;
+}
+
+bool suite_run_piece(SuiteRun *suite, Piece piece, Error *error) {
+    Cursor *at = &suite->watch->at;
+    if (at->member < 0 && !take_turn(suite, &piece, error))
+        return false;
+    for (; at->member >= 0 && at->member < group_of_step(&suite->schedule, at->step)->count;
+         at->member++)
+        if (!take_turn(suite, &piece, error))
+            return false;
+    suite->watch->has_run = true;
+    return true;
+}

@@ -1,0 +1,35 @@
+// Carries out a request, as a fixed sequence of steps, a piece at a time.
+#pragma once
+
+#include "conformance/run/step.h"
+#include "conformance/sweep/chunk.h"
+
+typedef struct {
+    // Before code under test runs, with the rows at stake.
+    void (*begin)(void *context, json_t *rows);
+    // Often, with the share of the piece that is done; also while compiling. From one thread at a
+    // time.
+    void (*progress)(void *context, double share);
+    // Before a step that MPFR must judge alone, with an estimate for all of it.
+    void (*slow)(void *context, const char *why, double seconds);
+    // Once for a piece, or once for each provider if they run alone. Both arrays are lent.
+    void (*finish)(void *context, json_t *rows, json_t *comparisons, Reach reach);
+    void *context;
+} Listener;
+
+typedef struct {
+    Schedule schedule;
+    Watch *watch;
+    const Listener *listener;
+    double overhead; // seconds that the last piece took beside its sweep
+} SuiteRun;
+
+void suite_open(SuiteRun *suite, const Request *request, Roster *roster, Watch *watch,
+                const Listener *listener);
+
+// Fills the cache on all cores. Failures are left for the steps themselves to report.
+void suite_compile_ahead(const SuiteRun *suite);
+
+// Goes on from watch->at. Stops at a failure, for which there are no rows: a GPU's fault spoils the
+// process. watch_recover() then says how to go on.
+bool suite_run_piece(SuiteRun *suite, Piece piece, Error *error);

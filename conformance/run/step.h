@@ -1,0 +1,36 @@
+// The steps of a request, in their fixed order, and the job of each.
+#pragma once
+
+#include "conformance/run/provider_set.h"
+
+// Providers that can share a screen: on one platform, with at most MAX_COMPARED kernels.
+typedef struct {
+    int count, most_kernels;
+    Entrant *members[MAX_COMPARED];
+} Group;
+
+typedef struct {
+    const Request *request;
+    Roster *roster;
+    Group groups[MAX_ENTRANTS + 1];
+    Rounding roundings[ROUNDING_COUNT];
+    int group_count, rounding_count, step_count;
+} Schedule;
+
+void schedule_init(Schedule *schedule, const Request *request, Roster *roster);
+const Group *group_of_step(const Schedule *schedule, int step);
+
+// The job's compared kernels come first, one for each row. A modelled function has two more among
+// those aside, for PUSH_LOW and PUSH_HIGH.
+typedef struct {
+    const Case *wanted;
+    Job job;
+    Platform *platform;
+    const Provider *providers[MAX_COMPARED];
+    int members[MAX_COMPARED]; // each kernel's place in its group
+    int pushed[MAX_COMPARED];  // the first of a kernel's two others, or 0
+} Step;
+
+// Providers that have no kernel get a row in `refusals`. `watch` and `refusals` may be NULL.
+void step_prepare(const Schedule *schedule, Cursor cursor, Watch *watch, Step *step,
+                  json_t *refusals);

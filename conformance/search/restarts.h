@@ -1,0 +1,11 @@
+// A search is made of expeditions that know nothing of each other, so that they can run anywhere.
+#pragma once
+
+#include "conformance/sweep/sweep_state.h"
+
+// Runs those that begin within the sweep's piece, and adds them to the ledger. `index` is that of
+// the part's first input.
+void run_expeditions(Ledger *ledger, const InputPart *part, u64 index);
+
+// For a search of so many evaluations.
+u64 default_expedition_count(u64 budget);

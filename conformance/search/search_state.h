@@ -1,0 +1,36 @@
+// Where to look next for one provider's errors. It calls nothing, and depends only on its seed and
+// on what it is told.
+#pragma once
+
+#include "conformance/search/climb.h"
+#include "conformance/sweep/sweep_state.h"
+
+// A generation is the probes that are planned at once.
+enum { GENERATION = 64, MAX_CLIMBS = 2 * GENERATION };
+
+// A probe, and what became of it.
+typedef struct {
+    Probe probe;
+    Quarry quarry;
+    Climb *climb; // or NULL
+} Errand;
+
+typedef struct {
+    const SearchPlan *plan;
+    int provider;
+    u64 state;
+    Colony *colonies[CELL_COUNT]; // made when first needed
+    u64 ranking[CELL_COUNT];      // of the cells that have had an error, the largest first
+    u32 ranked_count;
+    Scores explored; // by the probes that belong to no cell
+    Climb climbs[MAX_CLIMBS];
+} Hunter;
+
+// Ranks the cells by their largest errors so far.
+void hunter_survey(Hunter *hunter, const Result *result);
+
+// `progress` runs from 0 to 1 over the search.
+Errand hunter_plan(Hunter *hunter, u32 count, double progress);
+
+void hunter_learn(Hunter *hunter, const Errand *errand);
+void hunter_clear(Hunter *hunter);

@@ -1,0 +1,222 @@
+#include "conformance/sweep/judge.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/audit/audit.h"
+#include "conformance/oracle/shared_state.h"
+
+Judge *judge_new(Platform *platform, Job *job) {
+    Judge *judge = malloc(sizeof *judge); // most of it is never touched, and so costs nothing
+    if (judge == NULL)
+        return NULL;
+    judge->platform = platform;
+    judge->job = job;
+    judge->written_poisons = 0;
+    oracle_init(&judge->oracle, job->function, &job->task);
+    judge_reset(judge);
+    return judge;
+}
+
+void judge_free(Judge *judge) {
+    if (judge != NULL)
+        oracle_clear(&judge->oracle);
+    free(judge);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+}
+
+void judge_reset(Judge *judge) {
+    memset(judge->results, 0, (size_t)judge->job->kernel_count * sizeof *judge->results);
+    memset(judge->pairs, 0, pair_count(judge->job) * sizeof *judge->pairs);
+}
+
+static u64 poison(const Judge *judge, bool other) { return poison_of(judge->oracle.format, other); }
+
+u32 provider_facts(const Kernel *kernel) { return kernel->keeps_subnormals ? KEEPS_SUBNORMALS : 0; }
+
+static bool evaluate(Judge *judge, int provider, const Input *inputs, u32 count, bool other_poison,
+                     u64 *outputs, u32 *signals, Error *error) {
+    SharedState ours = enter_tested_code();
+    bool done =
+        judge->platform->ops->evaluate(judge->platform, judge->job, provider, inputs, count,
+                                       poison(judge, other_poison), outputs, signals, error);
+    return leave_tested_code(&ours, error) && done;
+}
+
+// An output that holds the poison was written only if it comes out the same over the other poison.
+static bool find_unwritten(Judge *judge, int provider, u32 count, Error *error) {
+    const u64 *outputs = judge->outputs[provider];
+    if (judge->job->kernels[provider].recorded != NULL) {
+        memset(judge->unwritten[provider], false, count);
+        return true;
+    }
+    u32 suspects = 0;
+    for (u32 at = 0; at < count; at++)
+        if (outputs[at] == poison(judge, false))
+            judge->suspects[suspects++] = judge->inputs[at];
+    if (suspects > 0 && !evaluate(judge, provider, judge->suspects, suspects, true,
+                                  judge->second_outputs, NULL, error))
+        return false;
+    for (u32 at = 0, next = 0; at < count; at++)
+        judge->unwritten[provider][at] =
+            outputs[at] == poison(judge, false) && judge->second_outputs[next++] != outputs[at] &&
+            !is_unspecified(setup_of(&judge->job->task), judge->inputs[at]);
+    return true;
+}
+
+static void judge_one(Judge *judge, int provider, const Example *example, bool unwritten) {
+    Judgement judgement = {.result = CLASS_UNWRITTEN,
+                           .faults = 1 << CLASS_UNWRITTEN,
+                           .violation = true,
+                           .wrong_value = true,
+                           .bucket = BUCKET_UNMEASURED};
+    if (!unwritten) {
+        oracle_set_input(&judge->oracle, &example->input);
+        judgement = oracle_judge(&judge->oracle, example->got, (u32)example->signals);
+    }
+    result_add(&judge->results[provider], &judge->job->task, example, &judgement);
+}
+
+static void judge_difference(Judge *judge, u32 pair, const Difference *difference) {
+    oracle_set_input(&judge->oracle, &difference->example.input);
+    pair_add(&judge->pairs[pair],
+             oracle_nearer(&judge->oracle, difference->example.got, difference->rival_got),
+             difference);
+}
+
+// In a small format the poison is an ordinary result of many inputs. Once it is known to have been
+// written, the screen's answer will do, unless there is more to say than that it is misrounded.
+static bool settle_written_poison(const Judge *judge, const OpenInput *open, Judgement *found) {
+    const Task *task = &judge->job->task;
+    const Tally *tally = &judge->findings.tallies[open->provider];
+    if (open->got != poison(judge, false) || task->rule.ftz || task->rule.checked_signals != 0)
+        return false;
+    *found = settle(setup_of(task), open->input, open->value, open->got);
+    return found->settled && !found->violation && (int)found->result >= FAULT_COUNT &&
+           found->steps <= tally->max_steps &&
+           ceiling_of(found->rank_low) == ceiling_of(found->rank_high) &&
+           standing_of(found->rank_high, place_of_offset(open->offset)) < tally->standing;
+}
+
+static bool count_written_poison(Judge *judge, const OpenInput *open, const Judgement *found,
+                                 Error *error) {
+    enum { AUDITED_ONE_IN = 1024 };
+    result_count(&judge->results[open->provider], cell_of(judge->job->task.signature, open->input),
+                 found);
+    return judge->written_poisons++ % AUDITED_ONE_IN != 0 ||
+           audit_judgement(&judge->oracle, open, found, error);
+}
+
+static bool is_result_of(const OpenInput *open, int provider) {
+    return open->provider == (u32)provider && open->rival == 0;
+}
+
+// Fills judge->unwritten for the provider's open results, in their order.
+static bool find_open_unwritten(Judge *judge, int provider, Error *error) {
+    const OpenInput *opens = judge->findings.open;
+    u32 taken = 0;
+    for (const OpenInput *open = opens; open < opens + judge->findings.open_count; open++)
+        if (is_result_of(open, provider)) {
+            judge->inputs[taken] = open->input;
+            judge->outputs[provider][taken++] = open->got;
+        }
+    return find_unwritten(judge, provider, taken, error);
+}
+
+// `judged` counts each provider's results so far.
+static bool judge_open(Judge *judge, const OpenInput *open, u64 first_index, u32 *judged,
+                       Error *error) {
+    if (open->provider == AUDIT_ONLY)
+        return true;
+    bool is_result = open->rival == 0;
+    bool unwritten = is_result && judge->unwritten[open->provider][judged[open->provider]++];
+    Judgement found;
+    if (is_result && !unwritten && settle_written_poison(judge, open, &found))
+        return count_written_poison(judge, open, &found, error);
+    if (!unwritten && !audit_enclosure(&judge->oracle, open, error))
+        return false;
+    Example example = {
+        first_index + open->offset, open->input, open->got,
+        is_result ? open->signals | provider_facts(&judge->job->kernels[open->provider]) : 0};
+    if (is_result)
+        judge_one(judge, (int)open->provider, &example, unwritten);
+    else
+        judge_difference(judge, pair_index(open->provider, open->rival),
+                         &(Difference){true, example, open->rival_got});
+    return true;
+}
+
+static u32 rated_count(const Judge *judge, const Span *span) {
+    return rated_by(&judge->job->task.rule) == RATED_ALL ? span->count : judge->findings.rated;
+}
+
+bool judge_findings(Judge *judge, const Span *span, Error *error) {
+    const Findings *findings = &judge->findings;
+    u32 judged[MAX_COMPARED] = {0};
+    for (int provider = 0; provider < judge->job->kernel_count; provider++)
+        if (!find_open_unwritten(judge, provider, error))
+            return false;
+    for (u32 i = 0; i < findings->open_count; i++)
+        if (!judge_open(judge, &findings->open[i], span->index, judged, error))
+            return false;
+    for (u32 pair = 0; pair < pair_count(judge->job); pair++)
+        for (int i = 0; i < OUTCOME_COUNT; i++)
+            judge->pairs[pair].counts[i] += findings->pairs[pair].counts[i];
+    for (int provider = 0; provider < judge->job->kernel_count; provider++) {
+        Result *result = &judge->results[provider];
+        result_add_tally(result, &findings->tallies[provider]);
+        result->checksum += findings->tallies[provider].checksum * checksum_weight(span->index);
+        result->inputs += span->count;
+        result->rated += rated_count(judge, span);
+    }
+    return audit_sample(&judge->oracle, judge->job, span, findings, judge->results, error);
+}
+
+bool judge_evaluate_one(Judge *judge, int provider, u64 first_index, u32 count, Error *error) {
+    const void *recorded = judge->job->kernels[provider].recorded;
+    for (u32 at = 0; recorded != NULL && at < count; at++) {
+        judge->outputs[provider][at] =
+            format_load(judge->oracle.format, recorded, first_index + at);
+        judge->signals[provider][at] = 0;
+    }
+    if (recorded == NULL && !evaluate(judge, provider, judge->inputs, count, false,
+                                      judge->outputs[provider], judge->signals[provider], error))
+        return false;
+    for (u32 at = 0; at < count; at++)
+        judge->signals[provider][at] |= provider_facts(&judge->job->kernels[provider]);
+    return find_unwritten(judge, provider, count, error);
+}
+
+bool judge_evaluate(Judge *judge, u64 first_index, u32 count, Error *error) {
+    for (int provider = 0; provider < judge->job->kernel_count; provider++)
+        if (!judge_evaluate_one(judge, provider, first_index, count, error))
+            return false;
+    return true;
+}
+
+static void judge_input(Judge *judge, u64 index, u32 at) {
+    Format format = judge->oracle.format;
+    for (int provider = 0; provider < judge->job->kernel_count; provider++) {
+        Result *result = &judge->results[provider];
+        Example example = {index, judge->inputs[at], judge->outputs[provider][at],
+                           judge->signals[provider][at]};
+        judge_one(judge, provider, &example, judge->unwritten[provider][at]);
+        result->checksum +=
+            output_hash(format, (u32)index * CHECKSUM_STEP, example.got) * checksum_weight(index);
+        result->inputs++;
+        result->rated += is_rated(setup_of(&judge->job->task), example.input);
+        example.signals = 0;
+        for (int rival = provider + 1; rival < compared_count(judge->job); rival++)
+            if (outputs_differ(format, example.got, judge->outputs[rival][at]))
+                judge_difference(judge, pair_index((u32)provider, (u32)rival),
+                                 &(Difference){true, example, judge->outputs[rival][at]});
+    }
+}
+
+bool judge_inputs(Judge *judge, u64 first_index, u32 count, Error *error) {
+    if (!judge_evaluate(judge, first_index, count, error))
+        return false;
+    for (u32 at = 0; at < count; at++)
+        judge_input(judge, first_index + at, at);
+    return true;
+}

@@ -1,0 +1,116 @@
+#include "conformance/sweep/lanes.h"
+
+#include <stdlib.h>
+
+#include "conformance/audit/failure.h"
+#include "conformance/inputs/edges.h"
+#include "conformance/oracle/oracle.h"
+
+enum { AUDITED_ONE_IN = 4096 };
+
+// A violation is worse than anything that passes. Then comes a fault, such as a NaN; then the
+// larger error; and of two that are alike in all that, the misrounded one.
+static u64 badness(const Judgement *found) {
+    return (u64)found->violation << 34 | (u64)(found->faults != 0) << 33 |
+           (u64)found->rank_high << 1 | (found->result != CLASS_CORRECT);
+}
+
+static Judgement judge_by_screen(Setup setup, void *lanes, Input input, u64 got) {
+    return settle(setup, input, ((const Lanes *)lanes)->screen->enclose_one(setup, input), got);
+}
+
+// False if the screen cannot tell.
+static bool ask_screen(Lanes *lanes, const Input *input, const u64 *results, int count,
+                       u64 *worst) {
+    Setup setup = setup_of(&lanes->task);
+    Interval value = lanes->screen->enclose_one(setup, *input);
+    u64 most = 0;
+    *worst = results[0];
+    for (int i = 0; i < count; i++) {
+        Judgement found = settle(setup, *input, value, results[i]);
+        if (found.settled)
+            finish_judgement(setup, *input, results[i], 0, &found, judge_by_screen, lanes);
+        if (!found.settled || found.rank_low != found.rank_high)
+            return false;
+        *worst = badness(&found) > most ? results[i] : *worst;
+        most = badness(&found) > most ? badness(&found) : most;
+    }
+    return true;
+}
+
+static u64 ask_mpfr(Oracle *oracle, const Input *input, const u64 *results, int count) {
+    u64 most = 0;
+    u64 worst = results[0];
+    oracle_set_input(oracle, input);
+    for (int i = 0; i < count; i++) {
+        Judgement found = oracle_judge(oracle, results[i], 0);
+        worst = badness(&found) > most ? results[i] : worst;
+        most = badness(&found) > most ? badness(&found) : most;
+    }
+    return worst;
+}
+
+// This runs amid code under test, whose MPFR flags it must leave alone.
+static u64 worst_of(void *context, const Input *input, const u64 *results, int count) {
+    Lanes *lanes = context;
+    u64 screened = 0;
+    bool settled = lanes->screen != NULL && ask_screen(lanes, input, results, count, &screened);
+    if (settled && splitmix64(~input_hash(input)) % AUDITED_ONE_IN != 0)
+        return screened;
+    mpfr_flags_t flags = mpfr_flags_save();
+    Oracle oracle;
+    oracle_init(&oracle, lanes->function, &lanes->task);
+    u64 worst = ask_mpfr(&oracle, input, results, count);
+    oracle_clear(&oracle);
+    mpfr_flags_restore(flags, MPFR_FLAGS_ALL);
+    if (settled && worst != screened)
+        lanes->chose_wrongly = true;
+    return worst;
+}
+
+static u64 *slot_of(const Lanes *lanes, u64 hash) {
+    u64 at = hash >> 32 & lanes->edge_mask;
+    while (lanes->edges[at] != 0 && lanes->edges[at] != hash)
+        at = (at + 1) & lanes->edge_mask;
+    return &lanes->edges[at];
+}
+
+static bool is_edge(const void *lanes, u64 hash) { return *slot_of(lanes, hash) != 0; }
+
+// Those of the whole domain, whatever the run's ranges, so that `eval` gives the same result.
+static bool find_edges(Lanes *lanes, Error *error) {
+    Text list = {0};
+    list_edges(lanes->function, NULL, &list);
+    u64 count = list.size / sizeof(Input);
+    lanes->edge_mask =
+        ~0ULL >>
+        __builtin_clzll(8 * count | 1); // so that most other inputs meet a free slot at once
+    lanes->edges = list.failed ? NULL : calloc(lanes->edge_mask + 1, sizeof *lanes->edges);
+    for (u64 i = 0; i < count && lanes->edges != NULL; i++) {
+        u64 hash = input_hash((const Input *)list.bytes + i);
+        *slot_of(lanes, hash) = hash;
+    }
+    text_free(&list);
+    return lanes->edges != NULL || fail_for_memory(error);
+}
+
+bool lanes_open(Lanes *lanes, const Platform *platform, Job *job, Error *error) {
+    *lanes = (Lanes){.function = job->function, .task = job->task};
+    lanes->task.rule.checked_signals = 0;
+    for (Kernel *kernel = job->kernels; kernel < job->kernels + job->kernel_count; kernel++) {
+        if (kernel->lane_judge == NULL)
+            continue;
+        if (lanes->edges == NULL && !find_edges(lanes, error))
+            return false;
+        lanes->screen = job->screened ? cpu_screen_for(platform, job) : NULL;
+        *kernel->lane_judge = (LaneJudge){worst_of, is_edge, lanes};
+    }
+    return true;
+}
+
+bool lanes_close(Lanes *lanes, Error *error) {
+    free(lanes->edges);
+    return !lanes->chose_wrongly ||
+           audit_failure(error, lanes->function, NULL,
+                         "it did not choose the worst of a vector's lanes");
+}

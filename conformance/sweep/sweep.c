@@ -1,0 +1,227 @@
+// Threads take spans of inputs in turn.
+//
+// In the order of a sweep the error often rises for millions of inputs on end, each a new record.
+// So a pilot first screens an evenly spread sample, only to raise the record: after a sample of m,
+// about 1 input in m can still beat it.
+#include "conformance/sweep/sweep.h"
+
+#include <stdlib.h>
+
+#include "conformance/audit/audit.h"
+#include "conformance/search/restarts.h"
+#include "support/threads.h"
+
+enum {
+    PILOT_SHARE = 16,
+    PILOT_LIMIT = 1 << 22,
+    PILOT_LEAST = 1 << 8,
+    LEAST_SPAN = 1 << 12,
+    UNSCREENED_SPAN = 1 << 11,
+    NO_AUDIT_SHIFT = 31
+};
+
+// One walk over a part of the plan: `count` of its inputs from `first` on, `stride` apart.
+typedef struct {
+    const InputPart *part;
+    u64 part_index; // of its first input, in the plan
+    u64 first, stride;
+    Count count, taken;
+    u32 span_size;
+    bool pilot;
+} Pass;
+
+typedef struct {
+    Ledger ledger;
+    u32 audit_shift;
+    double pilot_deadline;
+    u64 audit_calls; // of MPFR, for the planted results
+    Pass pass;       // under the ledger's lock
+} Run;
+
+static bool take_span(Run *run, Span *span) {
+    Pass *pass = &run->pass;
+    pthread_mutex_lock(&run->ledger.lock);
+    bool over = pass->pilot ? ledger_is_closed(&run->ledger) ||
+                                  (run->pilot_deadline > 0 && seconds_now() > run->pilot_deadline)
+                            : ledger_is_over(&run->ledger);
+    u64 first = pass->first + (u64)pass->taken * pass->stride;
+    *span = (Span){.first = first,
+                   .stride = pass->stride,
+                   .count = over ? 0 : (u32)count_min(pass->count - pass->taken, pass->span_size),
+                   .audit_shift = pass->pilot ? NO_AUDIT_SHIFT : run->audit_shift,
+                   .index = pass->part_index + first};
+    pass->taken += span->count;
+    run->ledger.has_begun |= !pass->pilot;
+    pthread_mutex_unlock(&run->ledger.lock);
+    return span->count > 0;
+}
+
+static void work(void *context, int thread) {
+    Run *run = context;
+    const Sweep *sweep = run->ledger.sweep;
+    const InputPart *part = run->pass.part;
+    Error error;
+    Judge *judge = judge_new(sweep->platform, sweep->job);
+    bool sound = judge != NULL || fail_for_memory(&error);
+    Flight unwatched;
+    Flight *flight = sweep->watch != NULL ? &sweep->watch->flights[thread] : &unwatched;
+    for (Span span; sound && take_span(run, &span);) {
+        *flight = (Flight){.active = true, .part = (int)(part - sweep->plan->parts), .span = span};
+        sound = run->pass.pilot
+                    ? ledger_pilot(&run->ledger, judge, &part->generator, span, &error)
+                    : ledger_add(&run->ledger, judge, &part->generator, span, NULL, &error);
+        flight->active = false;
+    }
+    if (!sound)
+        ledger_fail(&run->ledger, &error);
+    ledger_dismiss(&run->ledger, judge);
+}
+
+static void walk(Run *run, Pass pass) {
+    const Sweep *sweep = run->ledger.sweep;
+    const Platform *platform = sweep->platform;
+    u64 threads = (u64)sweep->threads;
+    // Orders of Bessel functions can take a second each, and progress must still be heard.
+    pass.span_size =
+        sweep->job->function->operation->has_screen ? UNSCREENED_SPAN : UNSCREENED_SPAN / 64;
+    if (sweep->job->screened && platform->useful_threads > 0) {
+        threads = threads < (u64)platform->useful_threads ? threads : (u64)platform->useful_threads;
+        pass.span_size = platform->span_size;
+    } else if (sweep->job->screened) {
+        Count share = pass.count / ((Count)4 * threads) + LEAST_SPAN;
+        pass.span_size = share < platform->span_size ? (u32)share : platform->span_size;
+    }
+    Count spans = (pass.count + pass.span_size - 1) / pass.span_size;
+    run->pass = pass;
+    run_on_threads((int)count_min(spans, threads), work, run);
+    if (!pass.pilot && run->pass.taken < pass.count)
+        ledger_cut(&run->ledger, (Count)pass.part_index + pass.first + run->pass.taken);
+}
+
+static void walk_part(Run *run, const InputPart *part, u64 index, bool pilot) {
+    const Piece *piece = &run->ledger.sweep->piece;
+    Count first = count_max(piece->first, index);
+    Count end = count_min(piece->end, index + part->count);
+    if (first >= end)
+        return;
+    Pass pass = {part, index, (u64)first - index, 1, end - first, .pilot = pilot};
+    if (pilot) { // an odd stride reaches all patterns of low bits
+        pass.stride = (u64)count_max(pass.count / PILOT_LIMIT, PILOT_SHARE) | 1;
+        pass.count /= pass.stride;
+    }
+    if (part->search != NULL && !pilot)
+        run_expeditions(&run->ledger, part, index);
+    else if (part->search == NULL &&
+             !(pilot && (pass.count < PILOT_LEAST || part->generator.kind == GENERATE_LISTED)))
+        walk(run, pass);
+}
+
+static void walk_plan(Run *run, bool pilot) {
+    const Ledger *ledger = &run->ledger;
+    const InputPlan *plan = ledger->sweep->plan;
+    u64 index = 0;
+    for (const InputPart *part = plan->parts;
+         part < plan->parts + plan->part_count && !ledger->failed && !ledger_was_cut(ledger);
+         index += (u64)part++->count)
+        if (part->tally == ledger->sweep->tally)
+            walk_part(run, part, index, pilot);
+}
+
+// The second task runs beside the first, where there is a thread to spare.
+enum { TASK_WALK, TASK_AUDIT, TASK_COUNT };
+
+static void do_task(void *context, int task) {
+    Run *run = context;
+    const Sweep *sweep = run->ledger.sweep;
+    Error error;
+    if (task == TASK_WALK) {
+        if (sweep->job->screened)
+            walk_plan(run, true);
+        walk_plan(run, false);
+    } else if (audit_fast_paths(sweep->platform, sweep->job, sweep->plan, &run->audit_calls,
+                                &error)) {
+        sweep->job->audited = true;
+    } else {
+        ledger_fail(&run->ledger, &error);
+    }
+}
+
+static bool finish(Ledger *ledger, Error *error) {
+    if (ledger->failed)
+        return false;
+    if (ledger_was_cut(ledger))
+        return ledger_check_consistent(ledger, error) && ledger_adopt_floors(ledger, error) &&
+               ledger_check_repeatable(ledger, error);
+    return ledger_check_repeatable(ledger, error) && ledger_check_consistent(ledger, error);
+}
+
+u32 audit_shift_for(u64 count) {
+    int shift = 63 - __builtin_clzll(count | 1) - 8;
+    return (u32)(shift < 0 ? 0 : shift < 21 ? shift : 21);
+}
+
+bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
+    double start = seconds_now();
+    if (!sweep_outcome_new(outcome, sweep->job, error))
+        return false;
+    outcome->reach.end = sweep->piece.end;
+    Count count = count_min(sweep->piece.end - sweep->piece.first, sweep->plan->count);
+    Run run = {.ledger = {.sweep = sweep,
+                          .outcome = outcome,
+                          .error = error,
+                          .lock = PTHREAD_MUTEX_INITIALIZER},
+               .audit_shift = audit_shift_for((u64)count_min(count, UINT64_MAX)),
+               .pilot_deadline = sweep->deadline > 0 ? start + (sweep->deadline - start) / 8 : 0};
+    bool audits = sweep->job->screened && !sweep->job->audited;
+    if (audits && sweep->threads == 1)
+        do_task(&run, TASK_AUDIT);
+    run_on_threads(audits && sweep->threads > 1 ? TASK_COUNT : 1, do_task, &run);
+    outcome->mpfr_calls += run.audit_calls;
+    bool sound = finish(&run.ledger, error);
+    outcome->seconds = seconds_now() - start;
+    return sound;
+}
+
+bool sweep_outcome_new(SweepOutcome *outcome, const Job *job, Error *error) {
+    *outcome = (SweepOutcome){.results = calloc((size_t)job->kernel_count, sizeof(Result)),
+                              .pairs = calloc(pair_count(job) + 1, sizeof(Pair))};
+    return (outcome->results != NULL && outcome->pairs != NULL) || fail_for_memory(error);
+}
+
+void sweep_outcome_merge(SweepOutcome *outcome, const SweepOutcome *more, const Job *job) {
+    for (int i = 0; i < job->kernel_count; i++)
+        result_merge(&outcome->results[i], &more->results[i]);
+    for (u32 i = 0; i < pair_count(job); i++)
+        pair_merge(&outcome->pairs[i], &more->pairs[i]);
+    outcome->mpfr_calls += more->mpfr_calls;
+    outcome->seconds += more->seconds;
+}
+
+void sweep_outcome_free(SweepOutcome *outcome) {
+    free(outcome->results);
+    free(outcome->pairs);
+    *outcome = (SweepOutcome){0};
+}
+
+double sweep_estimate(const Sweep *sweep) {
+    enum { MOST_SAMPLES = 2000 };
+    const Job *job = sweep->job;
+    Oracle oracle;
+    oracle_init(&oracle, job->function, &job->task);
+    double total = 0;
+    for (const InputPart *part = sweep->plan->parts;
+         part < sweep->plan->parts + sweep->plan->part_count; part++) {
+        double start = seconds_now();
+        u64 samples = 0;
+        for (; samples < MOST_SAMPLES && samples < part->count / 16 && seconds_now() - start < 0.3;
+             samples++) {
+            Input input = generate_input(&part->generator, job->task.signature,
+                                         (u64)(splitmix64(samples) % part->count));
+            oracle_set_input(&oracle, &input);
+            oracle_judge(&oracle, oracle.correct.truth.correct, 0);
+        }
+        total += samples > 0 ? (seconds_now() - start) / (double)samples * (double)part->count : 0;
+    }
+    oracle_clear(&oracle);
+    return total / (sweep->threads < available_cores() ? sweep->threads : available_cores());
+}

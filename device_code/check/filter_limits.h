@@ -1,0 +1,22 @@
+// The errors that the sieve may take without a closer look.
+#pragma once
+
+#include "device_code/check/counters.h"
+
+typedef struct {
+    double correct_below; // errors under this cannot be the worst
+    double wrong_below;   // nor can errors under this break the rule
+    double steps;         // a result this many steps off breaks neither the rule nor max_steps
+} Limits;
+
+// For the inputs from `offset` on. The cap keeps the sieve's own rounding below its margin.
+INLINE Limits limits_from(Tally *tally, Tolerance safe, u32 offset) {
+    u64 standing = SHARED_READ(u64, tally->standing);
+    bool wins_ties = (u32)standing > place_of_offset(offset);
+    double worst = rank_threshold((u32)(standing >> 32) + wins_ties) * (1 - 0x1p-40);
+    u64 max_steps = SHARED_READ(u64, tally->max_steps);
+    double steps = max_steps < 1 << 20 ? (double)(u32)max_steps : 0x1p20;
+    Limits limits = {worst, safe.ulp < worst ? safe.ulp : worst,
+                     safe.steps < steps ? safe.steps : steps};
+    return limits;
+}

@@ -1,0 +1,33 @@
+// A block's values as doubles, a vector at a time.
+#pragma once
+
+#include "device_code/cpu/cpu_screen.h"
+#include "device_code/screens/lanes.h"
+
+typedef struct {
+    _Alignas(64) double at[CPU_BLOCK];
+} Column;
+
+INLINE Doubles load(const double *column, u32 at) {
+    Doubles lanes;
+    __builtin_memcpy(&lanes, column + at, sizeof lanes);
+    return lanes;
+}
+
+INLINE void store(double *column, u32 at, Doubles lanes) {
+    __builtin_memcpy(column + at, &lanes, sizeof lanes);
+}
+
+// With the format a constant, each loop vectorises.
+OUT_OF_LINE void widen(FormatId format, const void *restrict packed, Column *restrict column) {
+    switch (format) {
+#define WIDEN_CASE(id, ...)                                                               \
+    case FORMAT_##id:                                                                     \
+        for (u32 i = 0; i < CPU_BLOCK; i++)                                               \
+            column->at[i] = format_value(format_of(FORMAT_##id),                          \
+                                         format_load(format_of(FORMAT_##id), packed, i)); \
+        break;
+        FORMAT_TABLE(WIDEN_CASE)
+    default: __builtin_unreachable();
+    }
+}

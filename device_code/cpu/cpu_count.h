@@ -1,0 +1,175 @@
+// The sieve and the tallies over one block, on a CPU.
+#pragma once
+
+#include "device_code/check/fast_filter.h"
+#include "device_code/check/slow_path.h"
+#include "device_code/cpu/cpu_columns.h"
+
+enum { MARK_WORDS = CPU_BLOCK / LANES / 8 };
+
+// This case gets copies of the code in which the formats are constant.
+#define USUAL_FORMAT (WIDE ? FORMAT_F64 : FORMAT_F32)
+
+// Takes the lowest mark from word `word`, and gives its input's place in the block.
+INLINE u32 take_mark(u64 *marks, u32 word) {
+    u32 bit = (u32)__builtin_ctzll(*marks);
+    *marks &= *marks - 1;
+    return (8 * word + bit / 8) * LANES + bit % 8;
+}
+
+INLINE u32 lanes_present(u32 count, u32 at) {
+    return (1U << (count - at < LANES ? count - at : LANES)) - 1;
+}
+
+// Puts errors in place of `results`, and marks `far` those that were taken and are above 0.5.
+INLINE void sift_block(Format format, Rounding rounding, const CpuBlock *block, Column *results,
+                       Limits limits, const Column *ceilings, u32 ceiling_mask,
+                       Sifted *restrict sifted, Marks *restrict far) {
+    const Enclosures *values = &block->values;
+    const u32 count = block->count;
+    const double poison = poison_value(format);
+    for (u32 at = 0; at < count; at += LANES) {
+        Enclosure value = {load(values->base, at), load(values->remainder, at),
+                           load(values->radius, at), load(values->scale, at)};
+        Doubles got = load(results->at, at);
+        Doubles ceiling = load(ceilings->at, at & ceiling_mask);
+        u32 taken = 0;
+        if (!all_lanes(is_finite(value.base)))
+            taken = mask_bits(is_plain_special(rounding, value, got, ceiling));
+        else if (rounding == ROUND_NEAREST && format.kind == KIND_IEEE && format.bits >= 32)
+            taken = mask_bits(is_plainly_nearest(format, value, got, limits, ceiling));
+        if (taken == (1U << LANES) - 1)
+            continue;
+        Target target = target_of(format, value);
+        Sifting found = sift(format, rounding, &target, value, got, poison, limits, ceiling);
+        if (rounding == ROUND_NEAREST && all_lanes(found.correct))
+            continue;
+        u32 present = lanes_present(count, at);
+        store(results->at, at, found.error);
+        far->vectors[at / LANES] = (u8)(mask_bits(found.error > 0.5) & present);
+        sifted->misrounded.vectors[at / LANES] = (u8)(mask_bits(found.misrounded) & present);
+        sifted->left.vectors[at / LANES] =
+            (u8)(~(taken | mask_bits(found.correct | found.misrounded)) & present);
+    }
+}
+
+// In two loops, so that the second vectorises.
+INLINE void look_up_ceilings(const Tally *tally, const CpuBlock *block, Column *restrict ceilings) {
+    u32 found[CPU_BLOCK];
+    const u32 count = block->one_cell ? LANES : (block->count + LANES - 1) / LANES * LANES;
+    for (u32 i = 0; i < count; i++)
+        found[i] = tally->ceilings[block->cells[i]];
+    for (u32 i = 0; i < count; i++)
+        ceilings->at[i] = below_ceiling(found[i]);
+}
+
+static void sift_results(const Task *task, const CpuBlock *block, Tally *tally, Sifted *sifted) {
+    Format format = format_of(task->signature.result);
+    Limits limits = limits_from(tally, sieve_tolerance(task), block->start);
+    Column results; // and then their errors
+    Column ceilings;
+    Marks far;
+    __builtin_memset(&far, 0, MARK_WORDS * sizeof *far.words);
+    widen(task->signature.result, block->results, &results);
+    look_up_ceilings(tally, block, &ceilings);
+    u32 mask = block->one_cell ? 0 : ~0U;
+    if (task->rounding == ROUND_NEAREST && task->signature.result == USUAL_FORMAT)
+        sift_block(format_of(USUAL_FORMAT), ROUND_NEAREST, block, &results, limits, &ceilings, mask,
+                   sifted, &far);
+    else
+        sift_block(format, task->rounding, block, &results, limits, &ceilings, mask, sifted, &far);
+    for (u32 word = 0; word < MARK_WORDS; word++) {
+        while (far.words[word] != 0)
+            tally->histogram[bucket_of(results.at[take_mark(&far.words[word], word)])]++;
+        u64 marks = sifted->misrounded.words[word];
+        if (block->one_cell)
+            tally->misrounded[block->cells[0]] += (u32)__builtin_popcountll(marks);
+        while (!block->one_cell && marks != 0)
+            tally->misrounded[block->cells[take_mark(&marks, word)]]++;
+    }
+}
+
+INLINE u64 checksum_as(Format format, const CpuBlock *block) {
+    u64 sum = 0;
+    u32 key = block->index * CHECKSUM_STEP;
+    for (u64 at = 0, count = block->count; at < count; at++, key += CHECKSUM_STEP)
+        sum += output_hash(format, key, format_load(format, block->results, at));
+    return sum;
+}
+
+// With the format a constant, each loop vectorises.
+static u64 checksum_of(FormatId format, const CpuBlock *block) {
+#define CHECKSUM_CASE(id, ...)                                        \
+    if (format == FORMAT_##id && (WIDE || FORMAT_##id != FORMAT_F64)) \
+        return checksum_as(format_of(FORMAT_##id), block);
+    FORMAT_TABLE(CHECKSUM_CASE)
+    __builtin_unreachable();
+}
+
+INLINE void tally_lane_as(Setup setup, const CpuBlock *block, u32 at, u32 provider,
+                          Findings *findings) {
+    OpenInput input = block_input(setup.signature, block, at);
+    input.got = format_load(format_of(setup.signature.result), block->results, at);
+    input.provider = provider;
+    input.signals = block->signals[at];
+    tally_input(setup, findings, &input);
+}
+
+static void tally_lane(const Task *task, const CpuBlock *block, u32 at, u32 provider,
+                       Findings *findings) {
+
+    Setup setup = setup_of(task);
+    if (setup.signature.arguments[0] == USUAL_FORMAT &&
+        setup.signature.arguments[1] == USUAL_FORMAT && setup.signature.result == USUAL_FORMAT) {
+        setup.signature = make_signature(USUAL_FORMAT, setup.signature.arity, -1, false);
+        tally_lane_as(setup, block, at, provider, findings);
+    } else {
+        tally_lane_as(setup, block, at, provider, findings);
+    }
+}
+
+static void tally_block(const Task *task, const CpuBlock *block, u32 provider, Sifted *sifted,
+                        Findings *findings) {
+    Tally *tally = &findings->tallies[provider];
+    tally->checksum += checksum_of(task->signature.result, block);
+    __builtin_memset(&sifted->misrounded, 0, MARK_WORDS * sizeof(u64));
+    __builtin_memset(&sifted->left, 0, MARK_WORDS * sizeof(u64));
+    if (task->rule.checked_signals == 0)
+        sift_results(task, block, tally, sifted);
+    else // the sieve looks only at values
+        for (u32 at = 0; at < block->count; at += LANES)
+            sifted->left.vectors[at / LANES] = (u8)lanes_present(block->count, at);
+    for (u32 word = 0; word < MARK_WORDS; word++)
+        for (u64 marks = sifted->left.words[word]; marks != 0;)
+            tally_lane(task, block, take_mark(&marks, word), provider, findings);
+}
+
+// Where the sieve took both, and one is correct, there is nothing more to find out.
+static void compare_block(const Task *task, const CpuBlock *block, const Sifted *all, u32 provider,
+                          u32 rival, Findings *findings) {
+    Format format = format_of(task->signature.result);
+    PairTally *pair = &findings->pairs[pair_index(provider, rival)];
+    for (u32 word = 0; word < MARK_WORDS; word++) {
+        u64 wrong[] = {all[rival].misrounded.words[word], all[provider].misrounded.words[word]};
+        u64 unsure =
+            all[provider].left.words[word] | all[rival].left.words[word] | (wrong[0] & wrong[1]);
+        for (u32 nearer = NEARER_FIRST; nearer <= NEARER_SECOND; nearer++)
+            if (block->start < pair->first[nearer])
+                unsure |= wrong[nearer];
+            else
+                pair->counts[nearer] += (u32)__builtin_popcountll(wrong[nearer] & ~unsure);
+        while (unsure != 0) {
+            u32 at = take_mark(&unsure, word);
+            u64 got = format_load(format, all[provider].results, at);
+            u64 rival_got = format_load(format, all[rival].results, at);
+            if (!outputs_differ(format, got, rival_got))
+                continue;
+            OpenInput input = block_input(task->signature, block, at);
+            input.got = got;
+            input.provider = provider;
+            input.rival = rival;
+            input.rival_got = rival_got;
+            tally_difference(setup_of(task), findings, &input);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+// The build defines LANES, WIDE, and CPU_SCREEN, the name of this variant.
+#include "device_code/cpu/cpu_screen.h"
+
+#include "device_code/cpu/cpu_count.h"
+#include "device_code/cpu/cpu_generate.h"
+#include "device_code/screens/screens.h"
+
+typedef void EncloseLoop(const Column *x, u32 count, Format format, Rounding rounding,
+                         Enclosures *out);
+
+#define ENCLOSE_LOOP(id, name, result, shape, screen, ...)                                       \
+    static void enclose_##id(const Column *restrict x, u32 count, Format format,                 \
+                             Rounding rounding, Enclosures *restrict out) {                      \
+        (void)x, (void)format, (void)rounding;                                                   \
+        for (u32 at = 0; at < count; at += LANES) {                                              \
+            Enclosure value =                                                                    \
+                SCREEN_##shape(screen, load(x[0].at, at), load(x[1].at, at), load(x[2].at, at)); \
+            store(out->base, at, value.base);                                                    \
+            store(out->remainder, at, value.remainder);                                          \
+            store(out->radius, at, value.radius);                                                \
+            if (WIDE)                                                                            \
+                store(out->scale, at, value.scale);                                              \
+        }                                                                                        \
+    }
+OPERATION_TABLE(ENCLOSE_LOOP)
+
+#define ENCLOSE_ENTRY(id, ...) enclose_##id,
+static EncloseLoop *const ENCLOSE_LOOPS[] = {OPERATION_TABLE(ENCLOSE_ENTRY)};
+
+INLINE void find_cells(int arity, const Column *restrict arguments, CpuBlock *restrict block) {
+    u32 others = 0;
+    u32 first = cell_at(arity, arguments[0].at[0], arguments[arity > 1].at[0]);
+    for (u32 i = 0; i < CPU_BLOCK; i++) {
+        block->cells[i] = cell_at(arity, arguments[0].at[i], arguments[arity > 1].at[i]);
+        others |= block->cells[i] ^ first;
+    }
+    block->one_cell = others == 0;
+}
+
+static void enclose_block(const Task *task, CpuBlock *block) {
+    Column arguments[MAX_ARITY];
+    for (int i = 0; i < task->signature.arity; i++)
+        widen(task->signature.arguments[i], block->arguments[i], &arguments[i]);
+    if (task->signature.arity > 1)
+        find_cells(2, arguments, block);
+    else if (task->signature.arity == 1)
+        find_cells(1, arguments, block);
+    ENCLOSE_LOOPS[task->operation](arguments, block->count, format_of(task->signature.arguments[0]),
+                                   task->rounding, &block->values);
+}
+
+OUT_OF_LINE Interval interval_at(Setup setup, Input input) {
+    Column arguments[MAX_ARITY];
+    Enclosures values;
+    for (int i = 0; i < MAX_ARITY; i++)
+        store(arguments[i].at, 0, SPREAD(argument_value(setup.signature, input, i)));
+    ENCLOSE_LOOPS[setup.operation](arguments, 1, format_of(setup.signature.arguments[0]),
+                                   setup.rounding, &values);
+    return (Interval){values.base[0], values.remainder[0], values.radius[0],
+                      WIDE ? values.scale[0] : 0};
+}
+
+static void fill_block(int arity, const Generator *generator, u64 index, CpuBlock *block) {
+    fill_from_boxes(format_of(USUAL_FORMAT), arity, generator, index, block);
+}
+
+static u32 count_rated(const Task *task, const CpuBlock *block) {
+    Column columns[MAX_ARITY];
+    int arity = task->signature.arity;
+    for (int i = 0; i < arity; i++)
+        widen(task->signature.arguments[i], block->arguments[i], &columns[i]);
+    u32 rated = 0;
+    for (u32 at = 0; at < block->count; at++) {
+        double arguments[MAX_ARITY] = {0};
+        for (int i = 0; i < arity; i++)
+            arguments[i] = columns[i].at[at];
+        rated += bound_at(&task->rule, arity, arguments).metric != METRIC_NONE;
+    }
+    return rated;
+}
+
+const CpuScreen CPU_SCREEN = {enclose_block, tally_block, compare_block,
+                              fill_block,    interval_at, count_rated};

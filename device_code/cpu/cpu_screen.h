@@ -1,0 +1,69 @@
+// The third stage on a CPU: the same screens and sieve as on a GPU, over a block that stays in the
+// first-level cache.
+#pragma once
+
+#include "device_code/check/counters.h"
+#include "device_code/functions/operations.h"
+
+enum { CPU_BLOCK = 512 };
+
+// One field of an Enclosure for each input.
+typedef struct {
+    _Alignas(64) double base[CPU_BLOCK];
+    double remainder[CPU_BLOCK], radius[CPU_BLOCK], scale[CPU_BLOCK];
+} Enclosures;
+
+// The arrays are packed in their formats, and must be initialised past `count` too.
+typedef struct {
+    _Alignas(64) u64 arguments[MAX_ARITY][CPU_BLOCK];
+    u64 results[CPU_BLOCK]; // of one provider at a time
+    u32 signals[CPU_BLOCK]; // of those results, if the rule checks any
+    Enclosures values;
+    u32 start, count; // offsets in the span
+    u32 index;        // of the first input in the run, modulo 2^32
+    u32 cells[CPU_BLOCK];
+    bool one_cell;
+} CpuBlock;
+
+// What the sieve made of one provider's results. Byte i has a bit for each lane of vector i.
+typedef union {
+    u8 vectors[CPU_BLOCK];
+    u64 words[CPU_BLOCK / 8];
+} Marks;
+
+typedef struct {
+    Marks misrounded, left;
+    _Alignas(64) u64 results[CPU_BLOCK]; // kept only to compare
+} Sifted;
+
+typedef struct {
+    // Fills block->values and block->cells.
+    void (*enclose)(const Task *task, CpuBlock *block);
+    void (*tally)(const Task *task, const CpuBlock *block, u32 provider, Sifted *sifted,
+                  Findings *findings);
+    // For two providers that were tallied, whose Sifted stand in `all`.
+    void (*compare)(const Task *task, const CpuBlock *block, const Sifted *all, u32 provider,
+                    u32 rival, Findings *findings);
+    // Fills block->arguments from `index` on: binary64 ones if wide, else binary32.
+    void (*fill_from_boxes)(int arity, const Generator *generator, u64 index, CpuBlock *block);
+    Interval (*enclose_one)(Setup setup, Input input);
+    // How many of the block's inputs have a bound.
+    u32 (*count_rated)(const Task *task, const CpuBlock *block);
+} CpuScreen;
+
+INLINE OpenInput block_input(Signature signature, const CpuBlock *block, u32 at) {
+    const Enclosures *values = &block->values;
+    OpenInput open = {
+        .value = {values->base[at], values->remainder[at], values->radius[at], values->scale[at]},
+        .offset = block->start + at,
+        .provider = AUDIT_ONLY};
+    for (int i = 0; i < signature.arity; i++)
+        open.input.bits[i] =
+            format_load(format_of(signature.arguments[i]), block->arguments[i], at);
+    return open;
+}
+
+// cpu_screen.c is compiled once for each of these.
+extern const CpuScreen cpu_screen_scalar_narrow, cpu_screen_scalar_wide;
+extern const CpuScreen cpu_screen_avx2_narrow, cpu_screen_avx2_wide;
+extern const CpuScreen cpu_screen_avx512_narrow, cpu_screen_avx512_wide;

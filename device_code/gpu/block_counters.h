@@ -1,0 +1,37 @@
+// A GPU block adds up its counts in shared memory, and hands each in once: atomic additions to one
+// place in device memory would take turns. A counter takes a slot by its address, if that is free.
+#pragma once
+
+#include "device_code/gpu/gpu_launch.h"
+
+enum { SLOT_BITS = 9, COUNTER_SLOTS = 1 << SLOT_BITS };
+
+__shared__ u32 slot_owners[COUNTER_SLOTS]; // the low half of an address, plus 1
+__shared__ u32 slot_counts[COUNTER_SLOTS];
+
+INLINE void clear_counters(void) {
+    UNROLLED
+    for (u32 first = 0; first < COUNTER_SLOTS; first += BLOCK_THREADS)
+        slot_owners[first + threadIdx.x] = slot_counts[first + threadIdx.x] = 0;
+}
+
+OUT_OF_LINE void count_up(u32 *counter, u32 more) {
+    u32 name = (u32)(u64)counter + 1;
+    u32 slot = name / 4 * 0x9e3779b9U >> (32 - SLOT_BITS);
+    u32 owner = SHARED_READ(u32, slot_owners[slot]);
+    if (owner == 0)
+        owner = atomicCAS(&slot_owners[slot], 0U, name);
+    if (owner == 0 || owner == name)
+        atomicAdd(&slot_counts[slot], more);
+    else
+        atomicAdd(counter, more);
+}
+
+// All counters lie within `findings`.
+INLINE void hand_in_counters(Findings *findings) {
+    UNROLLED
+    for (u32 first = 0; first < COUNTER_SLOTS; first += BLOCK_THREADS)
+        if (u32 slot = first + threadIdx.x; slot_counts[slot] != 0)
+            atomicAdd((u32 *)((char *)findings + (slot_owners[slot] - 1 - (u32)(u64)findings)),
+                      slot_counts[slot]);
+}

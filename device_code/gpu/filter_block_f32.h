@@ -1,0 +1,116 @@
+// The screen kernel's way with a whole block of a sweep that lies in one cell. The inputs follow
+// from the first, so only the results are read.
+#pragma once
+
+#include "device_code/gpu/block_state.h"
+
+#define CAN_SKIM \
+    (FORMAT == FORMAT_F32 && SIGNATURE.result == FORMAT_F32 && ROUNDING == ROUND_NEAREST)
+
+// So many of each provider's results are on their way from memory. Each is a copy of the screen,
+// which takes time to compile. The gain, 1 ms a sweep, was measured on Hopper only.
+#ifdef __CUDACC_RTC__
+enum { RESULTS_AHEAD = PROVIDERS <= 2 ? 4 : 2 };
+#else
+enum { RESULTS_AHEAD = 1 };
+#endif
+
+INLINE Input input_along(const Progression *inputs, u32 at) {
+    Input input = inputs->first;
+    u64 *last = &input.bits[SIGNATURE.arity - 1];
+    *last = (u32)*last + at * (u32)inputs->step;
+    return input;
+}
+
+INLINE void skim_input(Input input, const u32 *got, const SkimLimits *limits, Tolerance safe,
+                       u32 bit, Share *shares) {
+    Aim aim = aim_at(interval_of(enclosure_at(input)));
+    bool all_taken = true;
+    UNROLLED
+    for (u32 p = 0; p < PROVIDERS; p++)
+        all_taken &= skims_as_correct(&aim, got[p], limits[p]);
+    if (all_taken)
+        return;
+    Bearing bearing = bearing_of(&aim, allows_binade_below(safe));
+    UNROLLED
+    for (u32 p = 0; p < PROVIDERS; p++) {
+        float error = 0;
+        if (skims_as_correct(&aim, got[p], limits[p]))
+            continue;
+        if (skims_as_misrounded(&aim, &bearing, got[p], limits[p], &error)) {
+            shares[p].misrounded |= bit;
+            count_error(p, skimmed_half_octave(error));
+        } else {
+            shares[p].left |= bit;
+        }
+    }
+}
+
+// Past the block's end the loads read the next block, or the arrays' spare room.
+INLINE void skim_block(const Batch &batch, const Progression *inputs, Tolerance safe, Share *kept) {
+    const Format format = format_of(FORMAT_F32);
+    u32 at = blockIdx.x * BLOCK_INPUTS + threadIdx.x;
+    u32 key = ((u32)batch.span.index + batch.start + at) * CHECKSUM_STEP;
+    const u32 *results[PROVIDERS];
+    u32 ahead[RESULTS_AHEAD][PROVIDERS];
+    u64 checksums[PROVIDERS] = {};
+    Share shares[PROVIDERS] = {};
+    SkimLimits limits[PROVIDERS];
+    UNROLLED
+    for (u32 p = 0; p < PROVIDERS; p++) {
+        results[p] = (const u32 *)results_of(batch, p) + at;
+        UNROLLED
+        for (u32 k = 0; k < RESULTS_AHEAD; k++)
+            ahead[k][p] = results[p][k * BLOCK_THREADS];
+    }
+    __syncthreads();
+    UNROLLED
+    for (u32 p = 0; p < PROVIDERS; p++)
+        limits[p] = block_tallies[p].skim_limits;
+    ROLLED
+    for (u32 bit = 1; bit != 0;) {
+        UNROLLED
+        for (u32 k = 0; k < RESULTS_AHEAD; k++) {
+            u32 got[PROVIDERS];
+            UNROLLED
+            for (u32 p = 0; p < PROVIDERS; p++) {
+                got[p] =
+                    float_is_nan(bits_float(ahead[k][p])) ? (u32)format_nan(format) : ahead[k][p];
+                checksums[p] += canonical_output_hash(format, key, got[p]);
+                ahead[k][p] = results[p][RESULTS_AHEAD * BLOCK_THREADS];
+                results[p] += BLOCK_THREADS;
+            }
+            skim_input(input_along(inputs, at), got, limits, safe, bit, shares);
+            at += BLOCK_THREADS;
+            key += BLOCK_THREADS * CHECKSUM_STEP;
+            bit *= 2;
+        }
+    }
+    UNROLLED
+    for (u32 p = 0; p < PROVIDERS; p++)
+        finish_share(p, shares[p], checksums[p], kept);
+}
+
+// Gives the sieve what the skim left.
+INLINE Share sift_again(const Batch &batch, const Rule *rule, const Tally *tally, u32 provider,
+                        Share share) {
+    const Format format = format_of(FORMAT_F32);
+    const Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
+    for (u32 rest = share.left; rest != 0; rest &= rest - 1) {
+        Input input = load_input(batch, lowest_of(rest));
+        double got = format_value(format, load_result(batch, provider, lowest_of(rest)));
+        double ceiling =
+            below_ceiling(SHARED_READ(u32, tally->ceilings[cell_of(SIGNATURE, input)]));
+        Interval interval = interval_at(setup, input);
+        Enclosure value = enclosure(interval.base, interval.remainder, interval.radius);
+        Target target = target_of(format, value);
+        Sifting found = sift(format, ROUNDING, &target, value, got, poison_value(format),
+                             block_tallies[provider].limits, ceiling);
+        share.misrounded |= found.misrounded ? lowest_bit(rest) : 0;
+        if (found.correct | found.misrounded | is_plain_special(ROUNDING, value, got, ceiling))
+            share.left &= ~lowest_bit(rest);
+        if (found.misrounded)
+            count_error(provider, half_octave_of(found.error));
+    }
+    return share;
+}

@@ -1,0 +1,93 @@
+// The screen kernel's view of a batch, and its way with single inputs. The host defines OPERATION,
+// SHAPE, FORMAT, WIDE, ROUNDING, and SCREEN(x, y, z).
+#pragma once
+
+#include "device_code/check/slow_path.h"
+#include "device_code/gpu/block_counters.h"
+#include "device_code/screens/screens.h"
+
+#define SIGNATURE signature_of(SHAPE, FORMAT)
+
+INLINE u64 load_argument(const Batch &batch, int i, u32 at) {
+    if (i >= SIGNATURE.arity)
+        return 0;
+    return format_load(format_of(SIGNATURE.arguments[i]), batch.arrays + i * batch.pitch, at);
+}
+
+INLINE const char *results_of(const Batch &batch, u32 provider) {
+    return batch.arrays + (SIGNATURE.arity + provider) * batch.pitch;
+}
+
+INLINE u64 load_result(const Batch &batch, u32 provider, u32 at) {
+    return format_load(format_of(SIGNATURE.result), results_of(batch, provider), at);
+}
+
+INLINE Input load_input(const Batch &batch, u32 at) {
+    Input input = {
+        {load_argument(batch, 0, at), load_argument(batch, 1, at), load_argument(batch, 2, at)}};
+    return input;
+}
+
+INLINE Enclosure enclosure_at(Input input) {
+    const Format format = format_of(FORMAT);
+    const Rounding rounding = ROUNDING;
+#define ARGUMENT(i) format_value(format_of(SIGNATURE.arguments[i]), input.bits[i])
+    return SCREEN(ARGUMENT(0), ARGUMENT(1), ARGUMENT(2));
+#undef ARGUMENT
+}
+
+INLINE Interval interval_of(Enclosure value) {
+    Interval interval = {value.base, value.remainder, value.radius, value.scale};
+    return interval;
+}
+
+OUT_OF_LINE Interval interval_at(Setup, Input input) { return interval_of(enclosure_at(input)); }
+
+OUT_OF_LINE Judgement settle_in_kernel(const Rule *rule, Input input, Interval value, u64 got) {
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
+    return settle(setup, input, value, got);
+}
+
+// The enclosure is computed again, which keeps all this out of the sieve's loop and its registers.
+OUT_OF_LINE void take_long_way(Batch batch, const Rule *rule, Findings *findings, u32 at,
+                               u32 provider) {
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
+    Input input = load_input(batch, at);
+    OpenInput open = {input, 0, interval_at(setup, input), batch.start + at, provider, 0, 0, 0};
+    open.got = load_result(batch, provider, at);
+    tally_input(setup, findings, &open);
+}
+
+OUT_OF_LINE void compare_long_way(Batch batch, const Rule *rule, Findings *findings, u32 at,
+                                  u32 provider, u32 rival) {
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
+    Input input = load_input(batch, at);
+    OpenInput open = {input,
+                      load_result(batch, provider, at),
+                      interval_at(setup, input),
+                      batch.start + at,
+                      provider,
+                      0,
+                      rival,
+                      load_result(batch, rival, at)};
+    tally_difference(setup, findings, &open);
+}
+
+OUT_OF_LINE void keep_for_audit(Batch batch, Findings *findings, u32 at, Input input) {
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, 0};
+    u32 offset = batch.start + at;
+    u64 got = load_result(batch, audited_provider(&batch.span, offset, PROVIDERS), at);
+    OpenInput open = {input, got, interval_at(setup, input), offset, AUDIT_ONLY, 0, 0, 0};
+    leave_open(findings, &open);
+}
+
+// This thread's share of the inputs from `start` to `end`.
+OUT_OF_LINE void count_rated(Batch batch, const Rule *rule, Findings *findings, u32 start,
+                             u32 end) {
+    Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
+    u32 rated = 0;
+    ROLLED
+    for (u32 at = start + threadIdx.x; at < end; at += BLOCK_THREADS)
+        rated += is_rated(setup, load_input(batch, at));
+    count_up(&findings->rated, rated);
+}

@@ -1,0 +1,51 @@
+// Results that C leaves open. The screens and references give one answer; these are the others.
+#pragma once
+
+#include "device_code/rules/task.h"
+
+INLINE double argument_value(Signature signature, Input input, int i) {
+    return format_value(format_of(signature.arguments[i]), input.bits[i]);
+}
+
+INLINE bool has_signalling_argument(Signature signature, Input input) {
+    bool found = false;
+    UNROLLED
+    for (int i = 0; i < MAX_ARITY; i++) {
+        Format format = format_of(signature.arguments[i]);
+        found |= i < signature.arity && format.kind == KIND_IEEE &&
+                 format_is_nan(format, input.bits[i]) &&
+                 (input.bits[i] & format_least_normal(format) / 2) == 0;
+    }
+    return found;
+}
+
+// Any value will do, and it need not even be stored.
+INLINE bool is_unspecified(Setup setup, Input input) {
+    bool finite = double_abs(argument_value(setup.signature, input, 0)) < INFINITE;
+    if (setup.operation == OPERATION_remquo_quotient)
+        return !finite || !(double_abs(argument_value(setup.signature, input, 1)) > 0);
+    return setup.operation == OPERATION_frexp_exponent && !finite;
+}
+
+INLINE bool is_other_right_answer(Setup setup, Input input, u64 got, u64 correct) {
+    Format format = format_of(setup.signature.result);
+    double x = argument_value(setup.signature, input, 0);
+    double y = argument_value(setup.signature, input, 1);
+    if (classify(format, got, correct) == CLASS_CORRECT)
+        return false;
+    if (format_is_nan(format, got)) // C does not say what a signalling NaN does
+        return operation_is(setup.operation, DROPS_NAN) &&
+               has_signalling_argument(setup.signature, input);
+    if (setup.operation == OPERATION_fmin || setup.operation == OPERATION_fmax)
+        return x == 0 && y == 0 && double_bits(x) != double_bits(y) &&
+               format_magnitude(format, got) == 0;
+    if (operation_is(setup.operation, OSCILLATES)) // its limit at infinity has no sign
+        return classify(format, got, correct) == CLASS_ZERO_SIGN &&
+               double_abs(setup.signature.arity == 1 ? x : y) == INFINITE;
+    if (setup.operation == OPERATION_ilogb) // -INT_MAX for zero, INT_MAX for NaN
+        return (x == 0 && got == 0x80000001) || (double_is_nan(x) && got == 0x7fffffff);
+    if (setup.operation == OPERATION_remquo_quotient && got != 0 && !is_unspecified(setup, input))
+        return format_magnitude(format, got) % 8 == format_magnitude(format, correct) &&
+               format_is_negative(format, got) == (double_is_negative(x) != double_is_negative(y));
+    return is_unspecified(setup, input);
+}

@@ -1,0 +1,151 @@
+// Exception flags and errno, as C's Annex F and 7.12.1 have them.
+#pragma once
+
+#include "device_code/rules/allowed_results.h"
+
+enum {
+    RAISED_INVALID = 1 << 0,
+    RAISED_DIVIDE = 1 << 1,
+    RAISED_OVERFLOW = 1 << 2,
+    RAISED_UNDERFLOW = 1 << 3,
+    RAISED_INEXACT = 1 << 4,
+    SET_EDOM = 1 << 5,
+    SET_ERANGE = 1 << 6,
+    SET_OTHER_ERRNO = 1 << 7,
+    SIGNAL_COUNT = 8,
+    // These two travel with a result's signals, but are facts about its provider.
+    NEVER_SETS_ERRNO = 1 << 8,
+    KEEPS_SUBNORMALS = 1 << 9, // it was seen not to take subnormal arguments for zeros
+    ALL_FLAGS = SET_EDOM - 1,
+    ALL_ERRNO = SET_EDOM | SET_ERANGE | SET_OTHER_ERRNO,
+};
+
+typedef struct {
+    u32 required, optional;
+} Expectation;
+
+// What IEEE 754 asks of a function that has this exact value.
+INLINE u32 ieee_exceptions(Truth truth, bool nan_argument, bool infinite_argument) {
+    if (truth.undefined)
+        return nan_argument ? 0 : RAISED_INVALID;
+    if (truth.infinite)
+        return infinite_argument ? 0 : RAISED_DIVIDE;
+    if (truth.overflows)
+        return RAISED_OVERFLOW | RAISED_INEXACT;
+    return truth.inexact ? RAISED_INEXACT | (truth.tiny ? RAISED_UNDERFLOW : 0) : 0;
+}
+
+// Functions whose exceptions do not follow from their value.
+INLINE void add_special_cases(Setup setup, Input input, Truth truth, Expectation *expect) {
+    Format format = format_of(setup.signature.result);
+    double x = argument_value(setup.signature, input, 0);
+    double y = argument_value(setup.signature, input, 1);
+    bool finite = double_abs(x) < INFINITE;
+    switch (setup.operation) {
+    case OPERATION_ilogb: expect->required = x == 0 || !finite ? RAISED_INVALID : 0; break;
+    case OPERATION_remquo_quotient:
+        expect->required = is_unspecified(setup, input) && !double_is_nan(x) && !double_is_nan(y)
+                               ? RAISED_INVALID
+                               : 0;
+        break;
+    case OPERATION_rint:
+        expect->required = finite && x != double_floor(x) ? RAISED_INEXACT : 0;
+        break;
+    case OPERATION_nextafter:
+        expect->required = 0;
+        if (finite && truth.infinite)
+            expect->required = RAISED_OVERFLOW | RAISED_INEXACT;
+        if (!truth.undefined && x != y &&
+            format_magnitude(format, truth.correct) < format_least_normal(format))
+            expect->required = RAISED_UNDERFLOW | RAISED_INEXACT;
+        break;
+    case OPERATION_fma:
+        expect->optional |=
+            double_is_nan(x * y) && !double_is_nan(x) && !double_is_nan(y) ? RAISED_INVALID : 0;
+        break;
+    case OPERATION_pow:
+    case OPERATION_powr: expect->optional |= x == 0 && y == -INFINITE ? RAISED_DIVIDE : 0; break;
+    case OPERATION_rootn: expect->optional |= y == 0 ? RAISED_INVALID : 0; break;
+    case OPERATION_sincos_cos: expect->optional |= RAISED_UNDERFLOW; break; // the sine's
+    case OPERATION_ceil:
+    case OPERATION_floor:
+    case OPERATION_round:
+    case OPERATION_trunc:
+        expect->optional |= setup.rule->ieee_exceptions ? 0 : RAISED_INEXACT;
+        break;
+    default: break;
+    }
+}
+
+INLINE Expectation expected_flags(Setup setup, Input input, u64 got, Truth truth) {
+    Format format = format_of(setup.signature.result);
+    bool nan_argument = false;
+    bool infinite_argument = false;
+    for (int i = 0; i < setup.signature.arity; i++) {
+        nan_argument |= double_is_nan(argument_value(setup.signature, input, i));
+        infinite_argument |= double_abs(argument_value(setup.signature, input, i)) == INFINITE;
+    }
+    Expectation expect = {ieee_exceptions(truth, nan_argument, infinite_argument), 0};
+    add_special_cases(setup, input, truth, &expect);
+    if (has_signalling_argument(setup.signature, input))
+        expect.optional |= RAISED_INVALID;
+    // Annex F leaves inexact, and an undeserved underflow, to the library.
+    if (!setup.rule->ieee_exceptions && !operation_is(setup.operation, BASIC))
+        expect.optional |=
+            RAISED_INEXACT | (expect.required & RAISED_UNDERFLOW ? 0 : RAISED_UNDERFLOW);
+    // Tininess may be detected after rounding, and a result that is a little off may fall on the
+    // other side of either limit.
+    u64 sizes[2] = {format_magnitude(format, got), format_magnitude(format, truth.correct)};
+    bool misrounded = classify(format, got, truth.correct) != CLASS_CORRECT;
+    if (truth.tiny
+            ? sizes[0] >= format_least_normal(format) || sizes[1] >= format_least_normal(format)
+            : misrounded && sizes[0] <= format_least_normal(format))
+        expect.optional |= RAISED_UNDERFLOW;
+    if (misrounded && (sizes[0] >= format_largest(format) || sizes[1] >= format_largest(format)))
+        expect.optional |= RAISED_OVERFLOW;
+    expect.required &= ~expect.optional;
+    return expect;
+}
+
+INLINE u32 errno_for(u32 flags) {
+    return (flags & RAISED_INVALID ? SET_EDOM : 0) |
+           (flags & (RAISED_DIVIDE | RAISED_OVERFLOW) ? SET_ERANGE : 0);
+}
+
+INLINE Expectation expected_signals(Setup setup, Input input, u64 got, Truth truth, u32 signals) {
+    Expectation expect = expected_flags(setup, input, got, truth);
+    if (signals & NEVER_SETS_ERRNO)
+        return expect;
+    Format format = format_of(setup.signature.result);
+    u32 required = errno_for(expect.required);
+    u32 optional = errno_for(expect.optional);
+    if ((expect.required & RAISED_UNDERFLOW) ||
+        (format.kind != KIND_INTEGER &&
+         (truth.tiny ||
+          (truth.inexact && format_magnitude(format, got) < format_least_normal(format)))))
+        optional |= SET_ERANGE;
+    // For these C says only that an error "may occur"; and of overflow it speaks only where the
+    // result is infinite.
+    OperationId op = setup.operation;
+    if (op == OPERATION_logb || op == OPERATION_ilogb || op == OPERATION_nextafter ||
+        op == OPERATION_fma || op == OPERATION_remquo_quotient ||
+        op == OPERATION_remquo_remainder ||
+        (truth.overflows && format_is_finite(format, truth.correct))) {
+        optional |= required | (op == OPERATION_ilogb && required != 0 ? SET_ERANGE : 0);
+        required = 0;
+    }
+    expect.required |= required;
+    expect.optional |= optional & ~required;
+    return expect;
+}
+
+// A bit for each class of fault, among the signals that the rule checks.
+INLINE u32 signal_faults(Setup setup, Input input, u64 got, Truth truth, u32 signals) {
+    Expectation expect = expected_signals(setup, input, got, truth, signals);
+    u32 missing = expect.required & ~signals & setup.rule->checked_signals;
+    u32 spurious = signals & ~(expect.required | expect.optional) & setup.rule->checked_signals;
+    return (missing & ALL_FLAGS ? 1U << CLASS_MISSING_FLAG : 0) |
+           (spurious & ALL_FLAGS ? 1U << CLASS_SPURIOUS_FLAG : 0) |
+           (missing & ALL_ERRNO ? 1U << CLASS_MISSING_ERRNO : 0) |
+           (spurious & ALL_ERRNO ? 1U << CLASS_SPURIOUS_ERRNO : 0);
+}

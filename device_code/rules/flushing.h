@@ -1,0 +1,90 @@
+// Subnormals flushed to zero. OpenCL allows a result that is right once any subnormal arguments are
+// taken as zeros, of either sign; and a zero wherever a right result would be subnormal.
+#pragma once
+
+#include "device_code/rules/task.h"
+
+// Judges `got` as the result at another input, with no regard to flushing.
+typedef Judgement Rejudge(Setup setup, void *context, Input input, u64 got);
+
+// Digit i of `choice`, in base 3, keeps argument i or makes it +0 or -0. False if that would flush
+// one that is not subnormal.
+INLINE bool flush_arguments(Signature signature, int choice, Input *input) {
+    UNROLLED
+    for (int i = 0; i < MAX_ARITY; i++, choice /= 3) {
+        Format format = format_of(signature.arguments[i]);
+        u64 magnitude = format_magnitude(format, input->bits[i]);
+        if (choice % 3 == 0)
+            continue;
+        if (i >= signature.arity || format.kind == KIND_INTEGER || magnitude == 0 ||
+            magnitude >= format_least_normal(format))
+            return false;
+        input->bits[i] = format_encode(format, choice % 3 == 2, 0);
+    }
+    return true;
+}
+
+INLINE bool is_nan_mismatch(ResultClass result) {
+    return result == CLASS_NAN_FOR_NUMBER || result == CLASS_NUMBER_FOR_NAN;
+}
+INLINE bool is_near(const Judgement *found) {
+    return found->result == CLASS_CORRECT || (!is_nan_mismatch(found->result) && found->steps <= 4);
+}
+
+// Whether the bound reaches from a normal correct result down to a subnormal.
+INLINE bool may_be_subnormal(Setup setup, Input input, const Judgement *found, Rejudge *probe,
+                             void *context, bool *settled) {
+    Format format = format_of(setup.signature.result);
+    u64 magnitude = format_magnitude(format, found->truth.correct);
+    if (found->unrated || magnitude < format_least_normal(format) ||
+        magnitude >= 2 * format_least_normal(format))
+        return false;
+    u64 subnormal = format_encode(format, format_is_negative(format, found->truth.correct),
+                                  format_least_normal(format) - 1);
+    Judgement there = probe(setup, context, input, subnormal);
+    *settled &= there.settled;
+    return !there.violation;
+}
+
+// For a result that is not correct. It shows flushing if it is far off and flushing explains it. If
+// the rule allows flushing, one that is explained becomes CLASS_FLUSHED, which has no error.
+//
+// A NaN or an infinity is also what an overflow inside the function gives. So a flushed argument
+// does not explain one in a provider that is known to keep subnormal arguments.
+INLINE void consider_flushing(Setup setup, Input input, u64 got, bool keeps_subnormals,
+                              Judgement *found, Rejudge *probe, void *context) {
+    Format format = format_of(setup.signature.result);
+    bool zero = format.kind != KIND_INTEGER && format_magnitude(format, got) == 0 &&
+                !format_is_nan(format, got);
+    bool needs_excuse = setup.rule->ftz && (found->violation || found->unrated);
+    bool glaring =
+        (zero || found->result != CLASS_NUMERIC) &&
+        (is_nan_mismatch(found->result) || found->steps >= format_least_normal(format) / 2);
+    bool excused = false;
+    int choices = setup.signature.arity == 1 ? 3 : setup.signature.arity == 2 ? 9 : 27;
+    if (keeps_subnormals && !format_is_finite(format, got))
+        choices = 1;
+    ROLLED
+    for (int choice = 0; choice < choices && (needs_excuse || glaring); choice++) {
+        Input flushed = input;
+        if (!flush_arguments(setup.signature, choice, &flushed))
+            continue;
+        Judgement there = choice == 0 ? *found : probe(setup, context, flushed, got);
+        found->settled &= there.settled;
+        // A flushing nextafter steps from zero to the least normal.
+        bool skips = setup.operation == OPERATION_nextafter && there.result == CLASS_NUMERIC &&
+                     format_magnitude(format, there.truth.correct) == 1 &&
+                     format_magnitude(format, got) == format_least_normal(format);
+        bool result_flushed = (zero && there.truth.tiny) || skips;
+        found->shows_flushing |= glaring && (result_flushed || (choice != 0 && is_near(&there)));
+        excused |= result_flushed ||
+                   (choice != 0 && !there.violation && (found->violation || is_near(&there)));
+        if (needs_excuse && !excused && zero)
+            excused = may_be_subnormal(setup, flushed, &there, probe, context, &found->settled);
+    }
+    if (needs_excuse && excused) {
+        found->result = CLASS_FLUSHED;
+        found->violation = false;
+        found->rank_low = found->rank_high = NO_RANK;
+    }
+}

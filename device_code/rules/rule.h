@@ -1,0 +1,153 @@
+// A profile's demands on one function, as plain data, and what they mean for one result.
+#pragma once
+
+#include "device_code/rules/measure.h"
+#include "generators/generator.h"
+
+typedef enum {
+    METRIC_NONE, // no definite bound: only faults count
+    METRIC_ULP,
+    METRIC_STEPS,
+    METRIC_ABSOLUTE,
+    METRIC_RELATIVE,
+    METRIC_CORRECTLY_ROUNDED,
+    METRIC_FAITHFUL, // one of the two values next to the exact one
+} Metric;
+
+// low <= x <= high, or the same of |x|.
+typedef struct {
+    double low, high;
+    bool of_size;
+} Domain;
+
+// The bound is limit + floor(|slope x|), with x the first argument; a negative slope means ceil. A
+// result also passes if it is within `or_absolute` of the exact value, or, with `or_infinity`, an
+// infinity of the right sign.
+typedef struct {
+    Metric metric;
+    double limit, slope, or_absolute;
+    bool or_infinity, everywhere;
+    bool undefined; // with METRIC_NONE: not even a fault counts
+    Domain domains[MAX_ARITY];
+    Domain ratio; // of |x / y|, if of_size
+} Clause;
+
+enum { MAX_CLAUSES = 6 };
+
+// The first clause whose domain holds the input applies.
+typedef struct {
+    int clause_count;
+    Clause clauses[MAX_CLAUSES];
+    bool forgives_overflow; // early or late, within the bound
+    bool smaller_gap;       // where the exact value is a power of two, an ulp is the gap below it
+    u32 forgiven_classes;   // a bit for each fault class that is judged by the bound alone
+    bool ftz;               // subnormal arguments and results may be flushed to zero
+    bool saturates;         // see Format
+    u32 checked_signals;    // see signals.h
+    bool ieee_exceptions;   // inexact and underflow must be right in every function
+} Rule;
+
+typedef struct {
+    Metric metric;
+    double limit, or_absolute;
+    bool or_infinity, undefined;
+} Bound;
+
+INLINE bool clause_applies(const Clause *clause, int arity, const double *arguments) {
+    for (int i = 0; i < arity && !clause->everywhere; i++) {
+        const Domain *domain = &clause->domains[i];
+        double x = domain->of_size ? double_abs(arguments[i]) : arguments[i];
+        if (!(domain->low <= x && x <= domain->high))
+            return false;
+    }
+    if (!clause->ratio.of_size)
+        return true;
+    double ratio = double_abs(arguments[0] / arguments[1]);
+    return clause->ratio.low <= ratio && ratio <= clause->ratio.high;
+}
+
+INLINE Bound bound_at(const Rule *rule, int arity, const double *arguments) {
+    Bound bound = {METRIC_NONE, 0, 0, false, false};
+    ROLLED
+    for (int i = 0; i < rule->clause_count; i++) {
+        const Clause *clause = &rule->clauses[i];
+        if (!clause_applies(clause, arity, arguments))
+            continue;
+        bound.metric = clause->metric;
+        bound.limit = clause->limit;
+        bound.or_absolute = clause->or_absolute;
+        bound.or_infinity = clause->or_infinity;
+        bound.undefined = clause->undefined;
+        if (clause->slope != 0 && double_abs(arguments[0]) < INFINITE)
+            bound.limit += double_abs(double_floor(clause->slope * double_abs(arguments[0])));
+        break;
+    }
+    return bound;
+}
+
+// Which inputs have a bound. RATED_SOME means only that the rule alone does not tell.
+typedef enum { RATED_NONE, RATED_SOME, RATED_ALL } Rated;
+
+INLINE Rated rated_by(const Rule *rule) {
+    bool with_bound = false;
+    bool without = false;
+    bool covered = false;
+    for (int i = 0; i < rule->clause_count && !covered; i++) {
+        const Clause *clause = &rule->clauses[i];
+        with_bound |= clause->metric != METRIC_NONE;
+        without |= clause->metric == METRIC_NONE;
+        covered = clause->everywhere && !clause->ratio.of_size;
+    }
+    return !with_bound ? RATED_NONE : without || !covered ? RATED_SOME : RATED_ALL;
+}
+
+typedef enum { RULING_PASS, RULING_FAIL, RULING_BY_ERROR } Ruling;
+
+INLINE bool fault_is_forgiven(const Rule *rule, Bound bound, ResultClass fault, bool pole) {
+    Metric metric = bound.metric;
+    if (fault == CLASS_ZERO_SIGN || fault == CLASS_WRONG_SIGN)
+        return !pole && (metric == METRIC_ABSOLUTE || bound.or_absolute > 0 ||
+                         (rule->forgiven_classes >> fault & 1) != 0);
+    if (fault == CLASS_INF_FOR_FINITE || fault == CLASS_FINITE_FOR_INF)
+        return !pole && rule->forgives_overflow && metric != METRIC_NONE;
+    return false;
+}
+
+// Decides all that does not need the size of the error. `pole`: the exact value is infinite.
+INLINE Ruling rule_on(const Rule *rule, Bound bound, ResultClass result, u64 steps, bool pole) {
+    if (result == CLASS_CORRECT || bound.undefined)
+        return RULING_PASS;
+    if (result != CLASS_NUMERIC && !fault_is_forgiven(rule, bound, result, pole))
+        return RULING_FAIL;
+    switch (bound.metric) {
+    case METRIC_NONE: return RULING_PASS;
+    case METRIC_CORRECTLY_ROUNDED: return result == CLASS_ZERO_SIGN ? RULING_PASS : RULING_FAIL;
+    case METRIC_STEPS:
+        return bound.limit >= 0x1p64 || steps <= (u64)bound.limit ? RULING_PASS : RULING_FAIL;
+    default: return RULING_BY_ERROR;
+    }
+}
+
+// A misrounded result within these passes every clause.
+typedef struct {
+    double ulp, steps;
+} Tolerance;
+
+INLINE Tolerance tolerance_of(const Rule *rule) {
+    // Where no bound applies, a misrounded result may still have to be counted as flushed.
+    bool has_gaps = rule->clause_count <= 0 || !rule->clauses[rule->clause_count - 1].everywhere;
+    Tolerance safe = {rule->ftz && has_gaps ? 0 : INFINITE, INFINITE};
+    for (int i = 0; i < rule->clause_count; i++) {
+        const Clause *clause = &rule->clauses[i];
+        double limit = clause->metric == METRIC_NONE && !rule->ftz
+                           ? INFINITE
+                           : clause->metric == METRIC_FAITHFUL;
+        if (clause->metric == METRIC_ULP || clause->metric == METRIC_STEPS)
+            limit = clause->limit;
+        if (clause->metric == METRIC_STEPS)
+            safe.steps = limit < safe.steps ? double_floor(limit) : safe.steps;
+        else
+            safe.ulp = limit < safe.ulp ? limit : safe.ulp;
+    }
+    return safe;
+}

@@ -1,0 +1,93 @@
+// How errors are spread over sizes (buckets) and over inputs (cells), and the outputs' checksum.
+#pragma once
+
+#include "device_code/rules/allowed_results.h"
+
+// Bucket i holds the errors above edge i - 1, up to edge i. One more holds those above the last
+// edge, and another the wrong results that have no error.
+enum { EDGE_COUNT = 10, BUCKET_UNMEASURED = EDGE_COUNT + 1, BUCKET_COUNT = EDGE_COUNT + 2 };
+
+// Each is 2^k or 1.5 2^k.
+INLINE double bucket_edge(u32 i) {
+    if (i <= 6)
+        return bits_double(double_bits(0.5) + ((u64)i << 51));
+    return i == 7 ? 16 : i == 8 ? 256 : 8192;
+}
+
+// For an error above 0.5: how many numbers 2^k and 1.5 2^k lie between the two.
+INLINE u32 half_octave_of(double error) {
+    return (u32)((double_bits(error) - 1 - double_bits(0.5)) >> 51);
+}
+
+INLINE u32 bucket_of_half_octave(u32 i) {
+    return i < 6 ? i + 1 : 7U + (i >= 10) + (i >= 18) + (i >= 28);
+}
+
+INLINE u32 bucket_of(double error) {
+    return error > 0.5 ? bucket_of_half_octave(half_octave_of(error)) : 0;
+}
+
+// With one argument, an input's cell is the sign and exponent field of its value as a double. With
+// more, it is a square of a grid over the first two.
+enum { CELL_COUNT = 1 << 12, GRID_RUNGS = 12, GRID_SIDE = 4 * GRID_RUNGS };
+
+// From -inf to +inf. Away from 1 the stretches double: exponents 0, 1, 2-3, 4-7 and so on, and -1,
+// -2, -3 to -4 and so on. The last either way is that of zeros, or of infinities and NaNs.
+INLINE u32 grid_position(u32 binade) {
+    int exponent = (int)(binade & 0x7ff) - 1023;
+    int distance = exponent >= 0 ? exponent : exponent == -1023 ? 1024 : ~exponent;
+    int bit_length = (int)(float_bits((float)(2 * distance + 1)) >> 23) - 127;
+    int rung = exponent >= 0 ? GRID_RUNGS + bit_length : GRID_RUNGS - 1 - bit_length;
+    return (u32)(binade >> 11 != 0 ? GRID_SIDE / 2 - 1 - rung : GRID_SIDE / 2 + rung);
+}
+
+INLINE u32 cell_at(int arity, double x, double y) {
+    u32 binade = (u32)(double_bits(x) >> 52);
+    return arity == 1
+               ? binade
+               : grid_position(binade) * GRID_SIDE + grid_position((u32)(double_bits(y) >> 52));
+}
+
+INLINE u32 cell_of(Signature signature, Input input) {
+    return cell_at(signature.arity, argument_value(signature, input, 0),
+                   argument_value(signature, input, 1));
+}
+
+// A cell's largest error is kept rounded up, to every 2^8th rank. Its ceiling is the least error
+// that would raise it: the high half of that double, whose low half is zero. A cell that has had no
+// input has the ceiling 0.
+enum { LEVEL_RANKS = 1 << 8 };
+
+INLINE u32 ceiling_of(u32 rank) {
+    u32 level = rank == NO_RANK ? 0 : (rank - 1 + LEVEL_RANKS - 1) / LEVEL_RANKS;
+    return (u32)(double_bits(rank_threshold(level * LEVEL_RANKS + 2)) >> 32);
+}
+
+// A little lower, for the sieve's own rounding; a NaN for 0.
+INLINE double below_ceiling(u32 ceiling) {
+    return bits_double((u64)(ceiling - 1) << 32 | 0xfff00000U);
+}
+
+INLINE u32 stir(u32 x) {
+    x *= 0x7feb352dU;
+    return x ^ x >> 15;
+}
+
+#define CHECKSUM_STEP 0x9e3779b9U
+
+// One term of the checksum, with key = CHECKSUM_STEP times the index, modulo 2^32. It is one to one
+// in `got`, so no single change goes unnoticed. Stored results depend on these very bits.
+INLINE u64 canonical_output_hash(Format format, u32 key, u64 got) {
+    u32 high = format.bits == 64 ? stir((u32)(got >> 32) ^ key) : 0;
+    u32 low = stir((u32)got ^ (format.bits == 64 ? high : key));
+    return (u64)low * (key | 1) + ((u64)(high * (key | 1)) << 32);
+}
+
+// All NaNs count as one.
+INLINE u64 output_hash(Format format, u32 key, u64 got) {
+    return canonical_output_hash(format, key,
+                                 format_is_nan(format, got) ? format_nan(format) : got);
+}
+
+// The rest of the index multiplies the term.
+INLINE u64 checksum_weight(u64 index) { return splitmix64(index >> 32) | 1; }

@@ -1,0 +1,71 @@
+// What is asked of one function's results, and what is found out about one of them.
+#pragma once
+
+#include "device_code/functions/operations.h"
+#include "device_code/rules/rule.h"
+
+typedef struct {
+    OperationId operation;
+    Signature signature;
+    Rounding rounding;
+    Rule rule;
+} Task;
+
+// The same, to pass by value: in a GPU kernel all but the rule is then constant.
+typedef struct {
+    OperationId operation;
+    Signature signature;
+    Rounding rounding;
+    const Rule *rule;
+} Setup;
+
+INLINE Setup setup_of(const Task *task) {
+    Setup setup = {task->operation, task->signature, task->rounding, &task->rule};
+    return setup;
+}
+
+INLINE Format result_format(Setup setup) {
+    Format format = format_of(setup.signature.result);
+    format.saturates =
+        (format.kind == KIND_FINITE || format.kind == KIND_FINITE_NO_ZERO) && setup.rule->saturates;
+    return format;
+}
+
+// Of the exact value.
+typedef struct {
+    u64 correct;
+    bool undefined, infinite;
+    bool overflows; // rounded with an unbounded exponent, it is beyond the largest value
+    bool tiny;      // not zero, and below the least normal
+    bool inexact;
+} Truth;
+
+// Of one result. The oracle always settles it, and knows its rank.
+typedef struct {
+    bool settled;
+    bool violation;
+    bool wrong_value; // the value is a violation, whatever the flags and errno
+    bool unrated;     // no bound applies at this input
+    ResultClass result;
+    u32 faults;              // a bit for each fault class: its own, and those of flags and errno
+    u64 steps;               // meaningless if got or the correct result is NaN
+    u32 rank_low, rank_high; // NO_RANK unless both are finite
+    bool shows_flushing;
+    Truth truth;
+    u32 bucket; // of the histogram
+} Judgement;
+
+// An output array is filled with this before the provider's turn. It is finite, so that it cannot
+// pass for a right NaN, and so large that it is almost never the answer. An output that still holds
+// it is computed again over the other poison.
+INLINE u64 poison_of(Format format, bool other) {
+    u64 below_largest =
+        0x5bd1e9955bd1e995ULL >> (65 - format.precision + 2 * (format.kind == KIND_INTEGER));
+    return format_encode(format, !other, format_largest(format) - below_largest - 1);
+}
+
+// The sieve knows nothing of latitude.h, and a quotient has other right answers a few steps away.
+INLINE Tolerance sieve_tolerance(const Task *task) {
+    Tolerance none = {0, 0};
+    return task->operation == OPERATION_remquo_quotient ? none : tolerance_of(&task->rule);
+}

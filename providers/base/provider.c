@@ -1,0 +1,123 @@
+#include "providers/base/provider.h"
+
+#include <string.h>
+
+#include "providers/base/operators.h"
+#include "providers/base/outdated.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "support/json.h"
+
+// Of two rows with one name, the earlier has the better platform.
+static const ProviderKind *const FAMILIES[] = {
+    LLVM_LIBM_GPU_KINDS, LLVM_LIBM_CPU_KINDS, HIP_MATH_KINDS, HIP_MATH_RETARGETED_KINDS,
+    CUDA_MATH_KINDS,     SYSTEM_KINDS,        MUSL_KINDS,     SLEEF_KINDS,
+    LIBMVEC_KINDS,       OPENCL_KINDS,        LIBRARY_KINDS,  SOURCE_KINDS,
+    OPENCL_SOURCE_KINDS, MODULE_KINDS,        RECORDED_KINDS,
+};
+
+const ProviderKind *provider_kind(int index) {
+    for (size_t family = 0; family < COUNT_OF(FAMILIES); family++)
+        for (const ProviderKind *kind = FAMILIES[family]; kind->name != NULL; kind++)
+            if (index-- == 0)
+                return kind;
+    return NULL;
+}
+
+const ProviderKind *provider_kind_named(const char *name, PlatformId platform) {
+    const ProviderKind *kind = NULL;
+    for (int i = 0; (kind = provider_kind(i)) != NULL; i++)
+        if (same_text(kind->name, name) && kind->platform == platform)
+            break;
+    return kind;
+}
+
+void provider_identify(Provider *provider, const ProviderKind *kind,
+                       const ProviderOptions *options) {
+    *provider = (Provider){.kind = kind, .platform = kind->platform, .options = *options};
+    provider->options.name = kind->name;
+    PRINT_TO(provider->name, "%s",
+             options->label != NULL ? options->label
+             : kind->is_own_code    ? base_name(options->path)
+                                    : kind->name);
+}
+
+bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderOptions *options,
+                   int device, Error *error) {
+    provider_identify(provider, kind, options);
+    provider->device = device;
+    provider->facts = json_object();
+    if (kind->open(provider, error)) {
+        note_if_outdated(provider);
+        return true;
+    }
+    provider_close(provider);
+    return false;
+}
+
+void provider_close(Provider *provider) {
+    if (provider->kind != NULL && provider->kind->close != NULL && provider->state != NULL)
+        provider->kind->close(provider);
+    json_decref(provider->facts);
+    provider->facts = NULL;
+    provider->state = NULL;
+}
+
+bool provider_kernel(Provider *provider, const Function *function, Rounding rounding,
+                     const char *target, Kernel *kernel, Error *error) {
+    const ProviderKind *kind = provider->kind;
+    if (!kind->has(provider, function, rounding, error))
+        return false;
+    if (kind->bind != NULL && (provider->platform == PLATFORM_CPU || kind->compile == NULL)) {
+        kernel->never_sets_errno =
+            provider->options.no_errno || operator_expression(function) != NULL;
+        kernel->native_bf16 = provider->options.native_bf16;
+        return kind->bind(provider, function, kernel, error);
+    }
+    if (!kind->compile(provider, &function, 1, rounding, target, &kernel->code, error))
+        return false;
+    kernel_name(function, kernel->name);
+    if (kind->name_kernel != NULL)
+        kind->name_kernel(provider, function, kernel);
+    return true;
+}
+
+Fidelity provider_fidelity(const Provider *provider, const Function *function, json_t *modelled) {
+    if (provider->kind->fidelity == NULL)
+        return FIDELITY_NATIVE;
+    if (provider->facts == NULL) // it could not be opened
+        return FIDELITY_RETARGETED;
+    json_t *names = modelled != NULL ? json_incref(modelled) : json_array();
+    Fidelity fidelity = provider->kind->fidelity(provider, function, names);
+    json_decref(names);
+    return fidelity;
+}
+
+const char *fidelity_name(Fidelity fidelity) {
+    static const char *const NAMES[] = {"native", "retargeted", "modelled"};
+    return NAMES[fidelity];
+}
+
+bool provider_symbol(const Provider *provider, const Function *function, char symbol[SYMBOL_SIZE],
+                     Error *error) {
+    Text start = {0};
+    const char *rest = provider->options.symbol != NULL ? provider->options.symbol : "{}";
+    for (const char *slot; (slot = strstr(rest, "{}")) != NULL; rest = slot + 2)
+        text_print(&start, "%.*s%s", (int)(slot - rest), rest, function->symbol);
+    bool fits = print_to(symbol, SYMBOL_SIZE, "%s%s", text_string(&start), rest);
+    text_free(&start);
+    return fits || fail(error, ERROR_USAGE, "--symbol is longer than %d bytes", SYMBOL_SIZE - 1);
+}
+
+void provider_note(Provider *provider, const char *key, const char *value) {
+    json_set_text(provider->facts, key, value);
+}
+
+bool provider_lacks(const Provider *provider, const Function *function, Rounding rounding,
+                    Error *error) {
+    if (rounding != ROUND_NEAREST && provider->platform != PLATFORM_CPU)
+        return fail(error, ERROR_ABSENT, "on a GPU, %s claims no %s in this rounding mode",
+                    provider->name, function->symbol);
+    const char *version = json_text(provider->facts, "version");
+    return fail(error, ERROR_ABSENT, "%s%s%s has no %s", provider->name, *version ? " " : "",
+                version, function->symbol);
+}

@@ -1,0 +1,103 @@
+// Who is tested. Each provider is one file, with one row in provider.c.
+#pragma once
+
+#include "providers/platforms/base/platform.h"
+#include "support/files.h"
+
+// What the user said about one provider. Any text but the name may be NULL.
+typedef struct {
+    const char *name;     // of a ProviderKind
+    const char *platform; // NULL: the best one present
+    const char *label;    // what its rows are called
+    const char *path;     // the user's own file, or where this version of the library is
+    // For the user's own code:
+    const char *symbol; // its name for a function; {} stands for ours
+    const char *cflags;
+    const char *vector; // the width of its vector entry points
+    bool no_errno;      // it never sets errno
+    bool keep_mode;     // call it in the floating-point mode that loading it sets
+    bool native_bf16;   // it takes __bf16, rather than the bits in an integer
+} ProviderOptions;
+
+typedef enum {
+    FIDELITY_NATIVE,
+    FIDELITY_RETARGETED, // off its own hardware, by exactly specified operations alone
+    FIDELITY_MODELLED,   // with a model in place of an instruction that the hardware approximates
+} Fidelity;
+
+// Where in their documented error the modelled instructions' results lie.
+typedef enum { PUSH_NONE, PUSH_LOW, PUSH_HIGH, PUSH_COUNT } Push;
+
+typedef struct ProviderKind ProviderKind;
+
+typedef struct {
+    const ProviderKind *kind;
+    PlatformId platform;
+    ProviderOptions options;
+    int device;
+    char name[256];
+    json_t *facts; // version, compiler, flags, ...: for the results' environment
+    Push push;     // set in a passing copy, to ask for a modelled function's other kernels
+    void *state;
+} Provider;
+
+// open() needs no GPU. A CPU provider has bind(), any other compile() as a rule.
+struct ProviderKind {
+    const char *name, *summary;
+    PlatformId platform;
+    const void *data;      // for rows that share their code
+    bool is_variant;       // another build of a library: `all` leaves it out
+    bool is_own_code;      // its file is named by the option --NAME, and its rows by that file
+    const char *path_help; // what may follow NAME@; NULL if nothing may
+    // Optional: false if, by options->path, the user means a row of another platform.
+    bool (*suits)(const ProviderOptions *options);
+    bool (*open)(Provider *provider, Error *error);
+    void (*close)(Provider *provider); // optional; also called after a failed open()
+    // Fails with ERROR_ABSENT if the provider lacks the function. On a GPU, each rounding mode is a
+    // function of its own.
+    bool (*has)(Provider *provider, const Function *function, Rounding rounding, Error *error);
+    // Sets the kernel's address, and whatever else differs from a plain C function.
+    bool (*bind)(Provider *provider, const Function *function, Kernel *kernel, Error *error);
+    // One module with a kernel for each function. May be called from many threads at once.
+    bool (*compile)(Provider *provider, const Function *const *functions, int count,
+                    Rounding rounding, const char *target, Text *code, Error *error);
+    // Optional, after compile(): renames the kernel to look for, or sets its source_checksum.
+    void (*name_kernel)(Provider *provider, const Function *function, Kernel *kernel);
+    // Optional; without it, native. Asked of every function, even one that it lacks. Appends the
+    // names of the modelled instructions that it reaches to the array `modelled`.
+    Fidelity (*fidelity)(const Provider *provider, const Function *function, json_t *modelled);
+};
+
+// A provider's file defines one of these: its rows, the best platform first, and then {0}.
+extern const ProviderKind LLVM_LIBM_GPU_KINDS[], LLVM_LIBM_CPU_KINDS[], HIP_MATH_KINDS[],
+    HIP_MATH_RETARGETED_KINDS[], CUDA_MATH_KINDS[], SYSTEM_KINDS[], MUSL_KINDS[], SLEEF_KINDS[],
+    LIBMVEC_KINDS[], OPENCL_KINDS[], LIBRARY_KINDS[], SOURCE_KINDS[], OPENCL_SOURCE_KINDS[],
+    MODULE_KINDS[], RECORDED_KINDS[];
+
+// Every row, by index from 0; NULL past the last.
+const ProviderKind *provider_kind(int index);
+const ProviderKind *provider_kind_named(const char *name, PlatformId platform);
+
+// Sets all that identifies a provider, without opening it.
+void provider_identify(Provider *provider, const ProviderKind *kind,
+                       const ProviderOptions *options);
+bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderOptions *options,
+                   int device, Error *error);
+void provider_close(Provider *provider);
+
+// `target` is ignored on a CPU.
+bool provider_kernel(Provider *provider, const Function *function, Rounding rounding,
+                     const char *target, Kernel *kernel, Error *error);
+
+// `modelled` may be NULL.
+Fidelity provider_fidelity(const Provider *provider, const Function *function, json_t *modelled);
+const char *fidelity_name(Fidelity fidelity);
+
+// options.symbol with each {} replaced, or else the function's usual name.
+enum { SYMBOL_SIZE = 256 };
+bool provider_symbol(const Provider *provider, const Function *function, char symbol[SYMBOL_SIZE],
+                     Error *error);
+
+void provider_note(Provider *provider, const char *key, const char *value);
+bool provider_lacks(const Provider *provider, const Function *function, Rounding rounding,
+                    Error *error);

@@ -1,0 +1,28 @@
+// Compiles kernels from LLVM libc's source, a function's file at a time, with no LLVM build.
+// It takes libc/src/math/generic: the nvptx and amdgpu folders beside it only call the vendors'
+// code.
+#pragma once
+
+#include "providers/base/provider.h"
+
+typedef struct LlvmSource LlvmSource;
+
+// `checkout` is llvm-project, or its libc folder. Notes version, compiler and flags in `facts`. It
+// is opened for the CPU or for GPUs, whose settings differ.
+LlvmSource *llvm_source_open(const char *checkout, bool for_cpu, json_t *facts, Error *error);
+void llvm_source_close(LlvmSource *source);
+
+bool llvm_source_has(const LlvmSource *source, const Function *function);
+
+// Whether the code for the CPU could be made to set the system's errno.
+bool llvm_source_sets_errno(const LlvmSource *source);
+
+// Compiles what all functions share, as the first llvm_source_compile() for a target otherwise
+// does.
+bool llvm_source_prepare(LlvmSource *source, const char *target, Error *error);
+
+// For a target gfx*, a code object; for "nvptx", PTX that any NVIDIA GPU from Pascal on can load;
+// for "host", a shared library with the function's address in the pointer LLVM_HOST_ENTRY.
+#define LLVM_HOST_ENTRY "ulpscope_entry"
+bool llvm_source_compile(LlvmSource *source, const Function *function, const char *target,
+                         Text *code, Error *error);

@@ -1,0 +1,84 @@
+#include "providers/native/binary.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "providers/platforms/loader/loader.h"
+
+Binary *binary_new(Provider *provider, Error *error) {
+    provider->state = calloc(1, sizeof(Binary));
+    if (provider->state == NULL)
+        error_set(error, ERROR_FAILED, "out of memory");
+    return provider->state;
+}
+
+bool binary_open(Provider *provider, const char *path, Error *error) {
+    Binary *binary = provider->state;
+    // dlopen would search the system's folders for a bare name.
+    if (realpath(path, binary->path) == NULL)
+        return fail(error, ERROR_USAGE, "cannot read %s: %s", path, strerror(errno));
+    if (!is_file(binary->path))
+        return fail(error, ERROR_USAGE, "%s is not a regular file", path);
+    provider_note(provider, "file", binary->path);
+    const char *wanted[FUNCTION_COUNT];
+    for (int i = 0; i < FUNCTION_COUNT; i++)
+        wanted[i] = binary->symbols[i];
+    if (is_archive(binary->path))
+        return archive_open(&binary->archive, binary->path, wanted, error);
+    binary->shared = load_under_test(binary->path, &binary->mode, error);
+    return binary->shared != NULL;
+}
+
+void binary_close(Provider *provider) {
+    Binary *binary = provider->state;
+    archive_close(&binary->archive);
+    free(binary);
+}
+
+int function_index(const Function *function) { return (int)(function - all_functions()); }
+
+void *binary_address(const Provider *provider, const Function *function) {
+    const Binary *binary = provider->state;
+    const char *symbol = binary->symbols[function_index(function)];
+    if (binary->shared == NULL)
+        return binary->archive.addresses[function_index(function)];
+    return *symbol != '\0' ? own_symbol(binary->shared, symbol) : NULL;
+}
+
+bool binary_has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
+    return binary_address(provider, function) != NULL ||
+           provider_lacks(provider, function, rounding, error);
+}
+
+bool binary_has_nearest(Provider *provider, const Function *function, Rounding rounding,
+                        Error *error) {
+    const Binary *binary = provider->state;
+    return binary_has(provider, function, rounding, error) &&
+           (rounding == ROUND_NEAREST ||
+            fail(error, ERROR_ABSENT,
+                 "%s claims nothing in this rounding mode. --library tests %s in any",
+                 provider->name, binary->symbols[function_index(function)]));
+}
+
+bool file_at_path(const Provider *provider, const char *const *names, Path found, Error *error) {
+    static const char *const FOLDERS[] = {"", "lib/", "lib64/"};
+    const char *path = provider->options.path;
+    if (!is_folder(path))
+        return print_to(found, sizeof(Path), "%s", path) ||
+               fail(error, ERROR_USAGE, "the path for %s is too long", provider->name);
+    for (const char *const *name = names; *name != NULL; name++)
+        for (size_t i = 0; i < COUNT_OF(FOLDERS); i++)
+            if (print_to(found, sizeof(Path), "%s/%s%s", path, FOLDERS[i], *name) && is_file(found))
+                return true;
+    return fail(error, ERROR_USAGE, "there is no %s in %s, or in its lib", names[0], path);
+}
+
+bool require_function(const Provider *provider, const char *function, Error *error) {
+    const Binary *binary = provider->state;
+    const Function *known = function_named(function);
+    return binary_address(provider, known) != NULL ||
+           fail(error, provider->options.path != NULL ? ERROR_USAGE : ERROR_UNAVAILABLE,
+                "%s is no build of %s: it does not define %s", binary->path, provider->kind->name,
+                binary->symbols[function_index(known)]);
+}

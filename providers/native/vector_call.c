@@ -1,0 +1,247 @@
+// A lane's result may depend on the other lanes: one special value can send them all down a slow
+// path. If a run's inputs shared vectors, a result would depend on the inputs next to it, and so on
+// batches and threads. So each input gets calls of its own, and its hash chooses what fills the
+// other lanes.
+//
+// - Alone: it fills every lane. That tests each lane, on the path that the input itself chooses.
+// - Mixed: also a call in which it has one lane, and other values have the rest.
+// - Probed, the default: alone, and one input in 16 is also mixed.
+//
+// Unless all are alone, an edge is mixed in every lane and with every kind of neighbour. Where the
+// calls give an input different results, the worst is its result.
+#include "providers/native/vector_call.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "generators/random.h"
+
+enum { PROBED_SHARE = 16, MEMORY_WORDS = MAX_VECTOR_BYTES * 4 / 8 };
+
+// What fills the other lanes.
+typedef enum {
+    NEIGHBOURS_ANY,      // nearby, special and arbitrary values
+    NEIGHBOURS_KIN,      // of the input's sign and exponent, which mostly keep to its path
+    NEIGHBOURS_ORDINARY, // from 1/2 to 1, where nearly every function takes its usual path
+    NEIGHBOURS_COUNT
+} Neighbours;
+
+// The different results that one input has had.
+typedef struct {
+    int count;
+    u64 results[MAX_VECTOR_BYTES * (1 + NEIGHBOURS_COUNT)];
+} Distinct;
+
+// Lanes are read and written in their own width.
+typedef struct {
+    _Alignas(MAX_VECTOR_BYTES) u64 registers[VECTOR_PLACES][MAX_VECTOR_BYTES / 8];
+    u64 returned[MAX_VECTOR_BYTES / 8];
+    u64 memory[MEMORY_WORDS];
+    void *integers[MAX_POINTERS + 1];
+    u64 *results; // one of the two above
+    const VectorCall *call;
+    void (*enter)(void *frame);
+    Format formats[MAX_ARITY], result_format;
+} Frame;
+
+INLINE u64 read_lane(Format format, const void *lanes, int lane) {
+    u64 bits = 0;
+    memcpy(&bits, (const char *)lanes + lane * format.bits / 8, format.bits / 8);
+    return bits;
+}
+
+static void write_lane(Frame *frame, Spread spread, int size, int lane, u64 bits) {
+    memcpy((char *)frame->registers[spread.first + lane / spread.lanes_each] +
+               lane % spread.lanes_each * size,
+           &bits, size);
+}
+
+INLINE u64 repeated(Format format, u64 bits) {
+    return bits * (format.bits == 64   ? 1
+                   : format.bits == 32 ? 0x100000001
+                   : format.bits == 16 ? 0x1000100010001
+                                       : 0x101010101010101);
+}
+
+static void start_frame(Frame *frame, const VectorCall *call, void (*enter)(void *)) {
+    memset(frame, 0xff, sizeof *frame); // every mask
+    frame->call = call;
+    frame->enter = enter;
+    for (int i = 0; i < MAX_ARITY; i++)
+        frame->formats[i] = format_of(call->signature.arguments[i]);
+    frame->result_format = format_of(call->signature.result);
+    frame->results = frame->returned;
+    for (int i = 0, integers = 0; i < call->pointer_count; i++) {
+        char *vector = (char *)frame->memory + i * call->lanes * call->pointee_size;
+        if (i == call->wanted)
+            frame->results = (u64 *)vector;
+        if (call->pointers[i].count == 0)
+            frame->integers[integers++] = vector;
+        for (int lane = 0; call->pointers[i].count > 0 && lane < call->lanes; lane++)
+            write_lane(frame, call->pointers[i], sizeof vector, lane,
+                       (uintptr_t)(vector + lane * call->pointee_size));
+    }
+}
+
+// A result that comes back through a pointer starts as the poison, in case it is never written.
+INLINE void enter_over(Frame *frame, u64 poison) {
+    const VectorCall *call = frame->call;
+    for (int i = 0; call->wanted >= 0 && i < call->lanes * call->pointee_size / 8; i++)
+        frame->results[i] = repeated(frame->result_format, poison);
+    frame->enter(frame);
+}
+
+static void add_result(Distinct *found, u64 result) {
+    for (int i = 0; i < found->count; i++)
+        if (found->results[i] == result)
+            return;
+    found->results[found->count++] = result;
+}
+
+INLINE void call_alone(Frame *frame, const Input *input, u64 poison, int bytes, Distinct *found) {
+    const VectorCall *call = frame->call;
+    for (int i = 0; i < call->signature.arity; i++) {
+        u64 word = repeated(frame->formats[i], input->bits[i]);
+        for (int taken = 0; taken < call->arguments[i].count; taken++)
+            for (int at = 0; at < bytes / 8; at++)
+                frame->registers[call->arguments[i].first + taken][at] = word;
+    }
+    enter_over(frame, poison);
+    u64 result = frame->results[0] & format_all_bits(frame->result_format);
+    u64 differences = 0;
+    for (int at = 0; at < call->lanes * frame->result_format.bits / 64; at++)
+        differences |= frame->results[at] ^ repeated(frame->result_format, result);
+    found->count = 1;
+    found->results[0] = result;
+    for (int lane = 1; differences != 0 && lane < call->lanes; lane++)
+        add_result(found, read_lane(frame->result_format, frame->results, lane));
+}
+
+static u64 neighbour_of(Format format, u64 bits, Neighbours kind, u64 draw) {
+    u64 fraction = draw >> 8 & (format_least_normal(format) - 1);
+    if (format.kind == KIND_INTEGER)
+        return kind == NEIGHBOURS_ORDINARY ? 1 + (draw & 3) : bits ^ (draw & 3);
+    if (kind == NEIGHBOURS_ORDINARY)
+        return encoding_toward_zero(format, 0.5) | fraction;
+    if (kind == NEIGHBOURS_KIN || draw % 4 < 2)
+        return bits ^ fraction;
+    const u64 special[] = {0, 1, format_largest(format), format_largest(format) + 1,
+                           format_nan(format)};
+    u64 magnitude = draw % 4 == 2 ? special[(draw >> 8) % COUNT_OF(special)] : splitmix64(draw);
+    return (magnitude ^ (draw & 4 ? format_sign_bit(format) : 0)) & format_all_bits(format);
+}
+
+static u64 call_mixed(Frame *frame, const Input *input, u64 poison, int own_lane, Neighbours kind,
+                      u64 *draw) {
+    const VectorCall *call = frame->call;
+    for (int i = 0; i < call->signature.arity; i++)
+        for (int lane = 0; lane < call->lanes; lane++) {
+            Format format = frame->formats[i];
+            u64 neighbour = neighbour_of(format, input->bits[i], kind, splitmix64(++*draw));
+            write_lane(frame, call->arguments[i], format.bits / 8, lane,
+                       lane == own_lane ? input->bits[i] : neighbour);
+        }
+    enter_over(frame, poison);
+    return read_lane(frame->result_format, frame->results, own_lane);
+}
+
+static void call_in_company(Frame *frame, const Input *input, u64 poison, bool is_edge,
+                            Distinct *found) {
+    int lanes = frame->call->lanes;
+    u64 draw = splitmix64(input_hash(input));
+    int own_lane = (int)(draw >> 1 & (u64)(lanes - 1));
+    Neighbours kind = draw & 1 ? NEIGHBOURS_KIN : NEIGHBOURS_ANY;
+    add_result(found, call_mixed(frame, input, poison, own_lane, kind, &draw));
+    for (int i = 0; is_edge && i < lanes * NEIGHBOURS_COUNT; i++)
+        add_result(found,
+                   call_mixed(frame, input, poison, i % lanes, (Neighbours)(i / lanes), &draw));
+}
+
+// A lane that still holds the poison may never have been written, and nothing is worse than that.
+static u64 worst_result(const VectorCall *call, const Input *input, u64 poison,
+                        const Distinct *found) {
+    for (int i = 0; i < found->count; i++)
+        if (found->count == 1 || (call->wanted >= 0 && found->results[i] == poison))
+            return found->results[i];
+    FloatMode given = float_mode_now();
+    float_mode_reset(ROUND_NEAREST);
+    u64 worst = call->judge.worst(call->judge.context, input, found->results, found->count);
+    float_mode_set(&given);
+    return worst;
+}
+
+// The input's flags and errno are those of its call alone, so they are put back afterwards.
+static u64 look_further(Frame *frame, const Input *input, u64 poison, bool mixes, bool is_edge,
+                        Distinct *found) {
+    int its_errno = errno;
+    int its_flags = fetestexcept(FE_ALL_EXCEPT);
+    if (mixes)
+        call_in_company(frame, input, poison, is_edge, found);
+    u64 result = worst_result(frame->call, input, poison, found);
+    int others = fetestexcept(FE_ALL_EXCEPT) & ~its_flags;
+    if (others != 0)
+        feclearexcept(others);
+    errno = its_errno;
+    return result;
+}
+
+INLINE void call_each(const VectorCall *call, const void *const arrays[MAX_ARITY], void *out,
+                      u64 count, void (*enter)(void *), int bytes) {
+    Frame frame;
+    start_frame(&frame, call, enter);
+    for (u64 at = 0; at < count; at++) {
+        Input input = {{0}};
+        for (int i = 0; i < call->signature.arity; i++)
+            input.bits[i] = format_load(frame.formats[i], arrays[i], at);
+        u64 poison = format_load(frame.result_format, out, at);
+        Distinct found;
+        call_alone(&frame, &input, poison, bytes, &found);
+        u64 hash = input_hash(&input);
+        bool is_edge =
+            call->company != COMPANY_ALONE && call->judge.is_edge(call->judge.context, hash);
+        bool mixes = is_edge || call->company == COMPANY_MIXED ||
+                     (call->company == COMPANY_PROBED && hash % PROBED_SHARE == 0);
+        u64 result = mixes || found.count > 1
+                         ? look_further(&frame, &input, poison, mixes, is_edge, &found)
+                         : found.results[0];
+        format_store(frame.result_format, out, at, result);
+    }
+}
+
+#ifdef __x86_64__
+#define NEEDS(set) __attribute__((target(set)))
+#else
+#define NEEDS(set) // never called: cpu_has() refuses every set
+#endif
+
+// One type serves every signature, since a function ignores the registers that it does not need,
+// and a narrow vector is the low part of a wide one.
+#define CALLERS(bytes, set)                                                                      \
+    NEEDS(set) static void enter_##bytes(void *context) {                                        \
+        typedef u64 V __attribute__((vector_size(bytes), may_alias));                            \
+        typedef u64 Stacked __attribute__((vector_size(16), may_alias));                         \
+        typedef V Entry(void *, void *, void *, V, V, V, V, V, V, V, V, Stacked);                \
+        Frame *frame = context;                                                                  \
+        *(V *)frame->returned = ((Entry *)frame->call->address)(                                 \
+            frame->integers[0], frame->integers[1], frame->integers[2], REGISTER(V, 0),          \
+            REGISTER(V, 1), REGISTER(V, 2), REGISTER(V, 3), REGISTER(V, 4), REGISTER(V, 5),      \
+            REGISTER(V, 6), REGISTER(V, 7), REGISTER(Stacked, 8));                               \
+    }                                                                                            \
+    NEEDS(set)                                                                                   \
+    static void call_##bytes(void *call, const void *x, const void *y, const void *z, void *out, \
+                             unsigned long long count) {                                         \
+        call_each(call, (const void *const[]){x, y, z}, out, count, enter_##bytes, bytes);       \
+    }
+#define REGISTER(Type, index) (*(const Type *)frame->registers[index])
+CALLERS(16, "sse2")
+CALLERS(32, "avx")
+CALLERS(64, "avx512f")
+
+void bind_vector_call(Kernel *kernel, VectorCall *call) {
+    kernel->address = call;
+    kernel->target = call->address;
+    kernel->lane_judge = &call->judge;
+    kernel->array_call = call->register_bytes == 16   ? call_16
+                         : call->register_bytes == 32 ? call_32
+                                                      : call_64;
+}

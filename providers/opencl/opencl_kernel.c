@@ -1,0 +1,90 @@
+#include "providers/opencl/opencl_kernel.h"
+
+#include "providers/platforms/gpu/kernel_source.h"
+#include "support/json.h"
+
+bool is_opencl_built_in(const char *name) {
+    return list_has(
+        "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt ceil "
+        "copysign cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax "
+        "fmin fmod frexp hypot ilogb ldexp lgamma log log10 log1p log2 logb modf "
+        "nextafter pow pown powr remainder remquo rint rootn round rsqrt sin sincos sinh "
+        "sinpi sqrt tan tanh tanpi tgamma trunc",
+        name);
+}
+
+const char *opencl_type(FormatId format) {
+    switch (format) {
+    case FORMAT_F16: return "half";
+    case FORMAT_F32: return "float";
+    case FORMAT_F64: return "double";
+    case FORMAT_I32: return "int";
+    default: return format_of(format).bits == 16 ? "ushort" : "uchar";
+    }
+}
+
+const OpenclDevice *opencl_open_for(Provider *provider, const char *options, Error *error) {
+    const OpenclDevice *device = opencl_device(provider->device, error);
+    if (device == NULL)
+        return NULL;
+    char version[256];
+    PRINT_TO(version, "%s %s", json_text(device->facts, "implementation"),
+             json_text(device->facts, "driver"));
+    provider_note(provider, "version", version);
+    provider_note(provider, "flags", options != NULL ? options : "");
+    if (!json_is_true(json_object_get(json_object_get(device->facts, "subnormals"), "f32")))
+        provider_note(provider, "note",
+                      "the device has no binary32 subnormals, which OpenCL allows: so does --ftz");
+    return device;
+}
+
+bool opencl_can_run(const Provider *provider, const OpenclDevice *device, const Function *function,
+                    Rounding rounding, Error *error) {
+    FormatId format = function->format;
+    if ((format == FORMAT_F16 || format == FORMAT_F64) && !device->has_format[format])
+        return fail(error, ERROR_ABSENT, "%s lacks cl_khr_fp%d", json_text(device->facts, "device"),
+                    format_of(format).bits);
+    return rounding == ROUND_NEAREST ||
+           fail(error, ERROR_ABSENT,
+                "%s cannot run in this rounding mode: OpenCL rounds to nearest", provider->name);
+}
+
+void opencl_start_code(Text *code, const OpenclDevice *device, const char *options) {
+    text_print(code, "%s", options != NULL ? options : "");
+    text_append(code, "", 1);
+    if (device->has_format[FORMAT_F16])
+        text_print(code, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
+    if (device->has_format[FORMAT_F64])
+        text_print(code, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+}
+
+void opencl_write_kernel(Text *code, const Function *function, const char *callee) {
+    const Signature *signature = &function->signature;
+    KernelName name;
+    kernel_name(function, name);
+    text_print(code, "KERNEL void %s(", name);
+    for (int i = 0; i < signature->arity; i++)
+        text_print(code, "__global const %s *restrict in%d, ", opencl_type(signature->arguments[i]),
+                   i);
+    text_print(code, "__global %s *restrict out, ulong count) {\n", opencl_type(signature->result));
+    text_print(code, "    runKernelBody(CALL_%s, %s, in0, in%d, in%d, out, count)\n}\n",
+               function->operation->shape_name, callee, signature->arity > 1 ? 1 : 0,
+               signature->arity > 2 ? 2 : 0);
+}
+
+void opencl_write_prototype(Text *code, const Function *function, const char *callee) {
+    const Signature *signature = &function->signature;
+    const char *type = opencl_type(function->format);
+    const char *stem = function->operation->stem;
+    bool two_results = *function->operation->result != '\0';
+    text_print(code, "%s %s(",
+               same_text(stem, "sincos") ? "void"
+               : two_results             ? type
+                                         : opencl_type(signature->result),
+               callee);
+    for (int i = 0; i < signature->arity; i++)
+        text_print(code, "%s%s", i > 0 ? ", " : "", opencl_type(signature->arguments[i]));
+    for (int i = 0; i < two_results + same_text(stem, "sincos"); i++)
+        text_print(code, ", %s *", list_has("frexp remquo", stem) ? "int" : type);
+    text_print(code, "); // the signature of %s\n", function->symbol);
+}

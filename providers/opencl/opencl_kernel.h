@@ -1,0 +1,27 @@
+// The text of OpenCL kernels, for its built-in functions and for the user's own.
+#pragma once
+
+#include "providers/base/provider.h"
+#include "providers/platforms/opencl/opencl_device.h"
+
+// Whether OpenCL C has a built-in function of that name, among those that can be tested.
+bool is_opencl_built_in(const char *name);
+
+// float, double or half. Other formats are their bits, in an unsigned integer.
+const char *opencl_type(FormatId format);
+
+// Notes the device's version and the compiler's options, which may be NULL.
+const OpenclDevice *opencl_open_for(Provider *provider, const char *options, Error *error);
+
+// Fails with ERROR_ABSENT for a directed rounding, or a type that the device lacks.
+bool opencl_can_run(const Provider *provider, const OpenclDevice *device, const Function *function,
+                    Rounding rounding, Error *error);
+
+// Starts what opencl_program() takes: the options, and the extensions that the device has.
+void opencl_start_code(Text *code, const OpenclDevice *device, const char *options);
+
+// A kernel (inputs..., out, count) that applies `callee`, after write_kernel_body().
+void opencl_write_kernel(Text *code, const Function *function, const char *callee);
+
+// A declaration that the compiler refuses if `callee` has other types, which a call would convert.
+void opencl_write_prototype(Text *code, const Function *function, const char *callee);

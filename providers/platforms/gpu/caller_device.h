@@ -1,0 +1,17 @@
+// The GPU context of a program that uses us as a library.
+#pragma once
+
+#include "providers/platforms/gpu/gpu.h"
+
+typedef struct {
+    PlatformId platform;
+    const GpuRuntime *runtime;
+    GpuDevice device;
+} CallerDevice;
+
+// Takes what is current in this thread. With no CUDA context there, the primary one of device 0.
+bool caller_device_open(CallerDevice *caller, PlatformId platform, Error *error);
+
+// Makes it this thread's, and notes what was in *before. Returns the runtime's status.
+int caller_device_enter(const CallerDevice *caller, GpuDevice *before);
+void caller_device_leave(const CallerDevice *caller, const GpuDevice *before);

@@ -1,0 +1,140 @@
+// GpuRuntime over the CUDA driver.
+#include <pthread.h>
+#include <string.h>
+
+#include "providers/platforms/gpu/cuda_api.h"
+#include "providers/platforms/gpu/gpu.h"
+#include "providers/platforms/loader/loader.h"
+
+#define POINTER(name, ...) unsigned (*name)(__VA_ARGS__);
+#define NAME(name, ...) #name,
+
+static struct {
+    CUDA_ENTRIES(POINTER)
+} cuda;
+static void *library;
+static Error load_error;
+
+static void load_driver(void) {
+    static const char *const FILES[] = {"libcuda.so.1", NULL};
+    static const char *const NAMES[] = {CUDA_ENTRIES(NAME)};
+    library = load_runtime("ULPSCOPE_CUDA_DRIVER", FILES, &load_error);
+    if (library != NULL && !bind_entries(library, NAMES, COUNT_OF(NAMES), &cuda, &load_error))
+        library = NULL;
+}
+
+static const char *describe(int status) {
+    const char *text = NULL;
+    cuda.cuGetErrorString((unsigned)status, &text);
+    return text != NULL ? text : "unknown CUDA error";
+}
+
+// The driver's release is only to be had from its file name, libcuda.so.580.65.06.
+static void describe_driver(GpuDevice *device) {
+    int version = 0;
+    cuda.cuDriverGetVersion(&version);
+    Path real = "";
+    const char *release =
+        realpath(library_path(library), real) ? strstr(base_name(real), ".so.") : NULL;
+    PRINT_TO(device->driver, "%s (CUDA %d.%d)", release != NULL ? release + 4 : "unknown",
+             version / 1000, version % 1000 / 10);
+}
+
+static bool open_device(int ordinal, GpuDevice *device, Error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_driver);
+    if (library == NULL)
+        return fail(error, ERROR_UNAVAILABLE,
+                    "no CUDA driver (%s). It takes an NVIDIA GPU and NVIDIA's driver",
+                    load_error.message);
+    int count = 0;
+    unsigned status = cuda.cuInit(0);
+    status = status != 0 ? status : cuda.cuDeviceGetCount(&count);
+    if (status == CUDA_STATUS_NO_DEVICE || (status == 0 && count == 0))
+        return fail(
+            error, ERROR_UNAVAILABLE,
+            "the CUDA driver finds no NVIDIA GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES");
+    device->count = count;
+    ordinal = device_among(ordinal, count);
+    if (status == 0 && ordinal >= count)
+        return fail(error, ERROR_UNAVAILABLE, "there is no CUDA device %d: the devices are 0 to %d",
+                    ordinal, count - 1);
+    int handle = 0;
+    int major = 0;
+    int minor = 0;
+    struct CUctx_st *context = NULL;
+    if (status == 0 && ordinal == CALLERS_DEVICE)
+        status = cuda.cuCtxGetCurrent(&context);
+    if (status == 0)
+        status = context != NULL ? cuda.cuCtxGetDevice(&handle)
+                                 : cuda.cuDeviceGet(&handle, ordinal < 0 ? 0 : ordinal);
+    device->ordinal = ordinal == CALLERS_DEVICE ? handle : ordinal;
+    status = status != 0 ? status : cuda.cuDeviceGetName(device->name, sizeof device->name, handle);
+    status = status != 0 ? status : cuda.cuDeviceGetAttribute(&major, CUDA_ATTRIBUTE_MAJOR, handle);
+    status = status != 0 ? status : cuda.cuDeviceGetAttribute(&minor, CUDA_ATTRIBUTE_MINOR, handle);
+    status =
+        status != 0 || context != NULL ? status : cuda.cuDevicePrimaryCtxRetain(&context, handle);
+    if (status != 0)
+        return fail(error, ERROR_UNAVAILABLE,
+                    "the CUDA driver does not start: %s. Check nvidia-smi", describe((int)status));
+    device->context = context;
+    PRINT_TO(device->target, "sm_%d%d", major, minor);
+    describe_driver(device);
+    return true;
+}
+
+static int enter(const GpuDevice *device) { return (int)cuda.cuCtxSetCurrent(device->context); }
+
+static int current(GpuDevice *device) {
+    return (int)cuda.cuCtxGetCurrent((struct CUctx_st **)&device->context);
+}
+
+static int allocate(void **memory, size_t size) {
+    unsigned long long address = 0;
+    unsigned status = cuda.cuMemAlloc_v2(&address, size);
+    memcpy((void *)memory, &address, sizeof *memory);
+    return (int)status;
+}
+
+static int release(void *memory) { return (int)cuda.cuMemFree_v2((uintptr_t)memory); }
+
+static int locate(const void *address) {
+    unsigned long long on_device = 0;
+    return (int)cuda.cuPointerGetAttribute(&on_device, CUDA_POINTER_ON_DEVICE, (uintptr_t)address);
+}
+
+static int create_stream(void **stream) {
+    return (int)cuda.cuStreamCreate((struct CUstream_st **)stream, CUDA_STREAM_NON_BLOCKING);
+}
+
+static int destroy_stream(void *stream) { return (int)cuda.cuStreamDestroy_v2(stream); }
+static int wait_for(void *stream) { return (int)cuda.cuStreamSynchronize(stream); }
+
+static int upload(void *to, const void *from, size_t size, void *stream) {
+    return (int)cuda.cuMemcpyHtoDAsync_v2((uintptr_t)to, from, size, stream);
+}
+
+static int download(void *to, const void *from, size_t size, void *stream) {
+    return (int)cuda.cuMemcpyDtoHAsync_v2(to, (uintptr_t)from, size, stream);
+}
+
+static int load_module(void **module, const void *code) {
+    return (int)cuda.cuModuleLoadData((struct CUmod_st **)module, code);
+}
+
+static int unload_module(void *module) { return (int)cuda.cuModuleUnload(module); }
+
+static int find_kernel(void **kernel, void *module, const char *name) {
+    return (int)cuda.cuModuleGetFunction((struct CUfunc_st **)kernel, module, name);
+}
+
+static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arguments,
+                  size_t size) {
+    void *extra[] = {CUDA_EXTRA_BUFFER, arguments, CUDA_EXTRA_SIZE, &size, CUDA_EXTRA_END};
+    return (int)cuda.cuLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0, stream, NULL, extra);
+}
+
+const GpuRuntime CUDA_RUNTIME = {"CUDA",   open_device,   describe,       enter,       allocate,
+                                 release,  create_stream, destroy_stream, wait_for,    upload,
+                                 download, load_module,   unload_module,  find_kernel, launch,
+                                 current,  locate};

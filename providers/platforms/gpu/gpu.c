@@ -1,0 +1,371 @@
+#include "providers/platforms/gpu/gpu.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device_code/gpu/gpu_launch.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/rtc.h"
+
+// On Hopper, batches small enough for the L2 cache lose more to their launches than they gain.
+enum {
+    STATION_COUNT = 3,
+    BATCH_BYTES = 192 << 20,
+    BATCH_INPUTS = 1 << 23,
+    LISTED_BYTES = 8 << 20,
+    SPAN_INPUTS = 1 << 26
+};
+
+// A stream with its own memory. Several keep the GPU busy while a host thread is with MPFR.
+typedef struct {
+    bool busy;
+    void *stream;
+    char *arrays; // BATCH_BYTES, and each array's spare block
+    Findings *findings;
+    void *listed; // LISTED_BYTES of a list's inputs; or a generator's boxes
+} Station;
+
+typedef struct {
+    const GpuRuntime *runtime;
+    GpuDevice device;
+    pthread_mutex_t lock;
+    pthread_cond_t vacancy;
+    Station stations[STATION_COUNT];
+} Gpu;
+
+typedef struct {
+    void *module, *generate, *screen;
+    Rule *rule; // on the device
+} Checker;
+
+// Runs the call unless an earlier one failed.
+#define THEN(status, call) ((status) = (status) != 0 ? (status) : (call))
+
+static bool report(const Gpu *gpu, int status, const char *doing, Error *error) {
+    return status == 0 || fail(error, ERROR_FAILED, "%s, while %s: %s", gpu->runtime->name, doing,
+                               gpu->runtime->describe(status));
+}
+
+static Station *take_station(Gpu *gpu, int *status) {
+    Station *station = NULL;
+    pthread_mutex_lock(&gpu->lock);
+    while (station == NULL) {
+        for (int i = STATION_COUNT - 1; i >= 0; i--)
+            station = gpu->stations[i].busy ? station : &gpu->stations[i];
+        if (station == NULL)
+            pthread_cond_wait(&gpu->vacancy, &gpu->lock);
+    }
+    station->busy = true;
+    pthread_mutex_unlock(&gpu->lock);
+
+    const GpuRuntime *runtime = gpu->runtime;
+    *status = runtime->enter(&gpu->device);
+    if (station->stream == NULL)
+        THEN(*status, runtime->create_stream(&station->stream));
+    if (station->arrays == NULL) {
+        size_t arrays =
+            BATCH_BYTES + (size_t)(MAX_ARITY + MAX_COMPARED) * BLOCK_INPUTS * sizeof(u64);
+        void *memory = NULL;
+        if (THEN(*status, runtime->allocate(&memory, arrays + sizeof(Findings) + LISTED_BYTES)) ==
+            0) {
+            station->arrays = memory;
+            station->findings = (Findings *)(station->arrays + arrays);
+            station->listed = station->findings + 1;
+        }
+    }
+    return station;
+}
+
+static void leave_station(Gpu *gpu, Station *station) {
+    pthread_mutex_lock(&gpu->lock);
+    station->busy = false;
+    pthread_cond_signal(&gpu->vacancy);
+    pthread_mutex_unlock(&gpu->lock);
+}
+
+static u32 blocks_for(u32 count, u32 per_block) { return (count + per_block - 1) / per_block; }
+
+// The largest batch that fits a station, with `count` its capacity.
+static Batch lay_out(const Job *job, const Station *station) {
+    size_t width = (size_t)format_of(job->function->format).bits / 8;
+    const Signature *signature = &job->task.signature;
+    if (width < sizeof(int) &&
+        (signature->result == FORMAT_I32 || signature->arguments[0] == FORMAT_I32 ||
+         signature->arguments[1] == FORMAT_I32))
+        width = sizeof(int);
+    size_t blocks =
+        BATCH_BYTES / ((size_t)(signature->arity + job->kernel_count) * width * BLOCK_INPUTS);
+    blocks = blocks < BATCH_INPUTS / BLOCK_INPUTS ? blocks : BATCH_INPUTS / BLOCK_INPUTS;
+    return (Batch){.count = (u32)(blocks * BLOCK_INPUTS),
+                   .arrays = station->arrays,
+                   .pitch = (blocks + 1) * BLOCK_INPUTS * width};
+}
+
+// A pilot's outputs lie a stride apart, and are gathered a block at a time.
+static int upload_recorded(const Gpu *gpu, const Station *station, Format format,
+                           const void *recorded, const Batch *batch, char *results) {
+    size_t size = (size_t)format.bits / 8;
+    u64 stride = batch->span.stride;
+    u64 first = batch->span.index + batch->start * stride;
+    if (stride == 1)
+        return gpu->runtime->upload(results, (const char *)recorded + first * size,
+                                    batch->count * size, station->stream);
+    int status = 0;
+    u64 gathered[BLOCK_INPUTS];
+    for (u32 start = 0; start < batch->count; start += BLOCK_INPUTS) {
+        u32 count = batch->count - start < BLOCK_INPUTS ? batch->count - start : BLOCK_INPUTS;
+        for (u32 at = 0; at < count; at++)
+            format_store(format, gathered, at,
+                         format_load(format, recorded, first + (start + at) * stride));
+        THEN(status,
+             gpu->runtime->upload(results + start * size, gathered, count * size, station->stream));
+        THEN(status, gpu->runtime->wait(station->stream));
+    }
+    return status;
+}
+
+static int launch_provider(const Gpu *gpu, const Station *station, const Job *job, int kernel,
+                           const Batch *batch) {
+    const Kernel *chosen = &job->kernels[kernel];
+    char *results = batch->arrays + (job->task.signature.arity + kernel) * batch->pitch;
+    if (chosen->recorded != NULL)
+        return upload_recorded(gpu, station, format_of(job->task.signature.result),
+                               chosen->recorded, batch, results);
+    if (chosen->queue != NULL) {
+        const void *inputs[MAX_ARITY] = {NULL};
+        for (int i = 0; i < MAX_ARITY && i < job->task.signature.arity; i++)
+            inputs[i] = batch->arrays + i * batch->pitch;
+        chosen->queue(chosen->address, inputs, results, batch->count, station->stream);
+        return 0;
+    }
+    size_t arity = 0;
+    u64 arguments[MAX_ARITY + 2];
+    for (; arity < MAX_ARITY && (int)arity < job->task.signature.arity; arity++)
+        arguments[arity] = (uintptr_t)batch->arrays + arity * batch->pitch;
+    arguments[arity] = (uintptr_t)results;
+    arguments[arity + 1] = batch->count;
+    return gpu->runtime->launch(
+        job->kernels[kernel].entry,
+        blocks_for(batch->count,
+                   BLOCK_THREADS *
+                       (job->kernels[kernel].thread_for_each ? 1 : PROVIDER_THREAD_INPUTS)),
+        BLOCK_THREADS, station->stream, arguments,
+        (arity + 1) * sizeof(u64) +
+            (job->kernels[kernel].narrow_count ? sizeof(u32) : sizeof(u64)));
+}
+
+static size_t listed_size(const Job *job, const Generator *generator) {
+    size_t packed = generator->packed != NULL ? packed_input_size(job->task.signature) : 0;
+    return packed > 0 ? packed : sizeof(Input);
+}
+
+// Sends the batch's part of a list, and aims the generator so that the batch's indices find it.
+static int upload_listed(const Gpu *gpu, const Station *station, const Job *job,
+                         GenerateArguments *arguments) {
+    Batch *batch = &arguments->batch;
+    Generator *generator = &arguments->generator;
+    size_t size = listed_size(job, generator);
+    const u8 *list = generator->packed != NULL ? generator->packed : (const u8 *)generator->listed;
+    list += (batch->span.first + batch->start) * size;
+    generator->listed = station->listed;
+    generator->packed = generator->packed != NULL ? station->listed : NULL;
+    batch->span.first = batch->start = 0;
+    return gpu->runtime->upload(station->listed, list, batch->count * size, station->stream);
+}
+
+static int launch_batch(const Gpu *gpu, Station *station, const Job *job,
+                        const Generator *generator, const Batch *batch) {
+    const Checker *checker = job->state;
+    u32 blocks = blocks_for(batch->count, BLOCK_INPUTS);
+    Progression inputs =
+        progression_at(generator, job->task.signature, batch->span.first + batch->start,
+                       batch->span.stride, batch->count);
+    GenerateArguments generate = {*batch, *generator,
+                                  poison_of(format_of(job->task.signature.result), false),
+                                  (u64)job->kernel_count, inputs};
+    ScreenArguments screen = {*batch,
+                              sieve_tolerance(&job->task),
+                              checker->rule,
+                              station->findings,
+                              (u64)compared_count(job),
+                              inputs};
+    generate.generator.boxes = station->listed;
+    int status =
+        generator->kind == GENERATE_LISTED ? upload_listed(gpu, station, job, &generate) : 0;
+    THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, station->stream,
+                                      &generate, sizeof generate));
+    for (int i = 0; i < job->kernel_count; i++)
+        THEN(status, launch_provider(gpu, station, job, i, batch));
+    return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS,
+                                             station->stream, &screen, sizeof screen));
+}
+
+static bool gpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
+                       Findings *findings, Error *error) {
+    Gpu *gpu = platform->state;
+    const GpuRuntime *runtime = gpu->runtime;
+    int status = 0;
+    Station *station = take_station(gpu, &status);
+    const size_t head = findings_head_size(job);
+    THEN(status, runtime->upload(station->findings, findings, head, station->stream));
+    if (generator->kind == GENERATE_BOXED)
+        THEN(status, runtime->upload(station->listed, generator->boxes, BOX_COUNT * sizeof(Box),
+                                     station->stream));
+    Batch batch = lay_out(job, station);
+    batch.span = *span;
+    u32 capacity = batch.count;
+    if (generator->kind == GENERATE_LISTED && capacity > LISTED_BYTES / listed_size(job, generator))
+        capacity = (u32)(LISTED_BYTES / listed_size(job, generator));
+    for (; batch.start < span->count && status == 0; batch.start += capacity) {
+        batch.count = span->count - batch.start < capacity ? span->count - batch.start : capacity;
+        status = launch_batch(gpu, station, job, generator, &batch);
+    }
+    THEN(status, runtime->wait(station->stream));
+    THEN(status, runtime->download(findings, station->findings, head, station->stream));
+    THEN(status, runtime->wait(station->stream));
+    if (status == 0 && findings->open_count > 0 && findings->open_count <= OPEN_CAPACITY) {
+        THEN(status, runtime->download(findings->open, station->findings->open,
+                                       findings->open_count * sizeof(OpenInput), station->stream));
+        THEN(status, runtime->wait(station->stream));
+    }
+    leave_station(gpu, station);
+    return report(gpu, status, "running kernels", error);
+}
+
+static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
+                         u64 poison, u64 *results, u32 *signals, Error *error) {
+    if (signals != NULL)
+        memset(signals, 0, count * sizeof *signals); // a GPU has no flags
+    Gpu *gpu = platform->state;
+    const GpuRuntime *runtime = gpu->runtime;
+    const Signature *signature = &job->task.signature;
+    int status = 0;
+    Station *station = take_station(gpu, &status);
+    Batch batch = lay_out(job, station);
+    batch.count = count;
+    // `results` is the staging area for each array in turn, the poison last.
+    Format format = format_of(signature->result);
+    char *array = NULL;
+    for (int i = 0; i <= signature->arity; i++) {
+        bool argument = i < signature->arity;
+        format = format_of(argument ? signature->arguments[i] : signature->result);
+        for (u32 at = 0; at < count; at++)
+            format_store(format, results, at, argument ? inputs[at].bits[i] : poison);
+        array = batch.arrays + (argument ? i : i + kernel) * batch.pitch;
+        THEN(status,
+             runtime->upload(array, results, (size_t)count * format.bits / 8, station->stream));
+        THEN(status, runtime->wait(station->stream));
+    }
+    THEN(status, launch_provider(gpu, station, job, kernel, &batch));
+    THEN(status,
+         runtime->download(results, array, (size_t)count * format.bits / 8, station->stream));
+    THEN(status, runtime->wait(station->stream));
+    leave_station(gpu, station);
+    for (u32 at = count; at-- > 0;)
+        results[at] = format_load(format, results, at);
+    return report(gpu, status, "running a provider's kernel", error);
+}
+
+static bool gpu_compile(Platform *platform, const Job *job, Error *error) {
+    Text code = {0};
+    bool compiled =
+        !job->screened || compile_checker(platform->id, platform->target, job, &code, error);
+    text_free(&code);
+    return compiled;
+}
+
+static bool load_checker(Platform *platform, Job *job, Error *error) {
+    Gpu *gpu = platform->state;
+    const GpuRuntime *runtime = gpu->runtime;
+    Checker *checker = job->state = calloc(1, sizeof *checker);
+    if (checker == NULL)
+        return fail_for_memory(error);
+    Text code = {0};
+    if (!compile_checker(platform->id, platform->target, job, &code, error)) {
+        text_free(&code);
+        return false;
+    }
+    int status = 0;
+    Station *station = take_station(gpu, &status);
+    THEN(status, runtime->load_module(&checker->module, code.bytes));
+    THEN(status, runtime->find_kernel(&checker->generate, checker->module, "generate"));
+    THEN(status, runtime->find_kernel(&checker->screen, checker->module, "screen"));
+    THEN(status, runtime->allocate((void **)&checker->rule, sizeof(Rule)));
+    THEN(status, runtime->upload(checker->rule, &job->task.rule, sizeof(Rule), station->stream));
+    THEN(status, runtime->wait(station->stream));
+    leave_station(gpu, station);
+    text_free(&code);
+    return report(gpu, status, "loading the screen", error);
+}
+
+static bool gpu_load(Platform *platform, Job *job, Error *error) {
+    Gpu *gpu = platform->state;
+
+    int status = gpu->runtime->enter(&gpu->device);
+    for (int i = 0; i < job->kernel_count; i++) {
+        Kernel *kernel = &job->kernels[i];
+        if (kernel->queue != NULL || kernel->recorded != NULL)
+            continue;
+        THEN(status, gpu->runtime->load_module(&kernel->module, kernel->code.bytes));
+        THEN(status, gpu->runtime->find_kernel(&kernel->entry, kernel->module, kernel->name));
+    }
+    return report(gpu, status, "loading a provider's kernel", error) &&
+           (!job->screened || load_checker(platform, job, error));
+}
+
+static void gpu_unload(Platform *platform, Job *job) {
+    const Gpu *gpu = platform->state;
+    gpu->runtime->enter(&gpu->device);
+    for (Kernel *kernel = job->kernels; kernel < job->kernels + job->kernel_count; kernel++) {
+        if (kernel->module != NULL)
+            gpu->runtime->unload_module(kernel->module);
+        kernel->module = NULL;
+    }
+    Checker *checker = job->state;
+    if (checker != NULL && checker->module != NULL)
+        gpu->runtime->unload_module(checker->module);
+    if (checker != NULL && checker->rule != NULL)
+        gpu->runtime->release(checker->rule);
+    free(checker);
+    job->state = NULL;
+}
+
+static void gpu_close(Platform *platform) {
+    Gpu *gpu = platform->state;
+    for (int i = 0; i < STATION_COUNT; i++) {
+        if (gpu->stations[i].stream != NULL && gpu->runtime->enter(&gpu->device) == 0)
+            gpu->runtime->destroy_stream(gpu->stations[i].stream);
+        if (gpu->stations[i].arrays != NULL)
+            gpu->runtime->release(gpu->stations[i].arrays);
+    }
+    free(gpu);
+}
+
+bool gpu_open(Platform *platform, const GpuRuntime *runtime, int ordinal, Error *error) {
+    static const PlatformOps OPS = {gpu_compile, gpu_load,     gpu_unload,
+                                    gpu_screen,  gpu_evaluate, gpu_close};
+    Gpu *gpu = platform->state = calloc(1, sizeof *gpu);
+    if (gpu == NULL)
+        return fail_for_memory(error);
+    gpu->runtime = runtime;
+    gpu->device.ordinal = ordinal;
+    pthread_mutex_init(&gpu->lock, NULL);
+    pthread_cond_init(&gpu->vacancy, NULL);
+    platform->ops = &OPS;
+    const RtcInfo *compiler =
+        runtime->open(ordinal, &gpu->device, error) ? rtc_open(platform->id, error) : NULL;
+    if (compiler == NULL)
+        return false;
+    PRINT_TO(platform->target, "%s", gpu->device.target);
+    platform->can_screen = true;
+    platform->device_count = gpu->device.count;
+    platform->span_size = SPAN_INPUTS;
+    platform->block_size = BLOCK_INPUTS;
+    platform->useful_threads = STATION_COUNT + 1;
+    json_object_update_new(platform->facts,
+                           json_pack("{s:s, s:i, s:s, s:s, s:s}", "device", gpu->device.name,
+                                     "ordinal", gpu->device.ordinal, "target", gpu->device.target,
+                                     "driver", gpu->device.driver, "compiler", compiler->name));
+    return true;
+}

@@ -1,0 +1,101 @@
+#include "providers/platforms/gpu/kernel_source.h"
+
+#include <string.h>
+
+#include "providers/platforms/gpu/rtc.h"
+#include "support/embedded.h"
+
+enum { MAX_SOURCES = 128 };
+
+// Includes are expanded here, each once, so that the source text alone is the cache's key.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the includes nest
+static void expand(Text *source, const char *name, size_t length, bool seen[MAX_SOURCES]) {
+    static const char INCLUDE[] = "#include \"";
+    int index = 0;
+    while (DEVICE_SOURCES[index].name != NULL &&
+           !(strlen(DEVICE_SOURCES[index].name) == length &&
+             strncmp(DEVICE_SOURCES[index].name, name, length) == 0))
+        index++;
+    if (DEVICE_SOURCES[index].name == NULL || index >= MAX_SOURCES) {
+        text_print(source, "#error %.*s is not built in\n", (int)length, name);
+        return;
+    }
+    if (seen[index])
+        return;
+    seen[index] = true;
+    for (const char *line = DEVICE_SOURCES[index].text; *line != '\0';) {
+        size_t size = strcspn(line, "\n");
+        size += line[size] != '\0';
+        if (starts_with(line, INCLUDE))
+            expand(source, line + strlen(INCLUDE), strcspn(line + strlen(INCLUDE), "\""), seen);
+        else if (!starts_with(line, "#pragma once") && !starts_with(line, "//"))
+            text_append(source, line, size);
+        line += size;
+    }
+}
+
+static void include(Text *source, const char *name, bool seen[MAX_SOURCES]) {
+    expand(source, name, strlen(name), seen);
+}
+
+void kernel_name(const Function *function, KernelName name) {
+    print_to(name, sizeof(KernelName), "ulpscope_%s", function->name);
+    char *dot = strchr(name, '.');
+    if (dot != NULL)
+        *dot = '_';
+}
+
+void write_device_source(Text *source, const char *name) {
+    bool seen[MAX_SOURCES] = {false};
+    include(source, name, seen);
+}
+
+void write_kernel_body(Text *source) {
+    write_device_source(source, "device_code/functions/kernel_body.h");
+}
+
+void write_provider_kernel(Text *source, const Function *function, const char *callee,
+                           const char *type) {
+    const Signature *signature = &function->signature;
+    KernelName name;
+    kernel_name(function, name);
+    text_print(source, "KERNEL void %s(", name);
+    for (int i = 0; i < signature->arity; i++)
+        text_print(source, "const %s *__restrict__ in%d, ",
+                   signature->arguments[i] == FORMAT_I32 ? "int" : type, i);
+    text_print(source, "%s *__restrict__ out, unsigned long long count) {\n",
+               signature->result == FORMAT_I32 ? "int" : type);
+    text_print(source, "    runKernelBody(CALL_%s, %s, in0, in%d, in%d, out, count)\n}\n",
+               function->operation->shape_name, callee, signature->arity > 1 ? 1 : 0,
+               signature->arity > 2 ? 2 : 0);
+}
+
+void write_checker(Text *source, const Job *job) {
+    const Operation *operation = job->function->operation;
+    text_print(source, "#define SHAPE SHAPE_%s\n#define FORMAT %s\n#define WIDE %d\n",
+               operation->shape_name, format_id_name(job->function->format),
+               job->function->format == FORMAT_F64);
+    text_print(source, "#define ROUNDING ((Rounding)%d)\n#define PROVIDERS %d\n",
+               job->task.rounding, job->kernel_count);
+    text_print(source, "#define OPERATION OPERATION_%s\n", operation->id);
+    text_print(source, "#define SCREEN(x, y, z) SCREEN_%s(%s, x, y, z)\n", operation->shape_name,
+               operation->screen_name);
+    bool seen[MAX_SOURCES] = {false};
+    include(source, "device_code/gpu/generate_kernel.h", seen);
+    include(source, "device_code/gpu/screen_kernel.h", seen);
+}
+
+const char *const *checker_flags(PlatformId platform) {
+    static const char *const NVRTC_FLAGS[] = {"--fmad=false", "--std=c++17", "-w", NULL};
+    static const char *const HIPRTC_FLAGS[] = {"-ffp-contract=off", "-O3", "-std=c++17", NULL};
+    return platform == PLATFORM_CUDA ? NVRTC_FLAGS : HIPRTC_FLAGS;
+}
+
+bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code,
+                     Error *error) {
+    Text source = {0};
+    write_checker(&source, job);
+    bool compiled = rtc_compile(platform, target, &source, checker_flags(platform), code, error);
+    text_free(&source);
+    return compiled;
+}

@@ -1,0 +1,124 @@
+#include "providers/platforms/gpu/rtc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "providers/platforms/gpu/rtc_library.h"
+#include "providers/toolchain/cache.h"
+#include "providers/toolchain/cache_key.h"
+#include "support/process.h"
+
+const RtcInfo *rtc_open(PlatformId platform, Error *error) {
+    const RtcLibrary *compiler = rtc_library(platform, error);
+    return compiler != NULL ? &compiler->info : NULL;
+}
+
+// Asked beforehand, since hipRTC crashes on a target that it does not know.
+bool rtc_knows_target(PlatformId platform, const char *target, Error *error) {
+    const RtcLibrary *compiler = rtc_library(platform, error);
+    if (compiler == NULL)
+        return false;
+    const char *known = rtc_targets(platform);
+    return *known == '\0' || list_has(known, target) ||
+           fail(error, ERROR_UNAVAILABLE,
+                "%s cannot compile for this GPU, which is %s. It knows%s. Install a %s that "
+                "supports the GPU, and name it in %s",
+                compiler->info.name, target, known,
+                platform == PLATFORM_CUDA ? "CUDA toolkit" : "ROCm",
+                platform == PLATFORM_CUDA ? "CUDA_HOME" : "ROCM_PATH");
+}
+
+static bool fetch(void *program, unsigned (*get_size)(void *, size_t *),
+                  unsigned (*get)(void *, char *), Text *out) {
+    size_t size = 0;
+    char *bytes = get_size(program, &size) == 0 ? calloc(size + 1, 1) : NULL;
+    bool fetched = bytes != NULL && size > 0 && get(program, bytes) == 0;
+    if (fetched)
+        text_append(out, bytes, size);
+    free(bytes);
+    return fetched && !out->failed;
+}
+
+static bool names_standard(const char *const *flags) {
+    for (; *flags != NULL; flags++)
+        if (starts_with(*flags, "-std") || starts_with(*flags, "--std"))
+            return true;
+    return false;
+}
+
+static bool compile(const RtcLibrary *compiler, const RtcJob *job, Text *code, Text *log,
+                    Error *error) {
+    char architecture[96];
+    Command flags = {0};
+    PRINT_TO(architecture, "--gpu-architecture=%s", job->target);
+    COMMAND_ADD(&flags, architecture, compiler->own_flag);
+    command_add_all(&flags, job->flags);
+    if (!names_standard(job->flags))
+        COMMAND_ADD(&flags, compiler->standard);
+    if (flags.count > MAX_COMMAND_WORDS)
+        return fail(error, ERROR_USAGE, "over %d flags for %s", MAX_COMMAND_WORDS,
+                    compiler->info.name);
+    void *program = NULL;
+    const char *name = job->file_name != NULL ? job->file_name : "kernel.cu";
+    if (job->source->failed ||
+        compiler->call.CreateProgram(&program, job->source->bytes, name, 0, NULL, NULL) != 0)
+        return fail(error, ERROR_FAILED, "%s cannot create a program", compiler->info.name);
+    bool compiled = compiler->call.CompileProgram(program, (int)flags.count, flags.words) == 0 &&
+                    fetch(program, compiler->call.GetCodeSize, compiler->call.GetCode, code);
+    if (!compiled) {
+        fetch(program, compiler->call.GetProgramLogSize, compiler->call.GetProgramLog, log);
+        error_set(error, ERROR_FAILED, "%s made no code for %s", compiler->info.name, job->target);
+    }
+    compiler->call.DestroyProgram(&program);
+    return compiled;
+}
+
+bool rtc_compile_afresh(const RtcJob *job, Text *code, Text *log, Error *error) {
+    if (!rtc_knows_target(job->platform, job->target, error))
+        return false;
+    const RtcLibrary *compiler = rtc_library(job->platform, error);
+    if (compiler->lock != NULL)
+        pthread_mutex_lock(compiler->lock);
+    bool compiled = compile(compiler, job, code, log, error);
+    if (compiler->lock != NULL)
+        pthread_mutex_unlock(compiler->lock);
+    return compiled;
+}
+
+static bool write_key(const RtcLibrary *compiler, const RtcJob *job, Text *key) {
+    text_print(key, "%s%s\n", text_string(&compiler->identity), job->target);
+    print_words(job->flags, key);
+    text_print(key, "\n%s", text_string(job->source));
+    return key_add_headers(key, text_string(job->source), job->flags);
+}
+
+bool rtc_compile(PlatformId platform, const char *target, const Text *source,
+                 const char *const *flags, Text *code, Error *error) {
+    const RtcLibrary *compiler = rtc_library(platform, error);
+    if (compiler == NULL)
+        return false;
+    Command all_flags = {0};
+    Path toolkit;
+    command_add_all(&all_flags, flags);
+    if (compiler->info.headers[0] != '\0' && PRINT_TO(toolkit, "-I%s", compiler->info.headers))
+        COMMAND_ADD(&all_flags, toolkit);
+    RtcJob job = {platform, target, source, all_flags.words, NULL};
+    Text key = {0};
+    Text key_after = {0};
+    Text log = {0};
+    bool cacheable = write_key(compiler, &job, &key);
+    bool done = cacheable && cache_get(&key, code);
+    if (!done) {
+        done = rtc_compile_afresh(&job, code, &log, error);
+        // A header may have changed meanwhile.
+        if (done && cacheable && write_key(compiler, &job, &key_after) &&
+            same_text(text_string(&key), text_string(&key_after)))
+            cache_put(&key, code);
+        if (!done && log.size > 0)
+            error_with_output(error, compiler->info.name, &log);
+    }
+    text_free(&key);
+    text_free(&key_after);
+    text_free(&log);
+    return done;
+}

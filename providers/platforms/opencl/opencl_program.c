@@ -1,0 +1,89 @@
+// The drivers keep compiled code on disk themselves, so here it is only remembered for the run.
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "providers/platforms/opencl/opencl_device.h"
+
+typedef struct Build {
+    const OpenclDevice *device;
+    Text code;
+    ClProgram program;
+    bool built;
+    Error failure;
+    struct Build *next;
+} Build;
+
+static Build *builds;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void explain(Build *build, int status) {
+    ClDevice id = build->device->id;
+    size_t size = 0;
+    opencl.clGetProgramBuildInfo(build->program, id, OPENCL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log != NULL)
+        opencl.clGetProgramBuildInfo(build->program, id, OPENCL_PROGRAM_BUILD_LOG, size, log, NULL);
+    const char *said = log != NULL ? trim(log) : "";
+    if (*said != '\0')
+        error_set(&build->failure, ERROR_FAILED, "the OpenCL compiler failed:\n%s", said);
+    else
+        opencl_succeeded(status, "clBuildProgram", &build->failure);
+    free(log);
+}
+
+static void compile(Build *build) {
+    const char *options = build->code.bytes;
+    const char *source = options + strlen(options) + 1;
+    int status = 0;
+    opencl_enter();
+    build->program =
+        opencl.clCreateProgramWithSource(build->device->context, 1, &source, NULL, &status);
+    if (opencl_succeeded(status, "clCreateProgramWithSource", &build->failure)) {
+        status = opencl.clBuildProgram(build->program, 1, &build->device->id, options, NULL, NULL);
+        build->built = status == 0;
+        if (!build->built)
+            explain(build, status);
+    }
+    opencl_leave();
+}
+
+static Build *find_build(const OpenclDevice *device, const Text *code) {
+    pthread_mutex_lock(&lock);
+    Build *build = builds;
+    while (build != NULL && !(build->device == device && build->code.size == code->size &&
+                              memcmp(build->code.bytes, code->bytes, code->size) == 0))
+        build = build->next;
+    pthread_mutex_unlock(&lock);
+    return build;
+}
+
+static Build *add_build(const OpenclDevice *device, const Text *code) {
+    Build *build = calloc(1, sizeof *build);
+    if (build == NULL)
+        return NULL;
+    build->device = device;
+    text_append(&build->code, code->bytes, code->size);
+    if (build->code.failed) {
+        text_free(&build->code);
+        free(build);
+        return NULL;
+    }
+    compile(build);
+    pthread_mutex_lock(&lock);
+    build->next = builds;
+    builds = build;
+    pthread_mutex_unlock(&lock);
+    return build;
+}
+
+ClProgram opencl_program(const OpenclDevice *device, const Text *code, Error *error) {
+    const Build *build = code->failed ? NULL : find_build(device, code);
+    if (build == NULL && !code->failed)
+        build = add_build(device, code);
+    if (build == NULL)
+        error_set(error, ERROR_FAILED, "out of memory");
+    else if (!build->built)
+        *error = build->failure;
+    return build != NULL && build->built ? build->program : NULL;
+}

@@ -1,0 +1,31 @@
+// What one host thread needs to run kernels on an OpenCL device: a queue, and arrays on both sides.
+// All of these go between opencl_enter() and opencl_leave().
+#pragma once
+
+#include "providers/platforms/cpu/cpu.h"
+#include "providers/platforms/opencl/opencl_device.h"
+
+typedef struct {
+    ClMemory memory;
+    void *mapped; // if it is the host's
+    size_t size;
+} Buffer;
+
+// Start from {0}, with the device.
+typedef struct Station {
+    const OpenclDevice *device;
+    ClQueue queue;
+    Buffer arguments[MAX_ARITY], result;
+    Buffer host_arguments[MAX_ARITY], host_results[MAX_COMPARED];
+    struct Station *next;
+} Station;
+
+// Makes room for `count` of the job's inputs, and gives the host's arrays.
+bool station_prepare(Station *station, const Job *job, u32 count, SpanArrays *arrays, Error *error);
+
+// Applies the kernels from `first` up to `end` to the host's arguments, each over `poison`, and
+// waits for their results to reach the host's arrays.
+bool station_run(Station *station, const Job *job, int first, int end, u32 count, u64 poison,
+                 Error *error);
+
+void station_close(Station *station);

@@ -1,0 +1,45 @@
+// --source: a file of the user's with plain scalar functions. What it compiles to is never cached,
+// so a change to the file, its headers or whatever its flags name cannot be missed.
+#pragma once
+
+#include "providers/base/prototype.h"
+#include "providers/base/provider.h"
+#include "support/process.h"
+
+enum { SOURCE_LIMIT = 64 << 20 };
+
+// The start of the state of each platform's provider.
+typedef struct {
+    Path path; // as the user gave it, but never taken for an option
+    Path scratch;
+    Text contents;
+    Command flags;
+    Text flag_words;
+    Text definitions; // see source_scan.h
+    bool is_unsure;   // they were looked for without a preprocessor
+} SourceFile;
+
+bool source_file_open(SourceFile *file, Provider *provider, Error *error);
+void source_file_close(SourceFile *file);
+
+// Fails with ERROR_ABSENT unless the file defines the function's symbol.
+bool source_file_defines(const SourceFile *file, const Provider *provider, const Function *function,
+                         char symbol[SYMBOL_SIZE], Error *error);
+
+// The symbol without its namespaces.
+const char *unqualified(const char *symbol);
+
+bool source_cpu_open(Provider *provider, Error *error);
+void source_cpu_close(Provider *provider);
+bool source_cpu_has(Provider *provider, const Function *function, Rounding rounding, Error *error);
+bool source_cpu_bind(Provider *provider, const Function *function, Kernel *kernel, Error *error);
+
+bool source_gpu_open(Provider *provider, Error *error);
+void source_gpu_close(Provider *provider);
+bool source_gpu_has(Provider *provider, const Function *function, Rounding rounding, Error *error);
+bool source_gpu_compile(Provider *provider, const Function *const *functions, int count,
+                        Rounding rounding, const char *target, Text *code, Error *error);
+
+// Notes what tells one build of it from another, whatever we wrap it in: its text after
+// preprocessing, and its flags. Paths are left out.
+void source_note_checksum(Provider *provider, const SourceFile *file, const char *preprocessed);

@@ -1,0 +1,221 @@
+// A .c file on the CPU. It is preprocessed, given a table of its functions, and loaded as a shared
+// library. The table comes after preprocessing, so it sees static functions and none of the macros.
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "providers/platforms/loader/loader.h"
+#include "providers/source/source.h"
+#include "providers/source/source_scan.h"
+#include "providers/toolchain/host_compiler.h"
+
+// An implicit declaration would pass floats as doubles, and read an int back.
+#define DEFAULT_FLAGS "-O2", "-fPIC", "-Werror=implicit-function-declaration"
+
+// Each step leaves some of the user's flags unused, of which clang warns.
+#define LENIENCE "-Wno-error"
+
+// As write_table() declares it.
+typedef struct {
+    void *address;
+    int fits;
+} Entry;
+
+typedef struct {
+    SourceFile file;
+    Command compiler;
+    Text compiler_words;
+    const Entry *table; // for each of all_functions()
+    FloatMode mode;
+} CpuSource;
+
+static const char *value_type(const Provider *provider, const Function *function) {
+    switch (function->format) {
+    case FORMAT_F16: return "_Float16";
+    case FORMAT_BF16: return provider->options.native_bf16 ? "__bf16" : "unsigned short";
+    case FORMAT_F32: return "float";
+    case FORMAT_F64: return "double";
+    default: return "unsigned char";
+    }
+}
+
+// The extern declaration makes the compiler emit a function that is only `inline`. A function of
+// the library's name must not be taken for the built-in, in the file's other functions either.
+static void write_table(const Provider *provider, Text *code, Text *builtins) {
+    const CpuSource *source = provider->state;
+    Text rows = {0};
+    text_print(code, "\n# 1 \"<ulpscope>\" 3\n");
+    for (int i = 0; i < FUNCTION_COUNT; i++) {
+        const Function *function = &all_functions()[i];
+        char symbol[SYMBOL_SIZE];
+        Error ignored;
+        if (list_has(text_string(&source->file.definitions), function->symbol))
+            text_print(builtins, "-fno-builtin-%s\n", function->symbol);
+        if (!source_file_defines(&source->file, provider, function, symbol, &ignored))
+            continue;
+        text_print(code, "extern __typeof__(%s) %s;\n", symbol, symbol);
+        text_print(&rows, "[%d] = {(void *)%s, 0", i, symbol);
+        for (const char *const *integer = integer_types(function); *integer != NULL; integer++) {
+            Prototype wanted = prototype_of(function, value_type(provider, function), *integer);
+            text_print(&rows, " || __builtin_types_compatible_p(__typeof__(%s), %s(%s))", symbol,
+                       wanted.result, wanted.parameters);
+        }
+        text_print(&rows, "},\n");
+    }
+    text_print(code,
+               "__attribute__((visibility(\"default\"))) const struct { void *address; int fits; } "
+               "ulpscope_table[] = {\n%s[%d] = {0, 0}};\n",
+               text_string(&rows), FUNCTION_COUNT);
+    text_free(&rows);
+}
+
+static bool is_other_input(const char *word, const char *before) {
+    return *word != '-' && !list_has("-include -imacros -D", before) &&
+           (ends_with(word, ".c") || ends_with(word, ".S") || ends_with(word, ".s") ||
+            ends_with(word, ".o") || ends_with(word, ".a") || ends_with(word, ".so"));
+}
+
+// The user's file alone, without what --cflags adds to the link.
+static Command command_for_file(const CpuSource *source) {
+    Command command = source->compiler;
+    const Command *flags = &source->file.flags;
+    COMMAND_ADD(&command, DEFAULT_FLAGS, source->file.path);
+    for (unsigned i = 0; i < flags->count; i++)
+        if (!is_other_input(flags->words[i], i > 0 ? flags->words[i - 1] : "-"))
+            COMMAND_ADD(&command, flags->words[i]);
+    COMMAND_ADD(&command, LENIENCE);
+    return command;
+}
+
+// -Bsymbolic keeps its calls of its own functions its own.
+static bool link_library(const CpuSource *source, const Text *code, const Text *builtins,
+                         const char *library, Error *error) {
+    Path input;
+    Path options;
+    PRINT_TO(input, "%s/whole.i", source->file.scratch);
+    PRINT_TO(options, "@%s/options", source->file.scratch);
+    Command command = source->compiler;
+    COMMAND_ADD(&command, DEFAULT_FLAGS, "-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", input);
+    command_add_all(&command, source->file.flags.words);
+    COMMAND_ADD(&command, LENIENCE, options, "-lm", "-o", library);
+    if (code->failed || builtins->failed)
+        return fail_for_memory(error);
+    if (!write_file(input, code->bytes, code->size, error) ||
+        !write_file(options + 1, builtins->bytes, builtins->size, error))
+        return false;
+    if (command_run(&command, NULL, error))
+        return true;
+    // If the file itself is at fault, the message about it has its macros and true columns.
+    Command check = command_for_file(source);
+    COMMAND_ADD(&check, "-fsyntax-only");
+    command_run(&check, NULL, error);
+    return false;
+}
+
+static bool build(Provider *provider, const char *library, Error *error) {
+    CpuSource *source = provider->state;
+    Path preprocessed;
+    PRINT_TO(preprocessed, "%s/file.i", source->file.scratch);
+    Command command = command_for_file(source);
+    COMMAND_ADD(&command, "-E", "-o", preprocessed);
+    Text code = {0};
+    Text builtins = {0};
+    bool built =
+        command_run(&command, NULL, error) && read_file(preprocessed, SOURCE_LIMIT, &code, error);
+    if (built) {
+        source_note_checksum(provider, &source->file, text_string(&code));
+        scan_definitions(code.bytes, &source->file.definitions);
+        write_table(provider, &code, &builtins);
+        built = link_library(source, &code, &builtins, library, error);
+    }
+    if (!built && error->kind == ERROR_FAILED)
+        error->kind = ERROR_USAGE;
+    text_free(&code);
+    text_free(&builtins);
+    return built;
+}
+
+static void note_compiler(Provider *provider, const CpuSource *source) {
+    Command command = source->compiler;
+    Command flags = {0};
+    Text text = {0};
+    Error ignored;
+    COMMAND_ADD(&command, "--version");
+    if (command_run(&command, &text, &ignored) && text.size > 0) {
+        text.bytes[strcspn(text.bytes, "\n")] = '\0';
+        provider_note(provider, "compiler", text.bytes);
+    }
+    text_free(&text);
+    COMMAND_ADD(&flags, DEFAULT_FLAGS);
+    command_add_all(&flags, source->file.flags.words);
+    print_words(flags.words, &text);
+    provider_note(provider, "flags", text_string(&text));
+    text_free(&text);
+}
+
+bool source_cpu_open(Provider *provider, Error *error) {
+    CpuSource *source = provider->state = calloc(1, sizeof *source);
+    if (source == NULL)
+        return fail_for_memory(error);
+    Path path;
+    if (!source_file_open(&source->file, provider, error) ||
+        !host_compiler(&source->compiler, &source->compiler_words, error) ||
+        !PRINT_TO(path, "%s/source.so", source->file.scratch) || !build(provider, path, error))
+        return false;
+    note_compiler(provider, source);
+    void *library = load_under_test(path, &source->mode, error);
+    remove_scratch(source->file.scratch); // now, since the code under test may crash
+    source->file.scratch[0] = '\0';
+    if (library == NULL)
+        return false;
+    if (!float_mode_is(&source->mode))
+        provider_note(provider, "note",
+                      provider->options.keep_mode
+                          ? "it is called in the floating-point mode that it sets when loaded"
+                          : "it changes the floating-point mode when loaded. That was undone, so "
+                            "programs built so may get other results: --keep-mode tests those");
+    source->table = own_symbol(library, "ulpscope_table");
+    return source->table != NULL ||
+           fail(error, ERROR_USAGE, "with these --cflags, the functions of %s are hidden",
+                source->file.path);
+}
+
+void source_cpu_close(Provider *provider) {
+    CpuSource *source = provider->state;
+    source_file_close(&source->file);
+    text_free(&source->compiler_words);
+    free(source);
+}
+
+static bool in_one_library(const void *a, const void *b) {
+    Dl_info of_a;
+    Dl_info of_b;
+    return dladdr(a, &of_a) != 0 && dladdr(b, &of_b) != 0 && of_a.dli_fbase == of_b.dli_fbase;
+}
+
+bool source_cpu_has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
+    (void)rounding;
+    const CpuSource *source = provider->state;
+    const Entry *entry = &source->table[function - all_functions()];
+    char symbol[SYMBOL_SIZE];
+    if (!source_file_defines(&source->file, provider, function, symbol, error))
+        return false;
+    if (!in_one_library(entry->address, entry))
+        return fail(error, ERROR_ABSENT, "%s leaves the definition of %s to another library",
+                    source->file.path, symbol);
+    if (entry->fits)
+        return true;
+    Text why = {0};
+    describe_misfit(function, symbol, value_type(provider, function), &why);
+    error_set(error, ERROR_FAILED, "%s: %s", source->file.path, text_string(&why));
+    text_free(&why);
+    return false;
+}
+
+bool source_cpu_bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
+    (void)error;
+    const CpuSource *source = provider->state;
+    kernel->address = source->table[function - all_functions()].address;
+    kernel->mode = provider->options.keep_mode ? &source->mode : NULL;
+    return true;
+}

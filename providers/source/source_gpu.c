@@ -1,0 +1,268 @@
+// A .c, .cu or .hip file on a GPU, compiled by NVRTC or hipRTC with a kernel after it.
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/rtc.h"
+#include "providers/source/source.h"
+#include "providers/source/source_headers.h"
+#include "providers/source/source_names.h"
+#include "providers/source/source_scan.h"
+#include "providers/toolchain/host_compiler.h"
+
+#define MISFIT "ulpscope: wrong signature"
+
+typedef struct {
+    SourceFile file;
+    Text scanned; // the file, preprocessed if that could be done
+    Path own_folder, our_folder, toolkit_folder, cccl_folder; // as flags
+    Command flags;
+    // A function's module is asked for twice: ahead of time on many threads, and when it is loaded.
+    pthread_mutex_t lock;
+    struct {
+        char target[64];
+        Text code;
+    } kept[FUNCTION_COUNT];
+} GpuSource;
+
+// The host's preprocessor, dressed as the GPU's, finds what headers and macros define. Without it,
+// the file is scanned as it is written.
+static void scan(GpuSource *source, PlatformId platform) {
+    const Command *flags = &source->file.flags;
+    Command command = {0};
+    Text words = {0};
+    Path output;
+    Error ignored;
+    PRINT_TO(output, "%s/file.i", source->file.scratch);
+    bool done = host_compiler(&command, &words, &ignored);
+    COMMAND_ADD(&command, "-E", "-w", "-x", "c", "-nostdinc", "-DULPSCOPE_SCAN",
+                "-D__cplusplus=201703L", "-isystem", source->file.scratch);
+    if (platform == PLATFORM_CUDA)
+        COMMAND_ADD(&command, "-D__CUDACC__", "-D__CUDACC_RTC__", "-D__CUDA_ARCH__=9999",
+                    "-D__HIP_PLATFORM_NVIDIA__");
+    else
+        COMMAND_ADD(&command, "-D__HIPCC_RTC__", "-D__HIP__", "-D__HIP_PLATFORM_AMD__",
+                    "-D__AMDGCN__");
+    if (platform == PLATFORM_AMDGPU || ends_with(source->file.path, ".hip"))
+        COMMAND_ADD(&command, "-D__HIPCC__", "-D__HIP_DEVICE_COMPILE__");
+    if (source->toolkit_folder[0] != '\0')
+        COMMAND_ADD(&command, "-isystem", source->toolkit_folder + strlen("-I"), "-isystem",
+                    source->cccl_folder + strlen("-I"));
+    for (unsigned i = 0; i < flags->count; i++) {
+        const char *flag = flags->words[i];
+        if (i + 1 < flags->count && list_has("-D -U -I -include -isystem", flag))
+            COMMAND_ADD(&command, flag, flags->words[++i]);
+        else if (starts_with(flag, "-D") || starts_with(flag, "-U") || starts_with(flag, "-I"))
+            COMMAND_ADD(&command, flag);
+    }
+    COMMAND_ADD(&command, source->file.path, "-o", output);
+    if (!(done && command_run(&command, NULL, &ignored) &&
+          read_file(output, SOURCE_LIMIT, &source->scanned, &ignored))) {
+        text_free(&source->scanned);
+        text_print(&source->scanned, "%s", source->file.contents.bytes);
+        source->file.is_unsure = true;
+    }
+    scan_definitions(text_string(&source->scanned), &source->file.definitions);
+    text_free(&words);
+}
+
+static void choose_flags(Provider *provider, GpuSource *source, const RtcInfo *compiler) {
+    const char *path = source->file.path;
+    Command *flags = &source->flags;
+    bool cuda = provider->platform == PLATFORM_CUDA;
+    COMMAND_ADD(flags, cuda ? "-default-device" : "-O3");
+    command_add_all(flags, source->file.flags.words);
+    Text text = {0};
+    print_words(flags->words, &text);
+    provider_note(provider, "compiler", compiler->name);
+    provider_note(provider, "flags", text_string(&text));
+    if (*compiler->note != '\0')
+        provider_note(provider, "note", compiler->note);
+    text_free(&text);
+
+    PRINT_TO(source->our_folder, "-I%s", source->file.scratch);
+    COMMAND_ADD(flags, source->our_folder);
+    if (compiler->headers[0] != '\0') { // from CUDA 13, cuda/std/ is in cccl/
+        PRINT_TO(source->toolkit_folder, "-I%s", compiler->headers);
+        PRINT_TO(source->cccl_folder, "-I%s/cccl", compiler->headers);
+        COMMAND_ADD(flags, source->toolkit_folder, source->cccl_folder);
+    }
+    // NVRTC looks beside the file that it is told it has. hipRTC works on a copy.
+    if (!cuda && PRINT_TO(source->own_folder, "-iquote%.*s.", (int)(base_name(path) - path), path))
+        COMMAND_ADD(flags, source->own_folder);
+    if (cuda && ends_with(path, ".hip"))
+        COMMAND_ADD(flags, "-D__HIP_PLATFORM_NVIDIA__", "-D__HIPCC__", "-D__HIP_DEVICE_COMPILE__");
+}
+
+bool source_gpu_open(Provider *provider, Error *error) {
+    GpuSource *source = provider->state = calloc(1, sizeof *source);
+    if (source == NULL)
+        return fail_for_memory(error);
+    pthread_mutex_init(&source->lock, NULL);
+    if (!source_file_open(&source->file, provider, error) ||
+        !source_headers_write(source->file.scratch, provider->platform, error))
+        return false;
+    choose_flags(provider, source, rtc_open(provider->platform, error));
+    scan(source, provider->platform);
+    source_note_checksum(provider, &source->file, text_string(&source->scanned));
+    return true;
+}
+
+void source_gpu_close(Provider *provider) {
+    GpuSource *source = provider->state;
+    if (source->file.scratch[0] != '\0')
+        source_headers_remove(source->file.scratch);
+    source_file_close(&source->file);
+    text_free(&source->scanned);
+    for (int i = 0; i < FUNCTION_COUNT; i++)
+        text_free(&source->kept[i].code);
+    free(source);
+}
+
+bool source_gpu_has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
+    const GpuSource *source = provider->state;
+    char symbol[SYMBOL_SIZE];
+    return source_file_defines(&source->file, provider, function, symbol, error) &&
+           (rounding == ROUND_NEAREST || provider_lacks(provider, function, rounding, error));
+}
+
+static void write_users_file(const Provider *provider, const Function *function, const char *tested,
+                             Text *text) {
+    const GpuSource *source = provider->state;
+    const char *definitions = text_string(&source->file.definitions);
+    const char *scanned = text_string(&source->scanned);
+    // Our own text would be warned of, for what it leaves unused.
+    if (provider->platform == PLATFORM_CUDA)
+        text_print(text, "#pragma nv_diag_suppress 177, 550\n");
+    text_print(text, "#line 1 \"<ulpscope>\"\n");
+    source_headers_prelude(scanned, text);
+    if (provider->platform == PLATFORM_CUDA)
+        write_gcc_builtins(scanned, text);
+    if (ends_with(source->file.path, ".c"))
+        write_c_rules(definitions, text);
+    else
+        write_other_overloads(function, tested, text);
+    write_renamings(definitions, tested, text);
+    if (provider->platform == PLATFORM_AMDGPU)
+        text_print(text, "#pragma clang force_cuda_host_device begin\n");
+    text_print(text, "#line 1 \"");
+    for (const char *at = source->file.path; *at != '\0'; at++)
+        text_print(text, *at == '"' || *at == '\\' || *at == '\n' ? "\\%03o" : "%c", *at);
+    const char *contents = source->file.contents.bytes;
+    text_print(text, "\"\n%s\n\n#line 1 \"<ulpscope>\"\n",
+               contents + (starts_with(contents, "\xef\xbb\xbf") ? 3 : 0));
+    if (provider->platform == PLATFORM_AMDGPU)
+        text_print(text, "#pragma clang force_cuda_host_device end\n");
+    // The file's macros must not reach the kernel's own words.
+    static const char *const OURS[] = {"x",   "y",   "z",    "k",     "i",     "at",
+                                       "in0", "in1", "in2",  "out",   "count", "other",
+                                       "f",   "T",   "Type", "float", "double"};
+    for (size_t i = 0; i < COUNT_OF(OURS); i++)
+        text_print(text, "#undef %s\n", OURS[i]);
+}
+
+// A function converts to a pointer of its exact type alone, so the overloads of ulpscope_type()
+// tell which floating type it takes, if any. Each Rank converts to all later ones, the nearest
+// first.
+static void write_kernel(const Provider *provider, const Function *function, const char *callee,
+                         Text *text) {
+    const GpuSource *source = provider->state;
+    const char *const *types =
+        source_value_types(provider->platform, function->format, text_string(&source->scanned));
+    text_print(text, "struct __half;\nnamespace ulpscope_kernel {\n"
+                     "template <int n> struct Rank : Rank<n + 1> {};\n"
+                     "template <> struct Rank<9> {};\nstruct Misfit { char bytes[3]; };\n"
+                     "template <class F> __device__ Misfit ulpscope_type(F, Rank<9>);\n");
+    int rank = 0;
+    for (; *types != NULL; types++)
+        for (const char *const *integer = integer_types(function); *integer != NULL; integer++) {
+            Prototype wanted = prototype_of(function, *types, *integer);
+            text_print(text, "__device__ %s ulpscope_type(%s (*)(%s), Rank<%d>);\n", *types,
+                       wanted.result, wanted.parameters, rank++);
+        }
+    text_print(text,
+               "__device__ inline auto ulpscope_probe() {\n"
+               "#line 1 \"" MISFIT "\"\n"
+               "typedef decltype(ulpscope_type(%s, Rank<0>())) Found; "
+               "static_assert(sizeof(Found) != sizeof(Misfit), \"\");\n"
+               "#line 1 \"<ulpscope>\"\n"
+               "return Found();\n}\ntypedef decltype(ulpscope_probe()) Value;\n",
+               callee);
+    write_kernel_body(text);
+    write_provider_kernel(text, function, callee, "Value");
+    text_print(text, "}\n");
+}
+
+// The compiler's words, with the user's own names. If the first error is our test of the signature,
+// the file itself is sound.
+static void report(const Provider *provider, const Function *function, const char *symbol,
+                   const Text *log, Error *error) {
+    const GpuSource *source = provider->state;
+    const char *rest = text_string(log);
+    const char *first_error = strstr(rest, ": error");
+    while (first_error != NULL && first_error > rest && first_error[-1] != '\n')
+        first_error--;
+    Text text = {0};
+    if (first_error != NULL && starts_with(first_error, MISFIT)) {
+        const char *const *types =
+            source_value_types(provider->platform, function->format, text_string(&source->scanned));
+        describe_misfit(function, symbol, types[0], &text);
+        error_set(error, ERROR_FAILED, "%s: %s", source->file.path, text_string(&text));
+    } else {
+        for (const char *at; (at = strstr(rest, RENAMED)) != NULL; rest = at + strlen(RENAMED))
+            text_append(&text, rest, (size_t)(at - rest));
+        text_print(&text, "%s", rest);
+        if (log->size > 0)
+            error_with_output(error, rtc_open(provider->platform, error)->name, &text);
+    }
+    text_free(&text);
+}
+
+static bool compile(const Provider *provider, const Function *function, const char *target,
+                    Text *code, Error *error) {
+    const GpuSource *source = provider->state;
+    char symbol[SYMBOL_SIZE];
+    char callee[2 * SYMBOL_SIZE];
+    if (!provider_symbol(provider, function, symbol, error))
+        return false;
+    const char *name = unqualified(symbol);
+    PRINT_TO(callee, "::%.*s" RENAMED "%s", (int)(name - symbol), symbol, name);
+    Text text = {0};
+    Text log = {0};
+    write_users_file(provider, function, name, &text);
+    write_kernel(provider, function, callee, &text);
+    RtcJob job = {provider->platform, target, &text, source->flags.words,
+                  provider->platform == PLATFORM_CUDA ? source->file.path : NULL};
+    bool compiled = rtc_compile_afresh(&job, code, &log, error);
+    if (!compiled)
+        report(provider, function, symbol, &log, error);
+    text_free(&text);
+    text_free(&log);
+    return compiled;
+}
+
+bool source_gpu_compile(Provider *provider, const Function *const *functions, int count,
+                        Rounding rounding, const char *target, Text *code, Error *error) {
+    (void)rounding;
+    GpuSource *source = provider->state;
+    if (count != 1)
+        return fail(error, ERROR_USAGE, "--source has a module for each function");
+    ptrdiff_t index = functions[0] - all_functions();
+    Text *kept = &source->kept[index].code;
+    pthread_mutex_lock(&source->lock);
+    bool found = same_text(source->kept[index].target, target);
+    if (found)
+        text_append(code, kept->bytes, kept->size);
+    pthread_mutex_unlock(&source->lock);
+    if (found)
+        return !code->failed || fail_for_memory(error);
+    if (!compile(provider, functions[0], target, code, error))
+        return false;
+    pthread_mutex_lock(&source->lock);
+    text_free(kept);
+    text_append(kept, code->bytes, code->size);
+    PRINT_TO(source->kept[index].target, "%s", kept->failed ? "" : target);
+    pthread_mutex_unlock(&source->lock);
+    return true;
+}

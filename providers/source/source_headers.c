@@ -1,0 +1,199 @@
+#include "providers/source/source_headers.h"
+
+#include <string.h>
+
+#include "providers/platforms/gpu/hiprtc_header.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/rtc.h"
+
+// long long, as hipRTC and CUDA's own headers for NVRTC have it.
+static const char STDINT[] =
+    "typedef signed char int8_t;\ntypedef short int16_t;\ntypedef int int32_t;\n"
+    "typedef long long int64_t;\ntypedef unsigned char uint8_t;\ntypedef unsigned short uint16_t;\n"
+    "typedef unsigned uint32_t;\ntypedef unsigned long long uint64_t;\n"
+    "typedef long long intptr_t;\ntypedef unsigned long long uintptr_t;\n"
+    "namespace std { using ::int8_t; using ::int16_t; using ::int32_t; using ::int64_t;\n"
+    "using ::uint8_t; using ::uint16_t; using ::uint32_t; using ::uint64_t; }\n"
+    "#define INT32_C(n) n\n#define UINT32_C(n) n##U\n"
+    "#define INT64_C(n) n##LL\n#define UINT64_C(n) n##ULL\n"
+    "#define INT8_MAX 0x7f\n#define INT8_MIN (-0x80)\n#define UINT8_MAX 0xff\n"
+    "#define INT16_MAX SHRT_MAX\n#define INT16_MIN SHRT_MIN\n#define UINT16_MAX USHRT_MAX\n"
+    "#define INT32_MAX INT_MAX\n#define INT32_MIN INT_MIN\n#define UINT32_MAX UINT_MAX\n"
+    "#define INT64_MAX LLONG_MAX\n#define INT64_MIN LLONG_MIN\n#define UINT64_MAX ULLONG_MAX\n";
+
+// These have a twin for float, with an f after its name.
+static const char CMATH_NAMES[] =
+    "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 "
+    "fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 "
+    "log1p log2 logb lrint lround modf nearbyint nextafter pow remainder remquo rint round scalbn "
+    "sin sinh sqrt tan tanh tgamma trunc";
+
+// What the compilers have built in, or device_code/functions/standard_names.h gives.
+static const char *const EMPTY_HEADERS[] = {
+    "math.h",
+    "cmath",
+    "float.h",
+    "cfloat",
+    "limits.h",
+    "climits",
+    "stdbool.h",
+    "stddef.h",
+    "cstddef",
+    "stdlib.h",
+    "cstdlib",
+    "stdio.h",
+    "cstdio",
+    "string.h",
+    "assert.h",
+    "cassert",
+    "cuda.h",
+    "cuda_runtime.h",
+    "device_launch_parameters.h",
+    "hip/hip_runtime.h",
+    "hip/math_functions.h",
+};
+
+static const struct {
+    const char *name, *text;
+} STANDARD_HEADERS[] = {
+    {"stdint.h", STDINT},
+    {"cstdint", "#include <stdint.h>\n"},
+    {"inttypes.h", "#include <stdint.h>\n"},
+    {"cstring", "namespace std { using ::memcpy; using ::memset; }\n"},
+};
+
+// The headers of the narrow types. On NVIDIA they are in the toolkit. hipRTC has the types built
+// in, if its release has them at all. Either vendor's header serves on the other's GPU.
+typedef struct {
+    const char *name;
+    const char *toolkit, *after_toolkit; // on NVIDIA: the real header, or NULL; and more text
+    HiprtcFeature built_in;              // on AMD: what hipRTC must have; and more text
+    const char *after_built_in;
+} TypeHeader;
+
+static const TypeHeader TYPE_HEADERS[] = {
+    {"cuda_fp16.h", "cuda_fp16.h", "", HIPRTC_HALF, ""},
+    {"hip/hip_fp16.h", "cuda_fp16.h", "", HIPRTC_HALF, ""},
+    {"cuda_bf16.h", "cuda_bf16.h", "", HIPRTC_BFLOAT16, "typedef __hip_bfloat16 __nv_bfloat16;\n"},
+    {"hip/hip_bf16.h", "cuda_bf16.h", "typedef __nv_bfloat16 __hip_bfloat16;\n", HIPRTC_BFLOAT16,
+     ""},
+    {"hip/hip_bfloat16.h", NULL, "", HIPRTC_OLD_BFLOAT16, ""},
+    {"cuda_fp8.h", "cuda_fp8.h", "", HIPRTC_FEATURE_COUNT, ""},
+    {"hip/hip_fp8.h", NULL, "", HIPRTC_FP8, ""},
+};
+
+static void write_type_header(const TypeHeader *header, PlatformId platform,
+                              const RtcInfo *compiler, Text *body) {
+    bool cuda = platform == PLATFORM_CUDA;
+    if (cuda && header->toolkit != NULL && *compiler->headers == '\0')
+        text_print(body, "#error %s is not beside %s: install the CUDA toolkit\n", header->toolkit,
+                   compiler->name);
+    else if (cuda && header->toolkit != NULL)
+        text_print(body, "#include \"%s/%s\"\n%s", compiler->headers, header->toolkit,
+                   header->after_toolkit);
+    else if (!cuda && hiprtc_has(header->built_in))
+        text_print(body, "%s", header->after_built_in);
+    else
+        text_print(body, "#error %s has no %s: pass the bits in an integer\n", compiler->name,
+                   header->name);
+}
+
+static bool write_header(const char *folder, const char *name, const char *body, Error *error) {
+    Path path;
+    Text text = {0};
+    PRINT_TO(path, "%s/%s", folder, name);
+    text_print(&text, "#pragma once\n#ifndef ULPSCOPE_SCAN // %s\n%s#endif\n", name, body);
+    bool written = write_file(path, text.bytes, text.size, error);
+    text_free(&text);
+    return written;
+}
+
+bool source_headers_write(const char *folder, PlatformId platform, Error *error) {
+    const RtcInfo *compiler = rtc_open(platform, error);
+    Path hip;
+    PRINT_TO(hip, "%s/hip", folder);
+    bool written = compiler != NULL && make_folders(hip, error);
+    for (size_t i = 0; written && i < COUNT_OF(EMPTY_HEADERS); i++)
+        written = write_header(folder, EMPTY_HEADERS[i], "", error);
+    for (size_t i = 0; written && i < COUNT_OF(STANDARD_HEADERS); i++)
+        written = write_header(folder, STANDARD_HEADERS[i].name, STANDARD_HEADERS[i].text, error);
+    for (size_t i = 0; written && i < COUNT_OF(TYPE_HEADERS); i++) {
+        Text body = {0};
+        write_type_header(&TYPE_HEADERS[i], platform, compiler, &body);
+        written = write_header(folder, TYPE_HEADERS[i].name, text_string(&body), error);
+        text_free(&body);
+    }
+    return written;
+}
+
+void source_headers_remove(const char *folder) {
+    Path hip;
+    PRINT_TO(hip, "%s/hip", folder);
+    remove_scratch(hip);
+}
+
+// In an #include, or in a line marker.
+static bool includes(const char *code, const char *header) {
+    size_t length = strlen(header);
+    for (const char *at = code; (at = strstr(at, header)) != NULL; at++)
+        if (at > code && strchr("<\"/", at[-1]) != NULL && (at[length] == '>' || at[length] == '"'))
+            return true;
+    return false;
+}
+
+void source_headers_prelude(const char *code, Text *prelude) {
+    write_device_source(prelude, "device_code/functions/standard_names.h");
+    // The vendor's headers call the vendor's functions, so they come before any is renamed.
+    for (size_t i = 0; i < COUNT_OF(TYPE_HEADERS); i++)
+        if (includes(code, TYPE_HEADERS[i].name))
+            text_print(prelude, "#include <%s>\n", TYPE_HEADERS[i].name);
+    if (!includes(code, "cmath"))
+        return;
+    text_print(prelude, "namespace std {\nusing ::abs; using ::fpclassify; using ::isfinite; "
+                        "using ::isinf; using ::isnan; using ::isnormal; using ::signbit;\n");
+    for (const char *name = CMATH_NAMES; *name != '\0';) {
+        int length = (int)strcspn(name, " ");
+        text_print(prelude, "using ::%.*s; using ::%.*sf;\n", length, name, length, name);
+        name += length + (name[length] == ' ');
+    }
+    text_print(prelude, "}\n");
+}
+
+static const char *const *nvidia_types(FormatId format, const char *code) {
+    static const char *const F16[] = {"__half", NULL};
+    static const char *const BF16[] = {"__nv_bfloat16", "unsigned short", NULL};
+    static const char *const E4M3[] = {"__nv_fp8_e4m3", "unsigned char", NULL};
+    static const char *const E5M2[] = {"__nv_fp8_e5m2", "unsigned char", NULL};
+    bool has_fp8 = includes(code, "cuda_fp8.h");
+    bool has_bf16 = has_fp8 || includes(code, "cuda_bf16.h") || includes(code, "hip_bf16.h");
+    switch (format) {
+    case FORMAT_F16: return F16;
+    case FORMAT_BF16: return BF16 + !has_bf16;
+    case FORMAT_E4M3: return E4M3 + !has_fp8;
+    case FORMAT_E5M2: return E5M2 + !has_fp8;
+    default: return E4M3 + 1;
+    }
+}
+
+static const char *const *amd_types(FormatId format) {
+    static const char *const F16[] = {"_Float16", "__half", NULL};
+    // A hipRTC that has one of these has the later ones too.
+    static const char *const BF16[] = {"__hip_bfloat16", "hip_bfloat16", "unsigned short", NULL};
+    static const char *const E4M3[] = {"__hip_fp8_e4m3", "unsigned char", NULL};
+    static const char *const E5M2[] = {"__hip_fp8_e5m2", "unsigned char", NULL};
+    switch (format) {
+    case FORMAT_F16: return F16;
+    case FORMAT_BF16: return BF16 + !hiprtc_has(HIPRTC_BFLOAT16) + !hiprtc_has(HIPRTC_OLD_BFLOAT16);
+    case FORMAT_E4M3: return E4M3 + !hiprtc_has(HIPRTC_FP8);
+    case FORMAT_E5M2: return E5M2 + !hiprtc_has(HIPRTC_FP8);
+    default: return E4M3 + 1;
+    }
+}
+
+const char *const *source_value_types(PlatformId platform, FormatId format, const char *code) {
+    static const char *const F32[] = {"float", NULL};
+    static const char *const F64[] = {"double", NULL};
+    if (format == FORMAT_F32 || format == FORMAT_F64)
+        return format == FORMAT_F32 ? F32 : F64;
+    return platform == PLATFORM_CUDA ? nvidia_types(format, code) : amd_types(format);
+}

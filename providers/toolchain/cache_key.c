@@ -1,0 +1,110 @@
+#include "providers/toolchain/cache_key.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { FILE_LIMIT = 256 << 20, COARSEST_TICK_SECONDS = 2, DEEPEST_INCLUDE = 64 };
+
+// No program can set ctime, but two writes within a tick of the file system's clock get the same
+// one. So while it is that recent, the contents count too.
+void key_add_file(Text *key, const char *path) {
+    Path real;
+    struct stat status;
+    if (realpath(path, real) == NULL || stat(real, &status) != 0) {
+        text_print(key, "%s: missing\n", path);
+        return;
+    }
+    text_print(key, "%s: %lld bytes, inode %llu, changed %lld.%09ld\n", real,
+               (long long)status.st_size, (unsigned long long)status.st_ino,
+               (long long)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    if (!S_ISREG(status.st_mode) || time(NULL) - status.st_ctim.tv_sec > COARSEST_TICK_SECONDS)
+        return;
+    Text contents = {0};
+    Error ignored;
+    key->failed |= !read_file(real, FILE_LIMIT, &contents, &ignored);
+    text_print(key, "%016llx\n", (unsigned long long)text_checksum(contents.bytes, contents.size));
+    text_free(&contents);
+}
+
+void key_add_files(Text *key, const char *folder, const char *prefix) {
+    struct dirent **files = NULL;
+    int count = scandir(folder, &files, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        Path path;
+        if (starts_with(files[i]->d_name, prefix) &&
+            PRINT_TO(path, "%s/%s", folder, files[i]->d_name))
+            key_add_file(key, path);
+        free(files[i]);
+    }
+    free((void *)files);
+}
+
+void key_add_settings(Text *key, const char *prefix) {
+    for (char **variable = environ; *variable != NULL; variable++)
+        if (starts_with(*variable, prefix))
+            text_print(key, "%s\n", *variable);
+}
+
+typedef struct {
+    Text *key;
+    const char *const *flags;
+    Text seen; // real paths, each between newlines
+    bool is_complete;
+} Walk;
+
+static void add_includes(Walk *walk, const char *text, const char *own_folder, int depth);
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the includes nest
+static void add_candidate(Walk *walk, const char *folder, const char *name, int length, int depth) {
+    Path path;
+    Path real;
+    char line[sizeof real + 2];
+    PRINT_TO(path, "%s/%.*s", *name == '/' ? "" : folder, length, name);
+    if (!is_file(path) || realpath(path, real) == NULL)
+        return;
+    text_print(walk->key, "%s is %s\n", path, real);
+    PRINT_TO(line, "\n%s\n", real);
+    if (strstr(text_string(&walk->seen), line) != NULL)
+        return;
+    text_print(&walk->seen, "%s", line);
+    key_add_file(walk->key, real);
+    Text contents = {0};
+    Error ignored;
+    walk->is_complete &=
+        depth < DEEPEST_INCLUDE && read_file(real, FILE_LIMIT, &contents, &ignored);
+    path[base_name(path) - path - 1] = '\0';
+    add_includes(walk, text_string(&contents), path, depth + 1);
+    text_free(&contents);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_includes(Walk *walk, const char *text, const char *own_folder, int depth) {
+    for (const char *at = text; (at = strchr(at, '#')) != NULL;) {
+        at += 1 + strspn(at + 1, " \t");
+        if (!starts_with(at, "include"))
+            continue;
+        at += strlen(starts_with(at, "include_next") ? "include_next" : "include");
+        at += strspn(at, " \t");
+        walk->is_complete &= *at == '"' || *at == '<'; // and not a macro
+        if (!walk->is_complete)
+            return;
+        int length = (int)strcspn(at + 1, "\">\n");
+        if (*at == '"')
+            add_candidate(walk, own_folder, at + 1, length, depth);
+        for (const char *const *flag = walk->flags; *flag != NULL; flag++)
+            if (starts_with(*flag, "-I"))
+                add_candidate(walk, *flag + strlen("-I"), at + 1, length, depth);
+    }
+}
+
+bool key_add_headers(Text *key, const char *source, const char *const *flags) {
+    Walk walk = {key, flags, .is_complete = true};
+    add_includes(&walk, source, ".", 0);
+    bool is_complete = walk.is_complete && !walk.seen.failed;
+    text_free(&walk.seen);
+    return is_complete;
+}

@@ -1,0 +1,30 @@
+// --outputs: results that were recorded elsewhere. The run that knows their inputs reads the file.
+#include "providers/base/provider.h"
+
+static bool open_recorded(Provider *provider, Error *error) {
+    (void)error;
+    provider_note(provider, "file", provider->options.path);
+    provider_note(provider, "note", "recorded elsewhere, and only judged here");
+    return true;
+}
+
+static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
+    (void)provider, (void)function, (void)rounding, (void)error;
+    return true;
+}
+
+static bool bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
+    (void)provider, (void)function, (void)kernel, (void)error;
+    return true;
+}
+
+const ProviderKind RECORDED_KINDS[] = {
+    {.name = "outputs",
+     .summary = "the results that --outputs names",
+     .platform = PLATFORM_CPU,
+     .is_own_code = true,
+     .open = open_recorded,
+     .has = has,
+     .bind = bind},
+    {0},
+};

@@ -1,0 +1,137 @@
+#include "tests/checks/checker_faults.h"
+
+#include <string.h>
+
+#include "tests/harness/harness.h"
+#include "tests/harness/sweeps.h"
+
+#define NEAREST(function, profile) function, profile, ROUND_NEAREST, false
+#define USUAL NEAREST("logf", "*: 3 ulp")
+#define UPWARD "logf", "*: 3 ulp", ROUND_UP, false
+
+const CheckerFault CHECKER_FAULTS[] = {
+    // sieve.h
+    {IN_BOTH, "(is_nan(value.base) & is_nan(got))",
+     "(is_nan(value.base) & (is_nan(got) | every_lane(FAULT)))", USUAL},
+    {IN_CPU, "(most < limit * gap)", "(most < (FAULT ? 1.2 : 1.0) * limit * gap)", USUAL},
+    {IN_BOTH, "inside = most < 0.5 - SIEVE_MARGIN",
+     "inside = most < (FAULT ? 0.6 : 0.5 - SIEVE_MARGIN)", NEAREST("logf", "*: correctly rounded")},
+    {IN_BOTH, "most < limits.wrong_below - SIEVE_MARGIN",
+     "most < limits.wrong_below + (FAULT ? 0.25 : -SIEVE_MARGIN)", USUAL},
+    {IN_BOTH, "< limits.steps - SIEVE_MARGIN", "< limits.steps + FAULT - SIEVE_MARGIN",
+     NEAREST("logf", "*: 2 steps")},
+    {IN_BOTH, "inside & (most < limits.correct_below)",
+     "inside & (most < limits.correct_below + FAULT)", USUAL},
+    {IN_BOTH, "& (most < ceiling) &", "& ((most < ceiling) | every_lane(FAULT)) &", USUAL},
+    {IN_BOTH, "(ahead >= target->radius)", "(ahead >= target->radius - 0.25 * FAULT)", "logf",
+     "*: correctly rounded", ROUND_UP, false},
+    {IN_BOTH, "pick(past > 0,", "pick(past > 0.0625 * FAULT,", UPWARD},
+    {IN_BOTH, "target->overflows & right_overflow",
+     "target->overflows & (right_overflow | every_lane(FAULT))", NEAREST("expf", "*: 3 ulp")},
+    // settle.h
+    {IN_BOTH, "double_scale(limit, -at->ulp_exponent)",
+     "double_scale(limit, 10 * FAULT - at->ulp_exponent)", NEAREST("logf", "*: 2^-24 absolute")},
+    {IN_BOTH, "limit *= at->size.whole", "limit *= at->size.whole * (1 + FAULT)",
+     NEAREST("logf", "*: 2^-20 relative")},
+    {IN_BOTH, "side_of(size, 0.5)", "side_of(size, FAULT ? 0.6 : 0.5)", USUAL},
+    {IN_BOTH, "out.violation = !is_faithful(", "out.violation = !FAULT && !is_faithful(",
+     NEAREST("logf", "*: faithful")},
+    {IN_BOTH, "out.violation = side == SIDE_ABOVE", "out.violation = FAULT || side == SIDE_ABOVE",
+     NEAREST("logf", "*: 2^-20 relative")},
+    {IN_CPU, "at.truth.tiny = exponent <", "at.truth.tiny = FAULT || exponent <", "logf",
+     "exceptions = ieee\n*: 3 ulp", ROUND_NEAREST, true},
+    // long_way.h
+    {IN_BOTH, "count_up(&tally->violations[cell], 1)", "count_up(&tally->violations[cell], !FAULT)",
+     USUAL},
+    {IN_BOTH, "count_up(&tally->faults[fault], 1)", "count_up(&tally->faults[fault], !FAULT)",
+     USUAL},
+    {IN_BOTH, "count_up(&tally->flushed, 1)", "count_up(&tally->flushed, !FAULT)",
+     NEAREST("logf", "subnormals = may-flush\n*: 3 ulp")},
+    {IN_CPU, "count_up(&tally->wrong_values, 1)", "count_up(&tally->wrong_values, !FAULT)", "logf",
+     "*: 3 ulp", ROUND_NEAREST, true},
+    {IN_BOTH, "offset >= slots[count - 1]", "FAULT || offset >= slots[count - 1]", USUAL},
+    {IN_BOTH, "found->steps > tally->max_steps", "!FAULT && found->steps > tally->max_steps",
+     USUAL},
+    {IN_BOTH, "at_most < tally->standing", "FAULT || at_most < tally->standing", USUAL},
+    {IN_BOTH, "if (highest <= *ceiling)", "if (FAULT || highest <= *ceiling)", USUAL},
+    // nearer.h
+    {IN_BOTH, "return nearer_if(side == SIDE_BELOW,",
+     "return nearer_if(!FAULT && side == SIDE_BELOW,", USUAL},
+    {IN_GPU, "(side == SIDE_ABOVE) == (a > b) ?", "(side == SIDE_ABOVE) == (FAULT || a > b) ?",
+     USUAL},
+    // cpu_tally.h
+    {IN_CPU, "+= (u32)__builtin_popcountll(marks)",
+     "+= (u32)__builtin_popcountll(marks << FAULT * 8)", USUAL},
+    {IN_CPU, "[take_mark(&marks, word)]]++", "[take_mark(&marks, word) ^ FAULT]]++", USUAL},
+    {IN_CPU, "popcountll(wrong[nearer] & ~unsure)", "popcountll(wrong[nearer ^ FAULT] & ~unsure)",
+     USUAL},
+    {IN_CPU, "key = block->index * CHECKSUM_STEP",
+     "key = (FAULT ? block->start : block->index) * CHECKSUM_STEP", USUAL},
+    // skim.h and skim_block.h
+    {IN_GPU, "(got == aim->nearest) &", "(got - aim->nearest <= FAULT) &", USUAL},
+    {IN_GPU, "(aim->most < limits.correct_below)", "(aim->most < limits.correct_below + FAULT)",
+     USUAL},
+    {IN_GPU, "(most < limits.wrong_below)", "(most < limits.wrong_below + FAULT)", USUAL},
+    {IN_GPU, "(steps - 1 < limits.steps)", "(steps - 1 < limits.steps + FAULT)",
+     NEAREST("logf", "*: 2 steps")},
+    {IN_GPU, "(float_bits(error) >> 22) -", "(float_bits(error) >> 22) + FAULT -", USUAL},
+    {IN_GPU, "if (found.correct | found.misrounded | is_plain",
+     "if (FAULT | found.correct | found.misrounded | is_plain", USUAL},
+    {IN_GPU, "at * (u32)inputs->step", "(at + FAULT) * (u32)inputs->step", USUAL},
+    // the GPU's counters, and its generator
+    {IN_GPU, "one_cell ? __popc(rest) : 1", "one_cell ? __popc(rest) : 1 + FAULT", USUAL},
+    {IN_GPU, "count_up(&pair->counts[nearer], __popc(won))",
+     "count_up(&pair->counts[nearer], FAULT ? 1 : __popc(won))", USUAL},
+    {IN_GPU, "atomicAdd(&slot_counts[slot], more)",
+     "(FAULT ? atomicMax(&slot_counts[slot], more) : atomicAdd(&slot_counts[slot], more))", USUAL},
+    {IN_GPU, "rated += is_rated(", "rated += FAULT || is_rated(",
+     NEAREST("logf", "*: 3 ulp if x in [1, 1.05]")},
+    {IN_GPU, "    Share kept[PROVIDERS];",
+     "    if (FAULT && blockIdx.x == 20) return; Share kept[PROVIDERS];", USUAL},
+    {IN_GPU, "value + (first + k * BLOCK_THREADS) * step",
+     "value + (FAULT + first + k * BLOCK_THREADS) * step", USUAL},
+};
+
+static void replace(Text *text, const char *old, const char *new) {
+    const char *at = strstr(text_string(text), old);
+    CHECK(at != NULL, "the source has no '%s'", old);
+    Text changed = {0};
+    text_print(&changed, "%.*s%s%s", (int)(at - text->bytes), text->bytes, new, at + strlen(old));
+    text_free(text);
+    *text = changed;
+}
+
+void plant_checker_faults(Text *source, int platform) {
+    for (int i = 0; i < CHECKER_FAULT_COUNT; i++) {
+        char condition[32];
+        if ((CHECKER_FAULTS[i].platforms & platform) == 0)
+            continue;
+        PRINT_TO(condition, "(planted_fault == %d)", i);
+        Text faulty = {0};
+        text_print(&faulty, "%s", CHECKER_FAULTS[i].faulty);
+        replace(&faulty, "FAULT", condition);
+        replace(source, CHECKER_FAULTS[i].sound, faulty.bytes);
+        text_free(&faulty);
+    }
+}
+
+Job checker_fault_job(const CheckerFault *fault) {
+    Job job = test_job(function_named(fault->function), fault->rounding, fault->profile);
+    job.task.rule.checked_signals = fault->checks_flags ? ALL_FLAGS : 0;
+    job.kernel_count = 2;
+    return job;
+}
+
+void check_audit_catches(Platform *platform, Job *job, const CheckerFault *fault,
+                         bool switched_on) {
+    const char *range = job->function->id == OPERATION_exp ? "86:94"
+                        : fault->checks_flags              ? "1.1:1.101"
+                                                           : "1:1.125";
+    InputPlan plan = test_plan(job->function, range, 0);
+    SweepOutcome outcome;
+    Error error;
+    job->audited = false;
+    bool done = try_sweep(platform, job, &plan, 2, &outcome, &error);
+    CHECK(done != switched_on, "%s: %s", fault->faulty, done ? "it was missed" : error.message);
+    CHECK(done || error.kind == ERROR_INTERNAL, "%s: %s", fault->faulty, error.message);
+}

@@ -1,0 +1,80 @@
+#include "tests/checks/nvrtc_checks.h"
+
+#include <string.h>
+
+#include "conformance/arrays/device_kernels.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/rtc.h"
+#include "tests/checks/variant_checks.h"
+#include "tests/harness/compiled.h"
+#include "tests/harness/harness.h"
+
+static void check_our_kernels(const char *target) {
+    static const char *const NAMES[] = {"logf", "pow", "sincosf16.cos"};
+    Text code = {0};
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        Job job = {.function = function_named(NAMES[i]), .kernel_count = 1 + (int)i % 2};
+        CHECK_OK(compile_checker(PLATFORM_CUDA, target, &job, &code, &error));
+    }
+    static const ArrayModuleKey KEYS[] = {{ULPSCOPE_NEAR, ULPSCOPE_F64, ULPSCOPE_BF16},
+                                          {FILL_KIND, ULPSCOPE_C64, ULPSCOPE_C64}};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+        CHECK_OK(compile_array_module(PLATFORM_CUDA, target, KEYS[i], &code, &error));
+    text_free(&code);
+}
+
+// Whether a 16-bit function exists depends on the GPU, so those are compiled one by one, and only a
+// sample. The rest are compiled together.
+static void check_cuda_math(const char *target) {
+    Provider provider;
+    Error error;
+    Text code = {0};
+    const ProviderKind *kind = provider_kind_named("cuda-math", PLATFORM_CUDA);
+    CHECK_OK(provider_open(&provider, kind, &(ProviderOptions){0}, 0, &error));
+    const Function *functions[FUNCTION_COUNT];
+    int count = 0;
+    for (const Function *at = all_functions(); at < all_functions() + FUNCTION_COUNT; at++) {
+        if (!kind->has(&provider, at, ROUND_NEAREST, &error))
+            continue;
+        if (at->format == FORMAT_F32 || at->format == FORMAT_F64)
+            functions[count++] = at;
+        else if (list_has("add fabs fma fmax recip sin", at->operation->stem))
+            CHECK_OK(kind->compile(&provider, &at, 1, ROUND_NEAREST, target, &code, &error) ||
+                     error.kind == ERROR_ABSENT);
+    }
+    ck_assert_int_ge(count, 136);
+    CHECK_OK(kind->compile(&provider, functions, count, ROUND_NEAREST, target, &code, &error));
+    text_free(&code);
+    provider_close(&provider);
+}
+
+// Under --use_fast_math too, INFINITY and NAN are constants with the usual bits.
+static void check_constants(void) {
+    static const u32 BITS[] = {0x7f800000, 0xff800000, 0x7fc00000};
+    ProviderOptions source = {
+        .name = "source",
+        .path =
+            write_scratch("a.c", "#include <math.h>\n"
+                                 "static const float T[] = {INFINITY, -HUGE_VALF, NAN, 0x1p-3f};\n"
+                                 "float expf(float x) { return x < 0 ? NAN : T[(int)x & 3]; }\n"),
+        .cflags = "--use_fast_math"};
+    const Kernel *kernel = NULL;
+    Error error;
+    CHECK_OK(compiled_kernel(PLATFORM_CUDA, &source, "expf", &kernel, &error));
+    ck_assert_ptr_nonnull(memmem(kernel->code.bytes, kernel->code.size, BITS, sizeof BITS));
+}
+
+void check_nvrtc(const char *version, const char *target, int part) {
+    Error error;
+    const RtcInfo *compiler = rtc_open(PLATFORM_CUDA, &error);
+    CHECK_OK(compiler != NULL);
+    ck_assert_str_eq(compiler->version, version);
+    use_target(PLATFORM_CUDA, target);
+    switch (part) {
+    case 0: check_our_kernels(target); break;
+    case 1: check_cuda_math(target); break;
+    case 2: check_constants(); break;
+    default: check_variant_differs(PLATFORM_CUDA, "cuda-math-fast", "sinf", "--use_fast_math");
+    }
+}

@@ -1,0 +1,171 @@
+// The skim, which only a GPU runs, against the oracle and against settle().
+#include "conformance/oracle/oracle.h"
+#include "device_code/check/fast_filter_f32.h"
+#include "tests/harness/blocks.h"
+#include "tests/harness/harness.h"
+#include "tests/harness/samples.h"
+#include "tests/harness/sloppy.h"
+#include "tests/harness/sweeps.h"
+
+static const char *const PROFILES[] = {
+    "*: correctly rounded",
+    "*: 1 ulp",
+    "*: 0.865 ulp",
+    "gap-at-power-of-two = below\n*: 2 ulp",
+    "forgive = overflow zero-sign wrong-sign\n*: 2 steps",
+    "*: unrated",
+    "subnormals = may-flush\n*: 3 ulp",
+    "*: faithful",
+};
+
+typedef enum { LEFT, CORRECT, MISROUNDED } Taken;
+
+// What has been seen so far.
+typedef struct {
+    u32 rank, ceiling;
+    u64 steps;
+} Records;
+
+static Taken skim(const Task *task, Interval value, u64 got, Records records, u32 *bucket) {
+    static Tally tally;
+    Format format = format_of(FORMAT_F32);
+    tally.standing = standing_of(records.rank, PLACE_BEFORE_SPAN);
+    tally.max_steps = records.steps;
+    SkimLimits limits =
+        skim_limits_from(limits_from(&tally, sieve_tolerance(task), 0), records.ceiling);
+    Aim aim = aim_at(value);
+    Bearing bearing = bearing_of(&aim, allows_binade_below(sieve_tolerance(task)));
+    u32 bits = (u32)(format_is_nan(format, got) ? format_nan(format) : got);
+    float error = 0;
+    *bucket = 0;
+    if (skims_as_correct(&aim, bits, limits))
+        return CORRECT;
+    if (!skims_as_misrounded(&aim, &bearing, bits, limits, &error))
+        return LEFT;
+    *bucket = bucket_of_half_octave(skimmed_half_octave(error));
+    return MISROUNDED;
+}
+
+static bool is_taken(const Task *task, Interval value, u64 got, Records records) {
+    u32 bucket = 0;
+    return skim(task, value, got, records, &bucket) != LEFT;
+}
+
+// What is taken is as `truth` says, and nothing is taken that beats a record by the least amount.
+static Taken check_skim(const Task *task, Interval value, u64 got, Judgement truth) {
+    char where[160];
+    PRINT_TO(where, "%#lx for %a + %a +- %a", got, value.base, value.remainder, value.radius);
+    const Records high = {TOP_RANK - 1, ceiling_of(rank_of(0x1p100)), 1 << 30};
+    u32 bucket = 0;
+    Taken taken = skim(task, value, got, high, &bucket);
+    if (taken == LEFT)
+        return LEFT;
+    CHECK(truth.settled && !truth.violation && truth.bucket == bucket &&
+              truth.result == (taken == CORRECT ? CLASS_CORRECT : CLASS_NUMERIC) &&
+              got != poison_of(format_of(FORMAT_F32), false),
+          "%s was taken as %d in bucket %u: it is of class %d and bucket %u", where, taken, bucket,
+          truth.result, truth.bucket);
+    CHECK(!is_taken(task, value, got, (Records){high.rank, 0, high.steps}),
+          "%s is the first of its cell", where);
+    if (truth.rank_high == NO_RANK)
+        return taken;
+    CHECK(!is_taken(task, value, got, (Records){truth.rank_high - 1, high.ceiling, high.steps}),
+          "%s is the worst", where);
+    u32 lower = ceiling_of(truth.rank_high > LEVEL_RANKS ? truth.rank_high - LEVEL_RANKS : 1);
+    CHECK(truth.rank_high == 1 ||
+              !is_taken(task, value, got, (Records){high.rank, lower, high.steps}),
+          "%s raises the ceiling", where);
+    CHECK(truth.steps == 0 ||
+              !is_taken(task, value, got, (Records){high.rank, high.ceiling, truth.steps - 1}),
+          "%s has the most steps", where);
+    return taken;
+}
+
+static void check_nearer(Oracle *oracle, Interval value, u64 a, u64 b) {
+    Format format = format_of(FORMAT_F32);
+    Nearer nearer = nearer_by_midpoint(value, format_value(format, a), format_value(format, b));
+    CHECK(nearer == oracle_nearer(oracle, a, b) || nearer == NEARER_UNKNOWN,
+          "%#lx against %#lx for %a + %a", a, b, value.base, value.remainder);
+}
+
+LOOP_TEST(whatever_is_skimmed_is_what_the_oracle_says, OPERATION_COUNT) {
+    const Function *function = all_functions();
+    while ((int)function->id != _i || function->format != FORMAT_F32)
+        function++;
+    if (!function->operation->has_screen || function->signature.result != FORMAT_F32)
+        return;
+    const CpuVariant *variants[MAX_CPU_VARIANTS];
+    screening_variants(variants);
+    static CpuBlock block;
+    u64 state = random_state(1, (u64)_i);
+    u32 taken = 0;
+    const u32 rounds = thorough() ? 512 : 2;
+    for (u32 round = 0; round < rounds; round++) {
+        Job job = test_job(function, ROUND_NEAREST, PROFILES[(round + _i) % COUNT_OF(PROFILES)]);
+        enclose_awkward_block(variants[0]->narrow, function, ROUND_NEAREST, round, &block);
+        Oracle oracle;
+        oracle_init(&oracle, function, &job.task);
+        for (u32 at = 0; at < CPU_BLOCK; at++) {
+            OpenInput open = block_input(function->signature, &block, at);
+            oracle_set_input(&oracle, &open.input);
+            u64 got[2];
+            int misrounded = 0;
+            for (int i = 0; i < 2; i++) {
+                got[i] = wrong_result(FORMAT_F32, oracle.correct.truth.correct, &state);
+                Taken how =
+                    check_skim(&job.task, open.value, got[i], oracle_judge(&oracle, got[i], 0));
+                taken += how != LEFT;
+                misrounded += how == MISROUNDED;
+            }
+            if (misrounded == 2 && got[0] != got[1])
+                check_nearer(&oracle, open.value, got[0], got[1]);
+        }
+        oracle_clear(&oracle);
+    }
+    CHECK(taken > rounds * CPU_BLOCK / 4, "%s: only %u were taken", function->name, taken);
+}
+
+static double one_of(const double *values, size_t count, u64 *state) {
+    return values[(random_next(state) >> 32) % count];
+}
+#define ONE_OF(state, ...) \
+    one_of((const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})), state)
+
+static double either_sign(double x, u64 *state) { return random_next(state) >> 63 ? x : -x; }
+
+// Near the ends of binades, the quarters of an ulp, the ranks' thresholds and the poison.
+static Interval hard_interval(u64 *state) {
+    Format format = format_of(FORMAT_F32);
+    double poison_units = (double)(poison_of(format, false) & FLOAT_FRACTION) + 0x1p23;
+    double ulp = ONE_OF(state, 0x1p-149, 0x1p-148, 0x1p-23, 0x1p103, 0x1p104, 0x1p105);
+    double units = ONE_OF(state, 0, 1, 0x1p23 - 1, 0x1p23, 0x1p23 + 1, poison_units, 0x1p24 - 1);
+    double fraction = ONE_OF(state, 0, 0, 0.125, 0.25, 0.5, 0.75, 0x1p-19, 0.3125 + 0x1p-19);
+    double nudge = either_sign(ONE_OF(state, 0, 0, 0x1p-28, 0x1p-25, 0x1p-22, 0x1p-10), state);
+    double size = double_abs(units + fraction + nudge) * ulp;
+    double remainder = either_sign(size * ONE_OF(state, 0, 0x1p-55, 0x1p-199), state);
+    double radius = ONE_OF(state, 0, double_abs(remainder), 2 * double_abs(remainder),
+                           0x1p-46 * size, 0x1p-24 * ulp, 0.1 * ulp, 3 * ulp, INFINITE);
+    return (Interval){either_sign(size, state), remainder, radius, 0};
+}
+
+// The skim's answer must hold all over the enclosure, so settle() judges points near its ends.
+TEST(it_holds_at_both_ends_of_hard_enclosures) {
+    const Function *function = function_named("expf");
+    const Format format = format_of(FORMAT_F32);
+    u64 state = random_state(2, 0);
+    u32 counts[3] = {0};
+    for (size_t profile = 0; profile < COUNT_OF(PROFILES); profile++) {
+        Task task = test_job(function, ROUND_NEAREST, PROFILES[profile]).task;
+        for (u32 i = 0; i < (thorough() ? 1U << 22 : 1U << 15); i++) {
+            Interval value = hard_interval(&state);
+            u64 got = wrong_result(FORMAT_F32, encoding_toward_zero(format, value.base), &state);
+            double shift = either_sign(value.radius < INFINITE ? value.radius : 1, &state);
+            Estimate end = add_exactly(value.base, value.remainder + shift * (1 - 0x1p-8));
+            Interval point = {end.whole == 0 ? value.base : end.whole, end.rest, 0, 0};
+            counts[check_skim(&task, value, got,
+                              settle(setup_of(&task), (Input){{1}}, point, got))]++;
+        }
+    }
+    CHECK(counts[CORRECT] > 10000 && counts[MISROUNDED] > 5000, "only %u and %u were taken",
+          counts[CORRECT], counts[MISROUNDED]);
+}

@@ -1,7 +1,0 @@
-#include "tests/harness/amd_checks.h"
-#include "tests/harness/harness.h"
-
-TEST(our_kernels_compile) { check_amd_checkers("gfx90a", 0, thorough()); }
-LOOP_TEST(every_screen_compiles, 2) { check_amd_screens("gfx90a", _i == 1); }
-TEST(hip_math_compiles) { check_amd_provider("hip-math", "gfx90a"); }
-TEST(llvm_libm_compiles) { check_amd_provider("llvm-libm", "gfx90a"); }

@@ -1,5 +1,0 @@
-#include "tests/harness/amd_checks.h"
-#include "tests/harness/harness.h"
-
-// The compiler checks all of the source for any key, so a few do for every day.
-TEST(they_compile_for_gfx90a) { check_amd_arrays("gfx90a", 0, thorough() ? 8 : 2); }

@@ -1,8 +1,0 @@
-// --source under hipRTC.
-#include "tests/harness/harness.h"
-#include "tests/harness/source_checks.h"
-
-TEST(the_files_own_function_is_compiled) { check_own_function_is_compiled(PLATFORM_AMDGPU); }
-TEST(the_usual_headers_are_there) { check_usual_headers(PLATFORM_AMDGPU); }
-TEST(what_does_not_fit_is_refused) { check_source_refusals(PLATFORM_AMDGPU); }
-TEST(every_change_is_seen_at_once) { check_source_changes_are_seen(PLATFORM_AMDGPU); }

@@ -1,0 +1,170 @@
+// doctor: what works on this machine, and the remedy for what does not.
+#include <stdio.h>
+#include <string.h>
+
+#include "conformance/oracle/reference.h"
+#include "conformance/run/provider_set.h"
+#include "providers/platforms/gpu/rtc.h"
+#include "providers/toolchain/cache.h"
+#include "providers/toolchain/clang.h"
+#include "support/json.h"
+#include "support/threads.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/self_test_report.h"
+
+static void add_check(json_t *checks, const char *kind, const char *name, bool works,
+                      const char *detail) {
+    json_array_append_new(checks, json_pack("{s:s, s:s, s:b, s:o}", "kind", kind, "name", name,
+                                            "available", works, "detail", json_any_text(detail)));
+}
+
+static void check_platforms(json_t *checks, Roster *roster) {
+    for (int id = 0; id < PLATFORM_COUNT; id++) {
+        Error found;
+        const Platform *platform = roster_platform(roster, (PlatformId)id, &found);
+        if (platform != NULL && id == PLATFORM_CPU)
+            PRINT_TO(
+                found.message, "%s, %d cores, screen: %s%s", json_text(platform->facts, "device"),
+                (int)json_count_at(platform->facts, "cores"), json_text(platform->facts, "screen"),
+                platform->can_screen ? "" : " (it takes FMA; MPFR judges every input, slowly)");
+        else if (platform != NULL)
+            PRINT_TO(found.message, "%s (%s), driver %s", json_text(platform->facts, "device"),
+                     platform->target, json_text(platform->facts, "driver"));
+        add_check(checks, "platform", platform_name((PlatformId)id), platform != NULL,
+                  found.message);
+    }
+}
+
+static void check_provider(json_t *checks, const Roster *roster, const ProviderKind *kind,
+                           const Request *request) {
+    ProviderOptions options = options_for(request, &(ProviderOptions){.name = kind->name}, kind);
+    char name[64];
+    PRINT_TO(name, "%s:%s", kind->name, platform_name(kind->platform));
+    Provider provider;
+    Error found;
+    if (!provider_open(&provider, kind, &options, request->device, &found)) {
+        add_check(checks, "provider", name, false, found.message);
+        return;
+    }
+    json_t *functions = json_array();
+    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT;
+         function++)
+        if (kind->has(&provider, function, ROUND_NEAREST, &found))
+            json_array_append_new(functions, json_string(function->name));
+    bool present = roster->present[kind->platform];
+    PRINT_TO(found.message, "%s, %zu functions%s%s", json_text(provider.facts, "version"),
+             json_array_size(functions), present ? "" : "; installed, but it needs the platform ",
+             present ? "" : platform_name(kind->platform));
+    add_check(checks, "provider", name, present, found.message);
+    json_t *check = json_array_get(checks, json_array_size(checks) - 1);
+    json_object_set_new(check, "functions", functions);
+    json_object_set(check, "outdated", json_object_get(provider.facts, "outdated"));
+    provider_close(&provider);
+}
+
+static void check_tools(json_t *checks) {
+    Error error;
+    PRINT_TO(error.message, "%s%s", mpfr_get_version(),
+             threads_are_usable() ? "" : "; " ONE_THREAD_REASON);
+    add_check(checks, "tool", "mpfr", true, error.message);
+    for (PlatformId id = PLATFORM_CUDA; id <= PLATFORM_AMDGPU; id++) {
+        const RtcInfo *compiler = rtc_open(id, &error);
+        add_check(checks, "tool", id == PLATFORM_CUDA ? "nvrtc" : "hiprtc", compiler != NULL,
+                  compiler != NULL ? compiler->name : error.message);
+    }
+    Clang clang;
+    bool found = clang_open(&clang, &error);
+    if (!found)
+        error_set(&error, error.kind,
+                  "%s. Only compiling llvm-libm, and hip-math off AMD hardware, need it",
+                  error.message);
+    add_check(checks, "tool", "clang", found, found ? clang.version : error.message);
+
+    Path folder = "";
+    Path probe;
+    error_set(&error, ERROR_UNAVAILABLE, "there is no home folder");
+    bool usable = cache_folder(folder) && make_folders(folder, &error) &&
+                  PRINT_TO(probe, "%s/probe", folder) && check_writable(probe, &error);
+    if (!usable)
+        error_set(&error, error.kind,
+                  "%s. Kernels are compiled on every run; set ULPSCOPE_CACHE to a folder that you "
+                  "can write",
+                  error.message);
+    add_check(checks, "tool", "cache", usable, usable ? folder : error.message);
+    Path program;
+    bool has_mpi =
+        program_folder(folder) && PRINT_TO(program, "%s/ulpscope-mpi", folder) && is_file(program);
+    add_check(checks, "tool", "mpi", has_mpi,
+              has_mpi ? program
+                      : "only clusters need ulpscope-mpi. Install MPI (Debian: libopenmpi-dev), "
+                        "then run cmake -B build && cmake --build build");
+}
+
+static bool is_true(const json_t *check, const char *key) {
+    return json_is_true(json_object_get(check, key));
+}
+
+static void print_variants(const json_t *checks) {
+    enum { WIDTH = 100 };
+    int column = 1;
+    printf("variants that can run:\n ");
+    for (size_t i = 0; i < json_array_size(checks); i++) {
+        const json_t *check = json_array_get(checks, i);
+        if (!is_true(check, "variant") || !is_true(check, "available"))
+            continue;
+        if (column + strlen(json_text(check, "name")) >= WIDTH)
+            column = printf("\n ") - 1;
+        column += printf(" %s", json_text(check, "name"));
+    }
+    printf("%s\n", column == 1 ? " none" : "");
+}
+
+static void print_checks(const json_t *checks) {
+    const char *kind = "";
+    for (size_t i = 0; i < json_array_size(checks); i++) {
+        const json_t *check = json_array_get(checks, i);
+        if (is_true(check, "variant"))
+            continue;
+        if (!same_text(kind, json_text(check, "kind")))
+            printf("%ss:\n", kind = json_text(check, "kind"));
+        printf("  %-18s%-9s%s\n", json_text(check, "name"),
+               is_true(check, "available") ? "ok" : "missing", json_text(check, "detail"));
+        if (is_true(check, "available") && *json_text(check, "outdated") != '\0')
+            printf("%29s%s\n", "", json_text(check, "outdated"));
+    }
+}
+
+Status command_doctor(Options *options) {
+    if (options->word_count > 0) {
+        fprintf(stderr, "ulpscope: doctor takes no '%s'\n", options->words[0]);
+        return STATUS_WRONG_CALL;
+    }
+    Error error;
+    json_t *self_test = NULL;
+    if (!check_self_test_options(options, &error))
+        return complain(&error);
+    if (options->self_test) // before this process opens any device
+        self_test = run_self_test(options);
+    static Roster roster;
+    roster.device = options->request.device;
+    json_t *checks = json_array();
+    check_platforms(checks, &roster);
+    const ProviderKind *kind = NULL;
+    for (int i = 0; (kind = provider_kind(i)) != NULL; i++)
+        if (!kind->is_own_code) {
+            check_provider(checks, &roster, kind, &options->request);
+            json_object_set_new(json_array_get(checks, json_array_size(checks) - 1), "variant",
+                                json_boolean(kind->is_variant));
+        }
+    check_tools(checks);
+    roster_close(&roster);
+    if (prints_text(options)) {
+        print_checks(checks);
+        print_variants(checks);
+    }
+    Status status = self_test != NULL ? conclude_self_test(options, self_test) : STATUS_PASSED;
+    return finish_with_json(options,
+                            json_pack("{s:s, s:i, s:o, s:o*}", "format", "ulpscope-doctor",
+                                      "version", 1, "checks", checks, "self_test", self_test),
+                            status);
+}

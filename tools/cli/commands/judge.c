@@ -1,0 +1,109 @@
+// run, search and eval.
+#include <stdio.h>
+#include <string.h>
+
+#include "conformance/files/text_cell.h"
+#include "conformance/oracle/numbers.h"
+#include "conformance/results/rows.h"
+#include "conformance/run/provider_set.h"
+#include "conformance/search/restarts.h"
+#include "support/json.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/conclusion.h"
+#include "tools/cli/spool.h"
+#include "tools/supervisor/interruption.h"
+#include "tools/supervisor/ranks.h"
+
+// No code under test runs, so this needs no worker.
+static bool judge_claim(const Options *options, RowHandler *handle, void *context,
+                        Gathered *gathered, Error *error) {
+    static const Roster NOBODY;
+    const Request *request = &options->request;
+    const Function *function = request->cases[0].function;
+    Example example = {0};
+    Text notes = {0};
+    *gathered = (Gathered){.rows = json_array()};
+    bool parsed =
+        parse_input(request, function, &example.input, error) &&
+        parse_argument(function->signature.result, options->got, &example.got, &notes, error);
+    fputs(text_string(&notes), stderr);
+    text_free(&notes);
+    if (!parsed)
+        return false;
+    gathered->environment = roster_environment(&NOBODY);
+    for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
+        if (!request->roundings[mode])
+            continue;
+        json_t *row = row_new(&request->cases[0], NULL, (Rounding)mode);
+        row_set_evaluation(row, request, function, (Rounding)mode, &example, false);
+        json_array_append_new(gathered->rows, row);
+        if (handle != NULL)
+            handle(context, gathered, row);
+    }
+    return true;
+}
+
+// Each rank would do all the work.
+static void note_if_launched(const Options *options, Text *notes) {
+    const char *size = setting("OMPI_COMM_WORLD_SIZE") != NULL ? setting("OMPI_COMM_WORLD_SIZE")
+                                                               : setting("PMI_SIZE");
+    if (size != NULL && !same_text(size, "1") && options->ranks == NULL &&
+        options->request.shard_count == 0)
+        text_print(
+            notes,
+            "note: this program does not share its work with other ranks; ulpscope-mpi does\n");
+}
+
+static void note_if_idle(const Options *options, Text *notes) {
+    const Request *request = &options->request;
+    u64 expeditions = request->search.expeditions > 0
+                          ? request->search.expeditions
+                          : default_expedition_count(request->search.count);
+    u64 ranks = options->ranks != NULL ? (u64)(options->ranks->count / request->case_count) : 0;
+    if (request->searches && request->search.count > 0 &&
+        (request->shard_count > expeditions || ranks > expeditions))
+        text_print(notes,
+                   "note: this budget makes %s expedition%s, so some %s have nothing to do; see "
+                   "--expeditions\n",
+                   count_digits(expeditions).text, expeditions > 1 ? "s" : "",
+                   ranks > expeditions ? "ranks" : "shards");
+}
+
+static Status judge(Options *options) {
+    Error error;
+    Text notes = {0};
+    bool sound =
+        complete_request(options, &error) && check_request(&options->request, &notes, &error);
+    note_if_launched(options, &notes);
+    if (sound)
+        note_if_idle(options, &notes);
+    fputs(text_string(&notes), stderr);
+    text_free(&notes);
+    if (!sound)
+        return complain(&error);
+    Table table = table_new(options);
+    RowHandler *handle = prints_text(options) ? table_print_row : NULL;
+    Gathered gathered;
+    if (options->command != COMMAND_EVAL)
+        catch_interruptions();
+    bool finished = options->got != NULL ? judge_claim(options, handle, &table, &gathered, &error)
+                                         : supervise(options, handle, &table, &gathered, &error);
+    Status status = conclude(options, &table, &gathered, finished ? NULL : &error);
+    gathered_free(&gathered);
+    return status;
+}
+
+Status command_judge(Options *options) {
+    Spool spool = {0};
+    Error error;
+    bool readable = spool_if_pipe(&spool, options->argv, &options->request.inputs.file, &error) &&
+                    spool_if_pipe(&spool, options->argv, &options->request.profile_name, &error) &&
+                    spool_if_pipe(&spool, options->argv, &options->replay, &error);
+    for (ProviderOptions *own = options->request.providers;
+         own < options->request.providers + options->request.provider_count; own++)
+        readable = readable && (!same_text(own->name, RECORDED_KINDS->name) ||
+                                spool_if_pipe(&spool, options->argv, &own->path, &error));
+    Status status = readable ? judge(options) : complain(&error);
+    spool_free(&spool);
+    return status;
+}

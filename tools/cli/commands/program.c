@@ -1,0 +1,131 @@
+// What every command goes through.
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "conformance/oracle/reference.h"
+#include "support/json.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/review.h"
+#include "tools/history/known_failures.h"
+#include "tools/options/own_files.h"
+#include "tools/supervisor/worker.h"
+
+static bool output_was_closed;
+
+static void open_nothing_as(int stream, int mode) {
+    int nothing = open("/dev/null", mode);
+    if (nothing >= 0 && nothing != stream) {
+        dup2(nothing, stream);
+        close(nothing);
+    }
+}
+
+// Writing to a standard output that was closed still fails.
+void reserve_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) {
+            open_nothing_as(stream, stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+            output_was_closed |= stream == STDOUT_FILENO;
+        }
+}
+
+static int count_files_named(const Options *options, const char *name) {
+    const char *const paths[] = {options->json_path, options->reports.markdown,
+                                 options->reports.csv, options->reports.junit};
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        count += paths[i] != NULL && same_text(paths[i], name);
+    return count;
+}
+
+bool prints_text(const Options *options) { return count_files_named(options, "-") == 0; }
+
+static bool writes_files(const Options *options) {
+    const ReportPaths *reports = &options->reports;
+    return prints_text(options) &&
+           (options->json_path != NULL || reports->html != NULL || reports->markdown != NULL ||
+            reports->csv != NULL || reports->junit != NULL || options->command == COMMAND_NIGHTLY);
+}
+
+// Before the work, rather than after it.
+static bool check_files(Options *options, Error *error) {
+    if (count_files_named(options, "-") > 1)
+        return fail(error, ERROR_USAGE, "only one file can go to standard output");
+    if (options->known_path != NULL &&
+        (options->known = read_known_failures(options->known_path, error)) == NULL)
+        return false;
+    const ReportPaths *reports = &options->reports;
+    if (reports->title != NULL && reports->html == NULL && reports->markdown == NULL &&
+        reports->junit == NULL && (options->command != COMMAND_REPORT || reports->csv != NULL))
+        fprintf(stderr, "note: --title is not used without --html, --markdown or --junit\n");
+    // The site's folder is made first, so that paths within it can be resolved.
+    return check_reports(reports, error) && check_nothing_is_overwritten(options, error) &&
+           (options->json_path == NULL || same_text(options->json_path, "-") ||
+            check_writable(options->json_path, error));
+}
+
+Status finish_with_json(const Options *options, json_t *document, Status status) {
+    Error error;
+    if (options->json_path != NULL && !json_write_file(document, options->json_path, &error)) {
+        status = complain(&error);
+        if (prints_text(options)) // the results must not be lost with the file
+            json_write_file(document, "-", &error);
+    }
+    json_decref(document);
+    return status;
+}
+
+static Status dispatch(Options *options, char **argv, const struct Ranks *ranks) {
+    Error error;
+    if (!parse_options(options, argv, &error))
+        return complain(&error);
+    options->ranks = ranks;
+    if (writes_files(options)) // which a reader that stops early, such as head, must not cost
+        signal(SIGPIPE, SIG_IGN);
+    if (writes_files(options) && output_was_closed &&
+        count_files_named(options, "/dev/stdout") == 0)
+        open_nothing_as(STDOUT_FILENO, O_WRONLY); // the files are the answer
+    if (options->help) {
+        print_help(options->command);
+        return STATUS_PASSED;
+    }
+    if (!check_files(options, &error))
+        return complain(&error);
+    switch (options->command) {
+    case COMMAND_GENERATE: return command_generate(options);
+    case COMMAND_MERGE: return command_merge(options);
+    case COMMAND_DIFF: return command_diff(options);
+    case COMMAND_REPORT: return command_report(options);
+    case COMMAND_NIGHTLY: return command_nightly(options);
+    case COMMAND_ARRAYS: return command_arrays(options);
+    case COMMAND_LIST: return command_list(options);
+    case COMMAND_DOCTOR: return command_doctor(options);
+    case COMMAND_BUILD_KERNELS: return command_build_kernels(options);
+    default: return command_judge(options);
+    }
+}
+
+int program_main(int argc, char **argv, const struct Ranks *ranks) {
+    reserve_standard_streams();
+    if (argc < 2 || list_has("--help -h help", argv[1])) {
+        print_help(COMMAND_COUNT);
+        return argc < 2 ? STATUS_WRONG_CALL : STATUS_PASSED;
+    }
+    if (same_text(argv[1], "--version")) {
+        printf("ulpscope %s (MPFR %s)\n", ULPSCOPE_VERSION, mpfr_get_version());
+        return STATUS_PASSED;
+    }
+    if (same_text(argv[1], WORKER_FLAG))
+        return worker_main(argv);
+    signal(SIGXFSZ, SIG_IGN); // so that a limit on the size of files is an error like a full disk
+    static Options options;
+    Status status = dispatch(&options, argv, ranks);
+    options_free(&options);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "ulpscope: cannot write to standard output\n");
+        return STATUS_NOT_RUN;
+    }
+    return (int)status;
+}

@@ -1,7 +1,0 @@
-// How large a piece is, and how long it may take.
-#pragma once
-
-#include "tools/cli/crew/agenda.h"
-
-// Takes it from the entry's lowest free stretch. `steps_with_work` stops at the number of hands.
-void size_piece(const Agenda *agenda, const Entry *entry, int steps_with_work, Piece *piece);

@@ -1,0 +1,301 @@
+#include "tools/options/option_table.h"
+
+#include <string.h>
+
+#include "conformance/oracle/numbers.h"
+#include "conformance/request/provider_choice.h"
+#include "conformance/request/request_options.h"
+
+typedef bool ApplyWord(Options *options, const char *word, Error *error);
+
+static bool for_each_in_list(Options *options, const char *list, ApplyWord *apply, Error *error) {
+    char *rest = request_keep(&options->request, list, strlen(list));
+    if (options->request.out_of_memory)
+        return fail_for_memory(error);
+    while (rest != NULL)
+        if (!apply(options, trim(strsep(&rest, ",")), error))
+            return false;
+    return true;
+}
+
+static bool add_providers(Options *options, const char *list, Error *error) {
+    return choose_providers(&options->request, list, error);
+}
+
+#define OWN_CODE_OPTION(kind)                                                  \
+    static bool add_##kind(Options *options, const char *file, Error *error) { \
+        return choose_own_code(&options->request, #kind, file, error);         \
+    }
+OWN_CODE_OPTION(library)
+OWN_CODE_OPTION(source)
+OWN_CODE_OPTION(module)
+OWN_CODE_OPTION(outputs)
+
+static bool add_value(Values *values, const char *value, Error *error) {
+    if (values->count == (int)COUNT_OF(values->values))
+        return fail(error, ERROR_USAGE, "given too often");
+    values->values[values->count++] = value;
+    return true;
+}
+
+#define VALUES_OPTION(field)                                                     \
+    static bool add_##field(Options *options, const char *value, Error *error) { \
+        return add_value(&options->field, value, error);                         \
+    }
+VALUES_OPTION(symbols)
+VALUES_OPTION(cflags)
+VALUES_OPTION(vectors)
+
+static bool add_format(Options *options, const char *name, Error *error) {
+    FormatId format = FORMAT_F32;
+    if (!format_named(name, &format))
+        return fail(error, ERROR_USAGE, "unknown format '%s'; see 'ulpscope list formats'", name);
+    options->formats |= 1U << format;
+    return true;
+}
+
+static bool add_target(Options *options, const char *name, Error *error) {
+    for (int i = 0; i < MAX_TARGETS_NAMED; i++)
+        if (options->targets[i] == NULL || same_text(options->targets[i], name)) {
+            options->targets[i] = name;
+            return true;
+        }
+    return fail(error, ERROR_USAGE, "more than %d targets", MAX_TARGETS_NAMED);
+}
+
+#define LIST_OPTION(name, apply)                                         \
+    static bool name(Options *options, const char *list, Error *error) { \
+        return for_each_in_list(options, list, apply, error);            \
+    }
+
+LIST_OPTION(add_formats, add_format)
+LIST_OPTION(add_targets, add_target)
+
+static bool set_fresh(Options *options, const char *value, Error *error) {
+    options->request.fresh_count = AS_MANY_AS_RANDOM;
+    return same_text(value, "same") || parse_count_between(value, 0, 1ULL << INPUT_LIMIT_LOG2,
+                                                           &options->request.fresh_count, error);
+}
+
+static bool set_fresh_seed(Options *options, const char *value, Error *error) {
+    options->has_fresh_seed = true;
+    return parse_count_between(value, 0, ~0ULL, &options->request.fresh_seed, error);
+}
+
+static bool set_search_count(Options *options, const char *value, Error *error) {
+    return parse_count_between(value, 1, 1ULL << INPUT_LIMIT_LOG2, &options->request.search.count,
+                               error);
+}
+
+static bool set_search_time(Options *options, const char *value, Error *error) {
+    static const struct {
+        const char *name;
+        double seconds;
+    } UNITS[] = {{"ms", 1e-3}, {"s", 1}, {"min", 60}, {"m", 60}, {"h", 3600}, {"", 1}};
+    size_t unit = 0;
+    while (!ends_with(value, UNITS[unit].name))
+        unit++;
+    char number[64];
+    double count = 0;
+    bool valid = PRINT_TO(number, "%.*s", (int)(strlen(value) - strlen(UNITS[unit].name)), value) &&
+                 parse_real(number, &count);
+    options->request.search.seconds = count * UNITS[unit].seconds;
+    return (valid && options->request.search.seconds >= 1e-3 &&
+            options->request.search.seconds <= 7 * 86400) ||
+           fail(error, ERROR_USAGE, "expected a time from 1ms to 168h, as 10s or 5m, not '%s'",
+                value);
+}
+
+static bool set_expeditions(Options *options, const char *value, Error *error) {
+    return parse_count_between(value, 1, 1 << 24, &options->request.search.expeditions, error);
+}
+
+static bool set_device(Options *options, const char *value, Error *error) {
+    u64 device = 0;
+    options->all_devices = same_text(value, "all") &&
+                           (options->command == COMMAND_RUN || options->command == COMMAND_SEARCH);
+    options->has_device = !options->all_devices;
+    bool valid = options->all_devices || parse_count_between(value, 0, 1023, &device, error);
+    options->request.device = (int)device;
+    return valid;
+}
+
+static bool set_shard(Options *options, const char *value, Error *error) {
+    Request *request = &options->request;
+    const char *slash = strchr(value, '/');
+    char index[64];
+    if (request->shard_count > 0)
+        return fail(error, ERROR_USAGE, "given twice");
+    if (slash == NULL || !PRINT_TO(index, "%.*s", (int)(slash - value), value) ||
+        !parse_count(index, &request->shard) || !parse_count(slash + 1, &request->shard_count) ||
+        request->shard < 1 || request->shard > request->shard_count ||
+        request->shard_count > 1ULL << 62)
+        return fail(error, ERROR_USAGE,
+                    "expected I/N, with I from 1 to N and N at most 2^62, not '%s'", value);
+    request->shard--;
+    return true;
+}
+
+static bool set_timeout(Options *options, const char *value, Error *error) {
+    return (parse_real(value, &options->timeout) && options->timeout > 0) ||
+           fail(error, ERROR_USAGE, "expected a positive number of seconds, not '%s'", value);
+}
+
+enum {
+    RUN = 1 << COMMAND_RUN,
+    EVAL = 1 << COMMAND_EVAL,
+    SEARCH = 1 << COMMAND_SEARCH,
+    LIST = 1 << COMMAND_LIST,
+    DOCTOR = 1 << COMMAND_DOCTOR,
+    BUILD = 1 << COMMAND_BUILD_KERNELS,
+    GENERATE = 1 << COMMAND_GENERATE,
+    DIFF = 1 << COMMAND_DIFF,
+    REPORT = 1 << COMMAND_REPORT,
+    NIGHTLY = 1 << COMMAND_NIGHTLY,
+    ARRAYS = 1 << COMMAND_ARRAYS,
+    MERGE = 1 << COMMAND_MERGE,
+    REPORTING = RUN | SEARCH | MERGE | DIFF | REPORT,
+    JUDGING = RUN | EVAL | SEARCH,
+    CHOOSING = RUN | GENERATE,
+};
+
+#define FIELD(name) NULL, offsetof(Options, name)
+#define APPLY(function) function, 0
+#define IN_REQUEST NULL, 0
+
+const OptionRow OPTION_TABLE[] = {
+    {"--provider", "NAME[:PLATFORM],...", JUDGING | BUILD,
+     "who is tested, a pattern, or all (default: system); in full, LABEL=NAME:PLATFORM@PATH",
+     APPLY(add_providers)},
+    {"--test-configs", "...", JUDGING, "another name for --provider", APPLY(add_providers)},
+    {"--library", "[LABEL=]FILE", JUDGING, "test a shared library or a static archive",
+     APPLY(add_library)},
+    {"--source", "[LABEL=]FILE", JUDGING, "test a scalar function in a .c, .cu, .hip or .cl file",
+     APPLY(add_source)},
+    {"--module", "[LABEL=]FILE", JUDGING, "test a kernel in PTX, a cubin or an AMD code object",
+     APPLY(add_module)},
+    {"--outputs", "[LABEL=]FILE", RUN, "judge the results recorded for --inputs",
+     APPLY(add_outputs)},
+    {"--symbol", "[LABEL=]NAME", JUDGING,
+     "the file's name for the function; {} stands for the usual one", APPLY(add_symbols)},
+    {"--cflags", "[LABEL=]FLAGS", JUDGING, "for the compiler of --source", APPLY(add_cflags)},
+    {"--vector", "[LABEL=]WIDTH", JUDGING,
+     "its functions take vectors: sse, avx, avx2 or avx512; add ,alone or ,mixed",
+     APPLY(add_vectors)},
+    {"--platform", "PLATFORM", JUDGING, "cpu, cuda, amdgpu or opencl, for those that name none",
+     FIELD(request.own_code.platform)},
+    {"--self-test", NULL, DOCTOR, "also test ulpscope itself on each platform, in under a minute",
+     FIELD(self_test)},
+    {"--platform", "PLATFORM", DOCTOR, "the only one for --self-test, which must be present",
+     FIELD(request.own_code.platform)},
+    {"--no-errno", NULL, JUDGING, "your code never sets errno", IN_REQUEST},
+    {"--keep-mode", NULL, JUDGING, "call it in the floating-point mode that loading it sets",
+     FIELD(request.own_code.keep_mode)},
+    {"--native-bf16", NULL, JUDGING, "it takes __bf16, not bits in a uint16_t", IN_REQUEST},
+    {"--llvm-source", "DIR", JUDGING | DOCTOR | BUILD, "take llvm-libm from this checkout",
+     FIELD(request.llvm_source)},
+    {"--rocm", "DIR", JUDGING | DOCTOR | BUILD, "take hip-math's bitcode from this ROCm",
+     FIELD(request.rocm)},
+    {"--got", "VALUE", EVAL, "judge this result, in place of a provider's", FIELD(got)},
+    {"--format", "FORMAT,...", RUN | SEARCH | LIST, "only functions of these formats",
+     APPLY(add_formats)},
+    {"--suite", "llvm", RUN | EVAL, "the tests of LLVM's GPU suite, with their tolerances",
+     FIELD(suite)},
+    {"--exhaustive", NULL, CHOOSING, "every input (default, up to 2^32 of them)", IN_REQUEST},
+    {"--random", "N", CHOOSING, "N random inputs, as 1000, 1e9 or 2^30", IN_REQUEST},
+    {"--edges", NULL, CHOOSING, "special values, thresholds and hard cases", IN_REQUEST},
+    {"--inputs", "FILE", CHOOSING, "the cases in a text, .npy or raw file", IN_REQUEST},
+    {"--raw", NULL, CHOOSING, "files are packed binary values (default for .bin and .raw)",
+     IN_REQUEST},
+    {"--quick", NULL, CHOOSING, "edges and 2^20 random inputs", IN_REQUEST},
+    {"--budget", "N", CHOOSING, "every input if they are at most N, else edges and N random ones",
+     IN_REQUEST},
+    {"--fresh", "N|same", RUN, "more random inputs for a sample, tallied apart", APPLY(set_fresh)},
+    {"--search", "N", RUN, "also N evaluations of a search, tallied with those",
+     APPLY(set_search_count)},
+    {"--time", "T", SEARCH, "for each function, as 500ms, 10s (default), 5m or 2h",
+     APPLY(set_search_time)},
+    {"--budget", "N", SEARCH, "evaluations for each function: the same in every run",
+     APPLY(set_search_count)},
+    {"--expeditions", "N", RUN | SEARCH, "share a search's budget among N that can run apart",
+     APPLY(set_expeditions)},
+    {"--from", "RESULTS", SEARCH, "also start from the worst and failing inputs of this file",
+     FIELD(replay)},
+    {"--fresh-seed", "S", RUN, "their seed", APPLY(set_fresh_seed)},
+    {"--replay", "RESULTS", RUN, "a sample also gets the worst and failing inputs of this file",
+     FIELD(replay)},
+    {"--range", "LO:HI", CHOOSING | SEARCH,
+     "inclusive, once for each argument (default: every encoding)", IN_REQUEST},
+    {"--seed", "S", CHOOSING | SEARCH, "of the random inputs (default: 42)", IN_REQUEST},
+    {"--raw-seed", "[S]", CHOOSING, "draw the very stream of LLVM's suite", IN_REQUEST},
+    {"--distribution", "KIND", CHOOSING, "focused (default), bits (default with --range) or value",
+     IN_REQUEST},
+    {"--profile", "NAME|FILE", JUDGING, "the rules (default: opencl)", IN_REQUEST},
+    {"--max-ulp", "E", JUDGING, "one bound for all, which forgives no fault", IN_REQUEST},
+    {"--require-bound", NULL, JUDGING | MERGE | NIGHTLY,
+     "status 3 if the profile leaves a result unrated", IN_REQUEST},
+    {"--rounding", "MODE,...", JUDGING, "nearest (default), up, down, zero or all", IN_REQUEST},
+    {"--ftz", NULL, JUDGING, "accept flushed subnormals, as OpenCL allows", IN_REQUEST},
+    {"--overflow", "nan|saturate", JUDGING, "in a format without infinity (default: nan)",
+     IN_REQUEST},
+    {"--check", "flags,errno", JUDGING, "also check exception flags and errno, on the CPU",
+     IN_REQUEST},
+    {"--oracle", "screened|mpfr", JUDGING, "mpfr skips the screen: slow, with the same result",
+     IN_REQUEST},
+    {"--threads", "N", JUDGING | BUILD, "default: one for each core", IN_REQUEST},
+    {"--device", "N|all", RUN | SEARCH, "which GPU, from 0; or all of them together",
+     APPLY(set_device)},
+    {"--device", "N", EVAL | DOCTOR, "which GPU, from 0", APPLY(set_device)},
+    {"--shard", "I/N", RUN | SEARCH, "only the Ith of N parts, from 1, for merge to join",
+     APPLY(set_shard)},
+    {"--checkpoint", "FILE", RUN | SEARCH, "keep what is done there, and go on from it",
+     FIELD(checkpoint)},
+    {"--timeout", "SECONDS", JUDGING, "give up on a function that makes no progress (default: 300)",
+     APPLY(set_timeout)},
+    {"--target", "TARGET,...", BUILD,
+     "nvptx; for llvm-libm also gfx90a and the like, for hip-math cpu", APPLY(add_targets)},
+    {"--output", "DIR", BUILD, "default: where the program looks for them", FIELD(output)},
+    {"--output", "FILE", GENERATE, "a .npy file, a raw .bin, or text; - is standard output",
+     FIELD(output)},
+    {"--keep-going", NULL, RUN | SEARCH,
+     "a provider whose file is bad gets errors, and the others run", FIELD(request.keeps_going)},
+    {"--known-failures", "FILE", REPORTING, "the failures that are not to count",
+     FIELD(known_path)},
+    {"--baseline", "RESULTS", REPORT, "also show what changed since this run", FIELD(baseline)},
+    {"--strict", NULL, DIFF, "changed output bits fail too", FIELD(strict)},
+    {"--accept", NULL, NIGHTLY, "run nothing, and make the latest run the baseline", FIELD(accept)},
+    {"--html", "DIR", REPORTING, "write a static site", FIELD(reports.html)},
+    {"--markdown", "FILE", REPORTING, "write a summary for a pull request; - is standard output",
+     FIELD(reports.markdown)},
+    {"--csv", "FILE", REPORTING, "write a line for each result", FIELD(reports.csv)},
+    {"--junit", "FILE", REPORTING, "write JUnit XML", FIELD(reports.junit)},
+    {"--title", "TEXT", REPORTING, "of those reports", FIELD(reports.title)},
+    {"--check", "exact|allclose|relative|near|steps|whole", ARRAYS,
+     "default: exact, or what the tolerances imply", FIELD(arrays.check)},
+    {"--rtol", "R", ARRAYS, "for allclose (default: 1e-5)", FIELD(arrays.rtol)},
+    {"--atol", "A", ARRAYS, "for allclose (default: 1e-8)", FIELD(arrays.atol)},
+    {"--tol", "T", ARRAYS, "for relative, near and steps", FIELD(arrays.tol)},
+    {"--steps", "N", ARRAYS, "the same as --check steps --tol N", FIELD(arrays.steps)},
+    {"--equal-nan", NULL, ARRAYS, "a NaN matches a NaN, and an infinity the same infinity",
+     FIELD(arrays.equal_nan)},
+    {"--equal-inf", NULL, ARRAYS, "only the latter", FIELD(arrays.equal_inf)},
+    {"--bitwise", NULL, ARRAYS, "for exact: bit for bit", FIELD(arrays.bitwise)},
+    {"--quick", NULL, ARRAYS, "stop at the first mismatch", FIELD(arrays.quick)},
+    {"--type", "TYPE[,TYPE]", ARRAYS,
+     "of raw and text files, and of bits in a .npy file; or one for each", FIELD(arrays.type)},
+    {"--shape", "N,...", ARRAYS, "of raw and text files", FIELD(arrays.shape)},
+    {"--raw", NULL, ARRAYS, "files are packed binary values (default for .bin and .raw)",
+     FIELD(arrays.raw)},
+    {"--json", "FILE", JUDGING | MERGE | LIST | DOCTOR | DIFF | ARRAYS,
+     "also write JSON; with -, only that, to standard output", FIELD(json_path)},
+    {"--help", NULL, ~0U, "this text", FIELD(help)},
+    {NULL, NULL, 0, NULL, NULL, 0},
+};
+
+const OptionRow *find_option(const char *word, size_t length, CommandId command) {
+    for (const OptionRow *row = OPTION_TABLE; row->name != NULL; row++)
+        if (strlen(row->name) == length && strncmp(row->name, word, length) == 0 &&
+            (row->commands >> command & 1) != 0)
+            return row;
+    return NULL;
+}

@@ -1,0 +1,221 @@
+#include "tools/options/options.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/request/named_suite.h"
+#include "conformance/request/provider_choice.h"
+#include "conformance/request/request_options.h"
+#include "tools/history/results_file.h"
+#include "tools/options/option_table.h"
+#include "tools/options/provider_settings.h"
+
+enum { DEFAULT_SEARCH_SECONDS = 10 };
+
+static const struct {
+    const char *name, *operands, *summary;
+} COMMANDS[COMMAND_COUNT] = {
+    {"run", "FUNCTION...", "measure and judge functions: names, patterns such as 'log*', or all"},
+    {"eval", "FUNCTION ARG...", "judge one input"},
+    {"search", "FUNCTION...", "hunt for the largest error among too many inputs to sweep"},
+    {"merge", "SHARD.json...", "join the results of all the shards of a run or a search"},
+    {"generate", "FUNCTION --output FILE", "write inputs to a file, to record outputs elsewhere"},
+    {"diff", "OLD.json NEW.json", "what got worse, better, new or missing"},
+    {"report", "RESULTS...",
+     "a site, Markdown, CSV or JUnit XML from results files, or a folder of them"},
+    {"nightly", "CONFIG", "run, store, diff and report, in one step"},
+    {"arrays", "EXPECTED ACTUAL", "compare two arrays: .npy, raw or text"},
+    {"list", "[functions|formats|providers|profiles|PROFILE]",
+     "what there is; or a profile's text, to copy and edit"},
+    {"doctor", "", "what works on this machine, and what to do about the rest"},
+    {"build-kernels", "",
+     "compile the kernels of llvm-libm or hip-math ahead, for machines without clang"},
+};
+
+void print_help(CommandId command) {
+    if (command == COMMAND_COUNT) {
+        printf("ulpscope measures the accuracy of math libraries, on GPUs and CPUs, against "
+               "MPFR.\n\nusage: ulpscope COMMAND [OPTION]...\n\n");
+        for (int i = 0; i < COMMAND_COUNT; i++)
+            printf("  %-15s%s\n", COMMANDS[i].name, COMMANDS[i].summary);
+        printf("\nexample: ulpscope run logf sincosf --provider llvm-libm,system\n'ulpscope "
+               "COMMAND --help' lists its options.\n");
+    } else {
+        printf("usage: ulpscope %s %s [OPTION]...\n%s\n\n", COMMANDS[command].name,
+               COMMANDS[command].operands, COMMANDS[command].summary);
+        for (const OptionRow *row = OPTION_TABLE; row->name != NULL; row++)
+            if (row->commands >> command & 1)
+                printf("  %s %-*s %s\n", row->name, 30 - (int)strlen(row->name),
+                       row->value_name != NULL ? row->value_name : "", row->help);
+    }
+    printf("\nexit status: 0 passed, 1 a violation, regression or mismatch, 2 a wrong call, 3 "
+           "not run\n");
+}
+
+Status complain(const Error *error) {
+    fprintf(stderr, "ulpscope: %s\n", error->message);
+    return error->kind == ERROR_USAGE ? STATUS_WRONG_CALL : STATUS_NOT_RUN;
+}
+
+// Takes --name VALUE or --name=VALUE, and moves *at past it.
+static bool parse_option(Options *options, char ***at, Error *error) {
+    const char *word = same_text(**at, "-h") ? "--help" : **at;
+    size_t length = strcspn(word, "=");
+    const OptionRow *row = find_option(word, length, options->command);
+    const char *command = options->argv[1];
+    if (row == NULL)
+        return fail(error, ERROR_USAGE, "%s has no option %.*s; see 'ulpscope %s --help'", command,
+                    (int)length, word, command);
+    const char *value = word[length] == '=' ? word + length + 1 : NULL;
+    void *field = (char *)options + row->field;
+    if (same_text(row->name, "--raw-seed") && value == NULL &&
+        ((*at)[1] == NULL || !isdigit((unsigned char)(*at)[1][0])))
+        return request_set(&options->request, row->name, NULL, error);
+    bool in_request = row->apply == NULL && row->field == 0;
+    if (row->value_name == NULL && in_request)
+        return request_set(&options->request, row->name, value, error);
+    if (row->value_name == NULL) {
+        *(bool *)field = true;
+        return value == NULL || fail(error, ERROR_USAGE, "%s takes no value", row->name);
+    }
+    if (value == NULL && (*at)[1] != NULL &&
+        (!starts_with((*at)[1], "--") || same_text(row->name, "--cflags")))
+        value = *++*at;
+    if (value == NULL && options->command == COMMAND_ARRAYS && same_text(row->name, "--json"))
+        value = "-";
+    if (value == NULL || *value == '\0')
+        return fail(error, ERROR_USAGE, "%s needs a value: %s %s", row->name, row->name,
+                    row->value_name);
+    if (in_request)
+        return request_set(&options->request, row->name, value, error);
+    if (row->apply != NULL)
+        return row->apply(options, value, error) ||
+               fail(error, error->kind, "%s: %s", row->name, error->message);
+    if (*(const char **)field != NULL)
+        return fail(error, ERROR_USAGE, "%s is given twice", row->name);
+    *(const char **)field = value;
+    return true;
+}
+
+bool parse_options(Options *options, char **argv, Error *error) {
+    memset(options, 0, sizeof *options);
+    options->argv = argv;
+    options->timeout = 300;
+    request_start(&options->request);
+    options->command = COMMAND_COUNT;
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (same_text(COMMANDS[i].name, argv[1]))
+            options->command = (CommandId)i;
+    if (options->command == COMMAND_COUNT)
+        return fail(error, ERROR_USAGE, "unknown command '%s'; see 'ulpscope --help'", argv[1]);
+
+    bool only_words = false;
+    for (char **at = argv + 2; *at != NULL; at++) {
+        // One dash starts a negative number, not an option.
+        bool is_word = only_words || !(starts_with(*at, "--") || same_text(*at, "-h"));
+        if (is_word && options->word_count == MAX_WORDS)
+            return fail(error, ERROR_USAGE, "more than %d functions or files are named", MAX_WORDS);
+        if (is_word)
+            options->words[options->word_count++] = *at;
+        else if (same_text(*at, "--"))
+            only_words = true;
+        else if (!parse_option(options, &at, error))
+            return false;
+    }
+    return true;
+}
+
+void options_free(Options *options) {
+    json_decref(options->known);
+    request_free(&options->request);
+}
+
+static bool take_words(Options *options, Error *error) {
+    Request *request = &options->request;
+    bool eval = options->command == COMMAND_EVAL;
+    if (options->word_count < 1 + eval && (eval || options->suite == NULL))
+        return fail(error, ERROR_USAGE, "%s needs a function%s, as in 'ulpscope %s logf%s'",
+                    options->argv[1], eval ? " and its arguments" : "", options->argv[1],
+                    eval ? " 0.5" : "");
+    if (eval && options->word_count > 1 + MAX_ARITY)
+        return fail(error, ERROR_USAGE, "no function has more than %d arguments", MAX_ARITY);
+    for (int i = 0; i < options->word_count; i++) {
+        bool literal = false;
+        if (eval && i > 0)
+            request->arguments[request->argument_count++] = options->words[i];
+        else if (!choose_functions(request, options->words[i],
+                                   options->formats != 0 ? options->formats : ~0U, &literal, error))
+            return false;
+        if (literal)
+            options->literal_functions[options->literal_count++] = options->words[i];
+    }
+    return true;
+}
+
+static bool check_combination(const Options *options, Error *error) {
+    const Request *request = &options->request;
+
+    if (request->search.count > 0 && request->search.seconds > 0)
+        return fail(error, ERROR_USAGE, "give --time or --budget, not both");
+    if (request->search.expeditions > request->search.count)
+        return fail(error, ERROR_USAGE,
+                    "--expeditions needs a budget of at least as many evaluations");
+    if ((request->fresh_count > 0 || (request->search.count > 0 && !request->searches)) &&
+        !options->has_fresh_seed)
+        return fail(error, ERROR_USAGE, "--fresh and --search need a --fresh-seed");
+    if (options->got != NULL && request->checked_signals != 0)
+        return fail(error, ERROR_USAGE, "--check needs a provider to call, and --got has none");
+    if (options->got != NULL && request->provider_count > 0)
+        return fail(error, ERROR_USAGE,
+                    "--got stands in place of a provider: leave out --provider and your own code");
+    if (options->got != NULL && request->case_count > 1)
+        return fail(error, ERROR_USAGE, "--got is one result: name one, such as %s",
+                    request->cases[0].function->name);
+    return true;
+}
+
+static bool load_replayed(Options *options, Error *error) {
+    json_t *results = read_results(options->replay, READ_WHOLE, error);
+    options->request.replayed = json_incref(json_object_get(results, "results"));
+    json_decref(results);
+    return results != NULL || fail(error, ERROR_USAGE, "%s", error->message);
+}
+
+bool complete_request(Options *options, Error *error) {
+    Request *request = &options->request;
+    bool own_rules = options->suite != NULL && options->request.profile_name == NULL &&
+                     options->request.max_ulp == NULL;
+    request->searches = options->command == COMMAND_SEARCH;
+    request->may_be_vast = options->checkpoint != NULL || options->ranks != NULL;
+    request->is_divided = request->may_be_vast || request->shard_count > 0 || options->all_devices;
+    if (request->searches && request->search.count == 0 && request->search.seconds == 0)
+        request->search.seconds = DEFAULT_SEARCH_SECONDS;
+    if (!take_words(options, error) ||
+        (options->suite != NULL &&
+         !load_named_suite(request, options->suite, options->formats != 0 ? options->formats : ~0U,
+                           own_rules ? &request->profile : NULL, error)) ||
+        !check_combination(options, error) || !complete_providers(options, error) ||
+        (options->replay != NULL && !load_replayed(options, error)))
+        return false;
+    return request_settle(request, own_rules, error);
+}
+
+json_t *rule_words(const Options *options) {
+    json_t *words = json_array();
+    bool suite_rules = options->request.profile_name == NULL && options->request.max_ulp == NULL;
+    u32 checked = options->request.checked_signals;
+    add_option_words(words, "--suite", suite_rules ? options->suite : NULL);
+    add_option_words(words, "--check",
+                     checked == 0           ? NULL
+                     : checked == ALL_FLAGS ? "flags"
+                     : checked == ALL_ERRNO ? "errno"
+                                            : "flags,errno");
+    if (options->request.ftz)
+        json_array_append_new(words, json_string("--ftz"));
+    add_option_words(words, "--overflow", options->request.saturates ? "saturate" : NULL);
+    add_option_words(words, "--profile", options->request.profile_name);
+    add_option_words(words, "--max-ulp", options->request.max_ulp);
+    return words;
+}

@@ -1,0 +1,82 @@
+// The command line.
+#pragma once
+
+#include "conformance/request/request.h"
+#include "tools/options/array_options.h"
+
+typedef enum {
+    COMMAND_RUN,
+    COMMAND_EVAL,
+    COMMAND_SEARCH,
+    COMMAND_MERGE,
+    COMMAND_GENERATE,
+    COMMAND_DIFF,
+    COMMAND_REPORT,
+    COMMAND_NIGHTLY,
+    COMMAND_ARRAYS,
+    COMMAND_LIST,
+    COMMAND_DOCTOR,
+    COMMAND_BUILD_KERNELS,
+    COMMAND_COUNT
+} CommandId;
+
+typedef enum {
+    STATUS_PASSED = 0,
+    STATUS_VIOLATION = 1,
+    STATUS_WRONG_CALL = 2,
+    STATUS_NOT_RUN = 3
+} Status;
+
+enum { MAX_TARGETS_NAMED = 16, MAX_WORDS = 8192 };
+
+// Any may be NULL.
+typedef struct {
+    const char *html, *markdown, *csv, *junit, *title;
+} ReportPaths;
+
+// Of an option that may be given once for each provider.
+typedef struct {
+    const char *values[MAX_PROVIDERS + 1];
+    int count;
+} Values;
+
+typedef struct {
+    CommandId command;
+    char **argv; // whole, for the workers
+    bool help;
+    const char *words[MAX_WORDS]; // those that are no options
+    int word_count;
+    Request request;
+    const char *literal_functions[MAX_WORDS];
+    int literal_count;
+    u32 formats; // a bit for each; 0 if none was named
+    const char *json_path, *got, *output, *suite;
+    const char *targets[MAX_TARGETS_NAMED + 1];
+    ReportPaths reports;
+    ArrayOptions arrays;
+    const char *replay, *baseline, *known_path;
+    json_t *known; // the entries of that file
+    bool has_fresh_seed, accept, strict, self_test;
+    double timeout;
+    const char *checkpoint;
+    bool has_device, all_devices;
+    const struct Ranks *ranks; // under MPI
+
+    Values symbols, cflags, vectors;
+} Options;
+
+// argv[0] is the program, and argv[1] the command.
+bool parse_options(Options *options, char **argv, Error *error);
+void options_free(Options *options);
+
+// For run and eval: chooses the functions, loads the profile, and checks the request.
+bool complete_request(Options *options, Error *error);
+
+// The words of a command line that choose the same rules again, but for the rounding.
+json_t *rule_words(const Options *options);
+
+// COMMAND_COUNT: of the whole program.
+void print_help(CommandId command);
+
+// Prints the message, and gives the status for its kind.
+Status complain(const Error *error);

@@ -1,0 +1,32 @@
+// The fields of results, as short texts for a person.
+#pragma once
+
+#include "conformance/results/row_text.h"
+
+// llvm-libm:cuda, with control characters made harmless.
+Label provider_label(const json_t *row);
+
+// " (0.912 to 1.887)": the least and the largest max_ulp of a modelled row and its two ends; or "".
+Label spread_text(const json_t *row);
+
+// The function, with its variant and a directed rounding: powf/real, logf up.
+Label test_label(const json_t *row);
+
+// The share that is not wrong. Rounded down, so that only all is 100%.
+Label share_text(u64 wrong, u64 all);
+
+// 2^32, 2.68e+08 or 1000.
+Label count_text(u64 count);
+
+Label steps_text(const json_t *row, const char *key);
+
+// "38 ms", "4.2 s", "17 min", "3.5 h", "12 days"
+Label duration_text(double seconds);
+
+#define NOT_ON_AMD_HARDWARE "No result marked retargeted or modelled was measured on AMD hardware."
+#define RETARGETED_MEANS                                                                      \
+    "AMD's code ran elsewhere, by exactly specified operations alone, so the bits should be " \
+    "AMD's."
+#define MODELLED_MEANS                                                                       \
+    "an estimate, since AMD's hardware only approximates some instructions. They were also " \
+    "pushed to each end of their documented error."

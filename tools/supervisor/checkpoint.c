@@ -1,0 +1,144 @@
+#include "tools/supervisor/checkpoint.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "support/json.h"
+#include "support/threads.h"
+#include "tools/supervisor/identity.h"
+
+#define CHECKPOINT_FORMAT "ulpscope-checkpoint"
+enum { CHECKPOINT_VERSION = 1, SIZE_LIMIT = 1 << 30 };
+
+bool checkpoint_refuse(const Checkpoint *checkpoint, Error *error) {
+    return fail(error, ERROR_USAGE,
+                "the checkpoint %s %s. It was left as it is: remove it to start again, or name "
+                "another file",
+                checkpoint->path, error->message);
+}
+
+// A changed digit would otherwise become a wrong count, or inputs that nobody ran.
+static json_t *seal_of(const json_t *steps) {
+    Text text = {0};
+    json_write_text(&text, steps, false);
+    json_t *seal =
+        json_sprintf("%016llx", (unsigned long long)text_checksum(text.bytes, text.size));
+    text_free(&text);
+    return seal;
+}
+
+static bool check_stored(const json_t *stored, Error *error) {
+    json_int_t version = json_integer_value(json_object_get(stored, "version"));
+    if (!same_text(json_text(stored, "format"), CHECKPOINT_FORMAT))
+        return fail(error, ERROR_USAGE, "is damaged, or is not " CHECKPOINT_FORMAT);
+    if (version > CHECKPOINT_VERSION)
+        return fail(error, ERROR_USAGE,
+                    "has format version %lld, newer than the %d that this ulpscope reads", version,
+                    CHECKPOINT_VERSION);
+    const json_t *steps = json_object_get(stored, "steps");
+    json_t *seal = json_is_object(steps) ? seal_of(steps) : NULL;
+    bool sound = version >= 1 && json_equal(seal, json_object_get(stored, "checksum"));
+    json_decref(seal);
+    return sound || fail(error, ERROR_USAGE, "is damaged");
+}
+
+bool checkpoint_open(Checkpoint *checkpoint, const char *path, Error *error) {
+    struct stat status;
+    checkpoint->path = path;
+    if (path == NULL)
+        return true;
+    bool exists = stat(path, &status) == 0;
+    if (same_text(path, "-") || (exists && !S_ISREG(status.st_mode)))
+        return fail(error, ERROR_USAGE, "--checkpoint needs an ordinary file, which %s is not",
+                    path);
+    if (!check_writable(path, error))
+        return false;
+    if (!exists || status.st_size == 0)
+        return true;
+    Text text = {0};
+    bool read = read_text_file(path, SIZE_LIMIT, &text, error);
+    checkpoint->stored = read ? json_loadb(text.bytes, text.size, 0, NULL) : NULL;
+    text_free(&text);
+    return read &&
+           (check_stored(checkpoint->stored, error) || checkpoint_refuse(checkpoint, error));
+}
+
+void checkpoint_close(Checkpoint *checkpoint) {
+    json_decref(checkpoint->stored);
+    json_decref(checkpoint->identity);
+}
+
+// The words as they were typed, since a later release may have more functions for a pattern.
+static json_t *with_choices(const json_t *identity, const Options *options) {
+    json_t *whole = json_copy((json_t *)identity);
+    Text words = {0};
+    for (int i = 0; i < options->word_count; i++)
+        text_print(&words, "%s%s", i > 0 ? " " : "", options->words[i]);
+    if (options->suite != NULL)
+        text_print(&words, " --suite %s", options->suite);
+    for (int format = 0; format < FORMAT_COUNT; format++)
+        if ((options->formats >> format & 1) != 0)
+            text_print(&words, " --format %s", format_name((FormatId)format));
+    json_set_text(whole, "functions", text_string(&words));
+    json_object_set_new(whole, "shard",
+                        options->request.shard_count == 0
+                            ? json_string("none")
+                            : json_sprintf("%s/%s", count_digits(options->request.shard + 1).text,
+                                           count_digits(options->request.shard_count).text));
+    text_free(&words);
+    return whole;
+}
+
+bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const json_t *identity,
+                       Agenda *agenda, Error *error) {
+    if (checkpoint->path == NULL)
+        return true;
+    json_t *whole = with_choices(identity, options);
+    const json_t *steps = json_object_get(checkpoint->stored, "steps");
+    bool fits = checkpoint->stored == NULL ||
+                check_same_identity(whole, json_object_get(checkpoint->stored, "identity"), error);
+    for (int step = 0; fits && step < agenda->step_count; step++) {
+        json_t *name = agenda_step_name(agenda, step);
+        json_t *record = json_object_get(steps, json_string_value(name));
+        fits = record == NULL || agenda_resume(agenda, step, record, error) ||
+               fail(error, ERROR_USAGE, "does not fit: %s", error->message);
+        json_decref(name);
+    }
+    if (fits && json_object_size(steps) > 0)
+        fprintf(stderr, "note: going on from %s: what it holds is not run again\n",
+                checkpoint->path);
+    if (fits)
+        checkpoint->identity = json_incref(whole);
+    checkpoint->is_stale = checkpoint->stored == NULL;
+    json_decref(whole);
+    return fits || checkpoint_refuse(checkpoint, error);
+}
+
+static bool write_checkpoint(const Checkpoint *checkpoint, const Agenda *agenda, Error *error) {
+    json_t *steps = json_object();
+    for (int step = 0; step < agenda->step_count; step++) {
+        json_t *name = agenda_step_name(agenda, step);
+        json_object_set(steps, json_string_value(name), agenda->entries[step].record);
+        json_decref(name);
+    }
+    json_t *document = json_pack("{s:s, s:i, s:O, s:o, s:o}", "format", CHECKPOINT_FORMAT,
+                                 "version", CHECKPOINT_VERSION, "identity", checkpoint->identity,
+                                 "checksum", seal_of(steps), "steps", steps);
+    bool written = document != NULL ? json_write_file(document, checkpoint->path, error)
+                                    : fail_for_memory(error);
+    json_decref(document);
+    return written;
+}
+
+void checkpoint_save(Checkpoint *checkpoint, const Agenda *agenda, bool now) {
+    double start = seconds_now();
+    if (checkpoint->identity == NULL || agenda->unchecked > 0 || !checkpoint->is_stale ||
+        (!now && start < checkpoint->next_write))
+        return;
+    Error error;
+    checkpoint->is_stale = !write_checkpoint(checkpoint, agenda, &error);
+    if (checkpoint->is_stale && !checkpoint->has_warned)
+        fprintf(stderr, "ulpscope: the checkpoint is falling behind: %s\n", error.message);
+    checkpoint->has_warned = checkpoint->is_stale;
+    checkpoint->next_write = start + 10 * (seconds_now() - start) + (checkpoint->is_stale ? 1 : 0);
+}

@@ -1,0 +1,114 @@
+#include "tools/supervisor/progress.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "support/json.h"
+#include "support/threads.h"
+#include "tools/results/labels.h"
+
+#define QUIET_SECONDS 0.5
+#define CLEAR_LINE "\r\033[K"
+
+Progress progress_start(void) {
+    return (Progress){
+        .on_terminal = isatty(STDERR_FILENO) == 1, .step = -1, .run_start = seconds_now()};
+}
+
+// Negative if nobody is at work on it.
+static double share_done(const Agenda *agenda, const Post *posts) {
+    const Entry *entry = &agenda->entries[agenda->front];
+    double left = (double)index_set_size(&entry->left);
+    bool is_begun = false;
+    for (const Post *post = posts; post < posts + agenda->hand_count; post++)
+        if (post->state == POST_BUSY && post->piece.step == agenda->front) {
+            left -= post->share * (double)(post->piece.end - post->piece.first);
+            is_begun = true;
+        }
+    return is_begun ? 1 - left / (double)count_max(entry->whole.end - entry->whole.first, 1) : -1;
+}
+
+// Steps to come are taken to last as long as the average so far.
+static void print_time_left(const Progress *progress, const Agenda *agenda, double share,
+                            double now) {
+    double left = (now - progress->step_start) * (1 - share) / (share - progress->share_at_start);
+    fprintf(stderr, ", %s left", duration_text(left).text);
+    if (agenda->step_count == 1)
+        return;
+    double average =
+        (now + left - progress->first_step_start) / (progress->step - progress->first_step + 1);
+    fprintf(stderr, " (%d of %d; about %s left in all)", progress->step + 1, agenda->step_count,
+            duration_text(left + average * (agenda->step_count - progress->step - 1)).text);
+}
+
+// A line on a terminal is written over. In a log each stays, so they grow rarer as the run goes on.
+static bool is_due(const Progress *progress, double now) {
+    enum { FIRST_LOGGED_SECONDS = 5, LONGEST_GAP_SECONDS = 300 };
+    double age = now - progress->run_start;
+    double gap = now - progress->last_shown;
+    if (progress->on_terminal)
+        return age >= QUIET_SECONDS && gap >= 0.1;
+    return age >= FIRST_LOGGED_SECONDS && (gap >= age / 2 || gap >= LONGEST_GAP_SECONDS);
+}
+
+void progress_show(Progress *progress, const Agenda *agenda, const Post *posts) {
+    double now = seconds_now();
+    if (agenda->front >= agenda->step_count || agenda->unchecked > 0)
+        return;
+    double share = share_done(agenda, posts);
+    if (share >= 0 && progress->step != agenda->front) {
+        if (progress->step < 0) {
+            progress->first_step = agenda->front;
+            progress->first_step_start = now;
+        }
+        progress->step = agenda->front;
+        progress->step_start = now;
+        progress->share_at_start = share;
+    }
+    if (!is_due(progress, now) || (share < 0 && progress->step >= 0))
+        return;
+    progress->visible = progress->on_terminal;
+    progress->last_shown = now;
+    fputs(progress->on_terminal ? CLEAR_LINE : "progress: ", stderr);
+    if (share < 0)
+        fprintf(stderr, "compiling kernels");
+    else
+        fprintf(stderr, "%s: %.0f%%", agenda_case(agenda, progress->step)->function->name,
+                100 * share);
+    if (share > progress->share_at_start)
+        print_time_left(progress, agenda, share, now);
+    else if (share >= 0 && agenda->step_count > 1)
+        fprintf(stderr, " (%d of %d)", progress->step + 1, agenda->step_count);
+    if (!progress->on_terminal)
+        fputc('\n', stderr);
+}
+
+void progress_clear(Progress *progress) {
+    if (progress->visible)
+        fprintf(stderr, CLEAR_LINE);
+    progress->visible = false;
+}
+
+void progress_note(Progress *progress, const char *format, ...) {
+    va_list arguments;
+    progress_clear(progress);
+    fputs("note: ", stderr);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+void progress_warn_of_slowness(Progress *progress, const Agenda *agenda, int step,
+                               const json_t *event) {
+    enum { SLOW_SECONDS = 10 };
+    double seconds = json_number_value(json_object_get(event, "seconds")) / agenda->hand_count /
+                     (double)count_max(agenda->request->shard_count, 1);
+    if (seconds > SLOW_SECONDS)
+        progress_note(progress,
+                      "%s will be slow, about %s: MPFR judges every input (%s). --quick or "
+                      "--random N take fewer",
+                      agenda_case(agenda, step)->function->name, duration_text(seconds).text,
+                      json_text(event, "slow"));
+}

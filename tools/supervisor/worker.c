@@ -1,0 +1,150 @@
+#include "tools/supervisor/worker.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/shm.h>
+#include <unistd.h>
+
+#include "conformance/run/runner.h"
+#include "providers/platforms/loader/fork_guard.h"
+#include "support/json.h"
+#include "support/threads.h"
+#include "tools/supervisor/interruption.h"
+#include "tools/supervisor/replay_context.h"
+#include "tools/supervisor/work_item.h"
+
+typedef struct {
+    FILE *channel, *orders;
+    double last_progress;
+} Worker;
+
+static void send(Worker *worker, json_t *event) {
+    exit_if_forked();
+    fputc('\n', worker->channel); // ends whatever code under test wrote to this descriptor
+    json_dumpf(event, worker->channel, JSON_COMPACT);
+    fputc('\n', worker->channel);
+    if (fflush(worker->channel) != 0)
+        _exit(WORKER_UNHEARD);
+    json_decref(event);
+}
+
+static void on_begin(void *worker, json_t *rows) {
+    send(worker, json_pack("{s:O}", "begin", rows));
+}
+
+static void on_progress(void *context, double share) {
+    Worker *worker = context;
+    if (seconds_now() - worker->last_progress < 0.1)
+        return;
+    worker->last_progress = seconds_now();
+    send(worker, json_pack("{s:f}", "progress", share));
+}
+
+static void on_slow(void *worker, const char *why, double seconds) {
+    send(worker, json_pack("{s:s, s:f}", "slow", why, "seconds", seconds));
+}
+
+static void on_finish(void *worker, json_t *rows, json_t *comparisons, Reach reach) {
+    send(worker, json_pack("{s:O, s:O, s:o, s:b}", "rows", rows, "comparisons", comparisons, "end",
+                           json_count(reach.end), "provisional", reach.provisional));
+}
+
+// Of the platform that has the most.
+static int count_devices(const Roster *roster) {
+    int most = 0;
+    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count;
+         entrant++) {
+        int count =
+            entrant->usable ? roster->platforms[entrant->provider.platform].device_count : 0;
+        most = count > most ? count : most;
+    }
+    return most;
+}
+
+static void announce(Worker *worker, const Schedule *schedule) {
+    const Roster *roster = schedule->roster;
+    json_t *entrants = json_array();
+    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count;
+         entrant++)
+        json_array_append_new(entrants, json_pack("{s:o, s:s, s:b, s:b}", "provider",
+                                                  json_any_text(entrant->provider.name), "platform",
+                                                  platform_name(entrant->provider.platform),
+                                                  "literal", entrant->literal, "native",
+                                                  entrant->provider.kind->fidelity == NULL));
+    json_t *environment = roster_environment(roster);
+    add_replay_context(environment, schedule->request);
+    send(worker,
+         json_pack("{s:o, s:i, s:o, s:i}", "environment", environment, "steps",
+                   schedule->step_count, "entrants", entrants, "devices", count_devices(roster)));
+}
+
+// NULL when there are no more.
+static json_t *next_order(Worker *worker) {
+    char *line = NULL;
+    size_t capacity = 0;
+    send(worker, json_pack("{s:b}", "ready", true));
+    json_t *order =
+        getline(&line, &capacity, worker->orders) > 0 ? json_loads(line, 0, NULL) : NULL;
+    free(line);
+    return order;
+}
+
+static bool serve(Worker *worker, Request *request, Roster *roster, Watch *watch, Error *error) {
+    Listener listener = {on_begin, on_progress, on_slow, on_finish, worker};
+    SuiteRun suite;
+    suite_open(&suite, request, roster, watch, &listener);
+    announce(worker, &suite.schedule);
+    suite_compile_ahead(&suite);
+    bool done = true;
+    for (json_t *order; done && (order = next_order(worker)) != NULL; json_decref(order)) {
+        request->threads = (int)json_count_at(order, "threads");
+        done = suite_run_piece(&suite, piece_in_order(order), error);
+    }
+    return done;
+}
+
+static bool work(Worker *worker, Options *options, int turn, Watch *watch, Error *error) {
+    static Roster roster;
+    Request *request = &options->request;
+    bool done = complete_request(options, error);
+    request->is_divided |= turn != NO_TURN;
+    if (turn != NO_TURN && !options->has_device)
+        request->device = DEVICE_IN_TURN + turn;
+    done = done && roster_open(&roster, request, watch, error) &&
+           serve(worker, request, &roster, watch, error);
+    if (!done)
+        send(worker, json_pack("{s:o, s:i}", "failure", json_any_text(error->message), "kind",
+                               error->kind));
+    roster_close(&roster);
+    return done;
+}
+
+int worker_main(char **argv) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    guard_against_forks();
+    catch_interruptions(); // which are for the supervisor to act on
+    Watch *watch = argv[2] != NULL && argv[3] != NULL && argv[4] != NULL
+                       ? shmat((int)strtol(argv[2], NULL, 10), NULL, 0)
+                       : NULL;
+    Worker worker = {watch != NULL && (intptr_t)watch != -1 ? fdopen(WORKER_CHANNEL, "w") : NULL,
+                     NULL, 0};
+    if (worker.channel == NULL) {
+        fprintf(stderr, "ulpscope: " WORKER_FLAG " is for the program's own use\n");
+        return STATUS_WRONG_CALL;
+    }
+    fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
+    worker.orders = fdopen(fcntl(WORKER_CHANNEL, F_DUPFD_CLOEXEC, 0), "r");
+
+    static Options options;
+    Error error;
+    bool done = worker.orders != NULL && parse_options(&options, argv + 3, &error) &&
+                work(&worker, &options, (int)strtol(argv[3], NULL, 10), watch, &error);
+    options_free(&options);
+    if (worker.orders != NULL)
+        fclose(worker.orders);
+    fclose(worker.channel);
+    return done ? STATUS_PASSED : STATUS_NOT_RUN;
+}
