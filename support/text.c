@@ -26,17 +26,17 @@ void text_append(Text *text, const void *bytes, size_t size) {
 }
 
 void text_print(Text *text, const char *format, ...) {
-    char *piece = NULL;
+    char *chunk = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&piece, format, arguments);
+    int length = vasprintf(&chunk, format, arguments);
     va_end(arguments);
     if (length < 0) {
         text->failed = true;
         return;
     }
-    text_append(text, piece, (size_t)length);
-    free(piece);
+    text_append(text, chunk, (size_t)length);
+    free(chunk);
 }
 
 const char *text_string(const Text *text) { return text->bytes != NULL ? text->bytes : ""; }

@@ -54,7 +54,7 @@ INLINE void widen(ulpscope_type type, const void *array, i64 start, i64 stride, 
 // Sets keep[i] unless pair i is dull, and returns whether any is set.
 INLINE bool sift_kind(int kind, CheckLimits limits, const ArraySummary *summary,
                       const double *expected, const double *actual, int count, u64 *restrict keep) {
-    double dull = dull_error(kind, &limits, summary->worst_rank);
+    double dull = dull_error(kind, &limits, summary->worst_level);
     double least_tolerance = summary->least_tolerance;
     u64 any = 0;
     for (int i = 0; i < count; i++) {

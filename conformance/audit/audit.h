@@ -25,10 +25,11 @@ bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan,
 bool audit_findings(const Job *job, const Generator *generator, const Span *span,
                     Findings *findings, Error *error);
 
-bool audit_enclosure(Oracle *oracle, const OpenInput *open, Error *error);
+bool audit_enclosure(Oracle *oracle, const UndecidedInput *undecided, Error *error);
 
 // Holds a judgement that was made from an enclosure against MPFR's.
-bool audit_judgement(Oracle *oracle, const OpenInput *open, const Judgement *claimed, Error *error);
+bool audit_judgement(Oracle *oracle, const UndecidedInput *undecided, const Judgement *claimed,
+                     Error *error);
 
 // `results` are those of this span alone, the open inputs included.
 bool audit_sample(Oracle *oracle, const Job *job, const Span *span, const Findings *findings,

@@ -3,7 +3,7 @@
 
 static Judgement judge_again(Oracle *oracle, const Example *example) {
     oracle_set_input(oracle, &example->input);
-    return oracle_judge(oracle, example->got, (u32)example->signals);
+    return oracle_judge(oracle, example->got, (u32)example->exceptions);
 }
 
 static bool has_examples(u64 count, const Examples *examples, int kept) {
@@ -28,15 +28,15 @@ static const char *flaw_of_examples(Oracle *oracle, const Result *result) {
 }
 
 static const char *flaw_of_worst(Oracle *oracle, const Result *result, bool whole) {
-    u32 highest = ceiling_of(NO_RANK);
+    u32 highest = ceiling_of(NO_LEVEL);
     for (const Cell *cell = result->cells; cell < result->cells + CELL_COUNT; cell++)
         highest = cell->ceiling > highest ? cell->ceiling : highest;
-    if (whole && highest != ceiling_of(result->worst_rank))
+    if (whole && highest != ceiling_of(result->worst_level))
         return "the largest error is not that of the worst binade";
-    if (result->worst_rank == NO_RANK)
+    if (result->worst_level == NO_LEVEL)
         return NULL;
     Judgement worst = judge_again(oracle, &result->worst);
-    if (worst.rank_high != result->worst_rank || worst.steps > result->max_steps)
+    if (worst.level_high != result->worst_level || worst.steps > result->max_steps)
         return "the worst input has another error than it is given";
     return (worst.violation && result->violations == 0) ||
                    (worst.result != CLASS_CORRECT && result->misrounded == 0)

@@ -59,7 +59,7 @@ static bool spreads_differ(const Result *found, const Result *expected, Discrepa
 
 bool results_differ(const Result *found, const Result *expected, Discrepancy *first) {
     if (counts_differ(found, expected, first) || spreads_differ(found, expected, first) ||
-        FIELD_DIFFERS("the rank of the largest error", worst_rank) ||
+        FIELD_DIFFERS("the rank of the largest error", worst_level) ||
         example_differs(first, "the worst", &found->worst, &expected->worst) ||
         EXAMPLES_DIFFER("the first violation", violation_examples) ||
         EXAMPLES_DIFFER("the first wrong value", wrong_value_examples))

@@ -101,7 +101,7 @@ static void *allocate_arrays(Trials *trials) {
     for (int i = 0; i < trials->job.kernel_count; i++) {
         u8 *own = trials->packed + slots * (sizeof(Input) + i * for_provider);
         trials->job.kernels[i] =
-            (Kernel){.recorded = own, .recorded_signals = (u32 *)(own + slots * sizeof(u64))};
+            (Kernel){.recorded = own, .recorded_exceptions = (u32 *)(own + slots * sizeof(u64))};
         trials->result_at[i] = own + slots * (sizeof(u64) + sizeof(u32));
     }
     return memory;
@@ -125,7 +125,7 @@ static void put_result(Trials *trials, int provider, u32 which) {
     trials->result_at[provider][offset] = (u8)which;
     format_store(format_of(trials->job.task.signature.result), (void *)kernel->recorded,
                  FIRST_INDEX + offset, planted->got[which]);
-    ((u32 *)kernel->recorded_signals)[FIRST_INDEX + offset] = planted->signals[which];
+    ((u32 *)kernel->recorded_exceptions)[FIRST_INDEX + offset] = planted->exceptions[which];
 }
 
 // The lesser of two draws favours the results that are nearly right.
@@ -173,34 +173,37 @@ static void lay_out_blocks(Trials *trials, u32 blocks) {
     }
 }
 
-static u32 starting_rank(double error) { return error < INFINITY ? rank_of(error) : TOP_RANK; }
+static u32 starting_level(double error) {
+    return error < INFINITY ? error_level(error) : TOP_LEVEL;
+}
 
 static void start_findings(Trials *trials) {
     const struct Records *records = trials->records;
-    const u32 ceiling = ceiling_of(starting_rank(records->ceiling));
+    const u32 ceiling = ceiling_of(starting_level(records->ceiling));
     int slots = records->wants_examples ? 0xff : 0; // NO_OFFSET, or an offset that none can precede
     memset(&trials->findings, 0, findings_head_size(&trials->job));
     for (u32 i = 0; i < pair_count(&trials->job); i++)
         memset(trials->findings.pairs[i].first, slots, sizeof trials->findings.pairs[i].first);
     for (int i = 0; i < trials->job.kernel_count; i++) {
-        Tally *tally = &trials->findings.tallies[i];
-        tally->standing = standing_of(starting_rank(records->worst), PLACE_BEFORE_SPAN);
-        tally->max_steps = records->max_steps;
+        Counters *counters = &trials->findings.counters[i];
+        counters->worst_key = worst_key_of(starting_level(records->worst), PLACE_BEFORE_SPAN);
+        counters->max_steps = records->max_steps;
         for (u32 cell = 0; cell < CELL_COUNT; cell++)
-            tally->ceilings[cell] = ceiling;
-        tally->first_violation = tally->first_wrong_value = records->wants_examples ? NO_OFFSET : 0;
-        memset(tally->first_faults, slots, sizeof tally->first_faults);
+            counters->ceilings[cell] = ceiling;
+        counters->first_violation = counters->first_wrong_value =
+            records->wants_examples ? NO_OFFSET : 0;
+        memset(counters->first_faults, slots, sizeof counters->first_faults);
     }
 }
 
 static void start_verdicts(const Trials *trials, Verdicts *verdicts) {
     const struct Records *records = trials->records;
-    const u32 ceiling = ceiling_of(starting_rank(records->ceiling));
+    const u32 ceiling = ceiling_of(starting_level(records->ceiling));
     memset(verdicts->pairs, 0, pair_count(&trials->job) * sizeof(Pair));
     for (Result *result = verdicts->results; result < verdicts->results + trials->job.kernel_count;
          result++) {
         memset(result, 0, sizeof *result);
-        result->worst_rank = starting_rank(records->worst);
+        result->worst_level = starting_level(records->worst);
         result->max_steps = records->max_steps;
         for (u32 cell = 0; cell < CELL_COUNT; cell++)
             result->cells[cell].ceiling = ceiling;
@@ -256,17 +259,17 @@ static void gather_found(Trials *trials) {
     Verdicts *found = &trials->found;
     start_verdicts(trials, found);
     for (int i = 0; i < trials->job.kernel_count; i++) {
-        result_add_tally(&found->results[i], &findings->tallies[i]);
-        found->results[i].checksum = findings->tallies[i].checksum;
+        result_add_counters(&found->results[i], &findings->counters[i]);
+        found->results[i].checksum = findings->counters[i].checksum;
         found->results[i].rated = findings->rated;
     }
     for (u32 pair = 0; pair < pair_count(&trials->job); pair++)
         for (int i = 0; i < OUTCOME_COUNT; i++)
             found->pairs[pair].counts[i] = findings->pairs[pair].counts[i];
-    for (const OpenInput *open = findings->open; open < findings->open + findings->open_count;
-         open++)
-        if (open->provider != AUDIT_ONLY)
-            add_verdict(trials, open->offset, open->provider, open->rival, found);
+    for (const UndecidedInput *undecided = findings->undecided;
+         undecided < findings->undecided + findings->undecided_count; undecided++)
+        if (undecided->provider != AUDIT_ONLY)
+            add_verdict(trials, undecided->offset, undecided->provider, undecided->rival, found);
 }
 
 static void forget_examples(const Job *job, Verdicts *verdicts) {
@@ -289,7 +292,7 @@ static bool run_trial(Trials *trials, Error *error) {
                                            &trials->findings, error) ||
             !audit_findings(job, &generator, &trials->span, &trials->findings, error))
             return false;
-        if (trials->findings.open_count <= OPEN_CAPACITY)
+        if (trials->findings.undecided_count <= UNDECIDED_CAPACITY)
             break;
     }
     gather_found(trials);

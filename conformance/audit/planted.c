@@ -5,7 +5,7 @@
 // How many steps from the correct result the bound lies, roughly.
 static double steps_to_bound(const Oracle *oracle) {
     Bound bound = bound_for(setup_of(oracle->task), oracle->input);
-    double size = double_abs(format_value(oracle->format, oracle->correct.truth.correct));
+    double size = double_abs(format_value(oracle->format, oracle->correct.reference.correct));
     double per_unit = double_scale(1, -oracle->correct.ulp_exponent);
     double steps = bound.metric == METRIC_ABSOLUTE   ? bound.limit * per_unit
                    : bound.metric == METRIC_RELATIVE ? bound.limit * size * per_unit
@@ -49,7 +49,7 @@ Input special_input(Signature signature, int which) {
 // is simply a wilder result.
 void choose_planted_results(const Oracle *oracle, u64 state, u64 got[PLANTED_COUNT]) {
     Format format = oracle->format;
-    u64 correct = oracle->correct.truth.correct;
+    u64 correct = oracle->correct.reference.correct;
     double to_bound = steps_to_bound(oracle);
     u64 bound = (u64)to_bound;
     u64 beyond = (u64)(to_bound * (1 + (double)(random_next(&state) % 256) / 64)) + 2;
@@ -78,12 +78,12 @@ void choose_planted_results(const Oracle *oracle, u64 state, u64 got[PLANTED_COU
 }
 
 // The flags and errno that C asks for; half of the time, with one of them wrong.
-static u32 choose_signals(const Oracle *oracle, u64 got, u64 draw) {
-    if (oracle->task->rule.checked_signals == 0)
+static u32 choose_exceptions(const Oracle *oracle, u64 got, u64 draw) {
+    if (oracle->task->rule.checked_exceptions == 0)
         return 0;
-    Expectation expected =
-        expected_signals(setup_of(oracle->task), oracle->input, got, oracle->correct.truth, 0);
-    return expected.required ^ (u32)(draw & 1) << (draw >> 1) % SIGNAL_COUNT;
+    Expectation expected = expected_exceptions(setup_of(oracle->task), oracle->input, got,
+                                               oracle->correct.reference, 0);
+    return expected.required ^ (u32)(draw & 1) << (draw >> 1) % EXCEPTION_COUNT;
 }
 
 static void compare_results(Oracle *oracle, Planted *planted) {
@@ -101,18 +101,18 @@ void plant_results(Oracle *oracle, const Input *input, u64 seed, bool compares, 
     oracle_set_input(oracle, input);
     planted->input = *input;
     planted->rated = is_rated(setup_of(oracle->task), *input);
-    planted->ordinary = format_is_finite(oracle->format, oracle->correct.truth.correct);
+    planted->ordinary = format_is_finite(oracle->format, oracle->correct.reference.correct);
     choose_planted_results(oracle, random_state(seed, 0), planted->got);
     Input flushed = *input;
     if (flush_arguments(oracle->task->signature, 1, &flushed)) {
         oracle_set_input(oracle, &flushed);
-        planted->got[PLANTED_COUNT - 1] = oracle->correct.truth.correct;
+        planted->got[PLANTED_COUNT - 1] = oracle->correct.reference.correct;
         oracle_set_input(oracle, input);
     }
     for (int i = 0; i < PLANTED_COUNT; i++) {
-        planted->signals[i] =
-            choose_signals(oracle, planted->got[i], splitmix64(seed * PLANTED_COUNT + i));
-        planted->judgements[i] = oracle_judge(oracle, planted->got[i], planted->signals[i]);
+        planted->exceptions[i] =
+            choose_exceptions(oracle, planted->got[i], splitmix64(seed * PLANTED_COUNT + i));
+        planted->judgements[i] = oracle_judge(oracle, planted->got[i], planted->exceptions[i]);
     }
     if (compares)
         compare_results(oracle, planted);

@@ -11,7 +11,7 @@ typedef struct {
     bool rated;
     bool ordinary; // the correct result is finite
     u64 got[PLANTED_COUNT];
-    u32 signals[PLANTED_COUNT];
+    u32 exceptions[PLANTED_COUNT];
     Judgement judgements[PLANTED_COUNT];
     u8 nearer[PLANTED_COUNT][PLANTED_COUNT]; // NEARER_UNKNOWN where two do not differ
 } Planted;

@@ -48,7 +48,7 @@ static bool convert(const NpyHeader *header, u64 item, FormatId id, u64 *bits, b
         (!mpfr_integer_p(size) || mpfr_cmp_d(size, negative ? 0x1p31 : 0x1p31 - 1) > 0))
         return fail(error, ERROR_USAGE, "%s is not an integer of 32 bits",
                     item_text(header, item).text);
-    *bits = round_to_format(format, ROUND_NEAREST, size, negative, false).truth.correct;
+    *bits = round_to_format(format, ROUND_NEAREST, size, negative, false).reference.correct;
     if (mpfr_nan_p(size))
         *bits |= negative ? format_sign_bit(format) : 0;
     else if (format_is_nan(format, *bits))

@@ -9,7 +9,7 @@ typedef struct {
     const IndexedRange *ranges;
     Format format;
     Text *inputs;
-    Survey survey;
+    ThresholdFinder finder;
 } Edges;
 
 bool input_is_within(const Function *function, const IndexedRange ranges[MAX_ARITY],
@@ -38,12 +38,12 @@ static void add_each(Edges *edges, Input input, int argument, Values *values) {
 }
 
 // With the ends of its range, and without what is outside.
-static Values landmarks_of(const Edges *edges, int argument, LandmarkLevel level) {
+static Values special_values_of(const Edges *edges, int argument, SpecialSet level) {
     Values all = {edges->function->signature.arguments[argument], {0}};
     Values within = all;
     const IndexedRange *range = &edges->ranges[argument];
     Format format = format_of(all.format);
-    add_landmarks(&all, level);
+    add_special_values(&all, level);
     values_add(&all, range_encoding(format, range, 0), 1);
     values_add(&all, range_encoding(format, range, range->last_index), 1);
     values_sort(&all);
@@ -63,7 +63,7 @@ static void add_around_thresholds(Edges *edges, Input input, int argument, const
     Values around = thresholds;
     Format format = format_of(points->format);
     if (values_count(points) > 0)
-        find_thresholds(&edges->survey, input, argument, points, &thresholds);
+        find_thresholds(&edges->finder, input, argument, points, &thresholds);
     for (size_t i = 0; i < values_count(&thresholds); i++) {
         u64 position = position_of(format, value_at(&thresholds, i));
         values_add(&around, value_at(&thresholds, i), widely ? 8 : 2);
@@ -81,10 +81,10 @@ static void add_around_thresholds(Edges *edges, Input input, int argument, const
 }
 
 static void add_for_one_argument(Edges *edges) {
-    Values values = landmarks_of(edges, 0, LANDMARKS_ALL);
+    Values values = special_values_of(edges, 0, SPECIAL_ALL);
     add_near_multiples_of_half_pi(&values);
     add_each(edges, (Input){{0}}, 0, &values);
-    add_survey_points(&values);
+    add_finder_points(&values);
     add_around_thresholds(edges, (Input){{0}}, 0, &values, true);
     text_free(&values.bytes);
 }
@@ -99,7 +99,7 @@ static void add_related_pairs(Edges *edges) {
                              1 / 1.5,
                              double_power_of_two(-edges->format.precision),
                              double_power_of_two(-edges->format.precision / 2)};
-    Values xs = landmarks_of(edges, 0, LANDMARKS_ALL);
+    Values xs = special_values_of(edges, 0, SPECIAL_ALL);
     size_t stride = values_count(&xs) / 1500 + 1;
     for (size_t i = 0; i < values_count(&xs); i += stride | 1) {
         double x = format_value(edges->format, value_at(&xs, i));
@@ -113,8 +113,8 @@ static void add_related_pairs(Edges *edges) {
 
 static void add_for_two_arguments(Edges *edges) {
     const Signature *signature = &edges->function->signature;
-    Values xs = landmarks_of(edges, 0, LANDMARKS_SOME);
-    Values ys = landmarks_of(edges, 1, LANDMARKS_SOME);
+    Values xs = special_values_of(edges, 0, SPECIAL_SOME);
+    Values ys = special_values_of(edges, 1, SPECIAL_SOME);
     for (size_t i = 0; i < values_count(&xs); i++)
         for (size_t k = 0; k < values_count(&ys); k++)
             add_input(edges, (Input){{value_at(&xs, i), value_at(&ys, k)}});
@@ -148,9 +148,9 @@ static void add_double_rounding_cases(Edges *edges, u64 z) {
 }
 
 static void add_for_three_arguments(Edges *edges) {
-    Values few[MAX_ARITY] = {landmarks_of(edges, 0, LANDMARKS_FEW),
-                             landmarks_of(edges, 1, LANDMARKS_FEW),
-                             landmarks_of(edges, 2, LANDMARKS_FEW)};
+    Values few[MAX_ARITY] = {special_values_of(edges, 0, SPECIAL_FEW),
+                             special_values_of(edges, 1, SPECIAL_FEW),
+                             special_values_of(edges, 2, SPECIAL_FEW)};
     for (size_t i = 0; i < values_count(&few[0]); i++)
         for (size_t k = 0; k < values_count(&few[1]); k++) {
             Input input = {{value_at(&few[0], i), value_at(&few[1], k)}};
@@ -162,7 +162,7 @@ static void add_for_three_arguments(Edges *edges) {
                 values_add_both(&zs, product, 1);
             add_each(edges, input, 2, &zs);
         }
-    Values zs = landmarks_of(edges, 2, LANDMARKS_ALL);
+    Values zs = special_values_of(edges, 2, SPECIAL_ALL);
     for (size_t i = 0; i < values_count(&zs); i += (values_count(&zs) / 3000) | 1)
         if (format_is_finite(edges->format, value_at(&zs, i)))
             add_double_rounding_cases(edges, value_at(&zs, i));
@@ -191,14 +191,14 @@ void list_edges(const Function *function, const IndexedRange ranges[MAX_ARITY], 
                    .ranges = ranges != NULL ? ranges : whole,
                    .format = format_of(function->format),
                    .inputs = inputs};
-    survey_init(&edges.survey, function);
+    finder_init(&edges.finder, function);
     if (signature.arity == 1)
         add_for_one_argument(&edges);
     else if (signature.arity == 2)
         add_for_two_arguments(&edges);
     else
         add_for_three_arguments(&edges);
-    survey_clear(&edges.survey);
+    finder_clear(&edges.finder);
 
     Input *list = (Input *)inputs->bytes;
     size_t kept = 0;

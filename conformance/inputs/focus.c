@@ -82,30 +82,30 @@ static Input input_at(Format format, double x) {
     return (Input){{encoding_toward_zero(format, x)}};
 }
 
-static bool varies_in_binade(Survey *survey, Format format, double power) {
+static bool varies_in_binade(ThresholdFinder *finder, Format format, double power) {
     Input low = input_at(format, 1.07 * power);
     Input high = input_at(format, 1.61 * power);
-    u64 at_low = survey_result(survey, &low);
-    return (survey_is_plain(survey, &low) || survey_is_plain(survey, &high)) &&
-           at_low != survey_result(survey, &high);
+    u64 at_low = finder_result(finder, &low);
+    return (finder_is_plain(finder, &low) || finder_is_plain(finder, &high)) &&
+           at_low != finder_result(finder, &high);
 }
 
 // For one argument: on each side, all binades from the first to the last where the result varies,
 // up to where it overflows or flattens; and by value, the part of that below 1024.
-static void add_whole_domain(Candidates *candidates, Survey *survey) {
+static void add_whole_domain(Candidates *candidates, ThresholdFinder *finder) {
     Format format = candidates->format;
     for (int sign = -1; sign <= 1; sign += 2) {
         double first = 0;
         double last = 0;
         for (int exponent = format.min_exponent - format.precision + 1;
              exponent <= format.max_exponent; exponent++)
-            if (varies_in_binade(survey, format, double_scale(sign, exponent))) {
+            if (varies_in_binade(finder, format, double_scale(sign, exponent))) {
                 last = double_scale(1, exponent);
                 first = first == 0 ? last : first;
             }
         double end = last * 0x1.fffffffffffffp0;
         Input top = input_at(format, sign * end);
-        for (int sixteenths = 31; sixteenths > 16 && !survey_is_plain(survey, &top); sixteenths--) {
+        for (int sixteenths = 31; sixteenths > 16 && !finder_is_plain(finder, &top); sixteenths--) {
             end = last * ((sixteenths + 1) / 16.0);
             top = input_at(format, sign * last * (sixteenths / 16.0));
         }
@@ -118,8 +118,8 @@ static void add_whole_domain(Candidates *candidates, Survey *survey) {
     }
 }
 
-static bool is_fruitful(Survey *survey, const Box *box) {
-    const Signature *signature = &survey->task.signature;
+static bool is_fruitful(ThresholdFinder *finder, const Box *box) {
+    const Signature *signature = &finder->task.signature;
     u64 results[TRIAL_SAMPLES];
     int good = 0;
     u64 state = GOLDEN_GAMMA;
@@ -128,8 +128,8 @@ static bool is_fruitful(Survey *survey, const Box *box) {
         Input input = {{0}};
         for (int i = 0; i < signature->arity; i++)
             input.bits[i] = draw_from(format_of(signature->arguments[i]), &box->sources[i], &state);
-        bool fresh = survey_is_plain(survey, &input);
-        results[good] = survey_result(survey, &input);
+        bool fresh = finder_is_plain(finder, &input);
+        results[good] = finder_result(finder, &input);
         for (int i = 0; i < good; i++)
             fresh &= results[i] != results[good];
         good += fresh;
@@ -149,8 +149,8 @@ static Box combination(const Candidates *candidates, int arity, int turn, int to
 void boxes_in_focus(const Function *function, const IndexedRange ranges[MAX_ARITY],
                     Box boxes[BOX_COUNT]) {
     int arity = function->signature.arity;
-    Survey survey;
-    survey_init(&survey, function);
+    ThresholdFinder finder;
+    finder_init(&finder, function);
     Candidates candidates[MAX_ARITY];
     Box whole = {0};
     int total = 1;
@@ -159,7 +159,7 @@ void boxes_in_focus(const Function *function, const IndexedRange ranges[MAX_ARIT
                                      .range = &ranges[i]};
         add_usual_stretches(&candidates[i], arity);
         if (arity == 1)
-            add_whole_domain(&candidates[i], &survey);
+            add_whole_domain(&candidates[i], &finder);
         whole.sources[i].range = ranges[i];
         if (candidates[i].count == 0)
             candidates[i].sources[candidates[i].count++] = whole.sources[i];
@@ -169,10 +169,10 @@ void boxes_in_focus(const Function *function, const IndexedRange ranges[MAX_ARIT
     int kept_count = 0;
     for (int turn = 0; turn < total && turn < MAX_TRIALS && kept_count < BOX_COUNT; turn++) {
         Box box = combination(candidates, arity, turn, total);
-        if (is_fruitful(&survey, &box))
+        if (is_fruitful(&finder, &box))
             kept[kept_count++] = turn;
     }
-    survey_clear(&survey);
+    finder_clear(&finder);
     // A function such as fmin is trivial everywhere: it gets them all.
     for (int slot = 0, next = 0; slot < BOX_COUNT; slot++) {
         if (slot % WHOLE_SHARE == WHOLE_SHARE - 1)

@@ -302,7 +302,7 @@ bool plan_inputs(const InputRequest *request, const Function *function, InputPla
 void plan_add_fresh(InputPlan *plan, u64 count, u64 seed) {
     InputPart *part = &plan->parts[plan->part_count];
     count = count == AS_MANY_AS_RANDOM ? (u64)part[-1].count : count;
-    *part = (InputPart){"fresh", part[-1].generator, count, TALLY_FRESH, seed, false, NULL, 0};
+    *part = (InputPart){"fresh", part[-1].generator, count, INPUTS_FRESH, seed, false, NULL, 0};
     part->generator.key = random_key(seed);
     plan->part_count++;
     plan->count += count;
@@ -315,11 +315,11 @@ bool plan_add_search(InputPlan *plan, const Function *function, SearchBudget bud
     u64 count = budget.seconds > 0 ? 1ULL << 62 : budget.count;
     add_part(plan, "search", GENERATE_BOXED, count);
     part->seed = seed;
-    part->expeditions = budget.seconds > 0       ? 1
-                        : budget.expeditions > 0 ? budget.expeditions
-                                                 : default_expedition_count(count);
+    part->restarts = budget.seconds > 0    ? 1
+                     : budget.restarts > 0 ? budget.restarts
+                                           : default_restart_count(count);
     part->search =
-        search_plan_new(function, plan->ranges, count / part->expeditions, budget.seconds, found);
+        search_plan_new(function, plan->ranges, count / part->restarts, budget.seconds, found);
     if (part->search == NULL)
         return fail_for_memory(error);
     part->generator.key = random_key(seed);
@@ -329,14 +329,14 @@ bool plan_add_search(InputPlan *plan, const Function *function, SearchBudget bud
 
 void plan_add_replay(InputPlan *plan, Input *inputs, u64 count) {
     add_list(plan, "replay", inputs, count);
-    plan->parts[plan->part_count - 1].tally = TALLY_REPLAY;
+    plan->parts[plan->part_count - 1].tally = INPUTS_REPLAY;
 }
 
 void input_plan_free(InputPlan *plan) {
     for (int i = 0; i < plan->part_count; i++) {
         free((void *)plan->parts[i].generator.listed);
         search_plan_free(plan->parts[i].search);
-        if (plan->parts[i].tally == TALLY_FIXED &&
+        if (plan->parts[i].tally == INPUTS_FIXED &&
             plan->parts[i].search == NULL) // the fresh part shares them
             free((void *)plan->parts[i].generator.boxes);
     }

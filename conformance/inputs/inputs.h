@@ -39,18 +39,18 @@ enum { DEFAULT_ORDER = 20, ORDER_LIMIT = 128 };
 // Of random inputs, and of what one process is asked to sweep without a checkpoint.
 #define INPUT_LIMIT_LOG2 56
 
-typedef enum { TALLY_FIXED, TALLY_FRESH, TALLY_REPLAY, TALLY_COUNT } TallyKind;
+typedef enum { INPUTS_FIXED, INPUTS_FRESH, INPUTS_REPLAY, INPUT_SET_COUNT } InputSet;
 
 typedef struct {
     const char *name;
     Generator generator;
     Count count;
-    TallyKind tally;
+    InputSet tally;
     u64 seed;
     bool raw_seed;
     struct SearchPlan
-        *search;     // if it chooses its own inputs; `generator` is then only where it explores
-    u64 expeditions; // of that search
+        *search;  // if it chooses its own inputs; `generator` is then only where it explores
+    u64 restarts; // of that search
 } InputPart;
 
 enum { MAX_PARTS = 6 };
@@ -85,7 +85,7 @@ void plan_add_fresh(InputPlan *plan, u64 count, u64 seed);
 typedef struct {
     u64 count;
     double seconds;
-    u64 expeditions; // among which the evaluations are shared; 0 for the usual number
+    u64 restarts; // among which the evaluations are shared; 0 for the usual number
 } SearchBudget;
 
 // `found` are inputs to start from, beside the edges.

@@ -119,16 +119,16 @@ static void add_all(Values *values, Format format) {
     }
 }
 
-void add_landmarks(Values *values, LandmarkLevel level) {
+void add_special_values(Values *values, SpecialSet level) {
     Format format = format_of(values->format);
     if (format.kind == KIND_INTEGER) {
         add_integers(values);
         return;
     }
     add_few(values, format);
-    if (level >= LANDMARKS_SOME)
+    if (level >= SPECIAL_SOME)
         add_some(values, format);
-    if (level == LANDMARKS_ALL)
+    if (level == SPECIAL_ALL)
         add_all(values, format);
 }
 

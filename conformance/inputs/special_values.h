@@ -23,8 +23,8 @@ void values_add_both(Values *values, double size, int steps);
 void values_sort(Values *values);
 
 // Each level has the one before: about 50 values, about 250, and several in every binade.
-typedef enum { LANDMARKS_FEW, LANDMARKS_SOME, LANDMARKS_ALL } LandmarkLevel;
-void add_landmarks(Values *values, LandmarkLevel level);
+typedef enum { SPECIAL_FEW, SPECIAL_SOME, SPECIAL_ALL } SpecialSet;
+void add_special_values(Values *values, SpecialSet level);
 
 // In every binade, the values nearest to a multiple of pi/2, and of pi.
 void add_near_multiples_of_half_pi(Values *values);

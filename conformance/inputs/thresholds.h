@@ -7,22 +7,22 @@
 typedef struct {
     Task task;
     Oracle oracle;
-} Survey;
+} ThresholdFinder;
 
-void survey_init(Survey *survey, const Function *function);
-void survey_clear(Survey *survey);
+void finder_init(ThresholdFinder *finder, const Function *function);
+void finder_clear(ThresholdFinder *finder);
 
 // Rounded to nearest.
-u64 survey_result(Survey *survey, const Input *input);
+u64 finder_result(ThresholdFinder *finder, const Input *input);
 
 // Not NaN, infinite, zero, 1 or one of the arguments, in size.
-bool survey_is_plain(Survey *survey, const Input *input);
+bool finder_is_plain(ThresholdFinder *finder, const Input *input);
 
 // Varies one argument of `input` over `points`, which must be sorted. Wherever the kind of result
 // changes between two (overflow, underflow, a domain's end, a pole, a zero, the start of a flat
 // tail), bisects to the last argument before the change, and adds it to `thresholds`.
-void find_thresholds(Survey *survey, Input input, int argument, const Values *points,
+void find_thresholds(ThresholdFinder *finder, Input input, int argument, const Values *points,
                      Values *thresholds);
 
 // Points that bracket every threshold of a function of one argument.
-void add_survey_points(Values *points);
+void add_finder_points(Values *points);

@@ -29,7 +29,7 @@ static bool read_claim(const Request *request, const double *arguments, int coun
     if (request->case_count > 1)
         return fail(error, ERROR_USAGE, "%s has two results: name one, such as %s",
                     function->symbol, function->name);
-    if (modes > 1 || request->checked_signals != 0)
+    if (modes > 1 || request->checked_exceptions != 0)
         return fail(error, ERROR_USAGE,
                     "one result has one rounding mode, and no flags or errno to check");
     if (arguments == NULL || count != function->signature.arity)

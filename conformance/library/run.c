@@ -36,7 +36,7 @@ bool start_request(Request *request, const char *function, const char *options, 
            choose_functions(request, function, ~0U, &literal, error) &&
            (literal ||
             fail(error, ERROR_USAGE, "'%s' is not the name of one function", function)) &&
-           request_settle(request, false, error);
+           request_finalize(request, false, error);
 }
 
 ulpscope_status ulpscope_run_new(const char *function, const char *options, ulpscope_run **run,
@@ -69,15 +69,15 @@ static void keep_rows(void *all, json_t *rows, json_t *comparisons, Reach reach)
     json_array_extend(all, rows);
 }
 
-static bool run_steps(const Request *request, Roster *roster, Watch *watch, json_t *rows,
-                      Error *error) {
+static bool run_steps(const Request *request, ProviderSet *provider_set, CrashState *crash_state,
+                      json_t *rows, Error *error) {
     Listener listener = {ignore_begin, ignore_progress, ignore_slow, keep_rows, rows};
-    SuiteRun suite;
-    suite_open(&suite, request, roster, watch, &listener);
-    suite_compile_ahead(&suite);
-    for (int step = 0; step < suite.schedule.step_count; step++) {
-        watch_start(watch, step);
-        if (!suite_run_piece(&suite, WHOLE_STEP(step), error))
+    Runner runner;
+    runner_open(&runner, request, provider_set, crash_state, &listener);
+    runner_compile_ahead(&runner);
+    for (int step = 0; step < runner.schedule.step_count; step++) {
+        crash_state_start(crash_state, step);
+        if (!runner_run_chunk(&runner, WHOLE_STEP(step), error))
             return false;
     }
     for (size_t i = 0; i < json_array_size(rows); i++)
@@ -98,23 +98,24 @@ static bool check_all_ran(const Request *request, const json_t *rows, Error *err
 }
 
 static bool measure(ulpscope_run *run, const ProviderKind *kind, json_t *rows, Error *error) {
-    Roster *roster = calloc(1, sizeof *roster);
-    Watch *watch = calloc(1, sizeof *watch);
-    bool done = (roster != NULL && watch != NULL) || fail_for_memory(error);
+    ProviderSet *provider_set = calloc(1, sizeof *provider_set);
+    CrashState *crash_state = calloc(1, sizeof *crash_state);
+    bool done = (provider_set != NULL && crash_state != NULL) || fail_for_memory(error);
     if (done) {
-        done = roster_open_one(roster, kind, &run->request.own_code, CALLERS_DEVICE, error) &&
-               run_steps(&run->request, roster, watch, rows, error) &&
+        done = provider_set_open_one(provider_set, kind, &run->request.own_code, CALLERS_DEVICE,
+                                     error) &&
+               run_steps(&run->request, provider_set, crash_state, rows, error) &&
                check_all_ran(&run->request, rows, error);
         json_t *document =
             json_pack("{s:s, s:i, s:o, s:O}", "format", RESULTS_FORMAT, "version", RESULTS_VERSION,
-                      "environment", roster_environment(roster), "results", rows);
+                      "environment", provider_set_environment(provider_set), "results", rows);
         if (done)
             json_write_text(&run->json, document, true);
         json_decref(document);
-        roster_close(roster);
+        provider_set_close(provider_set);
     }
-    free(watch);
-    free(roster);
+    free(crash_state);
+    free(provider_set);
     return done;
 }
 

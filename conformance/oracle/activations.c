@@ -104,26 +104,26 @@ static int gated(mpfr_t value, const mpfr_t x, SizeBound *bound_size) {
     return mpfr_set(value, x, MPFR_RNDZ);
 }
 
-int reference_silu(mpfr_t value, const Question *question) {
-    return gated(value, question->arguments[0], silu_bound);
+int reference_silu(mpfr_t value, const ReferenceArgs *given) {
+    return gated(value, given->arguments[0], silu_bound);
 }
-int reference_gelu(mpfr_t value, const Question *question) {
-    return gated(value, question->arguments[0], gelu_bound);
+int reference_gelu(mpfr_t value, const ReferenceArgs *given) {
+    return gated(value, given->arguments[0], gelu_bound);
 }
-int reference_gelu_tanh(mpfr_t value, const Question *question) {
-    return gated(value, question->arguments[0], gelu_tanh_bound);
+int reference_gelu_tanh(mpfr_t value, const ReferenceArgs *given) {
+    return gated(value, given->arguments[0], gelu_tanh_bound);
 }
 
-int reference_sigmoid(mpfr_t value, const Question *question) {
-    if (mpfr_regular_p(question->arguments[0]))
-        return truncate_between_bounds(value, question->arguments[0], sigmoid_bound, false);
-    sigmoid_bound(value, question->arguments[0], MPFR_RNDD); // every step is exact
+int reference_sigmoid(mpfr_t value, const ReferenceArgs *given) {
+    if (mpfr_regular_p(given->arguments[0]))
+        return truncate_between_bounds(value, given->arguments[0], sigmoid_bound, false);
+    sigmoid_bound(value, given->arguments[0], MPFR_RNDD); // every step is exact
     return 0;
 }
 
-int reference_softplus(mpfr_t value, const Question *question) {
-    if (mpfr_number_p(question->arguments[0]))
-        return truncate_between_bounds(value, question->arguments[0], softplus_bound, false);
-    softplus_bound(value, question->arguments[0], MPFR_RNDU);
+int reference_softplus(mpfr_t value, const ReferenceArgs *given) {
+    if (mpfr_number_p(given->arguments[0]))
+        return truncate_between_bounds(value, given->arguments[0], softplus_bound, false);
+    softplus_bound(value, given->arguments[0], MPFR_RNDU);
     return 0;
 }

@@ -4,9 +4,10 @@
 
 #include "conformance/oracle/reference.h"
 
-int reference_sigmoid(mpfr_t value, const Question *question);  // 1 / (1 + e^-x)
-int reference_silu(mpfr_t value, const Question *question);     // x sigmoid(x)
-int reference_softplus(mpfr_t value, const Question *question); // log(1 + e^x)
-int reference_gelu(mpfr_t value, const Question *question);     // x/2 (1 + erf(x / sqrt 2))
-int reference_gelu_tanh(mpfr_t value,
-                        const Question *question); // x/2 (1 + tanh(sqrt(2/pi) (x + 0.044715 x^3)))
+int reference_sigmoid(mpfr_t value, const ReferenceArgs *given);  // 1 / (1 + e^-x)
+int reference_silu(mpfr_t value, const ReferenceArgs *given);     // x sigmoid(x)
+int reference_softplus(mpfr_t value, const ReferenceArgs *given); // log(1 + e^x)
+int reference_gelu(mpfr_t value, const ReferenceArgs *given);     // x/2 (1 + erf(x / sqrt 2))
+int reference_gelu_tanh(
+    mpfr_t value,
+    const ReferenceArgs *given); // x/2 (1 + tanh(sqrt(2/pi) (x + 0.044715 x^3)))

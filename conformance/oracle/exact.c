@@ -10,18 +10,18 @@ static mpfr_prec_t first_precision(const Function *function) {
 
 void exact_init(Exact *exact, const Function *function, Rounding rounding) {
     *exact = (Exact){.function = function,
-                     .question = {.format = format_of(function->format), .rounding = rounding},
+                     .given = {.format = format_of(function->format), .rounding = rounding},
                      .caller_emin = mpfr_get_emin(),
                      .caller_emax = mpfr_get_emax()};
     mpfr_set_emin(mpfr_get_emin_min());
     mpfr_set_emax(mpfr_get_emax_max());
-    mpfr_inits2(53, exact->question.arguments[0], exact->question.arguments[1],
-                exact->question.arguments[2], exact->size, exact->above, exact->product, NULL);
+    mpfr_inits2(53, exact->given.arguments[0], exact->given.arguments[1], exact->given.arguments[2],
+                exact->size, exact->above, exact->product, NULL);
 }
 
 void exact_clear(Exact *exact) {
-    mpfr_clears(exact->question.arguments[0], exact->question.arguments[1],
-                exact->question.arguments[2], exact->size, exact->above, exact->product, NULL);
+    mpfr_clears(exact->given.arguments[0], exact->given.arguments[1], exact->given.arguments[2],
+                exact->size, exact->above, exact->product, NULL);
     mpfr_set_emin(exact->caller_emin);
     mpfr_set_emax(exact->caller_emax);
 }
@@ -29,7 +29,7 @@ void exact_clear(Exact *exact) {
 static void evaluate_at(Exact *exact, mpfr_prec_t precision) {
     mpfr_ptr size = exact->size;
     mpfr_set_prec(size, precision);
-    exact->inexact = reference_value(exact->function->id, size, &exact->question);
+    exact->inexact = reference_value(exact->function->id, size, &exact->given);
     exact->negative = !mpfr_nan_p(size) && mpfr_signbit(size);
     mpfr_abs(size, size, MPFR_RNDN);
     bool underflowed = mpfr_zero_p(size) && exact->inexact;
@@ -44,10 +44,10 @@ void exact_evaluate(Exact *exact, const Input *input) {
     const Signature *signature = &exact->function->signature;
     for (int i = 0; i < signature->arity; i++) {
         double x = format_value(format_of(signature->arguments[i]), input->bits[i]);
-        mpfr_set_d(exact->question.arguments[i], x, MPFR_RNDN);
+        mpfr_set_d(exact->given.arguments[i], x, MPFR_RNDN);
         // mpfr_set_d drops the sign of a NaN.
-        mpfr_setsign(exact->question.arguments[i], exact->question.arguments[i],
-                     double_is_negative(x), MPFR_RNDN);
+        mpfr_setsign(exact->given.arguments[i], exact->given.arguments[i], double_is_negative(x),
+                     MPFR_RNDN);
     }
     evaluate_at(exact, first_precision(exact->function));
 }
@@ -104,16 +104,17 @@ static u64 whole_ulps(const mpfr_t size, int ulp_exponent, Rounding rounding, bo
 Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, bool negative,
                         bool inexact) {
     Rounded rounded = {.ulp_exponent = format.max_exponent - format.precision + 1};
-    Truth *truth = &rounded.truth;
-    truth->undefined = mpfr_nan_p(size);
-    truth->infinite = mpfr_inf_p(size);
+    Reference *reference = &rounded.reference;
+    reference->undefined = mpfr_nan_p(size);
+    reference->infinite = mpfr_inf_p(size);
     if (!mpfr_number_p(size)) {
-        truth->correct = truth->undefined ? format_nan(format)
-                                          : overflow_result(format, ROUND_NEAREST, negative);
+        reference->correct = reference->undefined
+                                 ? format_nan(format)
+                                 : overflow_result(format, ROUND_NEAREST, negative);
         return rounded;
     }
     mpfr_exp_t exponent = mpfr_zero_p(size) ? format.min_exponent : mpfr_get_exp(size) - 1;
-    truth->tiny = exponent < format.min_exponent && format.kind != KIND_INTEGER;
+    reference->tiny = exponent < format.min_exponent && format.kind != KIND_INTEGER;
     u64 magnitude = ~0ULL;
     if (exponent <= format.max_exponent) {
         exponent = exponent > format.min_exponent ? exponent : format.min_exponent;
@@ -121,9 +122,9 @@ Rounded round_to_format(Format format, Rounding rounding, const mpfr_t size, boo
         magnitude = ((u64)(exponent - format.min_exponent) << (format.precision - 1)) +
                     whole_ulps(size, rounded.ulp_exponent, rounding, negative, &inexact);
     }
-    truth->overflows = magnitude > format_largest(format);
-    truth->inexact = inexact || truth->overflows;
-    truth->correct = truth->overflows ? overflow_result(format, rounding, negative)
-                                      : format_encode(format, negative, magnitude);
+    reference->overflows = magnitude > format_largest(format);
+    reference->inexact = inexact || reference->overflows;
+    reference->correct = reference->overflows ? overflow_result(format, rounding, negative)
+                                              : format_encode(format, negative, magnitude);
     return rounded;
 }

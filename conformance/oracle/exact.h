@@ -9,7 +9,7 @@
 
 typedef struct {
     const Function *function;
-    Question question;
+    ReferenceArgs given;
     mpfr_t size; // |value|, truncated; may be NaN, infinite or zero
     bool negative, inexact;
     mpfr_t above, product; // scratch
@@ -29,7 +29,7 @@ bool exact_refine(Exact *exact);
 int exact_compare(Exact *exact, mpfr_srcptr factor, const mpfr_t threshold);
 
 typedef struct {
-    Truth truth;
+    Reference reference;
     int ulp_exponent; // of the unrounded value
 } Rounded;
 

@@ -95,7 +95,7 @@ bool parse_value(FormatId format, const char *text, u64 *bits, bool *rounded, Er
         return fail(error, ERROR_USAGE, "'%s' is not an integer of 32 bits", text);
     bool negative = *text == '-';
     mpfr_abs(value, value, MPFR_RNDN);
-    *bits = round_to_format(layout, ROUND_NEAREST, value, negative, inexact).truth.correct;
+    *bits = round_to_format(layout, ROUND_NEAREST, value, negative, inexact).reference.correct;
     if (mpfr_nan_p(value))
         *bits |= negative ? format_sign_bit(layout) : 0;
     else if (format_is_nan(layout, *bits))

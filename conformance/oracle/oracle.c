@@ -91,10 +91,10 @@ static bool is_power_of_two(const Oracle *oracle) {
            mpfr_get_exp(exact->size) - 1 > oracle->format.min_exponent;
 }
 
-static Truth rounded(const Oracle *oracle, Rounding rounding) {
+static Reference rounded(const Oracle *oracle, Rounding rounding) {
     const Exact *exact = &oracle->exact;
     return round_to_format(oracle->format, rounding, exact->size, exact->negative, exact->inexact)
-        .truth;
+        .reference;
 }
 
 static bool exceeds_bound(Oracle *oracle, Bound bound, u64 got, double error, double doubt) {
@@ -114,15 +114,15 @@ static bool exceeds_bound(Oracle *oracle, Bound bound, u64 got, double error, do
     return compare_error(oracle, limit, oracle->correct.ulp_exponent) > 0;
 }
 
-static u32 rank_error(Oracle *oracle, double error, double doubt) {
+static u32 level_of_error(Oracle *oracle, double error, double doubt) {
     if (error == INFINITE)
-        return TOP_RANK;
-    u32 rank = rank_of(error > doubt ? error - doubt : 0);
-    u32 highest = rank_of(error + doubt);
-    while (rank < highest &&
-           compare_error(oracle, rank_threshold(rank + 1), oracle->correct.ulp_exponent) >= 0)
-        rank++;
-    return rank;
+        return TOP_LEVEL;
+    u32 level = error_level(error > doubt ? error - doubt : 0);
+    u32 highest = error_level(error + doubt);
+    while (level < highest &&
+           compare_error(oracle, level_threshold(level + 1), oracle->correct.ulp_exponent) >= 0)
+        level++;
+    return level;
 }
 
 static u32 bucket_error(Oracle *oracle, double error, double doubt) {
@@ -138,8 +138,8 @@ static Judgement judge_value(Oracle *oracle, u64 got) {
     Bound bound = bound_for(setup, oracle->input);
     Judgement out;
     Pending pending =
-        begin_judgement(setup, oracle->input, got, oracle->correct.truth, &bound, &out);
-    if (!pending.rank && !pending.bound)
+        begin_judgement(setup, oracle->input, got, oracle->correct.reference, &bound, &out);
+    if (!pending.level && !pending.bound)
         return out;
     set_got(oracle, got);
     double doubt = 0;
@@ -147,8 +147,8 @@ static Judgement judge_value(Oracle *oracle, u64 got) {
     doubt = 2 * doubt + 0x1p-51 * error + 0x1p-1070;
     if (pending.bound)
         out.violation = exceeds_bound(oracle, bound, got, error, doubt);
-    if (pending.rank) {
-        out.rank_low = out.rank_high = rank_error(oracle, error, doubt);
+    if (pending.level) {
+        out.level_low = out.level_high = level_of_error(oracle, error, doubt);
         out.bucket = bucket_error(oracle, error, doubt);
     }
     return out;
@@ -160,22 +160,23 @@ static Judgement probe_oracle(Setup setup, void *oracle, Input input, u64 got) {
     return judge_value(oracle, got);
 }
 
-Judgement oracle_judge(Oracle *oracle, u64 got, u32 signals) {
+Judgement oracle_judge(Oracle *oracle, u64 got, u32 exceptions) {
     Input input = oracle->input;
     Judgement found = judge_value(oracle, got);
-    finish_judgement(setup_of(oracle->task), input, got, signals, &found, probe_oracle, oracle);
+    finish_judgement(setup_of(oracle->task), input, got, exceptions, &found, probe_oracle, oracle);
     oracle_set_input(oracle, &input);
     return found;
 }
 
 double oracle_ulp(Oracle *oracle, u64 got) {
     Format format = oracle->format;
-    Truth truth = oracle->correct.truth;
-    bool right = classify(format, got, truth.correct) == CLASS_CORRECT;
-    if ((right && (!format_is_finite(format, got) || truth.overflows || truth.infinite)) ||
-        is_other_right_answer(setup_of(oracle->task), oracle->input, got, truth.correct))
+    Reference reference = oracle->correct.reference;
+    bool right = classify(format, got, reference.correct) == CLASS_CORRECT;
+    if ((right && (!format_is_finite(format, got) || reference.overflows || reference.infinite)) ||
+        is_other_right_answer(setup_of(oracle->task), oracle->input, got, reference.correct))
         return 0;
-    if (format_is_nan(format, got) || format_is_nan(format, truth.correct) || truth.infinite)
+    if (format_is_nan(format, got) || format_is_nan(format, reference.correct) ||
+        reference.infinite)
         return INFINITE;
     set_got(oracle, got);
     double doubt = 0;
@@ -204,7 +205,7 @@ double oracle_excess(Oracle *oracle, u64 got, double limit) {
 // The greater is nearer if the value lies above the midpoint.
 Nearer oracle_nearer(Oracle *oracle, u64 first, u64 second) {
     Nearer nearer = plainly_nearer(setup_of(oracle->task), oracle->input, first, second,
-                                   oracle->correct.truth.correct);
+                                   oracle->correct.reference.correct);
     if (nearer != NEARER_UNKNOWN)
         return nearer;
     double sign = oracle->exact.negative ? -1 : 1;

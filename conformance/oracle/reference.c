@@ -6,23 +6,23 @@
 
 #include "conformance/oracle/activations.h"
 
-#define X question->arguments[0]
-#define Y question->arguments[1]
-#define Z question->arguments[2]
+#define X given->arguments[0]
+#define Y given->arguments[1]
+#define Z given->arguments[2]
 
 #define MPFR1(name) mpfr_##name(value, X, MPFR_RNDZ)
 #define MPFR2(name) mpfr_##name(value, X, Y, MPFR_RNDZ)
 #define WITH_INT(name) mpfr_##name(value, X, mpfr_get_si(Y, MPFR_RNDN), MPFR_RNDZ)
-#define OWN(name) reference_##name(value, question)
-#define REFERENCE(name) static int reference_##name(mpfr_t value, const Question *question)
+#define OWN(name) reference_##name(value, given)
+#define REFERENCE(name) static int reference_##name(mpfr_t value, const ReferenceArgs *given)
 
 // Rounding down changes only the sign of an exact zero, which MPFR then gives.
-#define WITH_ZERO_SIGN(name, ...)                                   \
-    REFERENCE(name) {                                               \
-        int ternary = mpfr_##name(value, __VA_ARGS__, MPFR_RNDZ);   \
-        if (mpfr_zero_p(value) && question->rounding == ROUND_DOWN) \
-            mpfr_##name(value, __VA_ARGS__, MPFR_RNDD);             \
-        return ternary;                                             \
+#define WITH_ZERO_SIGN(name, ...)                                 \
+    REFERENCE(name) {                                             \
+        int ternary = mpfr_##name(value, __VA_ARGS__, MPFR_RNDZ); \
+        if (mpfr_zero_p(value) && given->rounding == ROUND_DOWN)  \
+            mpfr_##name(value, __VA_ARGS__, MPFR_RNDD);           \
+        return ternary;                                           \
     }
 WITH_ZERO_SIGN(add, X, Y)
 WITH_ZERO_SIGN(sub, X, Y)
@@ -50,7 +50,7 @@ REFERENCE(lgamma) {
 
 REFERENCE(rint) {
     static const mpfr_rnd_t MODES[] = {MPFR_RNDN, MPFR_RNDU, MPFR_RNDD, MPFR_RNDZ};
-    mpfr_rint(value, X, MODES[question->rounding]);
+    mpfr_rint(value, X, MODES[given->rounding]);
     return 0;
 }
 
@@ -83,7 +83,7 @@ REFERENCE(quotient) {
 REFERENCE(nextafter) {
     if (mpfr_nan_p(X) || mpfr_nan_p(Y) || mpfr_equal_p(X, Y))
         return mpfr_set(value, mpfr_nan_p(X) ? X : Y, MPFR_RNDZ);
-    Format format = question->format;
+    Format format = given->format;
     bool negative = mpfr_signbit(mpfr_zero_p(X) ? Y : X);
     bool outward = mpfr_zero_p(X) || mpfr_less_p(Y, X) == negative;
     mpfr_abs(value, X, MPFR_RNDZ);
@@ -93,7 +93,7 @@ REFERENCE(nextafter) {
     return mpfr_set_d(value, negative ? -size : size, MPFR_RNDZ);
 }
 
-bool reference_value(OperationId operation, mpfr_t value, const Question *question) {
+bool reference_value(OperationId operation, mpfr_t value, const ReferenceArgs *given) {
     switch (operation) {
 #define REFERENCE_CASE(id, stem, result, shape, screen, reference, traits) \
     case OPERATION_##id: return (reference) != 0;

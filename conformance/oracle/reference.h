@@ -12,8 +12,8 @@ typedef struct {
     mpfr_t arguments[MAX_ARITY];
     Format format;     // for nextafter
     Rounding rounding; // for rint, and the sign of a zero sum
-} Question;
+} ReferenceArgs;
 
 // Sets `value` to the result rounded toward zero at its precision, which must be 53 bits or more.
 // Returns whether that is inexact.
-bool reference_value(OperationId operation, mpfr_t value, const Question *question);
+bool reference_value(OperationId operation, mpfr_t value, const ReferenceArgs *given);

@@ -1,7 +1,8 @@
 #include "conformance/oracle/result.h"
 
-bool outranks(u32 rank, u64 index, u32 other_rank, u64 other_index) {
-    return rank > other_rank || (rank == other_rank && rank != NO_RANK && index < other_index);
+bool is_worse_than(u32 level, u64 index, u32 other_level, u64 other_index) {
+    return level > other_level ||
+           (level == other_level && level != NO_LEVEL && index < other_index);
 }
 
 static void keep_if_early(Examples *examples, int limit, const Example *example) {
@@ -14,9 +15,9 @@ static void keep_if_early(Examples *examples, int limit, const Example *example)
     examples->count += examples->count < limit;
 }
 
-static void keep_if_worst(Result *result, u32 rank, const Example *example, u64 steps) {
-    if (outranks(rank, example->index, result->worst_rank, result->worst.index)) {
-        result->worst_rank = rank;
+static void keep_if_worst(Result *result, u32 level, const Example *example, u64 steps) {
+    if (is_worse_than(level, example->index, result->worst_level, result->worst.index)) {
+        result->worst_level = level;
         result->worst = *example;
     }
     if (steps > result->max_steps)
@@ -27,7 +28,7 @@ void result_count(Result *result, u32 cell, const Judgement *judgement) {
     result->misrounded += judgement->result != CLASS_CORRECT;
     result->cells[cell].misrounded += judgement->result != CLASS_CORRECT;
     result->histogram[judgement->bucket] += judgement->bucket != 0;
-    raise_ceiling(&result->cells[cell].ceiling, ceiling_of(judgement->rank_high));
+    raise_ceiling(&result->cells[cell].ceiling, ceiling_of(judgement->level_high));
 }
 
 void result_add(Result *result, const Task *task, const Example *example,
@@ -39,7 +40,7 @@ void result_add(Result *result, const Task *task, const Example *example,
         result->violations++;
         keep_if_early(&result->violation_examples, 1, example);
     }
-    if (judgement->wrong_value && task->rule.checked_signals != 0) {
+    if (judgement->wrong_value && task->rule.checked_exceptions != 0) {
         result->wrong_values++;
         keep_if_early(&result->wrong_value_examples, 1, example);
     }
@@ -50,34 +51,34 @@ void result_add(Result *result, const Task *task, const Example *example,
         }
     result->flushed += judgement->result == CLASS_FLUSHED;
     result->shows_flushing |= judgement->shows_flushing;
-    if (judgement->rank_high != NO_RANK)
-        keep_if_worst(result, judgement->rank_high, example, judgement->steps);
+    if (judgement->level_high != NO_LEVEL)
+        keep_if_worst(result, judgement->level_high, example, judgement->steps);
 }
 
-void result_add_tally(Result *result, const Tally *tally) {
+void result_add_counters(Result *result, const Counters *counters) {
     for (u32 i = 0; i < CELL_COUNT; i++) {
-        result->misrounded += tally->misrounded[i];
-        result->violations += tally->violations[i];
-        result->cells[i].misrounded += tally->misrounded[i];
-        result->cells[i].violations += tally->violations[i];
-        raise_ceiling(&result->cells[i].ceiling, tally->ceilings[i]);
+        result->misrounded += counters->misrounded[i];
+        result->violations += counters->violations[i];
+        result->cells[i].misrounded += counters->misrounded[i];
+        result->cells[i].violations += counters->violations[i];
+        raise_ceiling(&result->cells[i].ceiling, counters->ceilings[i]);
     }
     for (u32 i = 0; i < BUCKET_COUNT; i++)
-        result->histogram[i] += tally->histogram[i];
-    result->flushed += tally->flushed;
-    result->wrong_values += tally->wrong_values;
-    result->shows_flushing |= tally->shows_flushing != 0;
+        result->histogram[i] += counters->histogram[i];
+    result->flushed += counters->flushed;
+    result->wrong_values += counters->wrong_values;
+    result->shows_flushing |= counters->shows_flushing != 0;
     for (int fault = 0; fault < FAULT_COUNT; fault++)
-        result->faults[fault] += tally->faults[fault];
-    if (tally->max_steps > result->max_steps)
-        result->max_steps = tally->max_steps;
+        result->faults[fault] += counters->faults[fault];
+    if (counters->max_steps > result->max_steps)
+        result->max_steps = counters->max_steps;
 }
 
 void result_add_peak(Result *result, const Peak *peak) {
     Peak moving = *peak;
     for (Peak *kept = result->peaks; kept < result->peaks + PEAKS_KEPT; kept++) {
-        bool is_rival = kept->rank != NO_RANK && kept->stretch == peak->stretch;
-        if (outranks(moving.rank, moving.example.index, kept->rank, kept->example.index)) {
+        bool is_rival = kept->level != NO_LEVEL && kept->stretch == peak->stretch;
+        if (is_worse_than(moving.level, moving.example.index, kept->level, kept->example.index)) {
             Peak lower = *kept;
             *kept = moving;
             moving = lower;
@@ -88,7 +89,7 @@ void result_add_peak(Result *result, const Peak *peak) {
 }
 
 void result_merge(Result *result, const Result *more) {
-    for (int i = 0; i < PEAKS_KEPT && more->peaks[i].rank != NO_RANK; i++)
+    for (int i = 0; i < PEAKS_KEPT && more->peaks[i].level != NO_LEVEL; i++)
         result_add_peak(result, &more->peaks[i]);
     for (u32 i = 0; i < CELL_COUNT; i++) {
         if ((more->cells[i].ceiling | more->cells[i].misrounded | more->cells[i].violations) == 0)
@@ -117,7 +118,7 @@ void result_merge(Result *result, const Result *more) {
             keep_if_early(&result->fault_examples[fault], EXAMPLES_KEPT,
                           &more->fault_examples[fault].first[i]);
     }
-    keep_if_worst(result, more->worst_rank, &more->worst, more->max_steps);
+    keep_if_worst(result, more->worst_level, &more->worst, more->max_steps);
 }
 
 static void keep_if_first(Difference *kept, const Difference *other) {

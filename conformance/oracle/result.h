@@ -9,7 +9,7 @@ typedef struct {
     u64 index;
     Input input;
     u64 got;
-    u64 signals;
+    u64 exceptions;
 } Example;
 
 // Those of lowest index, in order.
@@ -27,7 +27,7 @@ enum { PEAKS_KEPT = 8 };
 
 // The worst input that a search found in one stretch of the inputs.
 typedef struct {
-    u32 rank, stretch;
+    u32 level, stretch;
     Example example;
 } Peak;
 
@@ -37,20 +37,20 @@ typedef struct {
     u64 wrong_values; // violations of the value; counted only if flags or errno are checked too
     bool shows_flushing;
     u64 max_steps;
-    u32 worst_rank; // NO_RANK: there is no worst
+    u32 worst_level; // NO_LEVEL: there is no worst
     Example worst;
     Examples violation_examples, wrong_value_examples; // one each at most
     Examples fault_examples[FAULT_COUNT];
     u64 checksum;
     u64 histogram[BUCKET_COUNT]; // but for the first bucket
-    Peak peaks[PEAKS_KEPT];      // the highest first; NO_RANK past the last
+    Peak peaks[PEAKS_KEPT];      // the highest first; NO_LEVEL past the last
     Cell cells[CELL_COUNT];
 } Result;
 
 // None of these changes `inputs`, `rated` or `checksum`, which the caller sums.
 void result_add(Result *result, const Task *task, const Example *example,
                 const Judgement *judgement);
-void result_add_tally(Result *result, const Tally *tally);
+void result_add_counters(Result *result, const Counters *counters);
 
 // For a result that sets no record, and is no fault and no violation.
 void result_count(Result *result, u32 cell, const Judgement *judgement);
@@ -60,7 +60,7 @@ void result_add_peak(Result *result, const Peak *peak);
 void result_merge(Result *result, const Result *more);
 
 // Whether an input outranks another.
-bool outranks(u32 rank, u64 index, u32 other_rank, u64 other_index);
+bool is_worse_than(u32 level, u64 index, u32 other_level, u64 other_index);
 
 typedef struct {
     bool found;

@@ -127,7 +127,7 @@ static bool check_recorded(const Request *request, const char *path, Text *notes
                     "--outputs needs the inputs that they are for: --inputs FILE");
     if (request->fresh_count > 0 || request->replayed != NULL)
         return fail(error, ERROR_USAGE, "--outputs has no results for --fresh or --replay");
-    if (request->checked_signals != 0)
+    if (request->checked_exceptions != 0)
         return fail(error, ERROR_USAGE, "--check needs a provider to call, and --outputs has none");
     if (wanted->inputs.file != NULL && wanted->inputs.range_count > 0)
         return fail(error, ERROR_USAGE,
@@ -216,6 +216,6 @@ Task task_for(const Request *request, const Function *function, Rounding roundin
                  profile_rule(&request->profile, function, rounding, NULL)};
     task.rule.ftz |= request->ftz;
     task.rule.saturates = request->saturates;
-    task.rule.checked_signals = request->checked_signals;
+    task.rule.checked_exceptions = request->checked_exceptions;
     return task;
 }

@@ -27,7 +27,7 @@ typedef struct {
     bool roundings[ROUNDING_COUNT];
     bool mpfr_only, ftz, saturates;
     bool requires_bound; // an unrated row counts as not run
-    u32 checked_signals;
+    u32 checked_exceptions;
     int threads, device;
     bool has_threads;
     u64 fresh_count, fresh_seed; // more random inputs for each sample, tallied apart

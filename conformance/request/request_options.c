@@ -22,9 +22,11 @@ static bool add_rounding(Request *request, const char *name, Error *error) {
 }
 
 static bool add_check(Request *request, const char *name, Error *error) {
-    u32 signals = same_text(name, "flags") ? ALL_FLAGS : same_text(name, "errno") ? ALL_ERRNO : 0;
-    request->checked_signals |= signals;
-    return signals != 0 || fail(error, ERROR_USAGE, "expected flags or errno, not '%s'", name);
+    u32 exceptions = same_text(name, "flags")   ? ALL_FLAGS
+                     : same_text(name, "errno") ? ALL_ERRNO
+                                                : 0;
+    request->checked_exceptions |= exceptions;
+    return exceptions != 0 || fail(error, ERROR_USAGE, "expected flags or errno, not '%s'", name);
 }
 
 static bool add_range(Request *request, const char *value, Error *error) {
@@ -178,7 +180,7 @@ bool request_set_all(Request *request, const char *line, Error *error) {
     return sound && (!request->out_of_memory || fail_for_memory(error));
 }
 
-bool request_settle(Request *request, bool has_rules, Error *error) {
+bool request_finalize(Request *request, bool has_rules, Error *error) {
     if (request->profile_name != NULL && request->max_ulp != NULL)
         return fail(error, ERROR_USAGE, "give --profile or --max-ulp, not both");
     if (request->inputs.raw_seed && request->inputs.distribution > DISTRIBUTION_BITS)

@@ -14,6 +14,6 @@ bool request_set_all(Request *request, const char *line, Error *error);
 
 // After the last option: checks that they fit together, and loads the profile unless it
 // `has_rules`.
-bool request_settle(Request *request, bool has_rules, Error *error);
+bool request_finalize(Request *request, bool has_rules, Error *error);
 
 bool parse_count_between(const char *value, u64 low, u64 high, u64 *count, Error *error);

@@ -59,18 +59,18 @@ static json_t *ranges_json(Signature signature, const InputPlan *plan) {
     return ranges;
 }
 
-json_t *generators_json(const Function *function, const InputPlan *plan, TallyKind tally) {
+json_t *generators_json(const Function *function, const InputPlan *plan, InputSet tally) {
     json_t *parts = json_array();
     for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count; part++) {
         GeneratorKind kind = part->generator.kind;
-        if (tally != TALLY_COUNT && tally != part->tally)
+        if (tally != INPUT_SET_COUNT && tally != part->tally)
             continue;
         json_t *json =
             json_pack("{s:s, s:o}", "kind", part->name, "inputs", json_count(part->count));
         if (part->search != NULL && part->search->seconds > 0)
             json_object_set_new(json, "time", json_real(part->search->seconds));
         else if (part->search != NULL)
-            json_object_set_new(json, "expeditions", json_count(part->expeditions));
+            json_object_set_new(json, "expeditions", json_count(part->restarts));
         if (part->search != NULL)
             json_object_set_new(json, "seed", json_count(part->seed));
         else if (kind == GENERATE_RANDOM || kind == GENERATE_BOXED)

@@ -3,28 +3,28 @@
 #include "conformance/oracle/numbers.h"
 #include "support/json.h"
 
-static json_t *signal_names(u32 signals) {
-    static const char *const NAMES[SIGNAL_COUNT] = {"invalid",   "divide-by-zero", "overflow",
-                                                    "underflow", "inexact",        "EDOM",
-                                                    "ERANGE",    "another errno"};
+static json_t *exception_names(u32 exceptions) {
+    static const char *const NAMES[EXCEPTION_COUNT] = {"invalid",   "divide-by-zero", "overflow",
+                                                       "underflow", "inexact",        "EDOM",
+                                                       "ERANGE",    "another errno"};
     json_t *names = json_array();
-    for (int i = 0; i < SIGNAL_COUNT; i++)
-        if ((signals >> i & 1) != 0)
+    for (int i = 0; i < EXCEPTION_COUNT; i++)
+        if ((exceptions >> i & 1) != 0)
             json_array_append_new(names, json_string(NAMES[i]));
     return names;
 }
 
-static void set_signals(json_t *json, const Oracle *oracle, const Example *example,
-                        const Judgement *judgement) {
-    u32 checked = oracle->task->rule.checked_signals;
-    u32 signals = (u32)example->signals;
-    Expectation expect = expected_signals(setup_of(oracle->task), example->input, example->got,
-                                          judgement->truth, signals);
+static void set_exceptions(json_t *json, const Oracle *oracle, const Example *example,
+                           const Judgement *judgement) {
+    u32 checked = oracle->task->rule.checked_exceptions;
+    u32 exceptions = (u32)example->exceptions;
+    Expectation expect = expected_exceptions(setup_of(oracle->task), example->input, example->got,
+                                             judgement->reference, exceptions);
     json_object_set_new(
         json, "signals",
-        json_pack("{s:o, s:o, s:o}", "seen", signal_names(signals & checked), "missing",
-                  signal_names(expect.required & ~signals & checked), "spurious",
-                  signal_names(signals & ~(expect.required | expect.optional) & checked)));
+        json_pack("{s:o, s:o, s:o}", "seen", exception_names(exceptions & checked), "missing",
+                  exception_names(expect.required & ~exceptions & checked), "spurious",
+                  exception_names(exceptions & ~(expect.required | expect.optional) & checked)));
 }
 
 // A double may not show that an error is above its bound: 1 + 2^-60 is 1.
@@ -67,8 +67,8 @@ json_t *input_json(const Signature *signature, const Input *input) {
 json_t *example_json(Oracle *oracle, const Example *example, bool unwritten) {
     const Signature *signature = &oracle->task->signature;
     oracle_set_input(oracle, &example->input);
-    Judgement judgement = oracle_judge(oracle, example->got, (u32)example->signals);
-    u64 correct = judgement.truth.correct;
+    Judgement judgement = oracle_judge(oracle, example->got, (u32)example->exceptions);
+    u64 correct = judgement.reference.correct;
     double ulp = unwritten ? INFINITE : oracle_ulp(oracle, example->got);
     bool has_steps = !unwritten && !format_is_nan(oracle->format, example->got) &&
                      !format_is_nan(oracle->format, correct);
@@ -85,8 +85,8 @@ json_t *example_json(Oracle *oracle, const Example *example, bool unwritten) {
                         class_name(unwritten ? CLASS_UNWRITTEN : shown_class(&judgement))));
     if (!unwritten && judgement.wrong_value && judgement.result == CLASS_NUMERIC)
         set_excess(json, oracle, example, ulp);
-    if (oracle->task->rule.checked_signals != 0)
-        set_signals(json, oracle, example, &judgement);
+    if (oracle->task->rule.checked_exceptions != 0)
+        set_exceptions(json, oracle, example, &judgement);
     return json;
 }
 

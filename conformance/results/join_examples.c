@@ -16,8 +16,8 @@ static bool is_earlier(const json_t *example, const json_t *other) {
 }
 
 static bool is_worse(const json_t *example, const json_t *other) {
-    return outranks((u32)json_count_at(example, "rank"), json_count_at(example, "index"),
-                    (u32)json_count_at(other, "rank"), json_count_at(other, "index"));
+    return is_worse_than((u32)json_count_at(example, "rank"), json_count_at(example, "index"),
+                         (u32)json_count_at(other, "rank"), json_count_at(other, "index"));
 }
 
 json_t *join_worst(const json_t *first, const json_t *second) {

@@ -1,7 +1,7 @@
 #include "conformance/results/join.h"
 #include "support/json.h"
 
-static json_t *without_rank(const json_t *example) {
+static json_t *without_level(const json_t *example) {
     json_t *copy = json_copy((json_t *)example);
     json_object_del(copy, "rank");
     json_object_del(copy, "stretch");
@@ -13,13 +13,13 @@ static json_t *finish_measures(const json_t *measures, const char *clean_verdict
     json_t *copy = json_copy((json_t *)measures);
     json_set_text(copy, "verdict",
                   json_count_at(measures, "violations") > 0 ? "fail" : clean_verdict);
-    json_object_set_new(copy, "worst", without_rank(json_object_get(measures, "worst")));
+    json_object_set_new(copy, "worst", without_level(json_object_get(measures, "worst")));
     const json_t *peaks = json_object_get(measures, "peaks");
     if (peaks != NULL)
         json_object_set_new(copy, "peaks", json_array());
     for (size_t i = 0; i < json_array_size(peaks); i++)
         json_array_append_new(json_object_get(copy, "peaks"),
-                              without_rank(json_array_get(peaks, i)));
+                              without_level(json_array_get(peaks, i)));
     return copy;
 }
 

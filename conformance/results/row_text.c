@@ -100,10 +100,10 @@ Label class_text(const json_t *example) {
 
 Label finding_text(const json_t *example) {
     const char *class = json_text(example, "class");
-    bool of_signals = ends_with(class, "-flag") || ends_with(class, "-errno");
+    bool of_exceptions = ends_with(class, "-flag") || ends_with(class, "-errno");
     bool is_fault = *class != '\0' && !list_has("numeric correct", class);
     bool has_error = json_object_get(example, "ulp") != NULL &&
-                     (!is_fault || (of_signals && json_count_at(example, "steps") > 0));
+                     (!is_fault || (of_exceptions && json_count_at(example, "steps") > 0));
     Label label;
     PRINT_TO(label.text, "%s%s%s%s", has_error ? example_ulp_text(example).text : "",
              has_error ? " ulp" : "", has_error && is_fault ? "; " : "",

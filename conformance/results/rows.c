@@ -36,7 +36,7 @@ void row_set_not_run(json_t *row, const char *verdict, const char *reason) {
 }
 
 void row_set_fatal_input(json_t *row, const Function *function, const Input *input,
-                         TallyKind tally) {
+                         InputSet tally) {
     json_t *json = input_json(&function->signature, input);
     json_t *arguments = json_object_get(json, "args");
     Text reason = {0};
@@ -46,16 +46,17 @@ void row_set_fatal_input(json_t *row, const Function *function, const Input *inp
                    json_string_value(json_array_get(arguments, i)));
     text_print(&reason, ")");
     json_set_text(row, "reason", text_string(&reason));
-    if (tally == TALLY_FRESH || tally == TALLY_REPLAY)
-        json_set_text(json, "tally", tally == TALLY_FRESH ? "fresh" : "replay");
+    if (tally == INPUTS_FRESH || tally == INPUTS_REPLAY)
+        json_set_text(json, "tally", tally == INPUTS_FRESH ? "fresh" : "replay");
     json_object_set_new(row, "fatal_input", json);
     text_free(&reason);
 }
 
 static void set_largest(json_t *row, Oracle *oracle, const Result *result) {
-    json_t *worst = result->worst_rank != NO_RANK ? indexed_example(oracle, result, &result->worst)
-                                                  : json_null();
-    json_object_set_new(worst, "rank", json_integer(result->worst_rank));
+    json_t *worst = result->worst_level != NO_LEVEL
+                        ? indexed_example(oracle, result, &result->worst)
+                        : json_null();
+    json_object_set_new(worst, "rank", json_integer(result->worst_level));
     const json_t *ulp = json_object_get(worst, "ulp");
     json_object_set_new(row, "max_ulp",
                         json_real(json_is_null(ulp) ? DBL_MAX : json_real_value(ulp)));
@@ -69,9 +70,9 @@ static void set_largest(json_t *row, Oracle *oracle, const Result *result) {
 static void set_peaks(json_t *row, Oracle *oracle, const Result *result) {
     json_t *peaks = json_array();
     for (const Peak *peak = result->peaks;
-         peak < result->peaks + PEAKS_KEPT && peak->rank != NO_RANK; peak++) {
+         peak < result->peaks + PEAKS_KEPT && peak->level != NO_LEVEL; peak++) {
         json_t *example = indexed_example(oracle, result, &peak->example);
-        json_object_set_new(example, "rank", json_integer(peak->rank));
+        json_object_set_new(example, "rank", json_integer(peak->level));
         json_object_set_new(example, "stretch", json_integer(peak->stretch));
         json_array_append_new(peaks, example);
     }
@@ -87,7 +88,7 @@ static void set_faults(json_t *row, Oracle *oracle, const Result *result) {
         u32 needs = fault >= CLASS_MISSING_ERRNO  ? ALL_ERRNO
                     : fault >= CLASS_MISSING_FLAG ? ALL_FLAGS
                                                   : 0;
-        if ((oracle->task->rule.checked_signals & needs) != needs)
+        if ((oracle->task->rule.checked_exceptions & needs) != needs)
             continue;
         json_object_set_new(counts, class_name((ResultClass)fault),
                             json_count(result->faults[fault]));
@@ -129,7 +130,7 @@ void row_set_measures(json_t *row, const Sweep *sweep, const Result *result) {
     json_object_set_new(row, "rated", json_count(result->rated));
     json_object_set_new(row, "misrounded", json_count(result->misrounded));
     json_object_set_new(row, "violations", json_count(result->violations));
-    if (job->task.rule.checked_signals != 0)
+    if (job->task.rule.checked_exceptions != 0)
         json_object_set_new(row, "wrong_values", json_count(result->wrong_values));
     json_object_set_new(row, "flushes", json_boolean(result->shows_flushing));
     if (job->task.rule.ftz)
@@ -156,7 +157,7 @@ void row_set_result(json_t *row, const Request *request, const Sweep *sweep,
     json_object_set_new(row, "complete", json_false());
     json_object_set_new(row, "bound", bound_json(request, job->function, job->task.rounding));
     json_object_set_new(row, "generators",
-                        generators_json(job->function, sweep->plan, TALLY_COUNT));
+                        generators_json(job->function, sweep->plan, INPUT_SET_COUNT));
     if (plan_is_timed(sweep->plan))
         json_object_set_new(json_array_get(json_object_get(row, "generators"), 0), "inputs",
                             json_count(result->inputs));
@@ -179,7 +180,7 @@ void row_set_evaluation(json_t *row, const Request *request, const Function *fun
     Oracle oracle;
     oracle_init(&oracle, function, &task);
     json_object_update_new(row, example_json(&oracle, example, unwritten));
-    Judgement judgement = oracle_judge(&oracle, example->got, (u32)example->signals);
+    Judgement judgement = oracle_judge(&oracle, example->got, (u32)example->exceptions);
     json_set_text(row, "verdict",
                   unwritten || judgement.violation ? "fail"
                   : judgement.unrated              ? "unrated"

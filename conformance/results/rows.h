@@ -22,8 +22,7 @@ void row_set_result(json_t *row, const Request *request, const Sweep *sweep,
 void row_set_spread(json_t *row, const Sweep *sweep, const Result ends[2]);
 
 // The input on which it crashed, hung or ended the process.
-void row_set_fatal_input(json_t *row, const Function *function, const Input *input,
-                         TallyKind tally);
+void row_set_fatal_input(json_t *row, const Function *function, const Input *input, InputSet tally);
 
 // A row of `eval`.
 void row_set_evaluation(json_t *row, const Request *request, const Function *function,

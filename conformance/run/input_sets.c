@@ -9,7 +9,7 @@
 #include "conformance/sweep/subnormals.h"
 #include "support/json.h"
 
-static const char *const TALLY_NAMES[TALLY_COUNT] = {"fixed", "fresh", "replay"};
+static const char *const TALLY_NAMES[INPUT_SET_COUNT] = {"fixed", "fresh", "replay"};
 
 static bool add_search(const Request *request, const Case *wanted, const json_t *also, u64 seed,
                        InputPlan *plan, Error *error) {
@@ -19,7 +19,7 @@ static bool add_search(const Request *request, const Case *wanted, const json_t 
     InputPart *part = &plan->parts[plan->part_count];
     bool added = (!found.failed || fail_for_memory(error)) &&
                  plan_add_search(plan, wanted->function, request->search, seed, &found, error);
-    part->tally = request->searches ? TALLY_FIXED : TALLY_FRESH;
+    part->tally = request->searches ? INPUTS_FIXED : INPUTS_FRESH;
     text_free(&found);
     return added;
 }
@@ -95,16 +95,17 @@ static bool list_cases(const Request *request, const Sweep *sweep, Judge *judge,
     bool done = count == 0 || judge_evaluate_one(judge, provider, 0, count, error);
     for (u32 at = 0; done && at < count; at++) {
         Example example = {0, judge->inputs[at], judge->outputs[provider][at],
-                           judge->signals[provider][at]};
+                           judge->exceptions[provider][at]};
         bool unwritten = judge->unwritten[provider][at];
         json_t *json = example_json(&judge->oracle, &example, unwritten);
         json_t *entry = json_array_get(cases, at);
         json_array_append(entry, json_object_get(json, "got"));
         json_array_append(entry, json_object_get(json, "ulp"));
         json_array_append_new(
-            entry, json_boolean(
-                       unwritten ||
-                       oracle_judge(&judge->oracle, example.got, (u32)example.signals).violation));
+            entry,
+            json_boolean(
+                unwritten ||
+                oracle_judge(&judge->oracle, example.got, (u32)example.exceptions).violation));
         add_first_finding(
             entry, json_object_get(all, json_string_value(json_array_get(entry, FOUND_ARGUMENTS))));
         json_decref(json);
@@ -120,13 +121,13 @@ static bool set_tally(const Request *request, const Sweep *sweep, const SweepOut
     for (int i = 0; done && i < compared_count(sweep->job); i++) {
         json_t *row = json_array_get(rows, (size_t)i);
         json_t *tally = json_object();
-        if (sweep->tally == TALLY_FIXED)
+        if (sweep->tally == INPUTS_FIXED)
             json_object_set_new(row, "tallies", json_object());
         json_object_set_new(json_object_get(row, "tallies"), TALLY_NAMES[sweep->tally], tally);
         row_set_measures(tally, sweep, &outcome->results[i]);
         json_object_set_new(tally, "generators",
                             generators_json(sweep->job->function, sweep->plan, sweep->tally));
-        if (sweep->tally != TALLY_REPLAY)
+        if (sweep->tally != INPUTS_REPLAY)
             continue;
         json_object_set_new(tally, "cases", json_array());
         done = list_cases(request, sweep, judge, i, row, json_object_get(tally, "cases"), error);
@@ -138,10 +139,10 @@ static bool set_tally(const Request *request, const Sweep *sweep, const SweepOut
 bool add_tallies(const Request *request, const Sweep *sweep, SweepOutcome *outcome, json_t *rows,
                  Error *error) {
     const InputPlan *plan = sweep->plan;
-    if (plan->parts[plan->part_count - 1].tally == TALLY_FIXED)
+    if (plan->parts[plan->part_count - 1].tally == INPUTS_FIXED)
         return true;
     bool done = set_tally(request, sweep, outcome, rows, error);
-    TallyKind last = TALLY_FIXED;
+    InputSet last = INPUTS_FIXED;
     for (const InputPart *part = plan->parts; done && part < plan->parts + plan->part_count;
          part++) {
         if (part->tally == last)
@@ -149,7 +150,7 @@ bool add_tallies(const Request *request, const Sweep *sweep, SweepOutcome *outco
         Sweep apart = *sweep;
         SweepOutcome more;
         apart.tally = last = part->tally;
-        apart.piece.end = outcome->reach.end;
+        apart.chunk.end = outcome->reach.end;
         done = sweep_run(&apart, &more, error) && confirm_flushing(&apart, &more, error) &&
                set_tally(request, &apart, &more, rows, error);
         if (done) {

@@ -6,4 +6,4 @@
 // Calls the job's kernels on the inputs of the watch's flights, in order and one at a time, and
 // notes each call in the watch first. `members` has the suspect to name for each kernel. If it
 // returns, none did it again.
-void retrace_flights(const Sweep *sweep, const int *members);
+void isolate_fatal_input(const Sweep *sweep, const int *members);

@@ -11,45 +11,46 @@
 #include "providers/platforms/cpu/cpu.h"
 #include "support/json.h"
 
-Platform *roster_platform(Roster *roster, PlatformId id, Error *error) {
-    if (!roster->tried[id])
-        roster->present[id] =
-            platform_open(&roster->platforms[id], id, roster->device, &roster->why_absent[id]);
-    roster->tried[id] = true;
-    if (!roster->present[id])
-        *error = roster->why_absent[id];
-    return roster->present[id] ? &roster->platforms[id] : NULL;
+Platform *provider_set_platform(ProviderSet *provider_set, PlatformId id, Error *error) {
+    if (!provider_set->tried[id])
+        provider_set->present[id] = platform_open(
+            &provider_set->platforms[id], id, provider_set->device, &provider_set->why_absent[id]);
+    provider_set->tried[id] = true;
+    if (!provider_set->present[id])
+        *error = provider_set->why_absent[id];
+    return provider_set->present[id] ? &provider_set->platforms[id] : NULL;
 }
 
-static bool open_provider(Entrant *entrant, const ProviderKind *kind,
+static bool open_provider(ProviderSlot *slot, const ProviderKind *kind,
                           const ProviderOptions *options, int device) {
     SharedState ours = enter_tested_code();
-    bool opened = provider_open(&entrant->provider, kind, options, device, &entrant->why_not);
-    return leave_loading(&ours, &entrant->why_not) && opened;
+    bool opened = provider_open(&slot->provider, kind, options, device, &slot->why_not);
+    return leave_loading(&ours, &slot->why_not) && opened;
 }
 
-static void try_kind(Roster *roster, const ProviderKind *kind, const Request *request,
-                     const ProviderOptions *named, Entrant *entrant) {
+static void try_kind(ProviderSet *provider_set, const ProviderKind *kind, const Request *request,
+                     const ProviderOptions *named, ProviderSlot *slot) {
     ProviderOptions options = options_for(request, named, kind);
-    provider_identify(&entrant->provider, kind, &options);
-    int attempt = roster->attempts++;
-    Watch *watch = attempt >= 0 && attempt < MAX_ATTEMPTS ? roster->watch : NULL;
-    if (watch != NULL && watch->lost_attempts[attempt].lost) {
-        error_set(&entrant->why_not, ERROR_FAILED, "%s", watch->lost_attempts[attempt].reason);
+    provider_identify(&slot->provider, kind, &options);
+    int attempt = provider_set->attempts++;
+    CrashState *crash_state =
+        attempt >= 0 && attempt < MAX_ATTEMPTS ? provider_set->crash_state : NULL;
+    if (crash_state != NULL && crash_state->lost_attempts[attempt].lost) {
+        error_set(&slot->why_not, ERROR_FAILED, "%s", crash_state->lost_attempts[attempt].reason);
         return;
     }
-    if (watch != NULL) {
-        watch->attempt = attempt;
-        watch->doing = DOING_OPEN;
+    if (crash_state != NULL) {
+        crash_state->attempt = attempt;
+        crash_state->doing = DOING_OPEN;
     }
     bool takes_path = kind->path_help != NULL || kind->is_own_code;
-    entrant->usable = roster_platform(roster, kind->platform, &entrant->why_not) != NULL &&
-                      (options.path == NULL || takes_path ||
-                       fail(&entrant->why_not, ERROR_USAGE, "%s:%s takes no path", kind->name,
-                            platform_name(kind->platform))) &&
-                      open_provider(entrant, kind, &options, roster->device);
-    if (watch != NULL)
-        watch->doing = DOING_OUR_OWN;
+    slot->usable = provider_set_platform(provider_set, kind->platform, &slot->why_not) != NULL &&
+                   (options.path == NULL || takes_path ||
+                    fail(&slot->why_not, ERROR_USAGE, "%s:%s takes no path", kind->name,
+                         platform_name(kind->platform))) &&
+                   open_provider(slot, kind, &options, provider_set->device);
+    if (crash_state != NULL)
+        crash_state->doing = DOING_OUR_OWN;
 }
 
 static bool is_same_choice(const Provider *a, const Provider *b) {
@@ -61,25 +62,26 @@ static bool is_same_choice(const Provider *a, const Provider *b) {
 }
 
 // Takes over the entrant, unless the same provider is there already.
-static bool enrol(Roster *roster, Entrant *entrant, Error *error) {
-    Provider *provider = &entrant->provider;
-    if (!entrant->usable && entrant->why_not.kind == ERROR_USAGE && !roster->keeps_going) {
-        *error = entrant->why_not;
+static bool enrol(ProviderSet *provider_set, ProviderSlot *slot, Error *error) {
+    Provider *provider = &slot->provider;
+    if (!slot->usable && slot->why_not.kind == ERROR_USAGE && !provider_set->keeps_going) {
+        *error = slot->why_not;
         return false;
     }
-    Entrant *other = roster->entrants;
-    while (other < roster->entrants + roster->count &&
+    ProviderSlot *other = provider_set->slots;
+    while (other < provider_set->slots + provider_set->count &&
            !(other->provider.platform == provider->platform &&
              same_text(other->provider.name, provider->name)))
         other++;
-    if (other == roster->entrants + roster->count && roster->count < MAX_ENTRANTS) {
-        roster->entrants[roster->count++] = *entrant;
+    if (other == provider_set->slots + provider_set->count &&
+        provider_set->count < MAX_PROVIDER_SLOTS) {
+        provider_set->slots[provider_set->count++] = *slot;
         return true;
     }
     provider_close(provider);
-    if (other == roster->entrants + roster->count)
-        return fail(error, ERROR_USAGE, "more than %d providers", MAX_ENTRANTS);
-    other->literal |= entrant->literal;
+    if (other == provider_set->slots + provider_set->count)
+        return fail(error, ERROR_USAGE, "more than %d providers", MAX_PROVIDER_SLOTS);
+    other->literal |= slot->literal;
     return is_same_choice(&other->provider, provider) ||
            fail(error, ERROR_USAGE,
                 "two providers are called %s. Give each a label of its own, as in before=... and "
@@ -88,62 +90,62 @@ static bool enrol(Roster *roster, Entrant *entrant, Error *error) {
 }
 
 // If none can run, the reason given is that of the best platform that is present.
-static Entrant best_of(Roster *roster, const ProviderOptions *options, const Request *request) {
-    Entrant best = {0};
+static ProviderSlot best_of(ProviderSet *provider_set, const ProviderOptions *options,
+                            const Request *request) {
+    ProviderSlot best = {0};
     const ProviderKind *kind = NULL;
     for (int i = 0; (kind = provider_kind(i)) != NULL && !best.usable; i++) {
         ProviderOptions whole = options_for(request, options, kind);
         if (!may_mean(&whole, kind))
             continue;
-        Entrant entrant = {.literal = true};
-        try_kind(roster, kind, request, options, &entrant);
-        bool passed_over_gpu = best.literal && roster->present[best.provider.platform];
-        if (entrant.usable && passed_over_gpu) {
+        ProviderSlot slot = {.literal = true};
+        try_kind(provider_set, kind, request, options, &slot);
+        bool passed_over_gpu = best.literal && provider_set->present[best.provider.platform];
+        if (slot.usable && passed_over_gpu) {
             Text note = {0};
             text_print(&note, "not on %s: %s", platform_name(best.provider.platform),
                        best.why_not.message);
-            provider_note(&entrant.provider, "note", text_string(&note));
+            provider_note(&slot.provider, "note", text_string(&note));
             text_free(&note);
         }
-        if (!entrant.usable && entrant.why_not.kind == ERROR_USAGE)
-            return entrant;
-        if (!best.literal || entrant.usable ||
-            (!passed_over_gpu && roster->present[kind->platform]))
-            best = entrant;
+        if (!slot.usable && slot.why_not.kind == ERROR_USAGE)
+            return slot;
+        if (!best.literal || slot.usable ||
+            (!passed_over_gpu && provider_set->present[kind->platform]))
+            best = slot;
     }
     return best;
 }
 
-static bool is_enrolled(const Roster *roster, const char *name) {
-    for (int i = 0; i < roster->count; i++)
-        if (same_text(roster->entrants[i].provider.name, name))
+static bool is_enrolled(const ProviderSet *provider_set, const char *name) {
+    for (int i = 0; i < provider_set->count; i++)
+        if (same_text(provider_set->slots[i].provider.name, name))
             return true;
     return false;
 }
 
 // `all` takes each library on every platform, and a pattern on the best.
-static bool enrol_many(Roster *roster, const ProviderOptions *options, const Request *request,
-                       Error *error) {
+static bool enrol_many(ProviderSet *provider_set, const ProviderOptions *options,
+                       const Request *request, Error *error) {
     const ProviderKind *kind = NULL;
     for (int i = 0; (kind = provider_kind(i)) != NULL; i++) {
         ProviderOptions whole = options_for(request, options, kind);
         if (!may_mean(&whole, kind) ||
-            (!same_text(options->name, "all") && is_enrolled(roster, kind->name)))
+            (!same_text(options->name, "all") && is_enrolled(provider_set, kind->name)))
             continue;
-        Entrant entrant = {0};
-        try_kind(roster, kind, request, options, &entrant);
-        if ((entrant.usable || entrant.why_not.kind == ERROR_USAGE) &&
-            !enrol(roster, &entrant, error))
+        ProviderSlot slot = {0};
+        try_kind(provider_set, kind, request, options, &slot);
+        if ((slot.usable || slot.why_not.kind == ERROR_USAGE) && !enrol(provider_set, &slot, error))
             return false;
     }
     return true;
 }
 
-static bool enrol_choice(Roster *roster, const ProviderOptions *options, const Request *request,
-                         Error *error) {
+static bool enrol_choice(ProviderSet *provider_set, const ProviderOptions *options,
+                         const Request *request, Error *error) {
     if (names_many(options))
-        return enrol_many(roster, options, request, error);
-    Entrant best = best_of(roster, options, request);
+        return enrol_many(provider_set, options, request, error);
+    ProviderSlot best = best_of(provider_set, options, request);
     if (best.provider.kind == NULL) {
         provider_identify(&best.provider, first_kind_of(options), options);
         best.literal = true;
@@ -151,39 +153,40 @@ static bool enrol_choice(Roster *roster, const ProviderOptions *options, const R
             error_set(&best.why_not, ERROR_USAGE, "%s cannot take the path that is given for it",
                       options->name);
     }
-    return enrol(roster, &best, error);
+    return enrol(provider_set, &best, error);
 }
 
-bool roster_open(Roster *roster, const Request *request, Watch *watch, Error *error) {
-    memset(roster, 0, sizeof *roster);
-    roster->device = request->device;
-    roster->watch = watch;
-    roster->keeps_going = request->keeps_going;
-    roster->is_divided = request->is_divided;
+bool provider_set_open(ProviderSet *provider_set, const Request *request, CrashState *crash_state,
+                       Error *error) {
+    memset(provider_set, 0, sizeof *provider_set);
+    provider_set->device = request->device;
+    provider_set->crash_state = crash_state;
+    provider_set->keeps_going = request->keeps_going;
+    provider_set->is_divided = request->is_divided;
     for (const ProviderOptions *options = request->providers;
          options < request->providers + request->provider_count; options++)
         if (!check_provider_choice(options, request->keeps_going, error) ||
-            !enrol_choice(roster, options, request, error))
+            !enrol_choice(provider_set, options, request, error))
             return false;
     return true;
 }
 
-bool roster_open_one(Roster *roster, const ProviderKind *kind, const ProviderOptions *options,
-                     int device, Error *error) {
-    Entrant *entrant = roster->entrants;
-    roster->device = device;
-    entrant->usable = roster_platform(roster, kind->platform, error) != NULL &&
-                      provider_open(&entrant->provider, kind, options, 0, error);
-    roster->count = entrant->usable;
-    return entrant->usable;
+bool provider_set_open_one(ProviderSet *provider_set, const ProviderKind *kind,
+                           const ProviderOptions *options, int device, Error *error) {
+    ProviderSlot *slot = provider_set->slots;
+    provider_set->device = device;
+    slot->usable = provider_set_platform(provider_set, kind->platform, error) != NULL &&
+                   provider_open(&slot->provider, kind, options, 0, error);
+    provider_set->count = slot->usable;
+    return slot->usable;
 }
 
-void roster_close(Roster *roster) {
-    for (int i = 0; i < roster->count; i++)
-        provider_close(&roster->entrants[i].provider);
+void provider_set_close(ProviderSet *provider_set) {
+    for (int i = 0; i < provider_set->count; i++)
+        provider_close(&provider_set->slots[i].provider);
     for (int id = 0; id < PLATFORM_COUNT; id++)
-        if (roster->present[id])
-            platform_close(&roster->platforms[id]);
+        if (provider_set->present[id])
+            platform_close(&provider_set->platforms[id]);
 }
 
 static json_t *host_facts(void) {
@@ -205,24 +208,25 @@ static void note_file_checksum(json_t *facts, bool of_any_size) {
         json_set_text(facts, "file_checksum", file_checksum(file).text);
 }
 
-json_t *roster_environment(const Roster *roster) {
+json_t *provider_set_environment(const ProviderSet *provider_set) {
     json_t *platforms = json_object();
     json_t *providers = json_array();
-    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count;
-         entrant++) {
-        if (!entrant->usable)
+    for (const ProviderSlot *slot = provider_set->slots;
+         slot < provider_set->slots + provider_set->count; slot++) {
+        if (!slot->usable)
             continue;
-        const char *platform = platform_name(entrant->provider.platform);
-        json_t *facts = json_pack("{s:o, s:s}", "provider", json_any_text(entrant->provider.name),
+        const char *platform = platform_name(slot->provider.platform);
+        json_t *facts = json_pack("{s:o, s:s}", "provider", json_any_text(slot->provider.name),
                                   "platform", platform);
-        json_set_text(facts, "kind", entrant->provider.kind->name);
-        json_object_update(facts, entrant->provider.facts);
-        note_file_checksum(facts, roster->is_divided);
-        if (!roster->is_divided)
+        json_set_text(facts, "kind", slot->provider.kind->name);
+        json_object_update(facts, slot->provider.facts);
+        note_file_checksum(facts, provider_set->is_divided);
+        if (!provider_set->is_divided)
             json_object_del(facts, "source_checksum");
-        json_object_set_new(facts, "options", provider_words(&entrant->provider));
+        json_object_set_new(facts, "options", provider_words(&slot->provider));
         json_array_append_new(providers, facts);
-        json_object_set(platforms, platform, roster->platforms[entrant->provider.platform].facts);
+        json_object_set(platforms, platform,
+                        provider_set->platforms[slot->provider.platform].facts);
     }
     char date[32] = "";
     struct tm fields;

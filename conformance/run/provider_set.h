@@ -4,37 +4,38 @@
 #include "conformance/request/request.h"
 #include "conformance/sweep/crash_state.h"
 
-enum { MAX_ENTRANTS = 128 };
+enum { MAX_PROVIDER_SLOTS = 128 };
 
 typedef struct {
     Provider provider; // its name and platform are set even if it cannot run
     bool usable;
     bool literal; // named, rather than one of "all"
     Error why_not;
-} Entrant;
+} ProviderSlot;
 
 typedef struct {
-    Entrant entrants[MAX_ENTRANTS];
+    ProviderSlot slots[MAX_PROVIDER_SLOTS];
     int count;
     int device;
-    Watch *watch; // or NULL
+    CrashState *crash_state; // or NULL
     bool keeps_going, is_divided;
     int attempts; // to open a provider
     Platform platforms[PLATFORM_COUNT];
     bool tried[PLATFORM_COUNT], present[PLATFORM_COUNT];
     Error why_absent[PLATFORM_COUNT];
-} Roster;
+} ProviderSet;
 
 // Fails only for a wrong call; a provider that cannot run here is an entrant that is not usable.
-bool roster_open(Roster *roster, const Request *request, Watch *watch, Error *error);
+bool provider_set_open(ProviderSet *provider_set, const Request *request, CrashState *crash_state,
+                       Error *error);
 // For a provider that has no row. The roster starts as all zeros, and is to be closed either way.
-bool roster_open_one(Roster *roster, const ProviderKind *kind, const ProviderOptions *options,
-                     int device, Error *error);
+bool provider_set_open_one(ProviderSet *provider_set, const ProviderKind *kind,
+                           const ProviderOptions *options, int device, Error *error);
 
-void roster_close(Roster *roster);
+void provider_set_close(ProviderSet *provider_set);
 
 // Opens it on first use. NULL, with the reason in `error`, if it is not present.
-Platform *roster_platform(Roster *roster, PlatformId id, Error *error);
+Platform *provider_set_platform(ProviderSet *provider_set, PlatformId id, Error *error);
 
 // The host, the platforms in use, and the providers.
-json_t *roster_environment(const Roster *roster);
+json_t *provider_set_environment(const ProviderSet *provider_set);

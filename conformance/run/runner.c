@@ -12,14 +12,14 @@
 #include "conformance/sweep/lanes.h"
 #include "conformance/sweep/subnormals.h"
 
-void suite_open(SuiteRun *suite, const Request *request, Roster *roster, Watch *watch,
-                const Listener *listener) {
-    *suite = (SuiteRun){.watch = watch, .listener = listener};
-    schedule_init(&suite->schedule, request, roster);
+void runner_open(Runner *runner, const Request *request, ProviderSet *provider_set,
+                 CrashState *crash_state, const Listener *listener) {
+    *runner = (Runner){.crash_state = crash_state, .listener = listener};
+    schedule_init(&runner->schedule, request, provider_set);
 }
 
 typedef struct {
-    const SuiteRun *suite;
+    const Runner *runner;
     atomic_int next;
     pthread_mutex_t lock;
 } Compilation;
@@ -27,39 +27,39 @@ typedef struct {
 static void compile_steps(void *context, int thread) {
     (void)thread;
     Compilation *compilation = context;
-    const SuiteRun *suite = compilation->suite;
-    for (int number;
-         (number = compilation->next++) < suite->schedule.step_count && !suite->watch->halts;) {
-        if (group_of_step(&suite->schedule, number)->members[0]->provider.platform == PLATFORM_CPU)
+    const Runner *runner = compilation->runner;
+    for (int number; (number = compilation->next++) < runner->schedule.step_count &&
+                     !runner->crash_state->halts;) {
+        if (group_of_step(&runner->schedule, number)->members[0]->provider.platform == PLATFORM_CPU)
             continue;
         Step step;
         Error ignored;
-        step_prepare(&suite->schedule, (Cursor){number, -1}, NULL, &step, NULL);
+        step_prepare(&runner->schedule, (Cursor){number, -1}, NULL, &step, NULL);
         if (step.job.kernel_count > 0 && step.platform->ops->compile != NULL)
             step.platform->ops->compile(step.platform, &step.job, &ignored);
         for (int i = 0; i < step.job.kernel_count; i++)
             text_free(&step.job.kernels[i].code);
         pthread_mutex_lock(&compilation->lock);
-        suite->listener->progress(suite->listener->context, 0);
+        runner->listener->progress(runner->listener->context, 0);
         pthread_mutex_unlock(&compilation->lock);
     }
 }
 
-void suite_compile_ahead(const SuiteRun *suite) {
+void runner_compile_ahead(const Runner *runner) {
     enum { MOST_COMPILERS = 6 }; // each takes about 70 MB
-    Compilation compilation = {.suite = suite, .lock = PTHREAD_MUTEX_INITIALIZER};
-    int threads = suite->schedule.request->threads;
-    suite->watch->doing = DOING_COMPILE_AHEAD;
-    if (suite->schedule.step_count > 1 && !suite->watch->skips_compile_ahead)
+    Compilation compilation = {.runner = runner, .lock = PTHREAD_MUTEX_INITIALIZER};
+    int threads = runner->schedule.request->threads;
+    runner->crash_state->doing = DOING_COMPILE_AHEAD;
+    if (runner->schedule.step_count > 1 && !runner->crash_state->skips_compile_ahead)
         run_on_threads(threads < MOST_COMPILERS ? threads : MOST_COMPILERS, compile_steps,
                        &compilation);
-    suite->watch->doing = DOING_OUR_OWN;
+    runner->crash_state->doing = DOING_OUR_OWN;
 }
 
 // A piece, for the providers of one cursor.
 typedef struct {
-    const SuiteRun *suite;
-    Piece piece;
+    const Runner *runner;
+    Chunk chunk;
     Step step;
     InputPlan plan;
     json_t *rows, *comparisons;
@@ -67,44 +67,45 @@ typedef struct {
     double seconds; // of its sweeps
 } Turn;
 
-static void warn_if_slow(const SuiteRun *suite, const Sweep *sweep) {
+static void warn_if_slow(const Runner *runner, const Sweep *sweep) {
 
-    double estimate = !sweep->piece.estimates || sweep->job->screened || plan_is_timed(sweep->plan)
+    double estimate = !sweep->chunk.estimates || sweep->job->screened || plan_is_timed(sweep->plan)
                           ? 0
                           : sweep_estimate(sweep);
-    const char *why = suite->schedule.request->mpfr_only ? "--oracle mpfr"
-                      : sweep->platform->can_screen      ? "it has no screen"
-                                                         : "this CPU cannot screen";
+    const char *why = runner->schedule.request->mpfr_only ? "--oracle mpfr"
+                      : sweep->platform->can_screen       ? "it has no screen"
+                                                          : "this CPU cannot screen";
     if (estimate > 0)
-        suite->listener->slow(suite->listener->context, why, estimate);
+        runner->listener->slow(runner->listener->context, why, estimate);
 }
 
 static void report_progress(void *context, u64 done) {
     const Turn *turn = context;
-    Count count = count_min(turn->piece.end, turn->plan.count) - turn->piece.first;
-    turn->suite->listener->progress(turn->suite->listener->context,
-                                    (double)done / (double)count_max(count, 1));
+    Count count = count_min(turn->chunk.end, turn->plan.count) - turn->chunk.first;
+    turn->runner->listener->progress(turn->runner->listener->context,
+                                     (double)done / (double)count_max(count, 1));
 }
 
 // A piece lasts long enough to be worth what it costs to begin one.
 static double deadline_of(const Turn *turn) {
-    double least = 10 * turn->suite->overhead;
-    return turn->piece.seconds == 0
+    double least = 10 * turn->runner->overhead;
+    return turn->chunk.seconds == 0
                ? 0
-               : seconds_now() + (turn->piece.seconds > least ? turn->piece.seconds : least);
+               : seconds_now() + (turn->chunk.seconds > least ? turn->chunk.seconds : least);
 }
 
 static bool sweep_step(Turn *turn, Error *error) {
-    const SuiteRun *suite = turn->suite;
-    const Request *request = suite->schedule.request;
+    const Runner *runner = turn->runner;
+    const Request *request = runner->schedule.request;
     Step *step = &turn->step;
-    Sweep sweep = {step->platform, &step->job,   &turn->plan, request->threads, report_progress,
-                   turn,           suite->watch, TALLY_FIXED, turn->piece,      0};
-    if (suite->watch->retracing) {
-        retrace_flights(&sweep, step->members);
+    Sweep sweep = {step->platform,  &step->job, &turn->plan,         request->threads,
+                   report_progress, turn,       runner->crash_state, INPUTS_FIXED,
+                   turn->chunk,     0};
+    if (runner->crash_state->isolating) {
+        isolate_fatal_input(&sweep, step->members);
         return fail(error, ERROR_FAILED, "the failure did not come again");
     }
-    warn_if_slow(suite, &sweep);
+    warn_if_slow(runner, &sweep);
     sweep.deadline = deadline_of(turn);
     SweepOutcome outcome;
     bool done = sweep_run(&sweep, &outcome, error) && confirm_flushing(&sweep, &outcome, error);
@@ -127,14 +128,15 @@ static bool sweep_step(Turn *turn, Error *error) {
 
 static json_t *with_evaluation(json_t *row, const Request *request, const Judge *judge,
                                int kernel) {
-    Example example = {0, judge->inputs[0], judge->outputs[kernel][0], judge->signals[kernel][0]};
+    Example example = {0, judge->inputs[0], judge->outputs[kernel][0],
+                       judge->exceptions[kernel][0]};
     row_set_evaluation(row, request, judge->job->function, judge->job->task.rounding, &example,
                        judge->unwritten[kernel][0]);
     return row;
 }
 
 static bool evaluate_step(Turn *turn, Error *error) {
-    const Request *request = turn->suite->schedule.request;
+    const Request *request = turn->runner->schedule.request;
     Step *step = &turn->step;
     Judge *judge = judge_new(step->platform, &step->job);
     if (judge == NULL)
@@ -167,26 +169,26 @@ static bool load_step(Step *step, const InputPlan *plan, Recorded *recorded, Err
 }
 
 static bool run_kernels(Turn *turn, Error *error) {
-    const SuiteRun *suite = turn->suite;
-    const Request *request = suite->schedule.request;
-    Watch *watch = suite->watch;
+    const Runner *runner = turn->runner;
+    const Request *request = runner->schedule.request;
+    CrashState *crash_state = runner->crash_state;
     Step *step = &turn->step;
     Job *job = &step->job;
     for (int i = 0; i < compared_count(job); i++)
         json_array_append_new(turn->rows,
                               row_new(step->wanted, step->providers[i], job->task.rounding));
-    watch->suspect = compared_count(job) == 1 ? step->members[0] : -1;
-    watch->on_cpu = step->platform->id == PLATFORM_CPU;
-    watch->doing = DOING_RUN;
+    crash_state->suspect = compared_count(job) == 1 ? step->members[0] : -1;
+    crash_state->on_cpu = step->platform->id == PLATFORM_CPU;
+    crash_state->doing = DOING_RUN;
     bool done = request->argument_count > 0 ||
-                plan_case(request, step->wanted, turn->piece.found, &turn->plan, error);
-    suite->listener->begin(suite->listener->context, turn->rows);
+                plan_case(request, step->wanted, turn->chunk.found, &turn->plan, error);
+    runner->listener->begin(runner->listener->context, turn->rows);
     Recorded recorded[MAX_COMPARED] = {0};
     Lanes lanes = {0};
     const IndexedRange *ranges = request->argument_count > 0 ? NULL : turn->plan.ranges;
     done = done && load_step(step, &turn->plan, recorded, error) &&
            lanes_open(&lanes, step->platform, job, error) &&
-           (!job->task.rule.ftz || watch->retracing ||
+           (!job->task.rule.ftz || crash_state->isolating ||
             mark_who_keeps_subnormals(step->platform, job, ranges, error)) &&
            (request->argument_count > 0 ? evaluate_step(turn, error) : sweep_step(turn, error));
     done = lanes_close(&lanes, error) && done;
@@ -198,21 +200,23 @@ static bool run_kernels(Turn *turn, Error *error) {
 }
 
 // Providers that come after these must get the same inputs, so the piece shrinks to what was done.
-static bool take_turn(SuiteRun *suite, Piece *piece, Error *error) {
+static bool take_turn(Runner *runner, Chunk *chunk, Error *error) {
     double start = seconds_now();
-    Turn turn = {suite, *piece, .rows = json_array(), .comparisons = json_array(),
-                 .reach = {.end = piece->end}};
+    Turn turn = {runner, *chunk, .rows = json_array(), .comparisons = json_array(),
+                 .reach = {.end = chunk->end}};
     json_t *refusals = json_array();
-    step_prepare(&suite->schedule, suite->watch->at, suite->watch, &turn.step, refusals);
+    step_prepare(&runner->schedule, runner->crash_state->at, runner->crash_state, &turn.step,
+                 refusals);
     bool done = turn.step.job.kernel_count == 0 || run_kernels(&turn, error);
     json_array_extend(turn.rows, refusals);
     if (done) {
-        suite->overhead = piece->estimates ? 0 : seconds_now() - start - turn.seconds;
-        suite->listener->finish(suite->listener->context, turn.rows, turn.comparisons, turn.reach);
-        suite->watch->doing = DOING_OUR_OWN;
-        suite->watch->retracing = false;
-        piece->end = turn.reach.end;
-        piece->seconds = turn.step.job.kernel_count > 0 ? 0 : piece->seconds;
+        runner->overhead = chunk->estimates ? 0 : seconds_now() - start - turn.seconds;
+        runner->listener->finish(runner->listener->context, turn.rows, turn.comparisons,
+                                 turn.reach);
+        runner->crash_state->doing = DOING_OUR_OWN;
+        runner->crash_state->isolating = false;
+        chunk->end = turn.reach.end;
+        chunk->seconds = turn.step.job.kernel_count > 0 ? 0 : chunk->seconds;
     }
     json_decref(turn.rows);
     json_decref(turn.comparisons);
@@ -220,14 +224,14 @@ static bool take_turn(SuiteRun *suite, Piece *piece, Error *error) {
     return done;
 }
 
-bool suite_run_piece(SuiteRun *suite, Piece piece, Error *error) {
-    Cursor *at = &suite->watch->at;
-    if (at->member < 0 && !take_turn(suite, &piece, error))
+bool runner_run_chunk(Runner *runner, Chunk chunk, Error *error) {
+    Cursor *at = &runner->crash_state->at;
+    if (at->member < 0 && !take_turn(runner, &chunk, error))
         return false;
-    for (; at->member >= 0 && at->member < group_of_step(&suite->schedule, at->step)->count;
+    for (; at->member >= 0 && at->member < group_of_step(&runner->schedule, at->step)->count;
          at->member++)
-        if (!take_turn(suite, &piece, error))
+        if (!take_turn(runner, &chunk, error))
             return false;
-    suite->watch->has_run = true;
+    runner->crash_state->has_run = true;
     return true;
 }

@@ -19,17 +19,17 @@ typedef struct {
 
 typedef struct {
     Schedule schedule;
-    Watch *watch;
+    CrashState *crash_state;
     const Listener *listener;
     double overhead; // seconds that the last piece took beside its sweep
-} SuiteRun;
+} Runner;
 
-void suite_open(SuiteRun *suite, const Request *request, Roster *roster, Watch *watch,
-                const Listener *listener);
+void runner_open(Runner *runner, const Request *request, ProviderSet *provider_set,
+                 CrashState *crash_state, const Listener *listener);
 
 // Fills the cache on all cores. Failures are left for the steps themselves to report.
-void suite_compile_ahead(const SuiteRun *suite);
+void runner_compile_ahead(const Runner *runner);
 
 // Goes on from watch->at. Stops at a failure, for which there are no rows: a GPU's fault spoils the
-// process. watch_recover() then says how to go on.
-bool suite_run_piece(SuiteRun *suite, Piece piece, Error *error);
+// process. crash_state_recover() then says how to go on.
+bool runner_run_chunk(Runner *runner, Chunk chunk, Error *error);

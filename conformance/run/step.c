@@ -5,21 +5,21 @@
 #include "conformance/oracle/shared_state.h"
 #include "conformance/results/rows.h"
 
-static void add_to_a_group(Schedule *schedule, Entrant *entrant) {
-    int kernels = entrant->provider.kind->fidelity != NULL ? PUSH_COUNT : 1;
+static void add_to_a_group(Schedule *schedule, ProviderSlot *slot) {
+    int kernels = slot->provider.kind->fidelity != NULL ? PUSH_COUNT : 1;
     Group *group = schedule->groups;
     while (group->count > 0 && (group->most_kernels + kernels > MAX_COMPARED ||
-                                group->members[0]->provider.platform != entrant->provider.platform))
+                                group->members[0]->provider.platform != slot->provider.platform))
         group++;
     schedule->group_count += group->count == 0;
-    group->members[group->count++] = entrant;
+    group->members[group->count++] = slot;
     group->most_kernels += kernels;
 }
 
-void schedule_init(Schedule *schedule, const Request *request, Roster *roster) {
-    *schedule = (Schedule){.request = request, .roster = roster};
-    for (int i = 0; i < roster->count; i++)
-        add_to_a_group(schedule, &roster->entrants[i]);
+void schedule_init(Schedule *schedule, const Request *request, ProviderSet *provider_set) {
+    *schedule = (Schedule){.request = request, .provider_set = provider_set};
+    for (int i = 0; i < provider_set->count; i++)
+        add_to_a_group(schedule, &provider_set->slots[i]);
     for (int rounding = 0; rounding < ROUNDING_COUNT; rounding++)
         if (request->roundings[rounding])
             schedule->roundings[schedule->rounding_count++] = (Rounding)rounding;
@@ -31,21 +31,21 @@ const Group *group_of_step(const Schedule *schedule, int step) {
 }
 
 // Fills kernels[push], and gives how many; 0 after a failure.
-static int make_kernels(const Step *step, const Entrant *entrant, Kernel kernels[PUSH_COUNT],
+static int make_kernels(const Step *step, const ProviderSlot *slot, Kernel kernels[PUSH_COUNT],
                         Error *error) {
     const Job *job = &step->job;
-    if (!entrant->usable) {
-        *error = entrant->why_not;
+    if (!slot->usable) {
+        *error = slot->why_not;
         return 0;
     }
-    if (job->task.rule.checked_signals != 0 && entrant->provider.platform != PLATFORM_CPU)
+    if (job->task.rule.checked_exceptions != 0 && slot->provider.platform != PLATFORM_CPU)
         return fail(error, ERROR_ABSENT, "a GPU has no exception flags or errno for --check");
-    Fidelity fidelity = provider_fidelity(&entrant->provider, job->function, NULL);
-    if (job->task.rule.checked_signals != 0 && fidelity != FIDELITY_NATIVE)
+    Fidelity fidelity = provider_fidelity(&slot->provider, job->function, NULL);
+    if (job->task.rule.checked_exceptions != 0 && fidelity != FIDELITY_NATIVE)
         return fail(error, ERROR_ABSENT,
                     "a GPU's library has no exception flags or errno for --check");
     int count = fidelity == FIDELITY_MODELLED ? PUSH_COUNT : 1;
-    Provider provider = entrant->provider;
+    Provider provider = slot->provider;
     for (int push = 0; push < count; push++) {
         provider.push = (Push)push;
         SharedState ours = enter_tested_code(); // a source is loaded only now
@@ -60,13 +60,13 @@ static int make_kernels(const Step *step, const Entrant *entrant, Kernel kernels
     return count;
 }
 
-static void refuse(const Step *step, const Entrant *entrant, const Error *error, const Loss *loss,
+static void refuse(const Step *step, const ProviderSlot *slot, const Error *error, const Loss *loss,
                    json_t *refusals) {
-    json_t *row = row_new(step->wanted, &entrant->provider, step->job.task.rounding);
+    json_t *row = row_new(step->wanted, &slot->provider, step->job.task.rounding);
     row_set_not_run(row, loss == NULL && error->kind == ERROR_ABSENT ? "skipped" : "error",
                     loss != NULL ? loss->reason : error->message);
     if (loss != NULL && loss->has_input)
-        row_set_fatal_input(row, step->job.function, &loss->input, (TallyKind)loss->tally);
+        row_set_fatal_input(row, step->job.function, &loss->input, (InputSet)loss->tally);
     json_array_append_new(refusals, row);
 }
 
@@ -76,7 +76,7 @@ static void begin_step(const Schedule *schedule, int number, Step *step) {
     memset(step, 0, sizeof *step);
     step->wanted = &request->cases[turn / schedule->rounding_count];
     step->platform =
-        &schedule->roster
+        &schedule->provider_set
              ->platforms[group_of_step(schedule, number)->members[0]->provider.platform];
     const Function *function = step->job.function = step->wanted->function;
     step->job.task =
@@ -85,7 +85,7 @@ static void begin_step(const Schedule *schedule, int number, Step *step) {
                          step->platform->can_screen && function->operation->has_screen;
 }
 
-void step_prepare(const Schedule *schedule, Cursor cursor, Watch *watch, Step *step,
+void step_prepare(const Schedule *schedule, Cursor cursor, CrashState *crash_state, Step *step,
                   json_t *refusals) {
     const Group *group = group_of_step(schedule, cursor.step);
     Kernel kernels[MAX_COMPARED][PUSH_COUNT] = {0};
@@ -95,15 +95,15 @@ void step_prepare(const Schedule *schedule, Cursor cursor, Watch *watch, Step *s
     for (int i = 0; i < group->count; i++) {
         if (cursor.member >= 0 && cursor.member != i)
             continue;
-        bool lost = watch != NULL && watch->lost_members[i].lost;
-        if (watch != NULL) {
-            watch->suspect = i;
-            watch->doing = DOING_PREPARE;
+        bool lost = crash_state != NULL && crash_state->lost_members[i].lost;
+        if (crash_state != NULL) {
+            crash_state->suspect = i;
+            crash_state->doing = DOING_PREPARE;
         }
         Error error;
         counts[i] = lost ? 0 : make_kernels(step, group->members[i], kernels[i], &error);
         if (counts[i] == 0) {
-            refuse(step, group->members[i], &error, lost ? &watch->lost_members[i] : NULL,
+            refuse(step, group->members[i], &error, lost ? &crash_state->lost_members[i] : NULL,
                    refusals);
             continue;
         }

@@ -6,18 +6,18 @@
 // Providers that can share a screen: on one platform, with at most MAX_COMPARED kernels.
 typedef struct {
     int count, most_kernels;
-    Entrant *members[MAX_COMPARED];
+    ProviderSlot *members[MAX_COMPARED];
 } Group;
 
 typedef struct {
     const Request *request;
-    Roster *roster;
-    Group groups[MAX_ENTRANTS + 1];
+    ProviderSet *provider_set;
+    Group groups[MAX_PROVIDER_SLOTS + 1];
     Rounding roundings[ROUNDING_COUNT];
     int group_count, rounding_count, step_count;
 } Schedule;
 
-void schedule_init(Schedule *schedule, const Request *request, Roster *roster);
+void schedule_init(Schedule *schedule, const Request *request, ProviderSet *provider_set);
 const Group *group_of_step(const Schedule *schedule, int step);
 
 // The job's compared kernels come first, one for each row. A modelled function has two more among
@@ -32,5 +32,5 @@ typedef struct {
 } Step;
 
 // Providers that have no kernel get a row in `refusals`. `watch` and `refusals` may be NULL.
-void step_prepare(const Schedule *schedule, Cursor cursor, Watch *watch, Step *step,
+void step_prepare(const Schedule *schedule, Cursor cursor, CrashState *crash_state, Step *step,
                   json_t *refusals);

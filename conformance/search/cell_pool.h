@@ -8,7 +8,7 @@ enum { LEVEL_COUNT = 8, FINDS_KEPT = 40, STAGE_COUNT = 8 };
 
 typedef struct {
     Point point;
-    u32 rank;
+    u32 level;
 } Find;
 
 // Its finds lie apart, at each level by a sixteenth as much as at the last. So the fine levels hold
@@ -25,12 +25,12 @@ typedef struct {
     Level levels[LEVEL_COUNT];
     Scores stages[STAGE_COUNT]; // of climbs, at the end of each
     Scores gathered;            // of single probes in a climb's window
-} Colony;
+} CellPool;
 
-void colony_keep(Colony *colony, const Find *find);
+void cell_pool_keep(CellPool *cell_pool, const Find *find);
 
 // A find to lay a box around that is 2^-shrinking of the cell's width. NULL if there is none.
-const Find *colony_choose(const Colony *colony, int shrinking, u64 *state);
+const Find *cell_pool_choose(const CellPool *cell_pool, int shrinking, u64 *state);
 
 // Whether each argument differs by at most 2^-shrinking of the box's width.
 bool are_near(int arity, const IndexedRange *box, int shrinking, const Point *point,

@@ -24,21 +24,21 @@ enum {
     MOST_MISSES = 4,
     LEAST_MEMBERS = 6,
     GAIN_PER_SPREAD = 5,
-    STEEP_RANKS = 1 << (GRID_BITS - 1) // half an ulp, or above 1 about 40%
+    STEEP_LEVELS = 1 << (GRID_BITS - 1) // half an ulp, or above 1 about 40%
 };
 
 static Move move_of(const Climb *climb) { return STAGES[climb->stage].move; }
-static int arity_of(const Climb *climb) { return climb->colony->plan->signature.arity; }
+static int arity_of(const Climb *climb) { return climb->cell_pool->plan->signature.arity; }
 
-void climb_start(Climb *climb, Colony *colony, const Point *seed, u32 probe_size, u64 *state) {
-    *climb = (Climb){.colony = colony, .probe_size = probe_size};
-    const Find *origin = lay_scout_box(colony, seed, probe_size, state, climb->box);
+void climb_start(Climb *climb, CellPool *cell_pool, const Point *seed, u32 probe_size, u64 *state) {
+    *climb = (Climb){.cell_pool = cell_pool, .probe_size = probe_size};
+    const Find *origin = lay_scout_box(cell_pool, seed, probe_size, state, climb->box);
     if (origin != NULL)
         climb->origin = *origin;
 }
 
 bool climb_is_ready(const Climb *climb) {
-    return climb->colony != NULL && climb->sent < STAGES[climb->stage].probes &&
+    return climb->cell_pool != NULL && climb->sent < STAGES[climb->stage].probes &&
            climb->sent - climb->back < AT_ONCE;
 }
 
@@ -52,42 +52,42 @@ static double size_of_box(const Climb *climb) {
 // In a window the number of finds counts for more. A huge error mostly comes of cancellation: close
 // to it the screen leaves many inputs to MPFR, and the slope is plain to a small probe.
 static u32 size_of_probe(const Climb *climb) {
-    u32 huge = rank_of(0x1p16);
+    u32 huge = error_level(0x1p16);
     u32 size = climb->probe_size / (move_of(climb) >= GATHER ? 2 : 1);
-    if (climb->best.rank > huge ||
-        (move_of(climb) == SCOUT && climb->origin.rank > huge && size_of_box(climb) < 0x1p40))
+    if (climb->best.level > huge ||
+        (move_of(climb) == SCOUT && climb->origin.level > huge && size_of_box(climb) < 0x1p40))
         size /= 16;
     size = size > LEAST_PROBE ? size : LEAST_PROBE;
-    u32 most = move_of(climb) == BLEND ? most_blends(climb->colony->plan->signature) : size;
+    u32 most = move_of(climb) == BLEND ? most_blends(climb->cell_pool->plan->signature) : size;
     return size < most ? size : most;
 }
 
 static Find *weakest_member(Climb *climb) {
     Find *weakest = climb->members;
     for (Find *member = weakest; member < climb->members + climb->member_count; member++)
-        weakest = member->rank < weakest->rank ? member : weakest;
+        weakest = member->level < weakest->level ? member : weakest;
     return weakest;
 }
 
 u32 climb_aim(Climb *climb, Probe *probe) {
-    const Colony *colony = climb->colony;
+    const CellPool *cell_pool = climb->cell_pool;
     climb->sent++;
     probe->count = size_of_probe(climb);
     if (move_of(climb) == BLEND) {
         probe->kind = PROBE_BLEND;
-        memcpy(probe->box, colony->box, sizeof probe->box);
+        memcpy(probe->box, cell_pool->box, sizeof probe->box);
         probe->parent_count = climb->member_count;
         for (u32 i = 0; i < climb->member_count; i++)
             probe->parents[i] = climb->members[i].point;
-        return weakest_member(climb)->rank;
+        return weakest_member(climb)->level;
     }
     memcpy(probe->box, climb->box, sizeof probe->box);
     climb->swept = size_of_box(climb) <= probe->count;
     probe->kind = climb->swept ? PROBE_SWEEP : PROBE_SAMPLE;
     probe->count = climb->swept ? (u32)size_of_box(climb) : probe->count;
     if (move_of(climb) == ZOOM)
-        return climb->best.rank;
-    return scores_least(move_of(climb) == SCOUT ? &colony->stages[0] : &colony->gathered);
+        return climb->best.level;
+    return scores_least(move_of(climb) == SCOUT ? &cell_pool->stages[0] : &cell_pool->gathered);
 }
 
 static void add_member(Climb *climb, const Find *find) {
@@ -96,12 +96,12 @@ static void add_member(Climb *climb, const Find *find) {
             return;
     if (climb->member_count < MAX_PARENTS)
         climb->members[climb->member_count++] = *find;
-    else if (weakest_member(climb)->rank < find->rank)
+    else if (weakest_member(climb)->level < find->level)
         *weakest_member(climb) = *find;
 }
 
 static void surround_best(Climb *climb, int argument, u64 reach, u64 *state) {
-    climb->box[argument] = range_around(&climb->colony->box[argument],
+    climb->box[argument] = range_around(&climb->cell_pool->box[argument],
                                         climb->best.point.positions[argument], reach, state);
 }
 
@@ -118,7 +118,7 @@ static void open_window(Climb *climb, u64 *state) {
     while (more < 24 && draw_fraction(state) < 0.4)
         more++;
     for (int i = 0; i < arity_of(climb); i++) {
-        int bits = window_bits(climb->colony->plan->signature, i, size_of_probe(climb)) + more;
+        int bits = window_bits(climb->cell_pool->plan->signature, i, size_of_probe(climb)) + more;
         surround_best(climb, i, (1ULL << bits) - 1, state);
     }
     add_member(climb, &climb->best);
@@ -126,24 +126,24 @@ static void open_window(Climb *climb, u64 *state) {
 
 // Where the error stays high over a stretch, a scout around it finds the same stretch again.
 static bool is_back_at_origin(const Climb *climb) {
-    return move_of(climb) == SCOUT && climb->best.rank != NO_RANK &&
-           climb->best.rank <= climb->origin.rank &&
+    return move_of(climb) == SCOUT && climb->best.level != NO_LEVEL &&
+           climb->best.level <= climb->origin.level &&
            are_near(arity_of(climb), climb->box, 4, &climb->origin.point, &climb->best.point);
 }
 
 // At the end of a stage. False if the climb ends with it.
 static bool go_on(Climb *climb, u64 *state) {
-    if (climb->swept || climb->best.rank == rank_of(0.5) || is_back_at_origin(climb))
+    if (climb->swept || climb->best.level == error_level(0.5) || is_back_at_origin(climb))
         return false;
     if (move_of(climb) == ZOOM && (climb->steep || climb->was_steep)) {
         climb->was_steep = climb->steep;
         zoom_in(climb, state);
         return true;
     }
-    Scores *rivals = &climb->colony->stages[climb->stage];
-    double place = scores_place(rivals, climb->best.rank, state);
-    scores_add(rivals, climb->best.rank);
-    if (climb->best.rank <= rank_of(0) || place >= STAGES[climb->stage].share)
+    Scores *rivals = &climb->cell_pool->stages[climb->stage];
+    double place = scores_place(rivals, climb->best.level, state);
+    scores_add(rivals, climb->best.level);
+    if (climb->best.level <= error_level(0) || place >= STAGES[climb->stage].share)
         return false;
     Move last = STAGES[climb->stage++].move;
     if (last == SCOUT)
@@ -155,37 +155,37 @@ static bool go_on(Climb *climb, u64 *state) {
 
 // Blends gain a few times as much as the best members differ, which may be too little for a record.
 static bool has_settled(const Climb *climb) {
-    u32 record = climb->colony->levels[0].finds[0].rank;
-    if (move_of(climb) != BLEND || record <= climb->best.rank)
+    u32 record = climb->cell_pool->levels[0].finds[0].level;
+    if (move_of(climb) != BLEND || record <= climb->best.level)
         return false;
-    u32 spread = (record - climb->best.rank) / GAIN_PER_SPREAD;
+    u32 spread = (record - climb->best.level) / GAIN_PER_SPREAD;
     int close = 0;
     for (u32 i = 0; i < climb->member_count; i++)
-        close += climb->members[i].rank + spread > climb->best.rank;
+        close += climb->members[i].level + spread > climb->best.level;
     return close >= LEAST_MEMBERS;
 }
 
-void climb_learn(Climb *climb, Colony *home, const Find *find, u64 *state) {
+void climb_learn(Climb *climb, CellPool *home, const Find *find, u64 *state) {
     bool found = home != NULL;
     climb->back++;
     climb->misses = found ? 0 : climb->misses + 1;
-    climb->steep = found && find->rank > climb->best.rank + STEEP_RANKS;
-    if (found && find->rank > climb->best.rank) {
+    climb->steep = found && find->level > climb->best.level + STEEP_LEVELS;
+    if (found && find->level > climb->best.level) {
         climb->best = *find;
-        climb->colony = home;
+        climb->cell_pool = home;
     }
     if (move_of(climb) == GATHER)
-        scores_add(&climb->colony->gathered, probe_score(found, find->rank));
+        scores_add(&climb->cell_pool->gathered, probe_score(found, find->level));
     if (found && move_of(climb) >= GATHER)
         add_member(climb, find);
     if (climb->back < climb->sent)
         return;
     if (climb->misses >= MOST_MISSES || has_settled(climb)) {
         if (move_of(climb) == BLEND)
-            scores_add(&climb->colony->stages[climb->stage], climb->best.rank);
-        climb->colony = NULL;
+            scores_add(&climb->cell_pool->stages[climb->stage], climb->best.level);
+        climb->cell_pool = NULL;
     } else if (climb->back == STAGES[climb->stage].probes) {
-        climb->colony = go_on(climb, state) ? climb->colony : NULL;
+        climb->cell_pool = go_on(climb, state) ? climb->cell_pool : NULL;
         climb->sent = climb->back = climb->misses = 0;
     }
 }

@@ -5,8 +5,8 @@
 #include "conformance/search/cell_pool.h"
 
 typedef struct {
-    Colony *colony; // NULL: it has ended
-    u32 probe_size; // at most
+    CellPool *cell_pool; // NULL: it has ended
+    u32 probe_size;      // at most
     int stage;
     int sent, back, misses; // probes of this stage; the last, in a row that found nothing
     IndexedRange box[MAX_ARITY];
@@ -18,7 +18,7 @@ typedef struct {
 } Climb;
 
 // `seed` may be NULL.
-void climb_start(Climb *climb, Colony *colony, const Point *seed, u32 probe_size, u64 *state);
+void climb_start(Climb *climb, CellPool *cell_pool, const Point *seed, u32 probe_size, u64 *state);
 
 bool climb_is_ready(const Climb *climb);
 
@@ -26,4 +26,4 @@ bool climb_is_ready(const Climb *climb);
 u32 climb_aim(Climb *climb, Probe *probe);
 
 // `home` is the find's colony. If it is NULL there was none, and find->rank is the floor.
-void climb_learn(Climb *climb, Colony *home, const Find *find, u64 *state);
+void climb_learn(Climb *climb, CellPool *home, const Find *find, u64 *state);

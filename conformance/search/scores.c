@@ -19,7 +19,7 @@ double scores_place(const Scores *scores, u32 score, u64 *state) {
 }
 
 u32 scores_least(const Scores *scores) {
-    u32 least = scores->count > 0 ? scores->scores[0] : NO_RANK;
+    u32 least = scores->count > 0 ? scores->scores[0] : NO_LEVEL;
     for (u32 i = 1; i < held_by(scores); i++)
         least = scores->scores[i] < least ? scores->scores[i] : least;
     return least;

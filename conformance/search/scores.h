@@ -17,11 +17,11 @@ void scores_add(Scores *scores, u32 score);
 // there are few.
 double scores_place(const Scores *scores, u32 score, u64 *state);
 
-// NO_RANK while there are none. As a floor for the next probe's find, it spares the screen and MPFR
-// the inputs that lead for a while, and seldom hides the find.
+// NO_LEVEL while there are none. As a floor for the next probe's find, it spares the screen and
+// MPFR the inputs that lead for a while, and seldom hides the find.
 u32 scores_least(const Scores *scores);
 
 // A probe that found nothing above its floor scores a little less, so that a floor can sink.
-INLINE u32 probe_score(bool found, u32 rank) { return found ? rank : rank - rank / 32; }
+INLINE u32 probe_score(bool found, u32 level) { return found ? level : level - level / 32; }
 
 INLINE double draw_fraction(u64 *state) { return (double)(random_next(state) >> 11) * 0x1p-53; }

@@ -18,15 +18,15 @@ int window_bits(Signature signature, int argument, u32 probe_size) {
 
 // By how many bits each side is narrower than the cell's; gives the least. Most boxes hold many
 // windows, since the window of a find has little more to give.
-static int draw_shrinking(const Colony *colony, bool of_any_size, u32 probe_size, u64 *state,
+static int draw_shrinking(const CellPool *cell_pool, bool of_any_size, u32 probe_size, u64 *state,
                           int shrinking[MAX_ARITY]) {
-    Signature signature = colony->plan->signature;
+    Signature signature = cell_pool->plan->signature;
     bool alike = signature.arity == 1 || draw_fraction(state) < ALIKE_SHARE;
     double depth = draw_fraction(state);
     int least = HELD;
     for (int i = 0; i < signature.arity && i < MAX_ARITY; i++) {
         int narrowest = window_bits(signature, i, probe_size) + WINDOWS_LOG2 / signature.arity;
-        int room = bit_length(colony->box[i].last_index) - (of_any_size ? 0 : narrowest);
+        int room = bit_length(cell_pool->box[i].last_index) - (of_any_size ? 0 : narrowest);
         int bits = 1 + (int)((alike ? depth : draw_fraction(state)) * (room > 0 ? room : 0));
         bool held = bits > HELD || (!alike && draw_fraction(state) < HOLDING_SHARE);
         shrinking[i] = held ? HELD : bits;
@@ -35,21 +35,21 @@ static int draw_shrinking(const Colony *colony, bool of_any_size, u32 probe_size
     return least;
 }
 
-const Find *lay_scout_box(const Colony *colony, const Point *seed, u32 probe_size, u64 *state,
+const Find *lay_scout_box(const CellPool *cell_pool, const Point *seed, u32 probe_size, u64 *state,
                           IndexedRange box[MAX_ARITY]) {
     int shrinking[MAX_ARITY] = {0};
     bool of_any_size = draw_fraction(state) < (seed != NULL ? 0.5 : 0.06);
-    int least = draw_shrinking(colony, of_any_size, probe_size, state, shrinking);
+    int least = draw_shrinking(cell_pool, of_any_size, probe_size, state, shrinking);
     const Find *origin = seed == NULL && draw_fraction(state) >= WHOLE_CELL_SHARE
-                             ? colony_choose(colony, least, state)
+                             ? cell_pool_choose(cell_pool, least, state)
                              : NULL;
     const Point *centre = origin != NULL ? &origin->point : seed;
     bool crosses = draw_fraction(state) < CROSSING_SHARE;
-    memcpy(box, colony->box, sizeof colony->box);
-    for (int i = 0; centre != NULL && i < colony->plan->signature.arity && i < MAX_ARITY; i++) {
-        u64 reach = colony->box[i].last_index >> shrinking[i];
+    memcpy(box, cell_pool->box, sizeof cell_pool->box);
+    for (int i = 0; centre != NULL && i < cell_pool->plan->signature.arity && i < MAX_ARITY; i++) {
+        u64 reach = cell_pool->box[i].last_index >> shrinking[i];
         reach <<= crosses && shrinking[i] < 3 && reach < 1ULL << 60 ? 2 : 0;
-        box[i] = range_around(crosses ? &colony->plan->ranges[i] : &colony->box[i],
+        box[i] = range_around(crosses ? &cell_pool->plan->ranges[i] : &cell_pool->box[i],
                               centre->positions[i], reach, state);
     }
     return origin;

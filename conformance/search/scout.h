@@ -10,5 +10,5 @@ int window_bits(Signature signature, int argument, u32 probe_size);
 
 // Lays a box of any size around `seed`; or if that is NULL around one of the colony's finds, which
 // it gives; or over the whole cell.
-const Find *lay_scout_box(const Colony *colony, const Point *seed, u32 probe_size, u64 *state,
+const Find *lay_scout_box(const CellPool *cell_pool, const Point *seed, u32 probe_size, u64 *state,
                           IndexedRange box[MAX_ARITY]);

@@ -11,16 +11,16 @@
 enum { PROBES_LOG2 = 15, CPU_PROBE = 6144, MOST_PROBE = 1 << 24 };
 
 typedef struct {
-    Ledger *ledger;
+    SweepState *sweep_state;
     const InputPart *part;
     Sweep quiet; // which leaves it to the search to report progress
     double start;
     u32 audit_shift;
-    u64 index, spent; // of the generation's first input; and before it
-    Hunter *hunters;  // for each compared provider, who take turns
+    u64 index, spent;    // of the generation's first input; and before it
+    SearchState *states; // for each compared provider, who take turns
     Judge *judges[GENERATION];
     int count, taken; // the latter under the ledger's lock
-    Errand errands[GENERATION];
+    PendingProbe pending_probes[GENERATION];
     u64 offsets[GENERATION + 1];
 } Search;
 
@@ -38,8 +38,8 @@ static u64 size_for_budget(const InputPart *part) {
     u64 size = LEAST_PROBE;
     while (size < CPU_PROBE && 64 * size * size < budget)
         size += size / 8;
-    return (u64)count_max(size, (budget * count_min(count_max(part->expeditions / 2, 1), 8)) >>
-                                    PROBES_LOG2);
+    return (u64)count_max(size,
+                          (budget * count_min(count_max(part->restarts / 2, 1), 8)) >> PROBES_LOG2);
 }
 
 // Many small probes learn more than a few large ones, but each has a cost of its own, and on a GPU
@@ -55,41 +55,42 @@ static u32 probe_size(const Search *search) {
 
 // The seeds come first.
 static void plan_generation(Search *search, int number) {
-    const Sweep *sweep = search->ledger->sweep;
-    int hunter_count = compared_count(sweep->job);
+    const Sweep *sweep = search->sweep_state->sweep;
+    int state_count = compared_count(sweep->job);
     u32 seed_count = search->part->search->seed_count;
     u32 size = probe_size(search);
     double progress = progress_of(search);
-    for (int i = 0; i < hunter_count; i++)
-        hunter_survey(&search->hunters[i], &search->ledger->outcome->results[i]);
+    for (int i = 0; i < state_count; i++)
+        search_state_rank_cells(&search->states[i], &search->sweep_state->outcome->results[i]);
     search->taken = search->count = 0;
     for (u64 spent = search->spent; search->count < GENERATION && spent < search->part->count;) {
-        Hunter *hunter = &search->hunters[(number + search->count) % hunter_count];
-        Errand *errand = &search->errands[search->count];
-        *errand = hunter_plan(hunter, size, spent < seed_count ? 0 : progress);
+        SearchState *state = &search->states[(number + search->count) % state_count];
+        PendingProbe *pending = &search->pending_probes[search->count];
+        *pending = search_state_plan(state, size, spent < seed_count ? 0 : progress);
         if (spent < seed_count)
-            errand->probe =
+            pending->probe =
                 (Probe){.kind = PROBE_SEEDS,
                         .first = (u32)spent,
                         .count = seed_count - spent < size ? (u32)(seed_count - spent) : size};
-        errand->quarry.hurried =
-            search->part->search->seconds > 0 && errand->probe.kind != PROBE_SEEDS;
-        if (errand->probe.count > search->part->count - spent)
-            errand->probe.count = (u32)(search->part->count - spent);
-        spent += errand->probe.count;
+        pending->goal.hurried =
+            search->part->search->seconds > 0 && pending->probe.kind != PROBE_SEEDS;
+        if (pending->probe.count > search->part->count - spent)
+            pending->probe.count = (u32)(search->part->count - spent);
+        spent += pending->probe.count;
         search->offsets[++search->count] = spent - search->spent;
     }
 }
 
 // However short the time, the seeds are tried, and one probe more.
-static int take_errand(Search *search) {
-    pthread_mutex_lock(&search->ledger->lock);
+static int take_probe(Search *search) {
+    pthread_mutex_lock(&search->sweep_state->lock);
     bool late = search->spent + search->offsets[search->taken] > search->part->search->seed_count &&
                 progress_of(search) >= 1;
-    int number = search->taken < search->count && !late && !ledger_is_closed(search->ledger)
-                     ? search->taken++
-                     : -1;
-    pthread_mutex_unlock(&search->ledger->lock);
+    int number =
+        search->taken < search->count && !late && !sweep_state_is_closed(search->sweep_state)
+            ? search->taken++
+            : -1;
+    pthread_mutex_unlock(&search->sweep_state->lock);
     return number;
 }
 
@@ -101,44 +102,47 @@ static void work(void *context, int thread) {
     Box boxes[BOX_COUNT];
     *judge = *judge != NULL ? *judge : judge_new(sweep->platform, sweep->job);
     bool sound = *judge != NULL || fail_for_memory(&error);
-    Flight unwatched;
-    Flight *flight = sweep->watch != NULL ? &sweep->watch->flights[thread] : &unwatched;
-    for (int number; sound && (number = take_errand(search)) >= 0;) {
-        Errand *errand = &search->errands[number];
-        Generator generator = probe_generator(search->part->search, &errand->probe, boxes);
-        Span span = {.first = errand->probe.first,
+    ActiveSpan unrecorded;
+    ActiveSpan *active_span =
+        sweep->crash_state != NULL ? &sweep->crash_state->active_spans[thread] : &unrecorded;
+    for (int number; sound && (number = take_probe(search)) >= 0;) {
+        PendingProbe *pending = &search->pending_probes[number];
+        Generator generator = probe_generator(search->part->search, &pending->probe, boxes);
+        Span span = {.first = pending->probe.first,
                      .stride = 1,
-                     .count = errand->probe.count,
+                     .count = pending->probe.count,
                      .audit_shift = search->audit_shift,
                      .index = search->index + search->offsets[number]};
-        *flight = (Flight){true, (int)(search->part - sweep->plan->parts), span, errand->probe};
-        sound = ledger_add(search->ledger, *judge, &generator, span, &errand->quarry, &error);
-        flight->active = false;
+        *active_span =
+            (ActiveSpan){true, (int)(search->part - sweep->plan->parts), span, pending->probe};
+        sound =
+            sweep_state_add(search->sweep_state, *judge, &generator, span, &pending->goal, &error);
+        active_span->active = false;
     }
     if (!sound)
-        ledger_fail(search->ledger, &error);
+        sweep_state_fail(search->sweep_state, &error);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
 }
 
-static void add_peak(Result *result, Signature signature, u32 rank, const Example *example) {
-    if (rank > rank_of(0))
+static void add_peak(Result *result, Signature signature, u32 level, const Example *example) {
+    if (level > error_level(0))
         result_add_peak(
             result,
-            &(Peak){rank, stretch_of(signature, cell_of(signature, example->input)), *example});
+            &(Peak){level, stretch_of(signature, cell_of(signature, example->input)), *example});
 }
 
 static void learn(Search *search) {
     const Job *job = search->quiet.job;
-    Result *results = search->ledger->outcome->results;
-    for (const Errand *errand = search->errands; errand < search->errands + search->taken;
-         errand++) {
-        const Quarry *quarry = &errand->quarry;
-        hunter_learn(&search->hunters[quarry->provider], errand);
-        if (quarry->found)
-            add_peak(&results[quarry->provider], job->task.signature, quarry->rank, &quarry->worst);
+    Result *results = search->sweep_state->outcome->results;
+    for (const PendingProbe *pending = search->pending_probes;
+         pending < search->pending_probes + search->taken; pending++) {
+        const ProbeGoal *goal = &pending->goal;
+        search_state_learn(&search->states[goal->provider], pending);
+        if (goal->found)
+            add_peak(&results[goal->provider], job->task.signature, goal->level, &goal->worst);
     }
     for (Result *result = results; result < results + job->kernel_count; result++)
-        add_peak(result, job->task.signature, result->worst_rank, &result->worst);
+        add_peak(result, job->task.signature, result->worst_level, &result->worst);
     search->spent += search->offsets[search->taken];
     search->index += search->offsets[search->taken];
 }
@@ -150,30 +154,30 @@ static int threads_for(const Sweep *sweep) {
     return sweep->threads < useful ? sweep->threads : useful;
 }
 
-void search_part(Ledger *ledger, const InputPart *part, u64 index) {
-    const Sweep *sweep = ledger->sweep;
-    int hunter_count = compared_count(sweep->job);
-    Search search = {.ledger = ledger,
+void search_part(SweepState *sweep_state, const InputPart *part, u64 index) {
+    const Sweep *sweep = sweep_state->sweep;
+    int state_count = compared_count(sweep->job);
+    Search search = {.sweep_state = sweep_state,
                      .part = part,
                      .quiet = *sweep,
                      .start = seconds_now(),
                      .audit_shift = audit_shift_for(part->count),
                      .index = index,
-                     .hunters = calloc((size_t)hunter_count, sizeof(Hunter))};
+                     .states = calloc((size_t)state_count, sizeof(SearchState))};
     Error error;
-    if (search.hunters == NULL && !fail_for_memory(&error)) {
-        ledger_fail(ledger, &error);
+    if (search.states == NULL && !fail_for_memory(&error)) {
+        sweep_state_fail(sweep_state, &error);
         return;
     }
-    for (int i = 0; i < hunter_count; i++) {
-        search.hunters[i].plan = part->search;
-        search.hunters[i].provider = i;
-        search.hunters[i].state = random_state(part->generator.key, (u64)i);
+    for (int i = 0; i < state_count; i++) {
+        search.states[i].plan = part->search;
+        search.states[i].provider = i;
+        search.states[i].state = random_state(part->generator.key, (u64)i);
     }
     search.quiet.progress = part->search->seconds > 0 ? NULL : sweep->progress;
-    ledger->sweep = &search.quiet;
-    for (int number = 0;
-         !ledger_is_closed(ledger) && search.taken == search.count && search.spent < part->count;
+    sweep_state->sweep = &search.quiet;
+    for (int number = 0; !sweep_state_is_closed(sweep_state) && search.taken == search.count &&
+                         search.spent < part->count;
          number++) {
         plan_generation(&search, number);
         run_on_threads(threads_for(sweep), work, &search);
@@ -183,10 +187,10 @@ void search_part(Ledger *ledger, const InputPart *part, u64 index) {
             sweep->progress(sweep->context,
                             progress < 1 ? (u64)(progress * (double)part->count) : part->count);
     }
-    ledger->sweep = sweep;
+    sweep_state->sweep = sweep;
     for (int i = 0; i < GENERATION; i++)
-        ledger_dismiss(ledger, search.judges[i]);
-    for (int i = 0; i < hunter_count; i++)
-        hunter_clear(&search.hunters[i]);
-    free(search.hunters);
+        sweep_state_dismiss(sweep_state, search.judges[i]);
+    for (int i = 0; i < state_count; i++)
+        search_state_clear(&search.states[i]);
+    free(search.states);
 }

@@ -5,4 +5,4 @@
 #include "conformance/sweep/sweep_state.h"
 
 // `index` is that of the part's first input. A failure is left in the ledger.
-void search_part(Ledger *ledger, const InputPart *part, u64 index);
+void search_part(SweepState *sweep_state, const InputPart *part, u64 index);

@@ -11,26 +11,26 @@ enum { GENERATION = 64, MAX_CLIMBS = 2 * GENERATION };
 // A probe, and what became of it.
 typedef struct {
     Probe probe;
-    Quarry quarry;
+    ProbeGoal goal;
     Climb *climb; // or NULL
-} Errand;
+} PendingProbe;
 
 typedef struct {
     const SearchPlan *plan;
     int provider;
     u64 state;
-    Colony *colonies[CELL_COUNT]; // made when first needed
-    u64 ranking[CELL_COUNT];      // of the cells that have had an error, the largest first
+    CellPool *cell_pools[CELL_COUNT]; // made when first needed
+    u64 ranking[CELL_COUNT];          // of the cells that have had an error, the largest first
     u32 ranked_count;
     Scores explored; // by the probes that belong to no cell
     Climb climbs[MAX_CLIMBS];
-} Hunter;
+} SearchState;
 
 // Ranks the cells by their largest errors so far.
-void hunter_survey(Hunter *hunter, const Result *result);
+void search_state_rank_cells(SearchState *state, const Result *result);
 
 // `progress` runs from 0 to 1 over the search.
-Errand hunter_plan(Hunter *hunter, u32 count, double progress);
+PendingProbe search_state_plan(SearchState *state, u32 count, double progress);
 
-void hunter_learn(Hunter *hunter, const Errand *errand);
-void hunter_clear(Hunter *hunter);
+void search_state_learn(SearchState *state, const PendingProbe *pending);
+void search_state_clear(SearchState *state);

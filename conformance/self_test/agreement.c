@@ -181,13 +181,13 @@ typedef struct {
 static bool screen_wrongly(Platform *platform, Job *job, const Generator *generator,
                            const Span *span, Findings *findings, Error *error) {
     const Faulty *faulty = (const Faulty *)platform;
-    Tally *tally = &findings->tallies[PROVIDERS - 1];
+    Counters *counters = &findings->counters[PROVIDERS - 1];
     bool done = faulty->real->ops->screen(faulty->real, job, generator, span, findings, error);
     switch (faulty->damage) {
-    case LOSE_VIOLATIONS: memset(tally->violations, 0, sizeof tally->violations); break;
-    case LOSE_AN_ERROR: tally->histogram[1] -= tally->histogram[1] > 0; break;
-    case CHANGE_CHECKSUM: tally->checksum ^= 1; break;
-    default: tally->standing = standing_of(TOP_RANK, place_of_offset(span->count));
+    case LOSE_VIOLATIONS: memset(counters->violations, 0, sizeof counters->violations); break;
+    case LOSE_AN_ERROR: counters->histogram[1] -= counters->histogram[1] > 0; break;
+    case CHANGE_CHECKSUM: counters->checksum ^= 1; break;
+    default: counters->worst_key = worst_key_of(TOP_LEVEL, place_of_offset(span->count));
     }
     return done;
 }

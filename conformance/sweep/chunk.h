@@ -13,9 +13,9 @@ typedef struct {
     double search_seconds;
     const json_t *found;
     bool estimates; // whether to warn if the step will be slow
-} Piece;
+} Chunk;
 
-#define WHOLE_STEP(number) ((Piece){.step = (number), .end = MOST_INPUTS})
+#define WHOLE_STEP(number) ((Chunk){.step = (number), .end = MOST_INPUTS})
 
 // How far a piece got.
 typedef struct {

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-void watch_start(Watch *watch, int step) {
-    watch->at = (Cursor){step, -1};
-    watch->halts = false;
-    memset(watch->lost_members, 0, sizeof watch->lost_members);
+void crash_state_start(CrashState *crash_state, int step) {
+    crash_state->at = (Cursor){step, -1};
+    crash_state->halts = false;
+    memset(crash_state->lost_members, 0, sizeof crash_state->lost_members);
 }
 
 // Code under test can write to the watch, so nothing in it is taken on trust.
@@ -18,65 +18,65 @@ static bool lose(Loss *losses, int count, int index, const char *when, const Err
     return true;
 }
 
-static bool lose_suspect(Watch *watch, const char *when, const Error *failure) {
-    return lose(watch->lost_members, MAX_COMPARED, watch->suspect, when, failure);
+static bool lose_suspect(CrashState *crash_state, const char *when, const Error *failure) {
+    return lose(crash_state->lost_members, MAX_COMPARED, crash_state->suspect, when, failure);
 }
 
-static bool has_flights(const Watch *watch) {
+static bool has_active_spans(const CrashState *crash_state) {
     for (int i = 0; i < MAX_THREADS; i++)
-        if (watch->flights[i].active)
+        if (crash_state->active_spans[i].active)
             return true;
     return false;
 }
 
-static bool blame_run(Watch *watch, const Error *failure) {
-    if (watch->suspect >= 0)
-        return lose_suspect(watch, "", failure);
-    bool was_together = watch->at.member < 0;
-    watch->at.member = 0;
+static bool blame_run(CrashState *crash_state, const Error *failure) {
+    if (crash_state->suspect >= 0)
+        return lose_suspect(crash_state, "", failure);
+    bool was_together = crash_state->at.member < 0;
+    crash_state->at.member = 0;
     return was_together;
 }
 
-static bool recover_from_retrace(Watch *watch, Activity doing) {
+static bool recover_from_isolating(CrashState *crash_state, Activity doing) {
     if (doing == DOING_CALL) {
-        if (!lose_suspect(watch, "", &watch->setback))
+        if (!lose_suspect(crash_state, "", &crash_state->setback))
             return false;
-        watch->lost_members[watch->suspect].has_input = true;
-        watch->lost_members[watch->suspect].tally = watch->tally;
-        watch->lost_members[watch->suspect].input = watch->input;
+        crash_state->lost_members[crash_state->suspect].has_input = true;
+        crash_state->lost_members[crash_state->suspect].tally = crash_state->tally;
+        crash_state->lost_members[crash_state->suspect].input = crash_state->input;
         return true;
     }
-    if (!watch->was_first_piece) // an earlier function may have damaged the process
+    if (!crash_state->was_first_chunk) // an earlier function may have damaged the process
         return true;
     Error failure;
     error_set(&failure, ERROR_FAILED,
               "%.1000s. No input did that when called alone, so it depends on earlier calls, or on "
               "threads (see --threads 1)",
-              watch->setback.message);
-    return blame_run(watch, &failure);
+              crash_state->setback.message);
+    return blame_run(crash_state, &failure);
 }
 
-bool watch_recover(Watch *watch, const Error *failure, bool died) {
-    Activity doing = watch->doing;
-    watch->doing = DOING_OUR_OWN;
+bool crash_state_recover(CrashState *crash_state, const Error *failure, bool died) {
+    Activity doing = crash_state->doing;
+    crash_state->doing = DOING_OUR_OWN;
     if (doing == DOING_OPEN)
-        return lose(watch->lost_attempts, MAX_ATTEMPTS, watch->attempt, "while it was loaded, ",
-                    failure);
-    if (doing == DOING_COMPILE_AHEAD && !watch->skips_compile_ahead)
-        return watch->skips_compile_ahead = true;
+        return lose(crash_state->lost_attempts, MAX_ATTEMPTS, crash_state->attempt,
+                    "while it was loaded, ", failure);
+    if (doing == DOING_COMPILE_AHEAD && !crash_state->skips_compile_ahead)
+        return crash_state->skips_compile_ahead = true;
     if (doing < DOING_PREPARE || failure->kind == ERROR_INTERNAL)
         return false;
-    watch->skips_compile_ahead = true;
-    bool retraced = watch->retracing;
-    watch->retracing =
-        doing == DOING_RUN && !retraced && died && watch->on_cpu && has_flights(watch);
-    if (watch->retracing) {
-        watch->setback = *failure;
-        watch->was_first_piece = !watch->has_run;
+    crash_state->skips_compile_ahead = true;
+    bool isolated = crash_state->isolating;
+    crash_state->isolating = doing == DOING_RUN && !isolated && died && crash_state->on_cpu &&
+                             has_active_spans(crash_state);
+    if (crash_state->isolating) {
+        crash_state->setback = *failure;
+        crash_state->was_first_chunk = !crash_state->has_run;
         return true;
     }
-    memset(watch->flights, 0, sizeof watch->flights);
+    memset(crash_state->active_spans, 0, sizeof crash_state->active_spans);
     if (doing == DOING_PREPARE)
-        return lose_suspect(watch, "while it was prepared, ", failure);
-    return retraced ? recover_from_retrace(watch, doing) : blame_run(watch, failure);
+        return lose_suspect(crash_state, "while it was prepared, ", failure);
+    return isolated ? recover_from_isolating(crash_state, doing) : blame_run(crash_state, failure);
 }

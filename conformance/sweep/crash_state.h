@@ -28,12 +28,12 @@ typedef struct {
     int part;
     Span span;
     Probe probe; // if the part is a search
-} Flight;
+} ActiveSpan;
 
 typedef struct {
     bool lost, has_input;
     Input input;
-    int tally; // the TallyKind of that input
+    int tally; // the InputSet of that input
     char reason[sizeof((Error){0}).message];
 } Loss;
 
@@ -46,21 +46,21 @@ typedef struct {
     bool on_cpu;
     Input input;
     int tally;
-    Flight flights[MAX_THREADS];
+    ActiveSpan active_spans[MAX_THREADS];
     bool has_run; // this process, an earlier piece
 
     atomic_bool halts; // set from outside: what is done is to be handed in
     Cursor at;
-    bool retracing, skips_compile_ahead;
-    bool was_first_piece; // of the process whose flights are retraced
+    bool isolating, skips_compile_ahead;
+    bool was_first_chunk; // of the process whose flights are retraced
     Error setback;
     Loss lost_attempts[MAX_ATTEMPTS]; // to open a provider, in the order in which they are made
     Loss lost_members[MAX_COMPARED];  // of the step `at`
-} Watch;
+} CrashState;
 
 // Before a piece is first tried.
-void watch_start(Watch *watch, int step);
+void crash_state_start(CrashState *crash_state, int step);
 
 // After `failure` ended a process, or its run. False if no provider can be blamed, so that there is
 // no way on. `died`: it did not report the failure itself.
-bool watch_recover(Watch *watch, const Error *failure, bool died);
+bool crash_state_recover(CrashState *crash_state, const Error *failure, bool died);

@@ -35,11 +35,11 @@ static u64 poison(const Judge *judge, bool other) { return poison_of(judge->orac
 u32 provider_facts(const Kernel *kernel) { return kernel->keeps_subnormals ? KEEPS_SUBNORMALS : 0; }
 
 static bool evaluate(Judge *judge, int provider, const Input *inputs, u32 count, bool other_poison,
-                     u64 *outputs, u32 *signals, Error *error) {
+                     u64 *outputs, u32 *exceptions, Error *error) {
     SharedState ours = enter_tested_code();
     bool done =
         judge->platform->ops->evaluate(judge->platform, judge->job, provider, inputs, count,
-                                       poison(judge, other_poison), outputs, signals, error);
+                                       poison(judge, other_poison), outputs, exceptions, error);
     return leave_tested_code(&ours, error) && done;
 }
 
@@ -72,7 +72,7 @@ static void judge_one(Judge *judge, int provider, const Example *example, bool u
                            .bucket = BUCKET_UNMEASURED};
     if (!unwritten) {
         oracle_set_input(&judge->oracle, &example->input);
-        judgement = oracle_judge(&judge->oracle, example->got, (u32)example->signals);
+        judgement = oracle_judge(&judge->oracle, example->got, (u32)example->exceptions);
     }
     result_add(&judge->results[provider], &judge->job->task, example, &judgement);
 }
@@ -86,63 +86,69 @@ static void judge_difference(Judge *judge, u32 pair, const Difference *differenc
 
 // In a small format the poison is an ordinary result of many inputs. Once it is known to have been
 // written, the screen's answer will do, unless there is more to say than that it is misrounded.
-static bool settle_written_poison(const Judge *judge, const OpenInput *open, Judgement *found) {
+static bool decide_written_poison(const Judge *judge, const UndecidedInput *undecided,
+                                  Judgement *found) {
     const Task *task = &judge->job->task;
-    const Tally *tally = &judge->findings.tallies[open->provider];
-    if (open->got != poison(judge, false) || task->rule.ftz || task->rule.checked_signals != 0)
+    const Counters *counters = &judge->findings.counters[undecided->provider];
+    if (undecided->got != poison(judge, false) || task->rule.ftz ||
+        task->rule.checked_exceptions != 0)
         return false;
-    *found = settle(setup_of(task), open->input, open->value, open->got);
-    return found->settled && !found->violation && (int)found->result >= FAULT_COUNT &&
-           found->steps <= tally->max_steps &&
-           ceiling_of(found->rank_low) == ceiling_of(found->rank_high) &&
-           standing_of(found->rank_high, place_of_offset(open->offset)) < tally->standing;
+    *found = decide(setup_of(task), undecided->input, undecided->value, undecided->got);
+    return found->decided && !found->violation && (int)found->result >= FAULT_COUNT &&
+           found->steps <= counters->max_steps &&
+           ceiling_of(found->level_low) == ceiling_of(found->level_high) &&
+           worst_key_of(found->level_high, place_of_offset(undecided->offset)) <
+               counters->worst_key;
 }
 
-static bool count_written_poison(Judge *judge, const OpenInput *open, const Judgement *found,
-                                 Error *error) {
+static bool count_written_poison(Judge *judge, const UndecidedInput *undecided,
+                                 const Judgement *found, Error *error) {
     enum { AUDITED_ONE_IN = 1024 };
-    result_count(&judge->results[open->provider], cell_of(judge->job->task.signature, open->input),
-                 found);
+    result_count(&judge->results[undecided->provider],
+                 cell_of(judge->job->task.signature, undecided->input), found);
     return judge->written_poisons++ % AUDITED_ONE_IN != 0 ||
-           audit_judgement(&judge->oracle, open, found, error);
+           audit_judgement(&judge->oracle, undecided, found, error);
 }
 
-static bool is_result_of(const OpenInput *open, int provider) {
-    return open->provider == (u32)provider && open->rival == 0;
+static bool is_result_of(const UndecidedInput *undecided, int provider) {
+    return undecided->provider == (u32)provider && undecided->rival == 0;
 }
 
 // Fills judge->unwritten for the provider's open results, in their order.
-static bool find_open_unwritten(Judge *judge, int provider, Error *error) {
-    const OpenInput *opens = judge->findings.open;
+static bool find_undecided_unwritten(Judge *judge, int provider, Error *error) {
+    const UndecidedInput *all_undecided = judge->findings.undecided;
     u32 taken = 0;
-    for (const OpenInput *open = opens; open < opens + judge->findings.open_count; open++)
-        if (is_result_of(open, provider)) {
-            judge->inputs[taken] = open->input;
-            judge->outputs[provider][taken++] = open->got;
+    for (const UndecidedInput *undecided = all_undecided;
+         undecided < all_undecided + judge->findings.undecided_count; undecided++)
+        if (is_result_of(undecided, provider)) {
+            judge->inputs[taken] = undecided->input;
+            judge->outputs[provider][taken++] = undecided->got;
         }
     return find_unwritten(judge, provider, taken, error);
 }
 
 // `judged` counts each provider's results so far.
-static bool judge_open(Judge *judge, const OpenInput *open, u64 first_index, u32 *judged,
-                       Error *error) {
-    if (open->provider == AUDIT_ONLY)
+static bool judge_undecided(Judge *judge, const UndecidedInput *undecided, u64 first_index,
+                            u32 *judged, Error *error) {
+    if (undecided->provider == AUDIT_ONLY)
         return true;
-    bool is_result = open->rival == 0;
-    bool unwritten = is_result && judge->unwritten[open->provider][judged[open->provider]++];
+    bool is_result = undecided->rival == 0;
+    bool unwritten =
+        is_result && judge->unwritten[undecided->provider][judged[undecided->provider]++];
     Judgement found;
-    if (is_result && !unwritten && settle_written_poison(judge, open, &found))
-        return count_written_poison(judge, open, &found, error);
-    if (!unwritten && !audit_enclosure(&judge->oracle, open, error))
+    if (is_result && !unwritten && decide_written_poison(judge, undecided, &found))
+        return count_written_poison(judge, undecided, &found, error);
+    if (!unwritten && !audit_enclosure(&judge->oracle, undecided, error))
         return false;
-    Example example = {
-        first_index + open->offset, open->input, open->got,
-        is_result ? open->signals | provider_facts(&judge->job->kernels[open->provider]) : 0};
+    Example example = {first_index + undecided->offset, undecided->input, undecided->got,
+                       is_result ? undecided->exceptions |
+                                       provider_facts(&judge->job->kernels[undecided->provider])
+                                 : 0};
     if (is_result)
-        judge_one(judge, (int)open->provider, &example, unwritten);
+        judge_one(judge, (int)undecided->provider, &example, unwritten);
     else
-        judge_difference(judge, pair_index(open->provider, open->rival),
-                         &(Difference){true, example, open->rival_got});
+        judge_difference(judge, pair_index(undecided->provider, undecided->rival),
+                         &(Difference){true, example, undecided->rival_got});
     return true;
 }
 
@@ -154,18 +160,18 @@ bool judge_findings(Judge *judge, const Span *span, Error *error) {
     const Findings *findings = &judge->findings;
     u32 judged[MAX_COMPARED] = {0};
     for (int provider = 0; provider < judge->job->kernel_count; provider++)
-        if (!find_open_unwritten(judge, provider, error))
+        if (!find_undecided_unwritten(judge, provider, error))
             return false;
-    for (u32 i = 0; i < findings->open_count; i++)
-        if (!judge_open(judge, &findings->open[i], span->index, judged, error))
+    for (u32 i = 0; i < findings->undecided_count; i++)
+        if (!judge_undecided(judge, &findings->undecided[i], span->index, judged, error))
             return false;
     for (u32 pair = 0; pair < pair_count(judge->job); pair++)
         for (int i = 0; i < OUTCOME_COUNT; i++)
             judge->pairs[pair].counts[i] += findings->pairs[pair].counts[i];
     for (int provider = 0; provider < judge->job->kernel_count; provider++) {
         Result *result = &judge->results[provider];
-        result_add_tally(result, &findings->tallies[provider]);
-        result->checksum += findings->tallies[provider].checksum * checksum_weight(span->index);
+        result_add_counters(result, &findings->counters[provider]);
+        result->checksum += findings->counters[provider].checksum * checksum_weight(span->index);
         result->inputs += span->count;
         result->rated += rated_count(judge, span);
     }
@@ -177,13 +183,13 @@ bool judge_evaluate_one(Judge *judge, int provider, u64 first_index, u32 count, 
     for (u32 at = 0; recorded != NULL && at < count; at++) {
         judge->outputs[provider][at] =
             format_load(judge->oracle.format, recorded, first_index + at);
-        judge->signals[provider][at] = 0;
+        judge->exceptions[provider][at] = 0;
     }
     if (recorded == NULL && !evaluate(judge, provider, judge->inputs, count, false,
-                                      judge->outputs[provider], judge->signals[provider], error))
+                                      judge->outputs[provider], judge->exceptions[provider], error))
         return false;
     for (u32 at = 0; at < count; at++)
-        judge->signals[provider][at] |= provider_facts(&judge->job->kernels[provider]);
+        judge->exceptions[provider][at] |= provider_facts(&judge->job->kernels[provider]);
     return find_unwritten(judge, provider, count, error);
 }
 
@@ -199,13 +205,13 @@ static void judge_input(Judge *judge, u64 index, u32 at) {
     for (int provider = 0; provider < judge->job->kernel_count; provider++) {
         Result *result = &judge->results[provider];
         Example example = {index, judge->inputs[at], judge->outputs[provider][at],
-                           judge->signals[provider][at]};
+                           judge->exceptions[provider][at]};
         judge_one(judge, provider, &example, judge->unwritten[provider][at]);
         result->checksum +=
             output_hash(format, (u32)index * CHECKSUM_STEP, example.got) * checksum_weight(index);
         result->inputs++;
         result->rated += is_rated(setup_of(&judge->job->task), example.input);
-        example.signals = 0;
+        example.exceptions = 0;
         for (int rival = provider + 1; rival < compared_count(judge->job); rival++)
             if (outputs_differ(format, example.got, judge->outputs[rival][at]))
                 judge_difference(judge, pair_index((u32)provider, (u32)rival),

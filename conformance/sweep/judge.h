@@ -11,13 +11,13 @@ typedef struct {
     Result results[MAX_COMPARED]; // since the last judge_reset()
     Pair pairs[MAX_PAIRS];
     Findings findings;
-    u64 given_standings[MAX_COMPARED]; // that the findings started from
-    u64 written_poisons;               // that were counted without MPFR
-    // Room for OPEN_CAPACITY inputs at a time.
-    Input inputs[OPEN_CAPACITY], suspects[OPEN_CAPACITY];
-    u64 outputs[MAX_COMPARED][OPEN_CAPACITY], second_outputs[OPEN_CAPACITY];
-    u32 signals[MAX_COMPARED][OPEN_CAPACITY];
-    bool unwritten[MAX_COMPARED][OPEN_CAPACITY];
+    u64 given_statuses[MAX_COMPARED]; // that the findings started from
+    u64 written_poisons;              // that were counted without MPFR
+    // Room for UNDECIDED_CAPACITY inputs at a time.
+    Input inputs[UNDECIDED_CAPACITY], suspects[UNDECIDED_CAPACITY];
+    u64 outputs[MAX_COMPARED][UNDECIDED_CAPACITY], second_outputs[UNDECIDED_CAPACITY];
+    u32 exceptions[MAX_COMPARED][UNDECIDED_CAPACITY];
+    bool unwritten[MAX_COMPARED][UNDECIDED_CAPACITY];
 } Judge;
 
 // NULL if there is no memory.

@@ -12,11 +12,11 @@ enum { AUDITED_ONE_IN = 4096 };
 // larger error; and of two that are alike in all that, the misrounded one.
 static u64 badness(const Judgement *found) {
     return (u64)found->violation << 34 | (u64)(found->faults != 0) << 33 |
-           (u64)found->rank_high << 1 | (found->result != CLASS_CORRECT);
+           (u64)found->level_high << 1 | (found->result != CLASS_CORRECT);
 }
 
 static Judgement judge_by_screen(Setup setup, void *lanes, Input input, u64 got) {
-    return settle(setup, input, ((const Lanes *)lanes)->screen->enclose_one(setup, input), got);
+    return decide(setup, input, ((const Lanes *)lanes)->screen->enclose_one(setup, input), got);
 }
 
 // False if the screen cannot tell.
@@ -27,10 +27,10 @@ static bool ask_screen(Lanes *lanes, const Input *input, const u64 *results, int
     u64 most = 0;
     *worst = results[0];
     for (int i = 0; i < count; i++) {
-        Judgement found = settle(setup, *input, value, results[i]);
-        if (found.settled)
+        Judgement found = decide(setup, *input, value, results[i]);
+        if (found.decided)
             finish_judgement(setup, *input, results[i], 0, &found, judge_by_screen, lanes);
-        if (!found.settled || found.rank_low != found.rank_high)
+        if (!found.decided || found.level_low != found.level_high)
             return false;
         *worst = badness(&found) > most ? results[i] : *worst;
         most = badness(&found) > most ? badness(&found) : most;
@@ -54,8 +54,8 @@ static u64 ask_mpfr(Oracle *oracle, const Input *input, const u64 *results, int 
 static u64 worst_of(void *context, const Input *input, const u64 *results, int count) {
     Lanes *lanes = context;
     u64 screened = 0;
-    bool settled = lanes->screen != NULL && ask_screen(lanes, input, results, count, &screened);
-    if (settled && splitmix64(~input_hash(input)) % AUDITED_ONE_IN != 0)
+    bool decided = lanes->screen != NULL && ask_screen(lanes, input, results, count, &screened);
+    if (decided && splitmix64(~input_hash(input)) % AUDITED_ONE_IN != 0)
         return screened;
     mpfr_flags_t flags = mpfr_flags_save();
     Oracle oracle;
@@ -63,7 +63,7 @@ static u64 worst_of(void *context, const Input *input, const u64 *results, int c
     u64 worst = ask_mpfr(&oracle, input, results, count);
     oracle_clear(&oracle);
     mpfr_flags_restore(flags, MPFR_FLAGS_ALL);
-    if (settled && worst != screened)
+    if (decided && worst != screened)
         lanes->chose_wrongly = true;
     return worst;
 }
@@ -96,7 +96,7 @@ static bool find_edges(Lanes *lanes, Error *error) {
 
 bool lanes_open(Lanes *lanes, const Platform *platform, Job *job, Error *error) {
     *lanes = (Lanes){.function = job->function, .task = job->task};
-    lanes->task.rule.checked_signals = 0;
+    lanes->task.rule.checked_exceptions = 0;
     for (Kernel *kernel = job->kernels; kernel < job->kernels + job->kernel_count; kernel++) {
         if (kernel->lane_judge == NULL)
             continue;

@@ -26,7 +26,7 @@ static u64 flushed_result(Oracle *oracle, Input input, int place) {
         return 0;
     input.bits[place] &= format_sign_bit(format_of(oracle->task->signature.arguments[place]));
     oracle_set_input(oracle, &input);
-    return oracle->correct.truth.correct;
+    return oracle->correct.reference.correct;
 }
 
 static bool shows_flushing(Oracle *oracle, const Input *input, u64 got) {

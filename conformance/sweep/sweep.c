@@ -31,7 +31,7 @@ typedef struct {
 } Pass;
 
 typedef struct {
-    Ledger ledger;
+    SweepState sweep_state;
     u32 audit_shift;
     double pilot_deadline;
     u64 audit_calls; // of MPFR, for the planted results
@@ -40,10 +40,10 @@ typedef struct {
 
 static bool take_span(Run *run, Span *span) {
     Pass *pass = &run->pass;
-    pthread_mutex_lock(&run->ledger.lock);
-    bool over = pass->pilot ? ledger_is_closed(&run->ledger) ||
+    pthread_mutex_lock(&run->sweep_state.lock);
+    bool over = pass->pilot ? sweep_state_is_closed(&run->sweep_state) ||
                                   (run->pilot_deadline > 0 && seconds_now() > run->pilot_deadline)
-                            : ledger_is_over(&run->ledger);
+                            : sweep_state_is_over(&run->sweep_state);
     u64 first = pass->first + (u64)pass->taken * pass->stride;
     *span = (Span){.first = first,
                    .stride = pass->stride,
@@ -51,34 +51,37 @@ static bool take_span(Run *run, Span *span) {
                    .audit_shift = pass->pilot ? NO_AUDIT_SHIFT : run->audit_shift,
                    .index = pass->part_index + first};
     pass->taken += span->count;
-    run->ledger.has_begun |= !pass->pilot;
-    pthread_mutex_unlock(&run->ledger.lock);
+    run->sweep_state.has_begun |= !pass->pilot;
+    pthread_mutex_unlock(&run->sweep_state.lock);
     return span->count > 0;
 }
 
 static void work(void *context, int thread) {
     Run *run = context;
-    const Sweep *sweep = run->ledger.sweep;
+    const Sweep *sweep = run->sweep_state.sweep;
     const InputPart *part = run->pass.part;
     Error error;
     Judge *judge = judge_new(sweep->platform, sweep->job);
     bool sound = judge != NULL || fail_for_memory(&error);
-    Flight unwatched;
-    Flight *flight = sweep->watch != NULL ? &sweep->watch->flights[thread] : &unwatched;
+    ActiveSpan unrecorded;
+    ActiveSpan *active_span =
+        sweep->crash_state != NULL ? &sweep->crash_state->active_spans[thread] : &unrecorded;
     for (Span span; sound && take_span(run, &span);) {
-        *flight = (Flight){.active = true, .part = (int)(part - sweep->plan->parts), .span = span};
-        sound = run->pass.pilot
-                    ? ledger_pilot(&run->ledger, judge, &part->generator, span, &error)
-                    : ledger_add(&run->ledger, judge, &part->generator, span, NULL, &error);
-        flight->active = false;
+        *active_span =
+            (ActiveSpan){.active = true, .part = (int)(part - sweep->plan->parts), .span = span};
+        sound =
+            run->pass.pilot
+                ? sweep_state_pilot(&run->sweep_state, judge, &part->generator, span, &error)
+                : sweep_state_add(&run->sweep_state, judge, &part->generator, span, NULL, &error);
+        active_span->active = false;
     }
     if (!sound)
-        ledger_fail(&run->ledger, &error);
-    ledger_dismiss(&run->ledger, judge);
+        sweep_state_fail(&run->sweep_state, &error);
+    sweep_state_dismiss(&run->sweep_state, judge);
 }
 
 static void walk(Run *run, Pass pass) {
-    const Sweep *sweep = run->ledger.sweep;
+    const Sweep *sweep = run->sweep_state.sweep;
     const Platform *platform = sweep->platform;
     u64 threads = (u64)sweep->threads;
     // Orders of Bessel functions can take a second each, and progress must still be heard.
@@ -95,13 +98,13 @@ static void walk(Run *run, Pass pass) {
     run->pass = pass;
     run_on_threads((int)count_min(spans, threads), work, run);
     if (!pass.pilot && run->pass.taken < pass.count)
-        ledger_cut(&run->ledger, (Count)pass.part_index + pass.first + run->pass.taken);
+        sweep_state_cut(&run->sweep_state, (Count)pass.part_index + pass.first + run->pass.taken);
 }
 
 static void walk_part(Run *run, const InputPart *part, u64 index, bool pilot) {
-    const Piece *piece = &run->ledger.sweep->piece;
-    Count first = count_max(piece->first, index);
-    Count end = count_min(piece->end, index + part->count);
+    const Chunk *chunk = &run->sweep_state.sweep->chunk;
+    Count first = count_max(chunk->first, index);
+    Count end = count_min(chunk->end, index + part->count);
     if (first >= end)
         return;
     Pass pass = {part, index, (u64)first - index, 1, end - first, .pilot = pilot};
@@ -110,20 +113,21 @@ static void walk_part(Run *run, const InputPart *part, u64 index, bool pilot) {
         pass.count /= pass.stride;
     }
     if (part->search != NULL && !pilot)
-        run_expeditions(&run->ledger, part, index);
+        run_restarts(&run->sweep_state, part, index);
     else if (part->search == NULL &&
              !(pilot && (pass.count < PILOT_LEAST || part->generator.kind == GENERATE_LISTED)))
         walk(run, pass);
 }
 
 static void walk_plan(Run *run, bool pilot) {
-    const Ledger *ledger = &run->ledger;
-    const InputPlan *plan = ledger->sweep->plan;
+    const SweepState *sweep_state = &run->sweep_state;
+    const InputPlan *plan = sweep_state->sweep->plan;
     u64 index = 0;
     for (const InputPart *part = plan->parts;
-         part < plan->parts + plan->part_count && !ledger->failed && !ledger_was_cut(ledger);
+         part < plan->parts + plan->part_count && !sweep_state->failed &&
+         !sweep_state_was_cut(sweep_state);
          index += (u64)part++->count)
-        if (part->tally == ledger->sweep->tally)
+        if (part->tally == sweep_state->sweep->tally)
             walk_part(run, part, index, pilot);
 }
 
@@ -132,7 +136,7 @@ enum { TASK_WALK, TASK_AUDIT, TASK_COUNT };
 
 static void do_task(void *context, int task) {
     Run *run = context;
-    const Sweep *sweep = run->ledger.sweep;
+    const Sweep *sweep = run->sweep_state.sweep;
     Error error;
     if (task == TASK_WALK) {
         if (sweep->job->screened)
@@ -142,17 +146,19 @@ static void do_task(void *context, int task) {
                                 &error)) {
         sweep->job->audited = true;
     } else {
-        ledger_fail(&run->ledger, &error);
+        sweep_state_fail(&run->sweep_state, &error);
     }
 }
 
-static bool finish(Ledger *ledger, Error *error) {
-    if (ledger->failed)
+static bool finish(SweepState *sweep_state, Error *error) {
+    if (sweep_state->failed)
         return false;
-    if (ledger_was_cut(ledger))
-        return ledger_check_consistent(ledger, error) && ledger_adopt_floors(ledger, error) &&
-               ledger_check_repeatable(ledger, error);
-    return ledger_check_repeatable(ledger, error) && ledger_check_consistent(ledger, error);
+    if (sweep_state_was_cut(sweep_state))
+        return sweep_state_check_consistent(sweep_state, error) &&
+               sweep_state_adopt_floors(sweep_state, error) &&
+               sweep_state_check_repeatable(sweep_state, error);
+    return sweep_state_check_repeatable(sweep_state, error) &&
+           sweep_state_check_consistent(sweep_state, error);
 }
 
 u32 audit_shift_for(u64 count) {
@@ -164,12 +170,12 @@ bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
     double start = seconds_now();
     if (!sweep_outcome_new(outcome, sweep->job, error))
         return false;
-    outcome->reach.end = sweep->piece.end;
-    Count count = count_min(sweep->piece.end - sweep->piece.first, sweep->plan->count);
-    Run run = {.ledger = {.sweep = sweep,
-                          .outcome = outcome,
-                          .error = error,
-                          .lock = PTHREAD_MUTEX_INITIALIZER},
+    outcome->reach.end = sweep->chunk.end;
+    Count count = count_min(sweep->chunk.end - sweep->chunk.first, sweep->plan->count);
+    Run run = {.sweep_state = {.sweep = sweep,
+                               .outcome = outcome,
+                               .error = error,
+                               .lock = PTHREAD_MUTEX_INITIALIZER},
                .audit_shift = audit_shift_for((u64)count_min(count, UINT64_MAX)),
                .pilot_deadline = sweep->deadline > 0 ? start + (sweep->deadline - start) / 8 : 0};
     bool audits = sweep->job->screened && !sweep->job->audited;
@@ -177,7 +183,7 @@ bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
         do_task(&run, TASK_AUDIT);
     run_on_threads(audits && sweep->threads > 1 ? TASK_COUNT : 1, do_task, &run);
     outcome->mpfr_calls += run.audit_calls;
-    bool sound = finish(&run.ledger, error);
+    bool sound = finish(&run.sweep_state, error);
     outcome->seconds = seconds_now() - start;
     return sound;
 }
@@ -218,7 +224,7 @@ double sweep_estimate(const Sweep *sweep) {
             Input input = generate_input(&part->generator, job->task.signature,
                                          (u64)(splitmix64(samples) % part->count));
             oracle_set_input(&oracle, &input);
-            oracle_judge(&oracle, oracle.correct.truth.correct, 0);
+            oracle_judge(&oracle, oracle.correct.reference.correct, 0);
         }
         total += samples > 0 ? (seconds_now() - start) / (double)samples * (double)part->count : 0;
     }

@@ -14,10 +14,10 @@ typedef struct {
     // Optional. Called by one thread at a time, with the number of inputs done.
     void (*progress)(void *context, u64 done);
     void *context;
-    Watch *watch;    // optional; told of the spans in flight
-    TallyKind tally; // which parts of the plan
-    Piece piece;     // and which of their inputs
-    double deadline; // if not 0, after this no more are begun, but for the first few
+    CrashState *crash_state; // optional; told of the spans in flight
+    InputSet tally;          // which parts of the plan
+    Chunk chunk;             // and which of their inputs
+    double deadline;         // if not 0, after this no more are begun, but for the first few
 } Sweep;
 
 typedef struct {

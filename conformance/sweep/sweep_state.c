@@ -6,7 +6,7 @@
 #include "conformance/oracle/shared_state.h"
 #include "support/threads.h"
 
-enum { HURRIED_OPEN = 512 };
+enum { HURRIED_UNDECIDED = 512 };
 
 static u32 place_in(const Span *span, u64 index) {
     u64 first = span->index;
@@ -23,79 +23,80 @@ static void start_slots(u32 *slots, int count, const Examples *known, u64 first_
         slots[i] = full ? 0 : NO_OFFSET;
 }
 
-static void start_findings(Ledger *ledger, const Span *span, Findings *findings) {
+static void start_findings(SweepState *sweep_state, const Span *span, Findings *findings) {
     u64 first_index = span->index;
-    memset(findings, 0, findings_head_size(ledger->sweep->job));
-    pthread_mutex_lock(&ledger->lock);
-    for (u32 pair = 0; pair < pair_count(ledger->sweep->job); pair++)
+    memset(findings, 0, findings_head_size(sweep_state->sweep->job));
+    pthread_mutex_lock(&sweep_state->lock);
+    for (u32 pair = 0; pair < pair_count(sweep_state->sweep->job); pair++)
         for (int i = 0; i < OUTCOME_COUNT; i++) {
-            const Difference *known = &ledger->outcome->pairs[pair].first[i];
+            const Difference *known = &sweep_state->outcome->pairs[pair].first[i];
             findings->pairs[pair].first[i] =
                 known->found && known->example.index < first_index ? 0 : NO_OFFSET;
         }
-    for (int provider = 0; provider < ledger->sweep->job->kernel_count; provider++) {
-        Tally *tally = &findings->tallies[provider];
-        const Result *known = &ledger->outcome->results[provider];
-        const Floor *floor = &ledger->floors[provider];
-        tally->provider_facts = provider_facts(&ledger->sweep->job->kernels[provider]);
-        tally->max_steps = known->max_steps;
+    for (int provider = 0; provider < sweep_state->sweep->job->kernel_count; provider++) {
+        Counters *counters = &findings->counters[provider];
+        const Result *known = &sweep_state->outcome->results[provider];
+        const Floor *floor = &sweep_state->floors[provider];
+        counters->provider_facts = provider_facts(&sweep_state->sweep->job->kernels[provider]);
+        counters->max_steps = known->max_steps;
         for (u32 cell = 0; cell < CELL_COUNT; cell++)
-            tally->ceilings[cell] = known->cells[cell].ceiling;
-        if (floor->rank != NO_RANK)
-            tally->standing = standing_of(floor->rank, place_in(span, floor->index));
-        start_slots(&tally->first_violation, 1, &known->violation_examples, first_index);
-        start_slots(&tally->first_wrong_value, 1, &known->wrong_value_examples, first_index);
+            counters->ceilings[cell] = known->cells[cell].ceiling;
+        if (floor->level != NO_LEVEL)
+            counters->worst_key = worst_key_of(floor->level, place_in(span, floor->index));
+        start_slots(&counters->first_violation, 1, &known->violation_examples, first_index);
+        start_slots(&counters->first_wrong_value, 1, &known->wrong_value_examples, first_index);
         for (int fault = 0; fault < FAULT_COUNT; fault++)
-            start_slots(tally->first_faults[fault], EXAMPLES_KEPT, &known->fault_examples[fault],
+            start_slots(counters->first_faults[fault], EXAMPLES_KEPT, &known->fault_examples[fault],
                         first_index);
     }
-    pthread_mutex_unlock(&ledger->lock);
+    pthread_mutex_unlock(&sweep_state->lock);
 }
 
-static void raise_floor(Floor *floor, u32 rank, u64 index) {
-    if (outranks(rank, index, floor->rank, floor->index)) {
-        floor->rank = rank;
+static void raise_floor(Floor *floor, u32 level, u64 index) {
+    if (is_worse_than(level, index, floor->level, floor->index)) {
+        floor->level = level;
         floor->index = index;
     }
 }
 
 // The records of a span hold even when its counts must be thrown away.
-static void learn_records(Ledger *ledger, const Span *span, const Findings *findings, bool pilot) {
-    pthread_mutex_lock(&ledger->lock);
-    for (int provider = 0; provider < ledger->sweep->job->kernel_count; provider++) {
-        const Tally *tally = &findings->tallies[provider];
+static void learn_records(SweepState *sweep_state, const Span *span, const Findings *findings,
+                          bool pilot) {
+    pthread_mutex_lock(&sweep_state->lock);
+    for (int provider = 0; provider < sweep_state->sweep->job->kernel_count; provider++) {
+        const Counters *counters = &findings->counters[provider];
         for (u32 cell = 0; cell < CELL_COUNT && pilot; cell++)
-            raise_ceiling(&ledger->outcome->results[provider].cells[cell].ceiling,
-                          tally->ceilings[cell]);
-        u32 place = (u32)tally->standing;
+            raise_ceiling(&sweep_state->outcome->results[provider].cells[cell].ceiling,
+                          counters->ceilings[cell]);
+        u32 place = (u32)counters->worst_key;
         if (place != PLACE_BEFORE_SPAN && place != PLACE_AFTER_SPAN) {
             u64 index = span->index + place_of_offset(place) * span->stride;
-            raise_floor(&ledger->floors[provider], (u32)(tally->standing >> 32), index);
+            raise_floor(&sweep_state->floors[provider], (u32)(counters->worst_key >> 32), index);
         }
-        ledger->floors[provider].saw_violation |=
-            tally->first_violation != NO_OFFSET && tally->first_violation != 0;
+        sweep_state->floors[provider].saw_violation |=
+            counters->first_violation != NO_OFFSET && counters->first_violation != 0;
     }
-    pthread_mutex_unlock(&ledger->lock);
+    pthread_mutex_unlock(&sweep_state->lock);
 }
 
-static void hand_in(Ledger *ledger, Judge *judge, Quarry *quarry) {
-    const Sweep *sweep = ledger->sweep;
-    if (quarry != NULL && judge->results[quarry->provider].worst_rank > quarry->rank) {
-        quarry->rank = judge->results[quarry->provider].worst_rank;
-        quarry->worst = judge->results[quarry->provider].worst;
-        quarry->found = true;
+static void add_to_outcome(SweepState *sweep_state, Judge *judge, ProbeGoal *goal) {
+    const Sweep *sweep = sweep_state->sweep;
+    if (goal != NULL && judge->results[goal->provider].worst_level > goal->level) {
+        goal->level = judge->results[goal->provider].worst_level;
+        goal->worst = judge->results[goal->provider].worst;
+        goal->found = true;
     }
-    pthread_mutex_lock(&ledger->lock);
+    pthread_mutex_lock(&sweep_state->lock);
     for (int provider = 0; provider < sweep->job->kernel_count; provider++) {
-        Result *result = &ledger->outcome->results[provider];
+        Result *result = &sweep_state->outcome->results[provider];
         result_merge(result, &judge->results[provider]);
-        raise_floor(&ledger->floors[provider], result->worst_rank, result->worst.index);
+        raise_floor(&sweep_state->floors[provider], result->worst_level, result->worst.index);
     }
     for (u32 pair = 0; pair < pair_count(sweep->job); pair++)
-        pair_merge(&ledger->outcome->pairs[pair], &judge->pairs[pair]);
+        pair_merge(&sweep_state->outcome->pairs[pair], &judge->pairs[pair]);
     if (sweep->progress != NULL)
-        sweep->progress(sweep->context, ledger->outcome->results[0].inputs);
-    pthread_mutex_unlock(&ledger->lock);
+        sweep->progress(sweep->context, sweep_state->outcome->results[0].inputs);
+    pthread_mutex_unlock(&sweep_state->lock);
     judge_reset(judge);
 }
 
@@ -106,18 +107,18 @@ static bool check_not_refused(const Job *job, Error *error) {
     return true;
 }
 
-static bool screen_span(Ledger *ledger, Judge *judge, const Generator *generator, const Span *span,
-                        const Quarry *quarry, Error *error) {
-    const Sweep *sweep = ledger->sweep;
+static bool screen_span(SweepState *sweep_state, Judge *judge, const Generator *generator,
+                        const Span *span, const ProbeGoal *goal, Error *error) {
+    const Sweep *sweep = sweep_state->sweep;
     Findings *findings = &judge->findings;
-    start_findings(ledger, span, findings);
-    if (quarry != NULL) {
-        u64 *standing = &findings->tallies[quarry->provider].standing;
-        u64 wanted = standing_of(quarry->rank, PLACE_BEFORE_SPAN);
-        *standing = wanted < *standing ? wanted : *standing;
+    start_findings(sweep_state, span, findings);
+    if (goal != NULL) {
+        u64 *worst_key = &findings->counters[goal->provider].worst_key;
+        u64 wanted = worst_key_of(goal->level, PLACE_BEFORE_SPAN);
+        *worst_key = wanted < *worst_key ? wanted : *worst_key;
     }
     for (int provider = 0; provider < sweep->job->kernel_count; provider++)
-        judge->given_standings[provider] = findings->tallies[provider].standing;
+        judge->given_statuses[provider] = findings->counters[provider].worst_key;
     SharedState ours = enter_tested_code();
     bool done =
         sweep->platform->ops->screen(sweep->platform, sweep->job, generator, span, findings, error);
@@ -125,12 +126,12 @@ static bool screen_span(Ledger *ledger, Judge *judge, const Generator *generator
            audit_findings(sweep->job, generator, span, findings, error);
 }
 
-bool ledger_pilot(Ledger *ledger, Judge *judge, const Generator *generator, Span span,
-                  Error *error) {
-    if (!screen_span(ledger, judge, generator, &span, NULL, error) ||
-        !audit_records(&judge->oracle, judge->job, &judge->findings, judge->given_standings, error))
+bool sweep_state_pilot(SweepState *sweep_state, Judge *judge, const Generator *generator, Span span,
+                       Error *error) {
+    if (!screen_span(sweep_state, judge, generator, &span, NULL, error) ||
+        !audit_records(&judge->oracle, judge->job, &judge->findings, judge->given_statuses, error))
         return false;
-    learn_records(ledger, &span, &judge->findings, true);
+    learn_records(sweep_state, &span, &judge->findings, true);
     return true;
 }
 
@@ -144,109 +145,115 @@ static bool judge_span(Judge *judge, const Generator *generator, const Span *spa
 // The input of a new record was left open, and so has been judged: most need no second look.
 static bool check_records(Judge *judge, Error *error) {
     for (int provider = 0; provider < judge->job->kernel_count; provider++) {
-        u64 standing = judge->findings.tallies[provider].standing;
-        if (standing != judge->given_standings[provider] &&
-            standing >> 32 > judge->results[provider].worst_rank)
+        u64 worst_key = judge->findings.counters[provider].worst_key;
+        if (worst_key != judge->given_statuses[provider] &&
+            worst_key >> 32 > judge->results[provider].worst_level)
             return audit_records(&judge->oracle, judge->job, &judge->findings,
-                                 judge->given_standings, error);
+                                 judge->given_statuses, error);
     }
     return true;
 }
 
 // When the list of open inputs overflows, the span is redone in parts that should half fill it.
-bool ledger_add(Ledger *ledger, Judge *judge, const Generator *generator, Span whole,
-                Quarry *quarry, Error *error) {
+bool sweep_state_add(SweepState *sweep_state, Judge *judge, const Generator *generator, Span whole,
+                     ProbeGoal *goal, Error *error) {
     bool screened = judge->job->screened;
     Findings *findings = &judge->findings;
     Span span = whole;
     span.counts_rated = rated_by(&judge->job->task.rule) == RATED_SOME;
-    for (u32 done = 0, size = screened ? whole.count : OPEN_CAPACITY; done < whole.count;) {
+    for (u32 done = 0, size = screened ? whole.count : UNDECIDED_CAPACITY; done < whole.count;) {
         span.first = whole.first + done;
         span.index = whole.index + done;
         u64 to_next_weight = (1ULL << 32) - (u32)span.index; // of the checksum
         span.count = whole.count - done < size ? whole.count - done : size;
         span.count = span.count < to_next_weight ? span.count : (u32)to_next_weight;
         if (screened) {
-            if (!screen_span(ledger, judge, generator, &span, quarry, error))
+            if (!screen_span(sweep_state, judge, generator, &span, goal, error))
                 return false;
-            learn_records(ledger, &span, findings, false);
-            if (quarry != NULL && quarry->hurried && findings->open_count > HURRIED_OPEN) {
-                whole.count =
-                    done + (u32)((u64)span.count * (HURRIED_OPEN / 2) / findings->open_count);
+            learn_records(sweep_state, &span, findings, false);
+            if (goal != NULL && goal->hurried && findings->undecided_count > HURRIED_UNDECIDED) {
+                whole.count = done + (u32)((u64)span.count * (HURRIED_UNDECIDED / 2) /
+                                           findings->undecided_count);
                 continue;
             }
-            if (findings->open_count > OPEN_CAPACITY) {
-                size = (u32)((u64)span.count * (OPEN_CAPACITY / 2) / findings->open_count);
+            if (findings->undecided_count > UNDECIDED_CAPACITY) {
+                size =
+                    (u32)((u64)span.count * (UNDECIDED_CAPACITY / 2) / findings->undecided_count);
                 continue;
             }
-            size *= findings->open_count < OPEN_CAPACITY / 4 && size < whole.count ? 2 : 1;
+            size *=
+                findings->undecided_count < UNDECIDED_CAPACITY / 4 && size < whole.count ? 2 : 1;
         }
         if (!(screened ? judge_findings(judge, &span, error) && check_records(judge, error)
                        : judge_span(judge, generator, &span, error)))
             return false;
-        hand_in(ledger, judge, quarry);
+        add_to_outcome(sweep_state, judge, goal);
         done += span.count;
     }
     return true;
 }
 
-bool ledger_is_closed(const Ledger *ledger) {
-    return ledger->failed || (ledger->sweep->watch != NULL && ledger->sweep->watch->halts);
+bool sweep_state_is_closed(const SweepState *sweep_state) {
+    return sweep_state->failed ||
+           (sweep_state->sweep->crash_state != NULL && sweep_state->sweep->crash_state->halts);
 }
 
-bool ledger_is_over(const Ledger *ledger) {
-    double deadline = ledger->sweep->deadline;
-    return ledger_is_closed(ledger) ||
-           (ledger->has_begun && deadline > 0 && seconds_now() > deadline);
+bool sweep_state_is_over(const SweepState *sweep_state) {
+    double deadline = sweep_state->sweep->deadline;
+    return sweep_state_is_closed(sweep_state) ||
+           (sweep_state->has_begun && deadline > 0 && seconds_now() > deadline);
 }
 
-void ledger_cut(Ledger *ledger, Count index) { ledger->outcome->reach.end = index; }
-
-bool ledger_was_cut(const Ledger *ledger) {
-    return ledger->outcome->reach.end < ledger->sweep->piece.end;
+void sweep_state_cut(SweepState *sweep_state, Count index) {
+    sweep_state->outcome->reach.end = index;
 }
 
-bool ledger_adopt_floors(Ledger *ledger, Error *error) {
-    const Sweep *sweep = ledger->sweep;
+bool sweep_state_was_cut(const SweepState *sweep_state) {
+    return sweep_state->outcome->reach.end < sweep_state->sweep->chunk.end;
+}
+
+bool sweep_state_adopt_floors(SweepState *sweep_state, Error *error) {
+    const Sweep *sweep = sweep_state->sweep;
     Judge *judge = judge_new(sweep->platform, sweep->job);
     bool sound = judge != NULL || fail_for_memory(error);
     for (int provider = 0; sound && provider < sweep->job->kernel_count; provider++) {
-        Floor *floor = &ledger->floors[provider];
-        Result *result = &ledger->outcome->results[provider];
+        Floor *floor = &sweep_state->floors[provider];
+        Result *result = &sweep_state->outcome->results[provider];
         floor->saw_violation = false;
-        if (!outranks(floor->rank, floor->index, result->worst_rank, result->worst.index))
+        if (!is_worse_than(floor->level, floor->index, result->worst_level, result->worst.index))
             continue;
         judge->inputs[0] = plan_input(sweep->plan, sweep->job->task.signature, floor->index);
         sound = judge_inputs(judge, floor->index, 1, error);
-        result->worst_rank = judge->results[provider].worst_rank;
+        result->worst_level = judge->results[provider].worst_level;
         result->worst = judge->results[provider].worst;
         result->max_steps = (u64)count_max(result->max_steps, judge->results[provider].max_steps);
         judge_reset(judge);
     }
-    ledger_dismiss(ledger, judge);
+    sweep_state_dismiss(sweep_state, judge);
     return sound;
 }
 
-void ledger_fail(Ledger *ledger, const Error *error) {
-    pthread_mutex_lock(&ledger->lock);
-    if (!ledger->failed || (error->kind == ERROR_INTERNAL && ledger->error->kind != ERROR_INTERNAL))
-        *ledger->error = *error;
-    ledger->failed = true;
-    pthread_mutex_unlock(&ledger->lock);
+void sweep_state_fail(SweepState *sweep_state, const Error *error) {
+    pthread_mutex_lock(&sweep_state->lock);
+    if (!sweep_state->failed ||
+        (error->kind == ERROR_INTERNAL && sweep_state->error->kind != ERROR_INTERNAL))
+        *sweep_state->error = *error;
+    sweep_state->failed = true;
+    pthread_mutex_unlock(&sweep_state->lock);
 }
 
-void ledger_dismiss(Ledger *ledger, Judge *judge) {
-    pthread_mutex_lock(&ledger->lock);
-    ledger->outcome->mpfr_calls += judge != NULL ? judge->oracle.calls : 0;
-    pthread_mutex_unlock(&ledger->lock);
+void sweep_state_dismiss(SweepState *sweep_state, Judge *judge) {
+    pthread_mutex_lock(&sweep_state->lock);
+    sweep_state->outcome->mpfr_calls += judge != NULL ? judge->oracle.calls : 0;
+    pthread_mutex_unlock(&sweep_state->lock);
     judge_free(judge);
 }
 
-bool ledger_check_repeatable(const Ledger *ledger, Error *error) {
-    for (int provider = 0; provider < ledger->sweep->job->kernel_count; provider++) {
-        const Floor *floor = &ledger->floors[provider];
-        const Result *result = &ledger->outcome->results[provider];
-        if (outranks(floor->rank, floor->index, result->worst_rank, result->worst.index) ||
+bool sweep_state_check_repeatable(const SweepState *sweep_state, Error *error) {
+    for (int provider = 0; provider < sweep_state->sweep->job->kernel_count; provider++) {
+        const Floor *floor = &sweep_state->floors[provider];
+        const Result *result = &sweep_state->outcome->results[provider];
+        if (is_worse_than(floor->level, floor->index, result->worst_level, result->worst.index) ||
             (floor->saw_violation && result->violations == 0))
             return fail(error, ERROR_FAILED,
                         "it gave different results for the same input. --oracle mpfr calls it only "
@@ -255,14 +262,14 @@ bool ledger_check_repeatable(const Ledger *ledger, Error *error) {
     return true;
 }
 
-bool ledger_check_consistent(const Ledger *ledger, Error *error) {
-    const Job *job = ledger->sweep->job;
+bool sweep_state_check_consistent(const SweepState *sweep_state, Error *error) {
+    const Job *job = sweep_state->sweep->job;
     Oracle oracle;
     oracle_init(&oracle, job->function, &job->task);
     bool sound = true;
     for (int provider = 0; sound && provider < job->kernel_count; provider++)
-        sound = audit_result(&oracle, &ledger->outcome->results[provider], !ledger_was_cut(ledger),
-                             error);
+        sound = audit_result(&oracle, &sweep_state->outcome->results[provider],
+                             !sweep_state_was_cut(sweep_state), error);
     oracle_clear(&oracle);
     return sound;
 }

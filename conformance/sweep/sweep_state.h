@@ -9,7 +9,7 @@
 
 // The worst input is at least this bad.
 typedef struct {
-    u32 rank;
+    u32 level;
     u64 index;
     bool saw_violation; // in the pilot
 } Floor;
@@ -22,47 +22,47 @@ typedef struct {
     Floor floors[MAX_COMPARED];
     atomic_bool failed;
     bool has_begun;
-} Ledger;
+} SweepState;
 
 // A search wants one provider's worst input of a span, if that outranks `rank`, record or not.
 typedef struct {
     int provider;
-    u32 rank;
+    u32 level;
     bool hurried; // the span is cut short where the screen leaves much of it open
     bool found;
     Example worst;
-} Quarry;
+} ProbeGoal;
 
 // `quarry` may be NULL.
-bool ledger_add(Ledger *ledger, Judge *judge, const Generator *generator, Span span, Quarry *quarry,
-                Error *error);
+bool sweep_state_add(SweepState *sweep_state, Judge *judge, const Generator *generator, Span span,
+                     ProbeGoal *goal, Error *error);
 
 // Only raises the records, and counts nothing.
-bool ledger_pilot(Ledger *ledger, Judge *judge, const Generator *generator, Span span,
-                  Error *error);
+bool sweep_state_pilot(SweepState *sweep_state, Judge *judge, const Generator *generator, Span span,
+                       Error *error);
 
 // After a failure, or when the run is halted.
-bool ledger_is_closed(const Ledger *ledger);
+bool sweep_state_is_closed(const SweepState *sweep_state);
 
 // Also past the deadline, once anything has begun.
-bool ledger_is_over(const Ledger *ledger);
+bool sweep_state_is_over(const SweepState *sweep_state);
 
 // Nothing from `index` on was done.
-void ledger_cut(Ledger *ledger, Count index);
-bool ledger_was_cut(const Ledger *ledger);
+void sweep_state_cut(SweepState *sweep_state, Count index);
+bool sweep_state_was_cut(const SweepState *sweep_state);
 
 // After a cut. The pilot's records hid lesser errors, so they are taken as the worst inputs, though
 // the sweep did not come to them.
-bool ledger_adopt_floors(Ledger *ledger, Error *error);
+bool sweep_state_adopt_floors(SweepState *sweep_state, Error *error);
 
 // Keeps the first error; but an internal one explains any other, and takes its place.
-void ledger_fail(Ledger *ledger, const Error *error);
+void sweep_state_fail(SweepState *sweep_state, const Error *error);
 
 // Frees a thread's judge, which may be NULL, and counts its calls of MPFR.
-void ledger_dismiss(Ledger *ledger, Judge *judge);
+void sweep_state_dismiss(SweepState *sweep_state, Judge *judge);
 
 // What the pilot saw must have been seen again.
-bool ledger_check_repeatable(const Ledger *ledger, Error *error);
+bool sweep_state_check_repeatable(const SweepState *sweep_state, Error *error);
 
-// No result may contradict itself. After a cut, this comes before ledger_adopt_floors().
-bool ledger_check_consistent(const Ledger *ledger, Error *error);
+// No result may contradict itself. After a cut, this comes before sweep_state_adopt_floors().
+bool sweep_state_check_consistent(const SweepState *sweep_state, Error *error);

@@ -75,7 +75,7 @@ INLINE void compare_tile(const Walk *walk, const CheckLimits *limits, Tile tile,
                            load_element(form.expected, walk->expected, at.expected),
                            load_element(form.actual, walk->actual, at.actual), at.index);
         }
-        raise_record(&block_worst_rank, summary->worst_rank);
+        raise_record(&block_worst_rank, summary->worst_level);
         if (KIND == CHECK_NEAR)
             raise_record(&block_least_tolerance, double_bits(summary->least_tolerance));
     }

@@ -9,7 +9,7 @@
 // Indices count in C order. With no error at all, the worst is element 0.
 typedef struct {
     u64 mismatches, warnings;
-    u64 first, worst, worst_rank;
+    u64 first, worst, worst_level;
     double least_tolerance;
 } ArraySummary;
 
@@ -23,9 +23,9 @@ INLINE void merge_summary(ArraySummary *summary, ArraySummary more) {
     summary->warnings += more.warnings;
     summary->first = more.first < summary->first ? more.first : summary->first;
     summary->least_tolerance = larger_of(summary->least_tolerance, more.least_tolerance);
-    if (more.worst_rank > summary->worst_rank ||
-        (more.worst_rank == summary->worst_rank && more.worst < summary->worst)) {
-        summary->worst_rank = more.worst_rank;
+    if (more.worst_level > summary->worst_level ||
+        (more.worst_level == summary->worst_level && more.worst < summary->worst)) {
+        summary->worst_level = more.worst_level;
         summary->worst = more.worst;
     }
 }
@@ -39,11 +39,11 @@ INLINE void summarise_pair(ArraySummary *summary, CheckForm form, const CheckLim
 }
 
 // A pair whose error is below this passes, with no warning, and does not even tie with the worst.
-INLINE double dull_error(int kind, const CheckLimits *limits, u64 worst_rank) {
+INLINE double dull_error(int kind, const CheckLimits *limits, u64 worst_level) {
     if (kind != CHECK_ALLCLOSE && kind != CHECK_RELATIVE && kind != CHECK_NEAR)
         return 0;
     double limit = kind == CHECK_RELATIVE ? limits->relative : 1;
-    double bar = bits_double(worst_rank) < limit ? bits_double(worst_rank) : limit;
+    double bar = bits_double(worst_level) < limit ? bits_double(worst_level) : limit;
     return bar > 0x1p-1000 ? bar * (1 - 0x1p-50) : 0;
 }
 

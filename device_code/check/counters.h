@@ -9,7 +9,7 @@ enum {
     MAX_COMPARED = 32,
     MAX_PAIRS = MAX_COMPARED * (MAX_COMPARED - 1) / 2,
     EXAMPLES_KEPT = 3,
-    OPEN_CAPACITY = 1 << 14
+    UNDECIDED_CAPACITY = 1 << 14
 };
 
 // A generator's inputs first + offset stride, for each offset below count (at most 2^28). With a
@@ -30,13 +30,13 @@ typedef struct {
 #define PLACE_AFTER_SPAN 0U
 #define NO_OFFSET 0xffffffffU
 INLINE u32 place_of_offset(u32 offset) { return PLACE_BEFORE_SPAN - 1 - offset; }
-INLINE u64 standing_of(u32 rank, u32 place) { return (u64)rank << 32 | place; }
+INLINE u64 worst_key_of(u32 level, u32 place) { return (u64)level << 32 | place; }
 
 // The host starts the records at what earlier spans found, so that few inputs beat them.
 typedef struct {
     u64 max_steps, shows_flushing;
-    u64 standing; // the worst input has at least this
-    u64 checksum; // of every input, the open ones too; without its weight
+    u64 worst_key; // the worst input has at least this
+    u64 checksum;  // of every input, the open ones too; without its weight
     u32 flushed, faults[FAULT_COUNT];
     u32 histogram[BUCKET_COUNT]; // the first bucket is not counted: it has all the rest
     u32 first_violation;
@@ -44,12 +44,12 @@ typedef struct {
     u32 provider_facts;                  // from the host, to add to the signals of each result
     u32 first_faults[FAULT_COUNT][EXAMPLES_KEPT];
     u32 ceilings[CELL_COUNT], misrounded[CELL_COUNT], violations[CELL_COUNT];
-} Tally;
+} Counters;
 
 // Of the inputs on which two providers differ, by which is the nearer.
 typedef struct {
     u32 counts[OUTCOME_COUNT], first[OUTCOME_COUNT];
-} PairTally;
+} PairCounters;
 
 // For first < second. So n providers have pair_index(0, n) pairs.
 INLINE u32 pair_index(u32 first, u32 second) { return second * (second - 1) / 2 + first; }
@@ -64,18 +64,18 @@ typedef struct {
     Interval value;
     u32 offset;
     u32 provider; // or AUDIT_ONLY
-    u32 signals;
+    u32 exceptions;
     u32 rival; // if not 0, the question is only whether this later provider is nearer
     u64 rival_got;
-} OpenInput;
+} UndecidedInput;
 
 typedef struct {
-    u32 open_count; // above OPEN_CAPACITY: some were not stored, and the span must be redone in
-                    // parts
+    u32 undecided_count; // above UNDECIDED_CAPACITY: some were not stored, and the span must be
+                         // redone in parts
     u32 screened, rated; // inputs; the second only if the span counts them
-    PairTally pairs[MAX_PAIRS];
-    Tally tallies[MAX_COMPARED];
-    OpenInput open[OPEN_CAPACITY];
+    PairCounters pairs[MAX_PAIRS];
+    Counters counters[MAX_COMPARED];
+    UndecidedInput undecided[UNDECIDED_CAPACITY];
 } Findings;
 
 // GPU threads share one Findings; each CPU thread has its own. These return the old value.
@@ -103,10 +103,10 @@ INLINE void raise_ceiling(u32 *record, u32 value) { *record = value > *record ? 
 INLINE void count_up(u32 *counter, u32 more) { *counter += more; }
 #endif
 
-INLINE void leave_open(Findings *findings, const OpenInput *input) {
-    u32 slot = take_next(&findings->open_count);
-    if (slot < OPEN_CAPACITY)
-        findings->open[slot] = *input;
+INLINE void leave_undecided(Findings *findings, const UndecidedInput *input) {
+    u32 slot = take_next(&findings->undecided_count);
+    if (slot < UNDECIDED_CAPACITY)
+        findings->undecided[slot] = *input;
 }
 
 // The audited offset in this one's group; hashed, so that it is not always a round number.

@@ -36,7 +36,7 @@ typedef struct {
     bool on_power_of_two;
     int ulp_exponent;
     Estimate size;
-    Truth truth;
+    Reference reference;
 } Placement;
 
 INLINE Estimate scale_estimate(Estimate value, int k) {
@@ -54,11 +54,11 @@ INLINE u64 round_size(Placement *at, Rounding rounding) {
     u64 rounded = (u64)(i64)below;
     size.whole -= below;
     Side side = side_of(size, 0.0);
-    at->truth.inexact = side != SIDE_ON;
+    at->reference.inexact = side != SIDE_ON;
     at->knows_inexact = side != SIDE_UNKNOWN && side_of(size, 1.0) == SIDE_BELOW;
     if (rounding != ROUND_NEAREST) {
         at->known &= at->knows_inexact;
-        return rounded + (at->truth.inexact && rounds_away_from_zero(rounding, at->negative));
+        return rounded + (at->reference.inexact && rounds_away_from_zero(rounding, at->negative));
     }
     side = side_of(size, 0.5);
     at->known &= side != SIDE_UNKNOWN;
@@ -66,15 +66,15 @@ INLINE u64 round_size(Placement *at, Rounding rounding) {
 }
 
 INLINE void place_special(Format format, Rounding rounding, Interval value, Placement *at) {
-    Truth *truth = &at->truth;
+    Reference *reference = &at->reference;
     at->beyond = true;
-    truth->undefined = double_is_nan(value.base);
-    truth->infinite = !truth->undefined && value.radius == 0;
-    truth->overflows = truth->inexact = !truth->undefined && !truth->infinite;
-    truth->correct =
-        truth->undefined
+    reference->undefined = double_is_nan(value.base);
+    reference->infinite = !reference->undefined && value.radius == 0;
+    reference->overflows = reference->inexact = !reference->undefined && !reference->infinite;
+    reference->correct =
+        reference->undefined
             ? format_nan(format)
-            : overflow_result(format, truth->infinite ? ROUND_NEAREST : rounding, at->negative);
+            : overflow_result(format, reference->infinite ? ROUND_NEAREST : rounding, at->negative);
 }
 
 INLINE Placement place(Format format, Rounding rounding, Interval value) {
@@ -93,7 +93,7 @@ INLINE Placement place(Format format, Rounding rounding, Interval value) {
         side = side_of(size, double_power_of_two(exponent));
     at.on_power_of_two = side == SIDE_ON && exponent + scale > format.min_exponent;
     exponent = size.whole != 0 ? exponent + scale - (side == SIDE_BELOW) : format.min_exponent;
-    at.truth.tiny = exponent < format.min_exponent && format.kind != KIND_INTEGER;
+    at.reference.tiny = exponent < format.min_exponent && format.kind != KIND_INTEGER;
     bool too_large = exponent > format.max_exponent;
     if (too_large || exponent < format.min_exponent)
         exponent = too_large ? format.max_exponent : format.min_exponent;
@@ -105,10 +105,10 @@ INLINE Placement place(Format format, Rounding rounding, Interval value) {
     if (at.known && !too_large)
         magnitude = ((u64)(exponent - format.min_exponent) << (format.precision - 1)) +
                     round_size(&at, rounding);
-    at.truth.overflows = magnitude > format_largest(format);
-    at.truth.inexact |= at.truth.overflows;
-    at.truth.correct = at.truth.overflows ? overflow_result(format, rounding, at.negative)
-                                          : format_encode(format, at.negative, magnitude);
+    at.reference.overflows = magnitude > format_largest(format);
+    at.reference.inexact |= at.reference.overflows;
+    at.reference.correct = at.reference.overflows ? overflow_result(format, rounding, at.negative)
+                                                  : format_encode(format, at.negative, magnitude);
     return at;
 }
 
@@ -170,55 +170,55 @@ INLINE bool place_in_bucket(Estimate error, double low, double high, Judgement *
     return one_edge && side != SIDE_UNKNOWN;
 }
 
-INLINE void rank_estimate(Estimate error, Judgement *out) {
+INLINE void find_levels(Estimate error, Judgement *out) {
     double low = error.whole * (1 - 0x1p-51) - error.radius;
     double high = error.whole * (1 + 0x1p-51) + error.radius;
-    out->settled &= place_in_bucket(error, low, high, out);
-    out->rank_low = rank_of(low > 0 ? low : 0);
-    out->rank_high = rank_of(high);
-    if (out->rank_high != out->rank_low + 1)
+    out->decided &= place_in_bucket(error, low, high, out);
+    out->level_low = error_level(low > 0 ? low : 0);
+    out->level_high = error_level(high);
+    if (out->level_high != out->level_low + 1)
         return;
-    Side side = side_of(error, rank_threshold(out->rank_high));
+    Side side = side_of(error, level_threshold(out->level_high));
     if (side != SIDE_UNKNOWN)
-        out->rank_low = out->rank_high = out->rank_low + (side != SIDE_BELOW);
+        out->level_low = out->level_high = out->level_low + (side != SIDE_BELOW);
 }
 
 // Any bound below this is broken by a finite result for a value beyond 2^HUGE_EXPONENT.
 #define LARGEST_PLAIN_BOUND 0x1p60
 
 // Of the value alone: finish_judgement() adds the rest.
-INLINE Judgement settle(Setup setup, Input input, Interval value, u64 got) {
+INLINE Judgement decide(Setup setup, Input input, Interval value, u64 got) {
     Format format = result_format(setup);
     Placement at = place(format, setup.rounding, value);
     Bound bound = bound_for(setup, input);
     Judgement out;
-    Pending pending = begin_judgement(setup, input, got, at.truth, &bound, &out);
-    out.settled = at.known && (at.knows_inexact || setup.rule->checked_signals == 0);
+    Pending pending = begin_judgement(setup, input, got, at.reference, &bound, &out);
+    out.decided = at.known && (at.knows_inexact || setup.rule->checked_exceptions == 0);
     if (pending.bound && bound.metric == METRIC_FAITHFUL) {
-        Truth sides[2];
+        Reference sides[2];
         ROLLED
         for (int side = 0; side < 2; side++) {
             Placement directed = place(format, side == 0 ? ROUND_DOWN : ROUND_UP, value);
-            sides[side] = directed.truth;
-            out.settled &= directed.known;
+            sides[side] = directed.reference;
+            out.decided &= directed.known;
         }
         out.violation = !is_faithful(format, got, sides[0], sides[1]);
         pending.bound = false;
     }
-    if (!out.settled || !(pending.rank || pending.bound))
+    if (!out.decided || !(pending.level || pending.bound))
         return out;
     if (at.beyond) {
         out.violation = true;
-        out.settled = !pending.rank && bound.metric != METRIC_RELATIVE &&
+        out.decided = !pending.level && bound.metric != METRIC_RELATIVE &&
                       bound.limit + bound.or_absolute < LARGEST_PLAIN_BOUND;
         return out;
     }
     Estimate error = error_of(format, &at, got);
-    if (pending.rank)
-        rank_estimate(error, &out);
+    if (pending.level)
+        find_levels(error, &out);
     if (pending.bound) {
         Side side = side_of_bound(setup.rule, bound, &at, error);
-        out.settled &= side != SIDE_UNKNOWN;
+        out.decided &= side != SIDE_UNKNOWN;
         out.violation = side == SIDE_ABOVE;
     }
     return out;

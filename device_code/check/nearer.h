@@ -49,11 +49,11 @@ INLINE Nearer nearer_by_midpoint(Interval value, double a, double b) {
     return (side == SIDE_ABOVE) == (a > b) ? NEARER_FIRST : NEARER_SECOND;
 }
 
-INLINE Nearer settle_nearer(Setup setup, Input input, Interval value, u64 a, u64 b) {
+INLINE Nearer decide_nearer(Setup setup, Input input, Interval value, u64 a, u64 b) {
     Format format = result_format(setup);
     Placement at = place(format, setup.rounding, value);
     Nearer nearer =
-        at.known ? plainly_nearer(setup, input, a, b, at.truth.correct) : NEARER_UNKNOWN;
+        at.known ? plainly_nearer(setup, input, a, b, at.reference.correct) : NEARER_UNKNOWN;
     if (nearer != NEARER_UNKNOWN || !at.known || at.beyond)
         return nearer;
     Estimate first = error_of(format, &at, a);

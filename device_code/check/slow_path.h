@@ -22,88 +22,89 @@ INLINE bool is_among_first(u32 *slots, int count, u32 offset) {
     return placed;
 }
 
-INLINE bool may_be_worst(Tally *tally, const Judgement *found, u32 offset) {
-    u64 at_most = standing_of(found->rank_high, place_of_offset(offset));
-    if (found->rank_high == NO_RANK || at_most < tally->standing)
+INLINE bool may_be_worst(Counters *counters, const Judgement *found, u32 offset) {
+    u64 at_most = worst_key_of(found->level_high, place_of_offset(offset));
+    if (found->level_high == NO_LEVEL || at_most < counters->worst_key)
         return false;
     return at_most >=
-           raise_to(&tally->standing, standing_of(found->rank_low, place_of_offset(offset)));
+           raise_to(&counters->worst_key, worst_key_of(found->level_low, place_of_offset(offset)));
 }
 
 // Raises the records, and says whether a result might name this input.
-INLINE bool sets_a_record(Tally *tally, const Judgement *found, bool wrong_value, u32 offset) {
-    bool named = may_be_worst(tally, found, offset);
-    named |= found->violation && is_among_first(&tally->first_violation, 1, offset);
-    named |= wrong_value && is_among_first(&tally->first_wrong_value, 1, offset);
+INLINE bool sets_a_record(Counters *counters, const Judgement *found, bool wrong_value,
+                          u32 offset) {
+    bool named = may_be_worst(counters, found, offset);
+    named |= found->violation && is_among_first(&counters->first_violation, 1, offset);
+    named |= wrong_value && is_among_first(&counters->first_wrong_value, 1, offset);
     for (int fault = 0; found->faults >> fault != 0; fault++)
         named |= (found->faults >> fault & 1) != 0 &&
-                 is_among_first(tally->first_faults[fault], EXAMPLES_KEPT, offset);
-    if (found->rank_high != NO_RANK && found->steps > tally->max_steps)
-        raise_to(&tally->max_steps, found->steps);
-    if (found->shows_flushing && tally->shows_flushing == 0)
-        raise_to(&tally->shows_flushing, 1);
+                 is_among_first(counters->first_faults[fault], EXAMPLES_KEPT, offset);
+    if (found->level_high != NO_LEVEL && found->steps > counters->max_steps)
+        raise_to(&counters->max_steps, found->steps);
+    if (found->shows_flushing && counters->shows_flushing == 0)
+        raise_to(&counters->shows_flushing, 1);
     return named;
 }
 
 // A GPU kernel has one copy, in which all of the setup but the rule is constant.
 #if ON_GPU
-OUT_OF_LINE Judgement settle_in_kernel(const Rule *rule, Input input, Interval value, u64 got);
-#define SETTLE(setup, ...) settle_in_kernel((setup).rule, __VA_ARGS__)
+OUT_OF_LINE Judgement decide_in_kernel(const Rule *rule, Input input, Interval value, u64 got);
+#define DECIDE(setup, ...) decide_in_kernel((setup).rule, __VA_ARGS__)
 #else
-#define SETTLE settle
+#define DECIDE decide
 #endif
 
 OUT_OF_LINE Judgement probe_screen(Setup setup, void *context, Input input, u64 got) {
     (void)context;
-    return SETTLE(setup, input, interval_at(setup, input), got);
+    return DECIDE(setup, input, interval_at(setup, input), got);
 }
 
 // False if only MPFR can tell how far it raises the cell's largest error.
-INLINE bool settles_ceiling(u32 *ceiling, const Judgement *found) {
-    u32 highest = ceiling_of(found->rank_high);
+INLINE bool decides_ceiling(u32 *ceiling, const Judgement *found) {
+    u32 highest = ceiling_of(found->level_high);
     if (highest <= *ceiling)
         return true;
-    raise_ceiling(ceiling, ceiling_of(found->rank_low));
-    return ceiling_of(found->rank_low) == highest;
+    raise_ceiling(ceiling, ceiling_of(found->level_low));
+    return ceiling_of(found->level_low) == highest;
 }
 
-INLINE void tally_input(Setup setup, Findings *findings, const OpenInput *input) {
-    Tally *tally = &findings->tallies[input->provider];
+INLINE void count_input(Setup setup, Findings *findings, const UndecidedInput *input) {
+    Counters *counters = &findings->counters[input->provider];
     u32 cell = cell_of(setup.signature, input->input);
-    Judgement found = SETTLE(setup, input->input, input->value, input->got);
+    Judgement found = DECIDE(setup, input->input, input->value, input->got);
     if (input->got == poison_of(format_of(setup.signature.result), false) &&
         !is_unspecified(setup, input->input))
-        found.settled = false;
-    if (found.settled)
-        finish_judgement(setup, input->input, input->got, input->signals | tally->provider_facts,
-                         &found, probe_screen, 0);
-    bool wrong_value = !ON_GPU && setup.rule->checked_signals != 0 && found.wrong_value;
-    if (!found.settled || !settles_ceiling(&tally->ceilings[cell], &found) ||
-        sets_a_record(tally, &found, wrong_value, input->offset)) {
-        leave_open(findings, input);
+        found.decided = false;
+    if (found.decided)
+        finish_judgement(setup, input->input, input->got,
+                         input->exceptions | counters->provider_facts, &found, probe_screen, 0);
+    bool wrong_value = !ON_GPU && setup.rule->checked_exceptions != 0 && found.wrong_value;
+    if (!found.decided || !decides_ceiling(&counters->ceilings[cell], &found) ||
+        sets_a_record(counters, &found, wrong_value, input->offset)) {
+        leave_undecided(findings, input);
         return;
     }
     for (int fault = 0; found.faults >> fault != 0; fault++)
         if ((found.faults >> fault & 1) != 0)
-            count_up(&tally->faults[fault], 1);
+            count_up(&counters->faults[fault], 1);
     if (found.result == CLASS_FLUSHED)
-        count_up(&tally->flushed, 1);
+        count_up(&counters->flushed, 1);
     if (found.bucket != 0)
-        count_up(&tally->histogram[found.bucket], 1);
+        count_up(&counters->histogram[found.bucket], 1);
     if (found.result != CLASS_CORRECT)
-        count_up(&tally->misrounded[cell], 1);
+        count_up(&counters->misrounded[cell], 1);
     if (found.violation)
-        count_up(&tally->violations[cell], 1);
+        count_up(&counters->violations[cell], 1);
     if (wrong_value)
-        count_up(&tally->wrong_values, 1);
+        count_up(&counters->wrong_values, 1);
 }
 
 // For two results that differ.
-INLINE void tally_difference(Setup setup, Findings *findings, const OpenInput *input) {
-    PairTally *pair = &findings->pairs[pair_index(input->provider, input->rival)];
-    Nearer nearer = settle_nearer(setup, input->input, input->value, input->got, input->rival_got);
+INLINE void count_difference(Setup setup, Findings *findings, const UndecidedInput *input) {
+    PairCounters *pair = &findings->pairs[pair_index(input->provider, input->rival)];
+    Nearer nearer = decide_nearer(setup, input->input, input->value, input->got, input->rival_got);
     if (nearer == NEARER_UNKNOWN || is_among_first(&pair->first[nearer], 1, input->offset))
-        leave_open(findings, input);
+        leave_undecided(findings, input);
     else
         count_up(&pair->counts[nearer], 1);
 }

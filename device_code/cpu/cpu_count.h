@@ -22,9 +22,9 @@ INLINE u32 lanes_present(u32 count, u32 at) {
 }
 
 // Puts errors in place of `results`, and marks `far` those that were taken and are above 0.5.
-INLINE void sift_block(Format format, Rounding rounding, const CpuBlock *block, Column *results,
-                       Limits limits, const Column *ceilings, u32 ceiling_mask,
-                       Sifted *restrict sifted, Marks *restrict far) {
+INLINE void filter_block(Format format, Rounding rounding, const CpuBlock *block, Column *results,
+                         Limits limits, const Column *ceilings, u32 ceiling_mask,
+                         FilteredBlock *restrict filtered, Marks *restrict far) {
     const Enclosures *values = &block->values;
     const u32 count = block->count;
     const double poison = poison_value(format);
@@ -40,52 +40,55 @@ INLINE void sift_block(Format format, Rounding rounding, const CpuBlock *block, 
             taken = mask_bits(is_plainly_nearest(format, value, got, limits, ceiling));
         if (taken == (1U << LANES) - 1)
             continue;
-        Target target = target_of(format, value);
-        Sifting found = sift(format, rounding, &target, value, got, poison, limits, ceiling);
+        ScaledEnclosure target = scale_enclosure(format, value);
+        Filtered found = filter(format, rounding, &target, value, got, poison, limits, ceiling);
         if (rounding == ROUND_NEAREST && all_lanes(found.correct))
             continue;
         u32 present = lanes_present(count, at);
         store(results->at, at, found.error);
         far->vectors[at / LANES] = (u8)(mask_bits(found.error > 0.5) & present);
-        sifted->misrounded.vectors[at / LANES] = (u8)(mask_bits(found.misrounded) & present);
-        sifted->left.vectors[at / LANES] =
+        filtered->misrounded.vectors[at / LANES] = (u8)(mask_bits(found.misrounded) & present);
+        filtered->left.vectors[at / LANES] =
             (u8)(~(taken | mask_bits(found.correct | found.misrounded)) & present);
     }
 }
 
 // In two loops, so that the second vectorises.
-INLINE void look_up_ceilings(const Tally *tally, const CpuBlock *block, Column *restrict ceilings) {
+INLINE void look_up_ceilings(const Counters *counters, const CpuBlock *block,
+                             Column *restrict ceilings) {
     u32 found[CPU_BLOCK];
     const u32 count = block->one_cell ? LANES : (block->count + LANES - 1) / LANES * LANES;
     for (u32 i = 0; i < count; i++)
-        found[i] = tally->ceilings[block->cells[i]];
+        found[i] = counters->ceilings[block->cells[i]];
     for (u32 i = 0; i < count; i++)
         ceilings->at[i] = below_ceiling(found[i]);
 }
 
-static void sift_results(const Task *task, const CpuBlock *block, Tally *tally, Sifted *sifted) {
+static void filter_results(const Task *task, const CpuBlock *block, Counters *counters,
+                           FilteredBlock *filtered) {
     Format format = format_of(task->signature.result);
-    Limits limits = limits_from(tally, sieve_tolerance(task), block->start);
+    Limits limits = limits_from(counters, filter_tolerance(task), block->start);
     Column results; // and then their errors
     Column ceilings;
     Marks far;
     __builtin_memset(&far, 0, MARK_WORDS * sizeof *far.words);
     widen(task->signature.result, block->results, &results);
-    look_up_ceilings(tally, block, &ceilings);
+    look_up_ceilings(counters, block, &ceilings);
     u32 mask = block->one_cell ? 0 : ~0U;
     if (task->rounding == ROUND_NEAREST && task->signature.result == USUAL_FORMAT)
-        sift_block(format_of(USUAL_FORMAT), ROUND_NEAREST, block, &results, limits, &ceilings, mask,
-                   sifted, &far);
+        filter_block(format_of(USUAL_FORMAT), ROUND_NEAREST, block, &results, limits, &ceilings,
+                     mask, filtered, &far);
     else
-        sift_block(format, task->rounding, block, &results, limits, &ceilings, mask, sifted, &far);
+        filter_block(format, task->rounding, block, &results, limits, &ceilings, mask, filtered,
+                     &far);
     for (u32 word = 0; word < MARK_WORDS; word++) {
         while (far.words[word] != 0)
-            tally->histogram[bucket_of(results.at[take_mark(&far.words[word], word)])]++;
-        u64 marks = sifted->misrounded.words[word];
+            counters->histogram[bucket_of(results.at[take_mark(&far.words[word], word)])]++;
+        u64 marks = filtered->misrounded.words[word];
         if (block->one_cell)
-            tally->misrounded[block->cells[0]] += (u32)__builtin_popcountll(marks);
+            counters->misrounded[block->cells[0]] += (u32)__builtin_popcountll(marks);
         while (!block->one_cell && marks != 0)
-            tally->misrounded[block->cells[take_mark(&marks, word)]]++;
+            counters->misrounded[block->cells[take_mark(&marks, word)]]++;
     }
 }
 
@@ -106,49 +109,49 @@ static u64 checksum_of(FormatId format, const CpuBlock *block) {
     __builtin_unreachable();
 }
 
-INLINE void tally_lane_as(Setup setup, const CpuBlock *block, u32 at, u32 provider,
+INLINE void count_lane_as(Setup setup, const CpuBlock *block, u32 at, u32 provider,
                           Findings *findings) {
-    OpenInput input = block_input(setup.signature, block, at);
+    UndecidedInput input = block_input(setup.signature, block, at);
     input.got = format_load(format_of(setup.signature.result), block->results, at);
     input.provider = provider;
-    input.signals = block->signals[at];
-    tally_input(setup, findings, &input);
+    input.exceptions = block->exceptions[at];
+    count_input(setup, findings, &input);
 }
 
-static void tally_lane(const Task *task, const CpuBlock *block, u32 at, u32 provider,
+static void count_lane(const Task *task, const CpuBlock *block, u32 at, u32 provider,
                        Findings *findings) {
 
     Setup setup = setup_of(task);
     if (setup.signature.arguments[0] == USUAL_FORMAT &&
         setup.signature.arguments[1] == USUAL_FORMAT && setup.signature.result == USUAL_FORMAT) {
         setup.signature = make_signature(USUAL_FORMAT, setup.signature.arity, -1, false);
-        tally_lane_as(setup, block, at, provider, findings);
+        count_lane_as(setup, block, at, provider, findings);
     } else {
-        tally_lane_as(setup, block, at, provider, findings);
+        count_lane_as(setup, block, at, provider, findings);
     }
 }
 
-static void tally_block(const Task *task, const CpuBlock *block, u32 provider, Sifted *sifted,
-                        Findings *findings) {
-    Tally *tally = &findings->tallies[provider];
-    tally->checksum += checksum_of(task->signature.result, block);
-    __builtin_memset(&sifted->misrounded, 0, MARK_WORDS * sizeof(u64));
-    __builtin_memset(&sifted->left, 0, MARK_WORDS * sizeof(u64));
-    if (task->rule.checked_signals == 0)
-        sift_results(task, block, tally, sifted);
+static void count_block(const Task *task, const CpuBlock *block, u32 provider,
+                        FilteredBlock *filtered, Findings *findings) {
+    Counters *counters = &findings->counters[provider];
+    counters->checksum += checksum_of(task->signature.result, block);
+    __builtin_memset(&filtered->misrounded, 0, MARK_WORDS * sizeof(u64));
+    __builtin_memset(&filtered->left, 0, MARK_WORDS * sizeof(u64));
+    if (task->rule.checked_exceptions == 0)
+        filter_results(task, block, counters, filtered);
     else // the sieve looks only at values
         for (u32 at = 0; at < block->count; at += LANES)
-            sifted->left.vectors[at / LANES] = (u8)lanes_present(block->count, at);
+            filtered->left.vectors[at / LANES] = (u8)lanes_present(block->count, at);
     for (u32 word = 0; word < MARK_WORDS; word++)
-        for (u64 marks = sifted->left.words[word]; marks != 0;)
-            tally_lane(task, block, take_mark(&marks, word), provider, findings);
+        for (u64 marks = filtered->left.words[word]; marks != 0;)
+            count_lane(task, block, take_mark(&marks, word), provider, findings);
 }
 
 // Where the sieve took both, and one is correct, there is nothing more to find out.
-static void compare_block(const Task *task, const CpuBlock *block, const Sifted *all, u32 provider,
-                          u32 rival, Findings *findings) {
+static void compare_block(const Task *task, const CpuBlock *block, const FilteredBlock *all,
+                          u32 provider, u32 rival, Findings *findings) {
     Format format = format_of(task->signature.result);
-    PairTally *pair = &findings->pairs[pair_index(provider, rival)];
+    PairCounters *pair = &findings->pairs[pair_index(provider, rival)];
     for (u32 word = 0; word < MARK_WORDS; word++) {
         u64 wrong[] = {all[rival].misrounded.words[word], all[provider].misrounded.words[word]};
         u64 unsure =
@@ -164,12 +167,12 @@ static void compare_block(const Task *task, const CpuBlock *block, const Sifted 
             u64 rival_got = format_load(format, all[rival].results, at);
             if (!outputs_differ(format, got, rival_got))
                 continue;
-            OpenInput input = block_input(task->signature, block, at);
+            UndecidedInput input = block_input(task->signature, block, at);
             input.got = got;
             input.provider = provider;
             input.rival = rival;
             input.rival_got = rival_got;
-            tally_difference(setup_of(task), findings, &input);
+            count_difference(setup_of(task), findings, &input);
         }
     }
 }

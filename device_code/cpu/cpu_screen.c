@@ -79,5 +79,5 @@ static u32 count_rated(const Task *task, const CpuBlock *block) {
     return rated;
 }
 
-const CpuScreen CPU_SCREEN = {enclose_block, tally_block, compare_block,
+const CpuScreen CPU_SCREEN = {enclose_block, count_block, compare_block,
                               fill_block,    interval_at, count_rated};

@@ -16,8 +16,8 @@ typedef struct {
 // The arrays are packed in their formats, and must be initialised past `count` too.
 typedef struct {
     _Alignas(64) u64 arguments[MAX_ARITY][CPU_BLOCK];
-    u64 results[CPU_BLOCK]; // of one provider at a time
-    u32 signals[CPU_BLOCK]; // of those results, if the rule checks any
+    u64 results[CPU_BLOCK];    // of one provider at a time
+    u32 exceptions[CPU_BLOCK]; // of those results, if the rule checks any
     Enclosures values;
     u32 start, count; // offsets in the span
     u32 index;        // of the first input in the run, modulo 2^32
@@ -34,15 +34,15 @@ typedef union {
 typedef struct {
     Marks misrounded, left;
     _Alignas(64) u64 results[CPU_BLOCK]; // kept only to compare
-} Sifted;
+} FilteredBlock;
 
 typedef struct {
     // Fills block->values and block->cells.
     void (*enclose)(const Task *task, CpuBlock *block);
-    void (*tally)(const Task *task, const CpuBlock *block, u32 provider, Sifted *sifted,
+    void (*count)(const Task *task, const CpuBlock *block, u32 provider, FilteredBlock *filtered,
                   Findings *findings);
     // For two providers that were tallied, whose Sifted stand in `all`.
-    void (*compare)(const Task *task, const CpuBlock *block, const Sifted *all, u32 provider,
+    void (*compare)(const Task *task, const CpuBlock *block, const FilteredBlock *all, u32 provider,
                     u32 rival, Findings *findings);
     // Fills block->arguments from `index` on: binary64 ones if wide, else binary32.
     void (*fill_from_boxes)(int arity, const Generator *generator, u64 index, CpuBlock *block);
@@ -51,16 +51,16 @@ typedef struct {
     u32 (*count_rated)(const Task *task, const CpuBlock *block);
 } CpuScreen;
 
-INLINE OpenInput block_input(Signature signature, const CpuBlock *block, u32 at) {
+INLINE UndecidedInput block_input(Signature signature, const CpuBlock *block, u32 at) {
     const Enclosures *values = &block->values;
-    OpenInput open = {
+    UndecidedInput undecided = {
         .value = {values->base[at], values->remainder[at], values->radius[at], values->scale[at]},
         .offset = block->start + at,
         .provider = AUDIT_ONLY};
     for (int i = 0; i < signature.arity; i++)
-        open.input.bits[i] =
+        undecided.input.bits[i] =
             format_load(format_of(signature.arguments[i]), block->arguments[i], at);
-    return open;
+    return undecided;
 }
 
 // cpu_screen.c is compiled once for each of these.

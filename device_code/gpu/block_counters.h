@@ -28,7 +28,7 @@ OUT_OF_LINE void count_up(u32 *counter, u32 more) {
 }
 
 // All counters lie within `findings`.
-INLINE void hand_in_counters(Findings *findings) {
+INLINE void flush_counters(Findings *findings) {
     UNROLLED
     for (u32 first = 0; first < COUNTER_SLOTS; first += BLOCK_THREADS)
         if (u32 slot = first + threadIdx.x; slot_counts[slot] != 0)

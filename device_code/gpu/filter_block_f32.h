@@ -4,7 +4,7 @@
 
 #include "device_code/gpu/block_state.h"
 
-#define CAN_SKIM \
+#define HAS_F32_FILTER \
     (FORMAT == FORMAT_F32 && SIGNATURE.result == FORMAT_F32 && ROUNDING == ROUND_NEAREST)
 
 // So many of each provider's results are on their way from memory. Each is a copy of the screen,
@@ -22,24 +22,24 @@ INLINE Input input_along(const Progression *inputs, u32 at) {
     return input;
 }
 
-INLINE void skim_input(Input input, const u32 *got, const SkimLimits *limits, Tolerance safe,
-                       u32 bit, Share *shares) {
-    Aim aim = aim_at(interval_of(enclosure_at(input)));
+INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limits, Tolerance safe,
+                             u32 bit, Share *shares) {
+    RoundedEnclosure rounded = round_enclosure(interval_of(enclosure_at(input)));
     bool all_taken = true;
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
-        all_taken &= skims_as_correct(&aim, got[p], limits[p]);
+        all_taken &= f32_is_correct(&rounded, got[p], limits[p]);
     if (all_taken)
         return;
-    Bearing bearing = bearing_of(&aim, allows_binade_below(safe));
+    ErrorWindow window = error_window(&rounded, allows_binade_below(safe));
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++) {
         float error = 0;
-        if (skims_as_correct(&aim, got[p], limits[p]))
+        if (f32_is_correct(&rounded, got[p], limits[p]))
             continue;
-        if (skims_as_misrounded(&aim, &bearing, got[p], limits[p], &error)) {
+        if (f32_is_misrounded(&rounded, &window, got[p], limits[p], &error)) {
             shares[p].misrounded |= bit;
-            count_error(p, skimmed_half_octave(error));
+            count_error(p, f32_half_octave(error));
         } else {
             shares[p].left |= bit;
         }
@@ -47,7 +47,8 @@ INLINE void skim_input(Input input, const u32 *got, const SkimLimits *limits, To
 }
 
 // Past the block's end the loads read the next block, or the arrays' spare room.
-INLINE void skim_block(const Batch &batch, const Progression *inputs, Tolerance safe, Share *kept) {
+INLINE void filter_block_f32(const Batch &batch, const Progression *inputs, Tolerance safe,
+                             Share *kept) {
     const Format format = format_of(FORMAT_F32);
     u32 at = blockIdx.x * BLOCK_INPUTS + threadIdx.x;
     u32 key = ((u32)batch.span.index + batch.start + at) * CHECKSUM_STEP;
@@ -55,7 +56,7 @@ INLINE void skim_block(const Batch &batch, const Progression *inputs, Tolerance 
     u32 ahead[RESULTS_AHEAD][PROVIDERS];
     u64 checksums[PROVIDERS] = {};
     Share shares[PROVIDERS] = {};
-    SkimLimits limits[PROVIDERS];
+    F32Limits limits[PROVIDERS];
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++) {
         results[p] = (const u32 *)results_of(batch, p) + at;
@@ -66,7 +67,7 @@ INLINE void skim_block(const Batch &batch, const Progression *inputs, Tolerance 
     __syncthreads();
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
-        limits[p] = block_tallies[p].skim_limits;
+        limits[p] = block_states[p].f32_limits;
     ROLLED
     for (u32 bit = 1; bit != 0;) {
         UNROLLED
@@ -80,7 +81,7 @@ INLINE void skim_block(const Batch &batch, const Progression *inputs, Tolerance 
                 ahead[k][p] = results[p][RESULTS_AHEAD * BLOCK_THREADS];
                 results[p] += BLOCK_THREADS;
             }
-            skim_input(input_along(inputs, at), got, limits, safe, bit, shares);
+            filter_input_f32(input_along(inputs, at), got, limits, safe, bit, shares);
             at += BLOCK_THREADS;
             key += BLOCK_THREADS * CHECKSUM_STEP;
             bit *= 2;
@@ -92,20 +93,20 @@ INLINE void skim_block(const Batch &batch, const Progression *inputs, Tolerance 
 }
 
 // Gives the sieve what the skim left.
-INLINE Share sift_again(const Batch &batch, const Rule *rule, const Tally *tally, u32 provider,
-                        Share share) {
+INLINE Share filter_again(const Batch &batch, const Rule *rule, const Counters *counters,
+                          u32 provider, Share share) {
     const Format format = format_of(FORMAT_F32);
     const Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
     for (u32 rest = share.left; rest != 0; rest &= rest - 1) {
         Input input = load_input(batch, lowest_of(rest));
         double got = format_value(format, load_result(batch, provider, lowest_of(rest)));
         double ceiling =
-            below_ceiling(SHARED_READ(u32, tally->ceilings[cell_of(SIGNATURE, input)]));
+            below_ceiling(SHARED_READ(u32, counters->ceilings[cell_of(SIGNATURE, input)]));
         Interval interval = interval_at(setup, input);
         Enclosure value = enclosure(interval.base, interval.remainder, interval.radius);
-        Target target = target_of(format, value);
-        Sifting found = sift(format, ROUNDING, &target, value, got, poison_value(format),
-                             block_tallies[provider].limits, ceiling);
+        ScaledEnclosure target = scale_enclosure(format, value);
+        Filtered found = filter(format, ROUNDING, &target, value, got, poison_value(format),
+                                block_states[provider].limits, ceiling);
         share.misrounded |= found.misrounded ? lowest_bit(rest) : 0;
         if (found.correct | found.misrounded | is_plain_special(ROUNDING, value, got, ceiling))
             share.left &= ~lowest_bit(rest);

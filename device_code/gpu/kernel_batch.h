@@ -43,42 +43,43 @@ INLINE Interval interval_of(Enclosure value) {
 
 OUT_OF_LINE Interval interval_at(Setup, Input input) { return interval_of(enclosure_at(input)); }
 
-OUT_OF_LINE Judgement settle_in_kernel(const Rule *rule, Input input, Interval value, u64 got) {
+OUT_OF_LINE Judgement decide_in_kernel(const Rule *rule, Input input, Interval value, u64 got) {
     Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
-    return settle(setup, input, value, got);
+    return decide(setup, input, value, got);
 }
 
 // The enclosure is computed again, which keeps all this out of the sieve's loop and its registers.
-OUT_OF_LINE void take_long_way(Batch batch, const Rule *rule, Findings *findings, u32 at,
-                               u32 provider) {
+OUT_OF_LINE void take_slow_path(Batch batch, const Rule *rule, Findings *findings, u32 at,
+                                u32 provider) {
     Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
     Input input = load_input(batch, at);
-    OpenInput open = {input, 0, interval_at(setup, input), batch.start + at, provider, 0, 0, 0};
-    open.got = load_result(batch, provider, at);
-    tally_input(setup, findings, &open);
+    UndecidedInput undecided = {input, 0, interval_at(setup, input), batch.start + at, provider, 0,
+                                0,     0};
+    undecided.got = load_result(batch, provider, at);
+    count_input(setup, findings, &undecided);
 }
 
-OUT_OF_LINE void compare_long_way(Batch batch, const Rule *rule, Findings *findings, u32 at,
-                                  u32 provider, u32 rival) {
+OUT_OF_LINE void compare_on_slow_path(Batch batch, const Rule *rule, Findings *findings, u32 at,
+                                      u32 provider, u32 rival) {
     Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
     Input input = load_input(batch, at);
-    OpenInput open = {input,
-                      load_result(batch, provider, at),
-                      interval_at(setup, input),
-                      batch.start + at,
-                      provider,
-                      0,
-                      rival,
-                      load_result(batch, rival, at)};
-    tally_difference(setup, findings, &open);
+    UndecidedInput undecided = {input,
+                                load_result(batch, provider, at),
+                                interval_at(setup, input),
+                                batch.start + at,
+                                provider,
+                                0,
+                                rival,
+                                load_result(batch, rival, at)};
+    count_difference(setup, findings, &undecided);
 }
 
 OUT_OF_LINE void keep_for_audit(Batch batch, Findings *findings, u32 at, Input input) {
     Setup setup = {OPERATION, SIGNATURE, ROUNDING, 0};
     u32 offset = batch.start + at;
     u64 got = load_result(batch, audited_provider(&batch.span, offset, PROVIDERS), at);
-    OpenInput open = {input, got, interval_at(setup, input), offset, AUDIT_ONLY, 0, 0, 0};
-    leave_open(findings, &open);
+    UndecidedInput undecided = {input, got, interval_at(setup, input), offset, AUDIT_ONLY, 0, 0, 0};
+    leave_undecided(findings, &undecided);
 }
 
 // This thread's share of the inputs from `start` to `end`.

@@ -12,7 +12,7 @@ enum {
     SET_EDOM = 1 << 5,
     SET_ERANGE = 1 << 6,
     SET_OTHER_ERRNO = 1 << 7,
-    SIGNAL_COUNT = 8,
+    EXCEPTION_COUNT = 8,
     // These two travel with a result's signals, but are facts about its provider.
     NEVER_SETS_ERRNO = 1 << 8,
     KEEPS_SUBNORMALS = 1 << 9, // it was seen not to take subnormal arguments for zeros
@@ -25,18 +25,18 @@ typedef struct {
 } Expectation;
 
 // What IEEE 754 asks of a function that has this exact value.
-INLINE u32 ieee_exceptions(Truth truth, bool nan_argument, bool infinite_argument) {
-    if (truth.undefined)
+INLINE u32 ieee_exceptions(Reference reference, bool nan_argument, bool infinite_argument) {
+    if (reference.undefined)
         return nan_argument ? 0 : RAISED_INVALID;
-    if (truth.infinite)
+    if (reference.infinite)
         return infinite_argument ? 0 : RAISED_DIVIDE;
-    if (truth.overflows)
+    if (reference.overflows)
         return RAISED_OVERFLOW | RAISED_INEXACT;
-    return truth.inexact ? RAISED_INEXACT | (truth.tiny ? RAISED_UNDERFLOW : 0) : 0;
+    return reference.inexact ? RAISED_INEXACT | (reference.tiny ? RAISED_UNDERFLOW : 0) : 0;
 }
 
 // Functions whose exceptions do not follow from their value.
-INLINE void add_special_cases(Setup setup, Input input, Truth truth, Expectation *expect) {
+INLINE void add_special_cases(Setup setup, Input input, Reference reference, Expectation *expect) {
     Format format = format_of(setup.signature.result);
     double x = argument_value(setup.signature, input, 0);
     double y = argument_value(setup.signature, input, 1);
@@ -53,10 +53,10 @@ INLINE void add_special_cases(Setup setup, Input input, Truth truth, Expectation
         break;
     case OPERATION_nextafter:
         expect->required = 0;
-        if (finite && truth.infinite)
+        if (finite && reference.infinite)
             expect->required = RAISED_OVERFLOW | RAISED_INEXACT;
-        if (!truth.undefined && x != y &&
-            format_magnitude(format, truth.correct) < format_least_normal(format))
+        if (!reference.undefined && x != y &&
+            format_magnitude(format, reference.correct) < format_least_normal(format))
             expect->required = RAISED_UNDERFLOW | RAISED_INEXACT;
         break;
     case OPERATION_fma:
@@ -77,7 +77,7 @@ INLINE void add_special_cases(Setup setup, Input input, Truth truth, Expectation
     }
 }
 
-INLINE Expectation expected_flags(Setup setup, Input input, u64 got, Truth truth) {
+INLINE Expectation expected_flags(Setup setup, Input input, u64 got, Reference reference) {
     Format format = format_of(setup.signature.result);
     bool nan_argument = false;
     bool infinite_argument = false;
@@ -85,8 +85,8 @@ INLINE Expectation expected_flags(Setup setup, Input input, u64 got, Truth truth
         nan_argument |= double_is_nan(argument_value(setup.signature, input, i));
         infinite_argument |= double_abs(argument_value(setup.signature, input, i)) == INFINITE;
     }
-    Expectation expect = {ieee_exceptions(truth, nan_argument, infinite_argument), 0};
-    add_special_cases(setup, input, truth, &expect);
+    Expectation expect = {ieee_exceptions(reference, nan_argument, infinite_argument), 0};
+    add_special_cases(setup, input, reference, &expect);
     if (has_signalling_argument(setup.signature, input))
         expect.optional |= RAISED_INVALID;
     // Annex F leaves inexact, and an undeserved underflow, to the library.
@@ -95,9 +95,9 @@ INLINE Expectation expected_flags(Setup setup, Input input, u64 got, Truth truth
             RAISED_INEXACT | (expect.required & RAISED_UNDERFLOW ? 0 : RAISED_UNDERFLOW);
     // Tininess may be detected after rounding, and a result that is a little off may fall on the
     // other side of either limit.
-    u64 sizes[2] = {format_magnitude(format, got), format_magnitude(format, truth.correct)};
-    bool misrounded = classify(format, got, truth.correct) != CLASS_CORRECT;
-    if (truth.tiny
+    u64 sizes[2] = {format_magnitude(format, got), format_magnitude(format, reference.correct)};
+    bool misrounded = classify(format, got, reference.correct) != CLASS_CORRECT;
+    if (reference.tiny
             ? sizes[0] >= format_least_normal(format) || sizes[1] >= format_least_normal(format)
             : misrounded && sizes[0] <= format_least_normal(format))
         expect.optional |= RAISED_UNDERFLOW;
@@ -112,17 +112,18 @@ INLINE u32 errno_for(u32 flags) {
            (flags & (RAISED_DIVIDE | RAISED_OVERFLOW) ? SET_ERANGE : 0);
 }
 
-INLINE Expectation expected_signals(Setup setup, Input input, u64 got, Truth truth, u32 signals) {
-    Expectation expect = expected_flags(setup, input, got, truth);
-    if (signals & NEVER_SETS_ERRNO)
+INLINE Expectation expected_exceptions(Setup setup, Input input, u64 got, Reference reference,
+                                       u32 exceptions) {
+    Expectation expect = expected_flags(setup, input, got, reference);
+    if (exceptions & NEVER_SETS_ERRNO)
         return expect;
     Format format = format_of(setup.signature.result);
     u32 required = errno_for(expect.required);
     u32 optional = errno_for(expect.optional);
     if ((expect.required & RAISED_UNDERFLOW) ||
         (format.kind != KIND_INTEGER &&
-         (truth.tiny ||
-          (truth.inexact && format_magnitude(format, got) < format_least_normal(format)))))
+         (reference.tiny ||
+          (reference.inexact && format_magnitude(format, got) < format_least_normal(format)))))
         optional |= SET_ERANGE;
     // For these C says only that an error "may occur"; and of overflow it speaks only where the
     // result is infinite.
@@ -130,7 +131,7 @@ INLINE Expectation expected_signals(Setup setup, Input input, u64 got, Truth tru
     if (op == OPERATION_logb || op == OPERATION_ilogb || op == OPERATION_nextafter ||
         op == OPERATION_fma || op == OPERATION_remquo_quotient ||
         op == OPERATION_remquo_remainder ||
-        (truth.overflows && format_is_finite(format, truth.correct))) {
+        (reference.overflows && format_is_finite(format, reference.correct))) {
         optional |= required | (op == OPERATION_ilogb && required != 0 ? SET_ERANGE : 0);
         required = 0;
     }
@@ -140,10 +141,12 @@ INLINE Expectation expected_signals(Setup setup, Input input, u64 got, Truth tru
 }
 
 // A bit for each class of fault, among the signals that the rule checks.
-INLINE u32 signal_faults(Setup setup, Input input, u64 got, Truth truth, u32 signals) {
-    Expectation expect = expected_signals(setup, input, got, truth, signals);
-    u32 missing = expect.required & ~signals & setup.rule->checked_signals;
-    u32 spurious = signals & ~(expect.required | expect.optional) & setup.rule->checked_signals;
+INLINE u32 exception_faults(Setup setup, Input input, u64 got, Reference reference,
+                            u32 exceptions) {
+    Expectation expect = expected_exceptions(setup, input, got, reference, exceptions);
+    u32 missing = expect.required & ~exceptions & setup.rule->checked_exceptions;
+    u32 spurious =
+        exceptions & ~(expect.required | expect.optional) & setup.rule->checked_exceptions;
     return (missing & ALL_FLAGS ? 1U << CLASS_MISSING_FLAG : 0) |
            (spurious & ALL_FLAGS ? 1U << CLASS_SPURIOUS_FLAG : 0) |
            (missing & ALL_ERRNO ? 1U << CLASS_MISSING_ERRNO : 0) |

@@ -33,16 +33,16 @@ INLINE bool is_near(const Judgement *found) {
 
 // Whether the bound reaches from a normal correct result down to a subnormal.
 INLINE bool may_be_subnormal(Setup setup, Input input, const Judgement *found, Rejudge *probe,
-                             void *context, bool *settled) {
+                             void *context, bool *decided) {
     Format format = format_of(setup.signature.result);
-    u64 magnitude = format_magnitude(format, found->truth.correct);
+    u64 magnitude = format_magnitude(format, found->reference.correct);
     if (found->unrated || magnitude < format_least_normal(format) ||
         magnitude >= 2 * format_least_normal(format))
         return false;
-    u64 subnormal = format_encode(format, format_is_negative(format, found->truth.correct),
+    u64 subnormal = format_encode(format, format_is_negative(format, found->reference.correct),
                                   format_least_normal(format) - 1);
     Judgement there = probe(setup, context, input, subnormal);
-    *settled &= there.settled;
+    *decided &= there.decided;
     return !there.violation;
 }
 
@@ -70,21 +70,21 @@ INLINE void consider_flushing(Setup setup, Input input, u64 got, bool keeps_subn
         if (!flush_arguments(setup.signature, choice, &flushed))
             continue;
         Judgement there = choice == 0 ? *found : probe(setup, context, flushed, got);
-        found->settled &= there.settled;
+        found->decided &= there.decided;
         // A flushing nextafter steps from zero to the least normal.
         bool skips = setup.operation == OPERATION_nextafter && there.result == CLASS_NUMERIC &&
-                     format_magnitude(format, there.truth.correct) == 1 &&
+                     format_magnitude(format, there.reference.correct) == 1 &&
                      format_magnitude(format, got) == format_least_normal(format);
-        bool result_flushed = (zero && there.truth.tiny) || skips;
+        bool result_flushed = (zero && there.reference.tiny) || skips;
         found->shows_flushing |= glaring && (result_flushed || (choice != 0 && is_near(&there)));
         excused |= result_flushed ||
                    (choice != 0 && !there.violation && (found->violation || is_near(&there)));
         if (needs_excuse && !excused && zero)
-            excused = may_be_subnormal(setup, flushed, &there, probe, context, &found->settled);
+            excused = may_be_subnormal(setup, flushed, &there, probe, context, &found->decided);
     }
     if (needs_excuse && excused) {
         found->result = CLASS_FLUSHED;
         found->violation = false;
-        found->rank_low = found->rank_high = NO_RANK;
+        found->level_low = found->level_high = NO_LEVEL;
     }
 }

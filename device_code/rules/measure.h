@@ -69,9 +69,9 @@ INLINE u64 steps_between(Format format, u64 a, u64 b) {
 
 // Errors are ranked on a grid of 2^-18, times the error's power of two above 1. A rank counts grid
 // points from 1, which is no error; a tie goes up. 0 is "not ranked", and 2^1024 the last.
-enum { GRID_BITS = 18, NO_RANK = 0, TOP_RANK = (1025 << GRID_BITS) + 1 };
+enum { GRID_BITS = 18, NO_LEVEL = 0, TOP_LEVEL = (1025 << GRID_BITS) + 1 };
 
-INLINE u32 rank_of(double error) {
+INLINE u32 error_level(double error) {
     if (error < 1)
         return ((u32)(i64)(error * (2 << GRID_BITS)) + 3) / 2;
     u64 half_steps = (double_bits(error) - double_bits(0.5)) >> (51 - GRID_BITS);
@@ -79,10 +79,10 @@ INLINE u32 rank_of(double error) {
 }
 
 // The least error that has this rank or a higher one.
-INLINE double rank_threshold(u32 rank) {
-    if (rank <= 1 || rank > TOP_RANK)
-        return rank <= 1 ? 0 : INFINITE;
-    u64 half_steps = 2 * (u64)rank - 3;
+INLINE double level_threshold(u32 level) {
+    if (level <= 1 || level > TOP_LEVEL)
+        return level <= 1 ? 0 : INFINITE;
+    u64 half_steps = 2 * (u64)level - 3;
     if (half_steps < (2 << GRID_BITS))
         return (double)(u32)half_steps * (0.5 / (1 << GRID_BITS));
     return bits_double(double_bits(0.5) + (half_steps << (51 - GRID_BITS)));

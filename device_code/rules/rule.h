@@ -43,7 +43,7 @@ typedef struct {
     u32 forgiven_classes;   // a bit for each fault class that is judged by the bound alone
     bool ftz;               // subnormal arguments and results may be flushed to zero
     bool saturates;         // see Format
-    u32 checked_signals;    // see signals.h
+    u32 checked_exceptions; // see signals.h
     bool ieee_exceptions;   // inexact and underflow must be right in every function
 } Rule;
 

@@ -56,11 +56,12 @@ INLINE u32 cell_of(Signature signature, Input input) {
 // A cell's largest error is kept rounded up, to every 2^8th rank. Its ceiling is the least error
 // that would raise it: the high half of that double, whose low half is zero. A cell that has had no
 // input has the ceiling 0.
-enum { LEVEL_RANKS = 1 << 8 };
+enum { LEVELS_PER_CEILING = 1 << 8 };
 
-INLINE u32 ceiling_of(u32 rank) {
-    u32 level = rank == NO_RANK ? 0 : (rank - 1 + LEVEL_RANKS - 1) / LEVEL_RANKS;
-    return (u32)(double_bits(rank_threshold(level * LEVEL_RANKS + 2)) >> 32);
+INLINE u32 ceiling_of(u32 level) {
+    u32 ceilings =
+        level == NO_LEVEL ? 0 : (level - 1 + LEVELS_PER_CEILING - 1) / LEVELS_PER_CEILING;
+    return (u32)(double_bits(level_threshold(ceilings * LEVELS_PER_CEILING + 2)) >> 32);
 }
 
 // A little lower, for the sieve's own rounding; a NaN for 0.

@@ -38,20 +38,20 @@ typedef struct {
     bool overflows; // rounded with an unbounded exponent, it is beyond the largest value
     bool tiny;      // not zero, and below the least normal
     bool inexact;
-} Truth;
+} Reference;
 
 // Of one result. The oracle always settles it, and knows its rank.
 typedef struct {
-    bool settled;
+    bool decided;
     bool violation;
     bool wrong_value; // the value is a violation, whatever the flags and errno
     bool unrated;     // no bound applies at this input
     ResultClass result;
-    u32 faults;              // a bit for each fault class: its own, and those of flags and errno
-    u64 steps;               // meaningless if got or the correct result is NaN
-    u32 rank_low, rank_high; // NO_RANK unless both are finite
+    u32 faults;                // a bit for each fault class: its own, and those of flags and errno
+    u64 steps;                 // meaningless if got or the correct result is NaN
+    u32 level_low, level_high; // NO_LEVEL unless both are finite
     bool shows_flushing;
-    Truth truth;
+    Reference reference;
     u32 bucket; // of the histogram
 } Judgement;
 
@@ -65,7 +65,7 @@ INLINE u64 poison_of(Format format, bool other) {
 }
 
 // The sieve knows nothing of latitude.h, and a quotient has other right answers a few steps away.
-INLINE Tolerance sieve_tolerance(const Task *task) {
+INLINE Tolerance filter_tolerance(const Task *task) {
     Tolerance none = {0, 0};
     return task->operation == OPERATION_remquo_quotient ? none : tolerance_of(&task->rule);
 }

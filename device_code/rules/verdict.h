@@ -19,18 +19,18 @@ INLINE bool is_rated(Setup setup, Input input) {
 
 // What is still to be found out about a result.
 typedef struct {
-    bool rank, bound;
+    bool level, bound;
 } Pending;
 
 // Decides all that does not need the size of the error, and leaves in *bound what to hold that
 // against.
-INLINE Pending begin_judgement(Setup setup, Input input, u64 got, Truth truth, Bound *bound,
+INLINE Pending begin_judgement(Setup setup, Input input, u64 got, Reference reference, Bound *bound,
                                Judgement *out) {
     Format format = format_of(setup.signature.result);
-    bool other_answer = is_other_right_answer(setup, input, got, truth.correct);
-    ResultClass result = other_answer ? CLASS_CORRECT : classify(format, got, truth.correct);
-    u64 steps = other_answer ? 0 : steps_between(format, got, truth.correct);
-    Ruling ruling = rule_on(setup.rule, *bound, result, steps, truth.infinite);
+    bool other_answer = is_other_right_answer(setup, input, got, reference.correct);
+    ResultClass result = other_answer ? CLASS_CORRECT : classify(format, got, reference.correct);
+    u64 steps = other_answer ? 0 : steps_between(format, got, reference.correct);
+    Ruling ruling = rule_on(setup.rule, *bound, result, steps, reference.infinite);
     // Steps stop at infinity, so they cannot tell a late overflow from one that never comes.
     bool at_overflow = result == CLASS_INF_FOR_FINITE || result == CLASS_FINITE_FOR_INF;
     if (at_overflow && bound->metric == METRIC_STEPS && ruling == RULING_PASS) {
@@ -39,44 +39,44 @@ INLINE Pending begin_judgement(Setup setup, Input input, u64 got, Truth truth, B
         ruling = RULING_BY_ERROR;
     }
     if (bound->or_infinity && result == CLASS_INF_FOR_FINITE &&
-        !format_is_negative(format, got ^ truth.correct))
+        !format_is_negative(format, got ^ reference.correct))
         ruling = RULING_PASS;
-    Judgement begun = {true,    ruling == RULING_FAIL,
-                       false,   bound->metric == METRIC_NONE,
-                       result,  0,
-                       steps,   NO_RANK,
-                       NO_RANK, false,
-                       truth,   result == CLASS_CORRECT ? 0U : (u32)BUCKET_UNMEASURED};
+    Judgement begun = {true,      ruling == RULING_FAIL,
+                       false,     bound->metric == METRIC_NONE,
+                       result,    0,
+                       steps,     NO_LEVEL,
+                       NO_LEVEL,  false,
+                       reference, result == CLASS_CORRECT ? 0U : (u32)BUCKET_UNMEASURED};
     Pending pending = {!other_answer && format_is_finite(format, got) &&
-                           format_is_finite(format, truth.correct),
+                           format_is_finite(format, reference.correct),
                        ruling == RULING_BY_ERROR};
     // The right answer to an overflow that stops at the largest value has no error.
-    if (pending.rank && result == CLASS_CORRECT && (truth.overflows || truth.infinite)) {
-        begun.rank_low = begun.rank_high = rank_of(0);
-        pending.rank = false;
+    if (pending.level && result == CLASS_CORRECT && (reference.overflows || reference.infinite)) {
+        begun.level_low = begun.level_high = error_level(0);
+        pending.level = false;
     }
     *out = begun;
     return pending;
 }
 
 // `down` and `up` are the exact value rounded those ways.
-INLINE bool is_faithful(Format format, u64 got, Truth down, Truth up) {
+INLINE bool is_faithful(Format format, u64 got, Reference down, Reference up) {
     bool far_beyond = down.overflows && up.overflows && format_is_finite(format, got);
     return (got == down.correct || got == up.correct) && !far_beyond;
 }
 
 // Adds flushing, flags and errno to a judgement of the value.
-INLINE void finish_judgement(Setup setup, Input input, u64 got, u32 signals, Judgement *found,
+INLINE void finish_judgement(Setup setup, Input input, u64 got, u32 exceptions, Judgement *found,
                              Rejudge *probe, void *context) {
     if (found->result != CLASS_CORRECT)
-        consider_flushing(setup, input, got, (signals & KEEPS_SUBNORMALS) != 0, found, probe,
+        consider_flushing(setup, input, got, (exceptions & KEEPS_SUBNORMALS) != 0, found, probe,
                           context);
     if (found->result == CLASS_FLUSHED)
         found->bucket = BUCKET_UNMEASURED;
     found->faults = (int)found->result < FAULT_COUNT ? 1U << found->result : 0;
     found->wrong_value = found->violation;
-    if (!ON_GPU && setup.rule->checked_signals != 0 && found->result != CLASS_FLUSHED) {
-        u32 faults = signal_faults(setup, input, got, found->truth, signals);
+    if (!ON_GPU && setup.rule->checked_exceptions != 0 && found->result != CLASS_FLUSHED) {
+        u32 faults = exception_faults(setup, input, got, found->reference, exceptions);
         found->faults |= faults;
         found->violation |= faults != 0;
     }

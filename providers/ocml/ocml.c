@@ -77,7 +77,7 @@ static json_t *record_for(const json_t *graph, const Function *function) {
 }
 
 // The graph is taken after optimisation, since the switches cut off many branches.
-static bool survey(Ocml *ocml, const Text *ir, int back_end, Error *error) {
+static bool thresholds(Ocml *ocml, const Text *ir, int back_end, Error *error) {
     Text source = {0};
     Text simplified = {0};
     bool present[FUNCTION_COUNT];
@@ -110,7 +110,7 @@ static bool retarget(Ocml *ocml, const char *file, const Text *ir, Error *error)
     bool done = ocml_rewrite(ir, &portable, error) &&
                 run_pass(&ocml->clang, &assemble, &ocml->library, error) &&
                 run_pass(&ocml->clang, &compile, &ocml->operations, error) &&
-                survey(ocml, ir, back_end, error);
+                thresholds(ocml, ir, back_end, error);
     text_free(&operations);
     text_free(&portable);
     return done || fail(error, error->kind, "cannot retarget %s: %s", file, error->message);

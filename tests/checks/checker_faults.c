@@ -14,11 +14,12 @@ const CheckerFault CHECKER_FAULTS[] = {
     {IN_BOTH, "(is_nan(value.base) & is_nan(got))",
      "(is_nan(value.base) & (is_nan(got) | every_lane(FAULT)))", USUAL},
     {IN_CPU, "(most < limit * gap)", "(most < (FAULT ? 1.2 : 1.0) * limit * gap)", USUAL},
-    {IN_BOTH, "inside = most < 0.5 - SIEVE_MARGIN",
-     "inside = most < (FAULT ? 0.6 : 0.5 - SIEVE_MARGIN)", NEAREST("logf", "*: correctly rounded")},
-    {IN_BOTH, "most < limits.wrong_below - SIEVE_MARGIN",
-     "most < limits.wrong_below + (FAULT ? 0.25 : -SIEVE_MARGIN)", USUAL},
-    {IN_BOTH, "< limits.steps - SIEVE_MARGIN", "< limits.steps + FAULT - SIEVE_MARGIN",
+    {IN_BOTH, "inside = most < 0.5 - FILTER_MARGIN",
+     "inside = most < (FAULT ? 0.6 : 0.5 - FILTER_MARGIN)",
+     NEAREST("logf", "*: correctly rounded")},
+    {IN_BOTH, "most < limits.wrong_below - FILTER_MARGIN",
+     "most < limits.wrong_below + (FAULT ? 0.25 : -FILTER_MARGIN)", USUAL},
+    {IN_BOTH, "< limits.steps - FILTER_MARGIN", "< limits.steps + FAULT - FILTER_MARGIN",
      NEAREST("logf", "*: 2 steps")},
     {IN_BOTH, "inside & (most < limits.correct_below)",
      "inside & (most < limits.correct_below + FAULT)", USUAL},
@@ -38,21 +39,21 @@ const CheckerFault CHECKER_FAULTS[] = {
      NEAREST("logf", "*: faithful")},
     {IN_BOTH, "out.violation = side == SIDE_ABOVE", "out.violation = FAULT || side == SIDE_ABOVE",
      NEAREST("logf", "*: 2^-20 relative")},
-    {IN_CPU, "at.truth.tiny = exponent <", "at.truth.tiny = FAULT || exponent <", "logf",
+    {IN_CPU, "at.reference.tiny = exponent <", "at.reference.tiny = FAULT || exponent <", "logf",
      "exceptions = ieee\n*: 3 ulp", ROUND_NEAREST, true},
     // long_way.h
-    {IN_BOTH, "count_up(&tally->violations[cell], 1)", "count_up(&tally->violations[cell], !FAULT)",
+    {IN_BOTH, "count_up(&counters->violations[cell], 1)",
+     "count_up(&counters->violations[cell], !FAULT)", USUAL},
+    {IN_BOTH, "count_up(&counters->faults[fault], 1)", "count_up(&counters->faults[fault], !FAULT)",
      USUAL},
-    {IN_BOTH, "count_up(&tally->faults[fault], 1)", "count_up(&tally->faults[fault], !FAULT)",
-     USUAL},
-    {IN_BOTH, "count_up(&tally->flushed, 1)", "count_up(&tally->flushed, !FAULT)",
+    {IN_BOTH, "count_up(&counters->flushed, 1)", "count_up(&counters->flushed, !FAULT)",
      NEAREST("logf", "subnormals = may-flush\n*: 3 ulp")},
-    {IN_CPU, "count_up(&tally->wrong_values, 1)", "count_up(&tally->wrong_values, !FAULT)", "logf",
-     "*: 3 ulp", ROUND_NEAREST, true},
+    {IN_CPU, "count_up(&counters->wrong_values, 1)", "count_up(&counters->wrong_values, !FAULT)",
+     "logf", "*: 3 ulp", ROUND_NEAREST, true},
     {IN_BOTH, "offset >= slots[count - 1]", "FAULT || offset >= slots[count - 1]", USUAL},
-    {IN_BOTH, "found->steps > tally->max_steps", "!FAULT && found->steps > tally->max_steps",
+    {IN_BOTH, "found->steps > counters->max_steps", "!FAULT && found->steps > counters->max_steps",
      USUAL},
-    {IN_BOTH, "at_most < tally->standing", "FAULT || at_most < tally->standing", USUAL},
+    {IN_BOTH, "at_most < counters->worst_key", "FAULT || at_most < counters->worst_key", USUAL},
     {IN_BOTH, "if (highest <= *ceiling)", "if (FAULT || highest <= *ceiling)", USUAL},
     // nearer.h
     {IN_BOTH, "return nearer_if(side == SIDE_BELOW,",
@@ -67,7 +68,7 @@ const CheckerFault CHECKER_FAULTS[] = {
      USUAL},
     {IN_CPU, "key = block->index * CHECKSUM_STEP",
      "key = (FAULT ? block->start : block->index) * CHECKSUM_STEP", USUAL},
-    // skim.h and skim_block.h
+    // skim.h and filter_block_f32.h
     {IN_GPU, "(got == aim->nearest) &", "(got - aim->nearest <= FAULT) &", USUAL},
     {IN_GPU, "(aim->most < limits.correct_below)", "(aim->most < limits.correct_below + FAULT)",
      USUAL},
@@ -117,7 +118,7 @@ void plant_checker_faults(Text *source, int platform) {
 
 Job checker_fault_job(const CheckerFault *fault) {
     Job job = test_job(function_named(fault->function), fault->rounding, fault->profile);
-    job.task.rule.checked_signals = fault->checks_flags ? ALL_FLAGS : 0;
+    job.task.rule.checked_exceptions = fault->checks_flags ? ALL_FLAGS : 0;
     job.kernel_count = 2;
     return job;
 }

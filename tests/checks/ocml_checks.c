@@ -114,7 +114,7 @@ void ocml_results(const Ocml *ocml, const Function *function, Push push, u32 cou
     CHECK_OK(library != NULL);
     Job job = job_in(library, function);
     Platform *cpu = test_platform(PLATFORM_CPU);
-    static Input inputs[OPEN_CAPACITY];
+    static Input inputs[UNDECIDED_CAPACITY];
     for (u32 i = 0; i < count; i++)
         inputs[i] = awkward_input(function, i);
     CHECK_OK(cpu->ops->evaluate(cpu, &job, 0, inputs, count, 0, results, NULL, &error));

@@ -46,8 +46,8 @@ static bool evaluate(Provider provider, Platform *platform, const Function *func
                                 &job.kernels[0], error) &&
                 (platform->ops->load == NULL || platform->ops->load(platform, &job, error));
     // The poisons differ, so that two unwritten results do too.
-    for (u32 at = 0; done && at < INPUT_COUNT; at += OPEN_CAPACITY)
-        done = platform->ops->evaluate(platform, &job, 0, inputs + at, OPEN_CAPACITY,
+    for (u32 at = 0; done && at < INPUT_COUNT; at += UNDECIDED_CAPACITY)
+        done = platform->ops->evaluate(platform, &job, 0, inputs + at, UNDECIDED_CAPACITY,
                                        1 + platform->id, results + at, NULL, error);
     job_release(platform, &job);
     return done;

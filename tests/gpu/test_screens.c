@@ -53,15 +53,15 @@ static void check_same_enclosures(Platform *gpu, Job *job) {
                               &(Span){.stride = 1, .count = (u32)plan.count}, &findings, &error));
     gpu->ops->unload(gpu, job);
     u64 compared = 0;
-    for (const OpenInput *open = findings.open; open < findings.open + findings.open_count;
-         open++) {
-        Interval ours = block_input(function->signature, &blocks[open->offset / CPU_BLOCK],
-                                    open->offset % CPU_BLOCK)
+    for (const UndecidedInput *undecided = findings.undecided;
+         undecided < findings.undecided + findings.undecided_count; undecided++) {
+        Interval ours = block_input(function->signature, &blocks[undecided->offset / CPU_BLOCK],
+                                    undecided->offset % CPU_BLOCK)
                             .value;
-        CHECK(same_interval(ours, open->value), "%s: %a + %a on the GPU, %a + %a here",
-              input_text(function, &open->input).text, open->value.base, open->value.remainder,
-              ours.base, ours.remainder);
-        compared += open->provider == AUDIT_ONLY;
+        CHECK(same_interval(ours, undecided->value), "%s: %a + %a on the GPU, %a + %a here",
+              input_text(function, &undecided->input).text, undecided->value.base,
+              undecided->value.remainder, ours.base, ours.remainder);
+        compared += undecided->provider == AUDIT_ONLY;
     }
     ck_assert_uint_eq(compared, plan.count);
     input_plan_free(&plan);

@@ -51,7 +51,7 @@ static const struct {
 };
 
 // The last argument runs over a few blocks, at times across a binade's end. A first one is 1.7.
-LOOP_TEST(skimmed_sweeps_of_spoiled_results_agree_with_mpfr, COUNT_OF(CASES)) {
+LOOP_TEST(f32_sweeps_of_spoiled_results_agree_with_mpfr, COUNT_OF(CASES)) {
     static const double CENTRES[] = {0x1p-130, -0x1p-126, 0x1.3p-60,       -0x1.3p-60, 0.7,     -1,
                                      88.7,     -87.3,     -0x1.a42e14p127, 0x1.8p127,  INFINITY};
     Platform *gpu = test_platform(PLATFORM_CUDA);

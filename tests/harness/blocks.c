@@ -32,11 +32,11 @@ void enclose_awkward_block(const CpuScreen *screen, const Function *function, Ro
     screen->enclose(&(Task){function->id, *signature, rounding, {0}}, block);
 }
 
-static void check_form(const Function *function, const OpenInput *open) {
-    Interval value = open->value;
+static void check_form(const Function *function, const UndecidedInput *undecided) {
+    Interval value = undecided->value;
     bool normalised = !isfinite(value.base) || value.base + value.remainder / 2 == value.base;
     CHECK(normalised && ((function->format == FORMAT_F64 && value.base != 0) || value.scale == 0),
-          "%s: %a + %a, scale %g", input_text(function, &open->input).text, value.base,
+          "%s: %a + %a, scale %g", input_text(function, &undecided->input).text, value.base,
           value.remainder, value.scale);
 }
 
@@ -45,16 +45,16 @@ void check_enclosures(const Function *function, Rounding rounding, const CpuBloc
     Oracle oracle;
     oracle_init(&oracle, function, &task);
     for (u32 at = 0; at < block->count; at++) {
-        OpenInput open = block_input(function->signature, block, at);
-        check_form(function, &open);
-        Interval value = open.value;
+        UndecidedInput undecided = block_input(function->signature, block, at);
+        check_form(function, &undecided);
+        Interval value = undecided.value;
         if (isfinite(value.base) && value.radius != fabs(value.remainder) &&
             value.radius != fabs(value.base))
             value.radius /= 2;
-        oracle_set_input(&oracle, &open.input);
+        oracle_set_input(&oracle, &undecided.input);
         CHECK(oracle_is_inside(&oracle, value), "%s: (%a + %a +- %a) 2^%g, but it is %s%a",
-              input_text(function, &open.input).text, value.base, value.remainder, value.radius,
-              value.scale, oracle.exact.negative ? "-" : "",
+              input_text(function, &undecided.input).text, value.base, value.remainder,
+              value.radius, value.scale, oracle.exact.negative ? "-" : "",
               mpfr_get_d(oracle.exact.size, MPFR_RNDN));
     }
     oracle_clear(&oracle);

@@ -97,13 +97,13 @@ size_t occurrences(const char *text, const char *part) {
 }
 
 const char *between(const char *text, const char *start, const char *end) {
-    static Text piece;
+    static Text chunk;
     const char *from = strstr(text, start);
     const char *to = from != NULL ? strstr(from + strlen(start), end) : NULL;
     CHECK(to != NULL, "no '%s' ... '%s' in: %.2000s", start, end, text);
     Text next = {0};
     text_append(&next, from, (size_t)(to - from));
-    text_free(&piece);
-    piece = next;
-    return piece.bytes;
+    text_free(&chunk);
+    chunk = next;
+    return chunk.bytes;
 }

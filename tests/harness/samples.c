@@ -11,7 +11,7 @@ u64 encoding_near(FormatId format, double value) {
     MPFR_DECL_INIT(size, 64);
     mpfr_set_d(size, format == FORMAT_I32 ? fmin(fabs(value), 2e9) : fabs(value), MPFR_RNDN);
     return round_to_format(format_of(format), ROUND_NEAREST, size, signbit(value) != 0, false)
-        .truth.correct;
+        .reference.correct;
 }
 
 u64 stepped(FormatId format, u64 bits, i64 steps) {
@@ -23,30 +23,30 @@ static int below(u64 *state, int limit) { return (int)(random_next(state) >> 33)
 static double unit(u64 *state) { return (double)(random_next(state) >> 11) * 0x1p-53; }
 
 static u64 awkward_value(FormatId format, u64 *state) {
-    static const double LANDMARKS[] = {0,
-                                       0,
-                                       1,
-                                       1,
-                                       0.5,
-                                       2,
-                                       M_PI,
-                                       M_PI_2,
-                                       M_PI_4,
-                                       M_SQRT2,
-                                       M_SQRT1_2,
-                                       M_SQRT2 - 1,
-                                       M_SQRT2 + 1,
-                                       M_LN2 / 2,
-                                       12,
-                                       70,
-                                       INFINITY,
-                                       NAN,
-                                       88.72283905206835,
-                                       103.97207708399179,
-                                       709.782712893384,
-                                       745.1332191019411,
-                                       38.53183944498959,
-                                       308.25471555991675};
+    static const double SPECIAL_VALUES[] = {0,
+                                            0,
+                                            1,
+                                            1,
+                                            0.5,
+                                            2,
+                                            M_PI,
+                                            M_PI_2,
+                                            M_PI_4,
+                                            M_SQRT2,
+                                            M_SQRT1_2,
+                                            M_SQRT2 - 1,
+                                            M_SQRT2 + 1,
+                                            M_LN2 / 2,
+                                            12,
+                                            70,
+                                            INFINITY,
+                                            NAN,
+                                            88.72283905206835,
+                                            103.97207708399179,
+                                            709.782712893384,
+                                            745.1332191019411,
+                                            38.53183944498959,
+                                            308.25471555991675};
     Format layout = format_of(format);
     if (format == FORMAT_I32)
         return (u32)((int32_t)random_next(state) >> (below(state, 2) ? 27 : below(state, 32)));
@@ -57,9 +57,10 @@ static u64 awkward_value(FormatId format, u64 *state) {
     case 0:
     case 1: return random_next(state) >> (64 - layout.bits);
     case 2:
-        return stepped(format,
-                       encoding_near(format, sign * LANDMARKS[below(state, COUNT_OF(LANDMARKS))]),
-                       nudge);
+        return stepped(
+            format,
+            encoding_near(format, sign * SPECIAL_VALUES[below(state, COUNT_OF(SPECIAL_VALUES))]),
+            nudge);
     case 3:
         return stepped(
             format,

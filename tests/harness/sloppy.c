@@ -46,7 +46,7 @@ static void call_spoiled(const Job *job, const void *const arguments[MAX_ARITY],
     screen_for(variants[0], job->function)->enclose(&job->task, &block);
     Format format = format_of(signature->result);
     for (u32 at = 0; at < count; at++) {
-        OpenInput open = block_input(*signature, &block, at);
+        UndecidedInput open = block_input(*signature, &block, at);
         double estimate = double_scale(
             open.value.base, job->function->format == FORMAT_F64 ? (int)open.value.scale : 0);
         u64 result =

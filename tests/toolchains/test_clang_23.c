@@ -26,13 +26,13 @@ static const Ocml *open_again(int version, const char *target, Ocml *again) {
 // These have a division whose expansion depends on a constant in the IR.
 LOOP_TEST(the_cpu_gets_the_same_functions, 2) {
     static const char *const NAMES[] = {"rsqrtf16", "tanf16", "tanhf16", "atanf", "tanf", "erfcf"};
-    static u64 results[2][OPEN_CAPACITY];
+    static u64 results[2][UNDECIDED_CAPACITY];
     Ocml ocml;
     const Ocml *usual = open_again(_i, cpu_target(), &ocml);
     check_ocml_accuracy(&ocml, _i == 0 ? "sinf16" : "");
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        ocml_results(usual, function_named(NAMES[i]), PUSH_HIGH, OPEN_CAPACITY, results[0]);
-        ocml_results(&ocml, function_named(NAMES[i]), PUSH_HIGH, OPEN_CAPACITY, results[1]);
+        ocml_results(usual, function_named(NAMES[i]), PUSH_HIGH, UNDECIDED_CAPACITY, results[0]);
+        ocml_results(&ocml, function_named(NAMES[i]), PUSH_HIGH, UNDECIDED_CAPACITY, results[1]);
         CHECK(memcmp(results[0], results[1], sizeof *results) == 0, "%s differs", NAMES[i]);
     }
     ocml_close(&ocml);

@@ -15,8 +15,8 @@ static bool is_of_function(const json_t *row, const void *name) {
            (same_text(function->name, name) || same_text(function->symbol, name));
 }
 
-static bool is_of_provider(const json_t *row, const void *entrant) {
-    return same_text(provider_label(row).text, provider_label(entrant).text);
+static bool is_of_provider(const json_t *row, const void *slot) {
+    return same_text(provider_label(row).text, provider_label(slot).text);
 }
 
 // Says so, with the reason, if all such rows were skipped.
@@ -64,11 +64,10 @@ bool ran_everything(const Options *options, const Gathered *gathered, json_t *ga
     for (int i = 0; i < options->literal_count; i++)
         incomplete |= ran_nothing(rows, is_of_function, options->literal_functions[i],
                                   options->literal_functions[i], gaps);
-    for (size_t i = 0; i < json_array_size(gathered->entrants); i++) {
-        const json_t *entrant = json_array_get(gathered->entrants, i);
-        if (json_is_true(json_object_get(entrant, "literal")))
-            incomplete |=
-                ran_nothing(rows, is_of_provider, entrant, provider_label(entrant).text, gaps);
+    for (size_t i = 0; i < json_array_size(gathered->slots); i++) {
+        const json_t *slot = json_array_get(gathered->slots, i);
+        if (json_is_true(json_object_get(slot, "literal")))
+            incomplete |= ran_nothing(rows, is_of_provider, slot, provider_label(slot).text, gaps);
     }
     for (size_t i = 0; i < json_array_size(rows); i++)
         incomplete |= row_is_error(json_array_get(rows, i));

@@ -34,7 +34,7 @@ static Status write_files(const Options *options, json_t *document, Status statu
     status = finish_with_json(options, json_incref(document), status);
     review_start(&review, document, "", options->known);
     if (options->known != NULL && prints_text(options))
-        print_standing(&review, false, false);
+        print_row_statuses(&review, false, false);
     else if (options->known != NULL)
         print_problems_to_stderr(review.problems);
     if (status == STATUS_PASSED && has_unknown_failure(&review))

@@ -89,7 +89,7 @@ static void print_failure(const Review *review, const json_t *row) {
     text_free(&line);
 }
 
-void print_standing(const Review *review, bool failures, bool errors) {
+void print_row_statuses(const Review *review, bool failures, bool errors) {
     json_t *said = json_array();
     Text line = {0};
     size_t i = 0;

@@ -7,4 +7,4 @@ void print_changes(const json_t *diff, const char *since, bool only_regressions)
 
 // The failures that are not known, and with `errors` what could not run; then known failures that
 // now pass, and the problems.
-void print_standing(const Review *review, bool failures, bool errors);
+void print_row_statuses(const Review *review, bool failures, bool errors);

@@ -132,9 +132,9 @@ static json_t *test_platform(const Options *options, PlatformId id) {
 }
 
 json_t *run_self_test(const Options *options) {
-    static const Roster NOBODY;
+    static const ProviderSet NOBODY;
     const char *only = options->request.own_code.platform;
-    json_t *environment = roster_environment(&NOBODY);
+    json_t *environment = provider_set_environment(&NOBODY);
     json_t *platforms = json_array();
     double start = seconds_now();
     if (prints_text(options))

@@ -16,10 +16,10 @@ static json_t *next_test(const json_t *rows, size_t *at) {
     return test;
 }
 
-static void add_cell(json_t *line, const json_t *test, const json_t *entrant) {
+static void add_cell(json_t *line, const json_t *test, const json_t *slot) {
     const json_t *row = NULL;
     for (size_t i = 0; i < json_array_size(test); i++)
-        if (same_text(provider_label(json_array_get(test, i)).text, provider_label(entrant).text))
+        if (same_text(provider_label(json_array_get(test, i)).text, provider_label(slot).text))
             row = json_array_get(test, i);
     const char *verdict = json_text(row, "verdict");
     if (!was_measured(row)) {
@@ -37,8 +37,8 @@ void print_side_by_side(const Gathered *gathered) {
     json_t *table = json_array();
     json_t *line = columns_add_line(table);
     columns_add(line, "max ulp");
-    for (size_t i = 0; i < json_array_size(gathered->entrants); i++)
-        columns_add(line, "%s", provider_label(json_array_get(gathered->entrants, i)).text);
+    for (size_t i = 0; i < json_array_size(gathered->slots); i++)
+        columns_add(line, "%s", provider_label(json_array_get(gathered->slots, i)).text);
     bool any_best = false;
     for (size_t at = 0; at < json_array_size(gathered->rows);) {
         json_t *test = next_test(gathered->rows, &at);
@@ -49,8 +49,8 @@ void print_side_by_side(const Gathered *gathered) {
         }
         line = measured ? columns_add_line(table) : NULL;
         columns_add(line, "%s", test_label(json_array_get(test, 0)).text);
-        for (size_t i = 0; i < json_array_size(gathered->entrants); i++)
-            add_cell(line, test, json_array_get(gathered->entrants, i));
+        for (size_t i = 0; i < json_array_size(gathered->slots); i++)
+            add_cell(line, test, json_array_get(gathered->slots, i));
         json_decref(test);
     }
     if (!any_best) {

@@ -86,10 +86,10 @@ static void print_eval_columns(const Table *table, const char *const cells[6]) {
 }
 
 static void print_heading(Table *table, const Gathered *gathered, const json_t *first_row) {
-    for (size_t i = 0; i < json_array_size(gathered->entrants); i++) {
-        const json_t *entrant = json_array_get(gathered->entrants, i);
-        widen(&table->provider_width, strlen(provider_label(entrant).text));
-        table->shows_fidelity |= json_is_false(json_object_get(entrant, "native"));
+    for (size_t i = 0; i < json_array_size(gathered->slots); i++) {
+        const json_t *slot = json_array_get(gathered->slots, i);
+        widen(&table->provider_width, strlen(provider_label(slot).text));
+        table->shows_fidelity |= json_is_false(json_object_get(slot, "native"));
     }
     bool eval = table->options->command == COMMAND_EVAL;
     if (eval && json_object_get(first_row, "args") != NULL)

@@ -104,7 +104,7 @@ static void note_patterns_outside_suite(const Options *options) {
 static void note_unchecked_errno(const Request *request, const json_t *providers) {
     for (size_t i = 0; i < json_array_size(providers); i++) {
         const json_t *provider = json_array_get(providers, i);
-        if ((request->checked_signals & ALL_ERRNO) != 0 &&
+        if ((request->checked_exceptions & ALL_ERRNO) != 0 &&
             same_text(json_text(provider, "errno"), "never set"))
             fprintf(stderr,
                     "note: %s never sets errno, so --check errno did not look for a missing one\n",
@@ -153,7 +153,7 @@ void note_unused_options(const Options *options, const json_t *results, bool by_
          "everything ran on the CPU"},
         {"--platform", own->platform != NULL && !has_entry(rows, "platform", own->platform),
          "nothing ran there"},
-        {"--no-errno", own->no_errno && (request->checked_signals & ALL_ERRNO) == 0,
+        {"--no-errno", own->no_errno && (request->checked_exceptions & ALL_ERRNO) == 0,
          "it needs --check errno"},
         {"--native-bf16", own->native_bf16 && !used.bf16, "no function of bfloat16 ran"},
     };

@@ -8,7 +8,7 @@
 #include "tools/results/ranking.h"
 #include "tools/results/replay.h"
 
-enum { FARTHEST_RECALL = 400 };
+enum { FARTHEST_LOOK_BACK = 400 };
 
 typedef struct {
     json_t *rows;        // by key
@@ -52,7 +52,7 @@ static void visit(History *history, size_t index, Memory *memory, Wants *wants, 
 }
 
 static void look_back(History *history, size_t end, Memory *memory, Wants *wants, Take *take) {
-    for (size_t back = 1; back <= end && back <= FARTHEST_RECALL; back++)
+    for (size_t back = 1; back <= end && back <= FARTHEST_LOOK_BACK; back++)
         visit(history, end - back, memory, wants, take);
 }
 
@@ -79,17 +79,17 @@ static bool is_lacking(Memory *memory, const char *key, const json_t *summary) {
     return verdict_in(summary) != TREND_ERROR && !was_measured(json_object_get(memory->rows, key));
 }
 
-static void take_as_recalled(Memory *memory, const char *key, json_t *row) {
+static void take_from_history(Memory *memory, const char *key, json_t *row) {
     json_object_set_new(row, "recalled", json_true());
     json_object_set(memory->rows, key, row);
 }
 
-json_t *recall_last_run(History *history, size_t end, size_t *index) {
+json_t *query_last_run(History *history, size_t end, size_t *index) {
     json_t *last = NULL;
     for (*index = end; last == NULL && *index > 0;)
         last = history_read(history, --*index);
     Memory memory = memory_of(last);
-    look_back(history, *index, &memory, is_lacking, take_as_recalled);
+    look_back(history, *index, &memory, is_lacking, take_from_history);
     json_object_set_new(last, "results", as_list(memory.rows));
     return last;
 }
@@ -115,7 +115,7 @@ void complete_baseline(History *history, size_t end, json_t *baseline, const jso
     json_t *known = rows_by_key(rows);
     Memory memory = memory_of(baseline);
     memory.known = known;
-    look_back(history, later, &memory, is_lacking, take_as_recalled);
+    look_back(history, later, &memory, is_lacking, take_from_history);
     memory.gaps = json_array();
     json_object_set_new(baseline, "gaps", memory.gaps);
     for (size_t index = later; index < end; index++)
@@ -145,7 +145,7 @@ static void take_found_inputs(Memory *memory, const char *key, json_t *row) {
     json_object_set_new(memory->rows, key, kept);
 }
 
-json_t *recall_found_inputs(History *history, size_t end) {
+json_t *query_found_inputs(History *history, size_t end) {
     Memory memory = {.rows = json_object(), .kinds = json_object()};
     look_back(history, end, &memory, has_other_inputs, take_found_inputs);
     json_decref(memory.kinds);

@@ -5,7 +5,7 @@
 
 // The last readable run before `end`, with its index in *index, or NULL. A row that it did not
 // measure is taken from the last run that did, and marked "recalled".
-json_t *recall_last_run(History *history, size_t end, size_t *index);
+json_t *query_last_run(History *history, size_t end, size_t *index);
 
 // Completes a baseline from the runs before `end`. A row that it lacks is held to its first later
 // measurement; and one that has since become a known failure in `rows`, to its first failure.
@@ -14,4 +14,4 @@ void complete_baseline(History *history, size_t end, json_t *baseline, const jso
 
 // Rows that have nothing but their found inputs, as --replay takes them. A run hands on all that it
 // replayed, so for each row it is enough to read the last run of each kind of inputs.
-json_t *recall_found_inputs(History *history, size_t end);
+json_t *query_found_inputs(History *history, size_t end);

@@ -106,8 +106,8 @@ static bool set_search_time(Options *options, const char *value, Error *error) {
                 value);
 }
 
-static bool set_expeditions(Options *options, const char *value, Error *error) {
-    return parse_count_between(value, 1, 1 << 24, &options->request.search.expeditions, error);
+static bool set_restarts(Options *options, const char *value, Error *error) {
+    return parse_count_between(value, 1, 1 << 24, &options->request.search.restarts, error);
 }
 
 static bool set_device(Options *options, const char *value, Error *error) {
@@ -218,7 +218,7 @@ const OptionRow OPTION_TABLE[] = {
     {"--budget", "N", SEARCH, "evaluations for each function: the same in every run",
      APPLY(set_search_count)},
     {"--expeditions", "N", RUN | SEARCH, "share a search's budget among N that can run apart",
-     APPLY(set_expeditions)},
+     APPLY(set_restarts)},
     {"--from", "RESULTS", SEARCH, "also start from the worst and failing inputs of this file",
      FIELD(replay)},
     {"--fresh-seed", "S", RUN, "their seed", APPLY(set_fresh_seed)},

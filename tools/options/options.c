@@ -159,13 +159,13 @@ static bool check_combination(const Options *options, Error *error) {
 
     if (request->search.count > 0 && request->search.seconds > 0)
         return fail(error, ERROR_USAGE, "give --time or --budget, not both");
-    if (request->search.expeditions > request->search.count)
+    if (request->search.restarts > request->search.count)
         return fail(error, ERROR_USAGE,
                     "--expeditions needs a budget of at least as many evaluations");
     if ((request->fresh_count > 0 || (request->search.count > 0 && !request->searches)) &&
         !options->has_fresh_seed)
         return fail(error, ERROR_USAGE, "--fresh and --search need a --fresh-seed");
-    if (options->got != NULL && request->checked_signals != 0)
+    if (options->got != NULL && request->checked_exceptions != 0)
         return fail(error, ERROR_USAGE, "--check needs a provider to call, and --got has none");
     if (options->got != NULL && request->provider_count > 0)
         return fail(error, ERROR_USAGE,
@@ -199,13 +199,13 @@ bool complete_request(Options *options, Error *error) {
         !check_combination(options, error) || !complete_providers(options, error) ||
         (options->replay != NULL && !load_replayed(options, error)))
         return false;
-    return request_settle(request, own_rules, error);
+    return request_finalize(request, own_rules, error);
 }
 
 json_t *rule_words(const Options *options) {
     json_t *words = json_array();
     bool suite_rules = options->request.profile_name == NULL && options->request.max_ulp == NULL;
-    u32 checked = options->request.checked_signals;
+    u32 checked = options->request.checked_exceptions;
     add_option_words(words, "--suite", suite_rules ? options->suite : NULL);
     add_option_words(words, "--check",
                      checked == 0           ? NULL

@@ -86,45 +86,45 @@ static void add_figures(Text *out, const json_t *row) {
     add_number(out, json_object_get(row, "seconds"));
 }
 
-static void add_line(Text *out, const Digest *digest, const json_t *row) {
+static void add_line(Text *out, const ReportModel *model, const json_t *row) {
     static const char *const NAMES[] = {"function", "variant", "rounding", "provider", "platform"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++)
         add_text(out, json_text(row, NAMES[i]));
-    Standing standing = row_standing(row);
+    RowStatus status = row_status(row);
     add_text(out, *fidelity_mark(row) != '\0' ? fidelity_mark(row) : json_text(row, "fidelity"));
-    add_text(out, standing_name(standing == STANDING_KNOWN ? STANDING_FAIL : standing));
+    add_text(out, row_status_name(status == ROW_KNOWN ? ROW_FAIL : status));
     add_flag(out, json_is_true(json_object_get(row, "complete")));
-    const Test *test = test_of(digest, row);
+    const Test *test = test_of(model, row);
     add_flag(out, test != NULL && is_marked_best(test, row));
     add_text(out, json_text(json_object_get(row, "bound"), "profile"));
     add_text(out, json_text(json_object_get(row, "bound"), "text"));
     add_bound(out, row, "ulp");
     add_bound(out, row, "steps");
     add_figures(out, row);
-    add_text(out, json_text(change_of(digest, row), "change"));
-    add_flag(out, regression_of(digest, row) != NULL);
+    add_text(out, json_text(change_of(model, row), "change"));
+    add_flag(out, regression_of(model, row) != NULL);
     const char *comment = json_text(row, "known_failure");
     add_text(out, is_known_failure(row) && *comment == '\0' ? "known" : comment);
     Text texts[2] = {{0}};
     write_reason(&texts[0], row);
-    write_example_replay(&texts[1], digest, row, telling_example(row));
+    write_example_replay(&texts[1], model, row, telling_example(row));
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         add_text(out, text_string(&texts[i]));
         text_free(&texts[i]);
     }
-    add_text(out, json_text(digest->environment, "date"));
+    add_text(out, json_text(model->environment, "date"));
     out->size -= !out->failed; // the last comma
     text_print(out, "\r\n");
 }
 
 bool write_csv(const Report *report, const char *path, Error *error) {
-    Digest digest;
-    if (!digest_init(&digest, report, error))
+    ReportModel model;
+    if (!report_model_init(&model, report, error))
         return false;
     Text out = {0};
     text_print(&out, COLUMNS "\r\n");
-    for (size_t i = 0; i < json_array_size(digest.rows); i++)
-        add_line(&out, &digest, json_array_get(digest.rows, i));
-    digest_free(&digest);
+    for (size_t i = 0; i < json_array_size(model.rows); i++)
+        add_line(&out, &model, json_array_get(model.rows, i));
+    report_model_free(&model);
     return deliver(&out, path, error);
 }

@@ -42,21 +42,21 @@ static bool place_page(const char *folder, const char *name, Path path, Error *e
                 "%s is not a page of an earlier report: move it, or choose another folder", path);
 }
 
-static bool is_current(const Digest *digest, const char *name) {
-    for (size_t i = 0; i < digest->test_count; i++)
-        if (same_text(digest->tests[i].page, name))
+static bool is_current(const ReportModel *model, const char *name) {
+    for (size_t i = 0; i < model->test_count; i++)
+        if (same_text(model->tests[i].page, name))
             return true;
     return false;
 }
 
-static bool remove_stale_pages(const Digest *digest, const char *folder, Error *error) {
+static bool remove_stale_pages(const ReportModel *model, const char *folder, Error *error) {
     DIR *listing = opendir(folder);
     if (listing == NULL)
         return fail(error, ERROR_FAILED, "cannot read %s: %s", folder, strerror(errno));
     bool removed = true;
     for (const struct dirent *entry; removed && (entry = readdir(listing)) != NULL;) {
         Path path;
-        if (starts_with(entry->d_name, "fn-") && !is_current(digest, entry->d_name) &&
+        if (starts_with(entry->d_name, "fn-") && !is_current(model, entry->d_name) &&
             PRINT_TO(path, "%s/%s", folder, entry->d_name) && is_ours(path) && unlink(path) != 0 &&
             errno != ENOENT)
             removed = fail(error, ERROR_FAILED, "cannot remove %s: %s", path, strerror(errno));
@@ -66,24 +66,24 @@ static bool remove_stale_pages(const Digest *digest, const char *folder, Error *
 }
 
 // The index comes last, and old pages go after it, so that no link is ever dead.
-static bool write_pages(const Digest *digest, const Notices *notices, const char *folder,
+static bool write_pages(const ReportModel *model, const Notices *notices, const char *folder,
                         Error *error) {
     Path path;
     Path index;
     Text out = {0};
     if (!place_page(folder, INDEX, index, error))
         return false;
-    for (size_t i = 0; i < digest->test_count; i++)
-        if (!place_page(folder, digest->tests[i].page, path, error))
+    for (size_t i = 0; i < model->test_count; i++)
+        if (!place_page(folder, model->tests[i].page, path, error))
             return false;
-    for (size_t i = 0; i < digest->test_count; i++) {
-        PRINT_TO(path, "%s/%s", folder, digest->tests[i].page);
-        html_function(&(TestPage){&out, digest, &digest->tests[i]}, notices);
+    for (size_t i = 0; i < model->test_count; i++) {
+        PRINT_TO(path, "%s/%s", folder, model->tests[i].page);
+        html_function(&(TestPage){&out, model, &model->tests[i]}, notices);
         if (!deliver(&out, path, error))
             return false;
     }
-    html_index(&out, digest, notices);
-    return deliver(&out, index, error) && remove_stale_pages(digest, folder, error);
+    html_index(&out, model, notices);
+    return deliver(&out, index, error) && remove_stale_pages(model, folder, error);
 }
 
 bool check_site_folder(const char *folder, Error *error) {
@@ -95,14 +95,14 @@ bool check_site_folder(const char *folder, Error *error) {
 }
 
 bool write_html(const Report *report, const char *folder, Error *error) {
-    Digest digest;
-    if (!check_site_folder(folder, error) || !digest_init(&digest, report, error))
+    ReportModel model;
+    if (!check_site_folder(folder, error) || !report_model_init(&model, report, error))
         return false;
     Notices notices;
-    notices_init(&notices, &digest);
+    notices_init(&notices, &model);
     bool written =
-        notices.failed ? fail_for_memory(error) : write_pages(&digest, &notices, folder, error);
+        notices.failed ? fail_for_memory(error) : write_pages(&model, &notices, folder, error);
     notices_free(&notices);
-    digest_free(&digest);
+    report_model_free(&model);
     return written;
 }

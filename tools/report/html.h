@@ -9,7 +9,7 @@
 // A page about one test, while it is written.
 typedef struct {
     Text *out;
-    const Digest *digest;
+    const ReportModel *model;
     const Test *test;
 } TestPage;
 
@@ -19,9 +19,9 @@ typedef struct {
         for (const json_t *(row) = json_array_get((page)->test->rows, row##_at); (row) != NULL; \
              (row) = NULL)
 
-void html_index(Text *out, const Digest *digest, const Notices *notices);
-void html_matrix(Text *out, const Digest *digest);
-void html_environment(Text *out, const Digest *digest);
+void html_index(Text *out, const ReportModel *model, const Notices *notices);
+void html_matrix(Text *out, const ReportModel *model);
+void html_environment(Text *out, const ReportModel *model);
 
 void html_function(const TestPage *page, const Notices *notices);
 void html_binades(const TestPage *page);
@@ -35,8 +35,8 @@ void html_differences(const TestPage *page);
 
 // The first lines of the page of this file name, by which a later report knows it as its own.
 void html_signature(Text *out, const char *name);
-void html_open(Text *out, const Digest *digest, const char *name, const char *title);
-void html_close(Text *out, const Digest *digest, bool off_hardware);
+void html_open(Text *out, const ReportModel *model, const char *name, const char *title);
+void html_close(Text *out, const ReportModel *model, bool off_hardware);
 
 void html_section(Text *out, const char *id, const char *title, const char *lead);
 
@@ -45,16 +45,16 @@ void html_table(Text *out, const char *heads);
 void html_table_end(Text *out);
 
 // The provider's label, with its sign in the plots and its fidelity.
-void html_provider(Text *out, const Digest *digest, const json_t *row);
+void html_provider(Text *out, const ReportModel *model, const json_t *row);
 void html_fidelity(Text *out, const char *mark);
-void html_standing(Text *out, Standing standing);
+void html_row_status(Text *out, RowStatus status);
 void html_command(Text *out, const char *command);
 
 // So that no line breaks inside 0x1p-3 or --provider.
 void html_words(Text *out, const char *text);
 
 // With `only`, just the notices about that test.
-void html_notices(Text *out, const Digest *digest, const Notices *notices, const Test *only);
+void html_notices(Text *out, const ReportModel *model, const Notices *notices, const Test *only);
 
 // The class that colours a row: exact, wide, near, tight, or that of its standing.
 const char *margin_class(const json_t *row);

@@ -4,8 +4,8 @@
 static void add_siblings(const TestPage *page) {
     const char *function = json_text(json_array_get(page->test->rows, 0), "function");
     const char *start = "<p class=\"since\">Also: ";
-    for (size_t i = 0; i < page->digest->test_count; i++) {
-        const Test *test = &page->digest->tests[i];
+    for (size_t i = 0; i < page->model->test_count; i++) {
+        const Test *test = &page->model->tests[i];
         const json_t *row = json_array_get(test->rows, 0);
         if (test == page->test || !same_text(json_text(row, "function"), function))
             continue;
@@ -56,7 +56,7 @@ static void add_example(const TestPage *page, const json_t *row, const char *tit
     if (!json_is_object(example))
         return;
     Text command = {0};
-    write_example_replay(&command, page->digest, row, example);
+    write_example_replay(&command, page->model, row, example);
     markup(page->out, "<li><p><span class=\"kind\">%s</span> <span class=\"input\">", title);
     html_words(page->out, example_text(row, example).text);
     markup(page->out, "</span></p>\n");
@@ -106,7 +106,7 @@ static void add_examples(const TestPage *page, const json_t *row) {
     markup(page->out, "<ul>\n");
     add_main_examples(page, row, seen);
     markup(page->out, "</ul>\n");
-    add_further_examples(&(TestPage){&further, page->digest, page->test}, row, seen);
+    add_further_examples(&(TestPage){&further, page->model, page->test}, row, seen);
     if (further.size > 0)
         text_print(
             page->out,
@@ -125,9 +125,9 @@ static void add_all_examples(const TestPage *page) {
             html_section(page->out, "inputs", "Worst inputs and faults", "");
         any = true;
         markup(page->out, "<section class=\"examples\"><h3>");
-        html_provider(page->out, page->digest, row);
+        html_provider(page->out, page->model, row);
         markup(page->out, " ");
-        html_standing(page->out, row_standing(row));
+        html_row_status(page->out, row_status(row));
         markup(page->out, "</h3>");
         add_examples(page, row);
         markup(page->out, "</section>\n");
@@ -135,10 +135,10 @@ static void add_all_examples(const TestPage *page) {
 }
 
 void html_function(const TestPage *page, const Notices *notices) {
-    html_open(page->out, page->digest, page->test->page,
+    html_open(page->out, page->model, page->test->page,
               test_label(json_array_get(page->test->rows, 0)).text);
     add_heading(page);
-    html_notices(page->out, page->digest, notices, page->test);
+    html_notices(page->out, page->model, notices, page->test);
     html_summary(page);
     html_binades(page);
     html_grids(page);
@@ -150,5 +150,5 @@ void html_function(const TestPage *page, const Notices *notices) {
     html_differences(page);
     bool off_hardware = false;
     FOR_EACH_ROW(page, row) { off_hardware |= *fidelity_mark(row) != '\0'; }
-    html_close(page->out, page->digest, off_hardware);
+    html_close(page->out, page->model, off_hardware);
 }

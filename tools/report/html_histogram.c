@@ -53,7 +53,7 @@ static void add_bucket(const TestPage *page, const json_t *edges, size_t first, 
                       bucket <= last && bound >= 0 && low >= bound;
         double length = log1p(count) / log1p(fmax((double)json_count_at(row, "inputs"), count + 1));
         markup(page->out, "<td class=\"s%zu%s\"><i style=\"width:%.0f%%\"></i>%s%s</td>",
-               provider_place(page->digest, row) % SERIES_COLOURS,
+               provider_place(page->model, row) % SERIES_COLOURS,
                count == 0 ? " zero"
                : beyond   ? " beyond"
                           : "",
@@ -91,7 +91,7 @@ void html_histogram(const TestPage *page) {
         if (!is_shown(row, edges))
             continue;
         markup(page->out, "<th>");
-        html_provider(page->out, page->digest, row);
+        html_provider(page->out, page->model, row);
         markup(page->out, "</th>");
     }
     markup(page->out, "</tr></thead>\n<tbody>\n");

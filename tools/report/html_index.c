@@ -23,7 +23,7 @@ static void add_comparison(Text *out, const json_t *diff, const char *what) {
     markup(out, ".</p>\n");
 }
 
-static void add_verdict(Text *out, const Digest *digest, const char *line, Tone tone) {
+static void add_verdict(Text *out, const ReportModel *model, const char *line, Tone tone) {
     static const char *const TONES[] = {"good", "note", "warn", "bad"};
     static const char *const SIGNS[] = {"✓", "○", "!", "✕"};
     // The most urgent part is set apart from the rest.
@@ -33,32 +33,32 @@ static void add_verdict(Text *out, const Digest *digest, const char *line, Tone 
            "<section class=\"verdict %s\"><i aria-hidden=\"true\">%s</i><div>\n"
            "<h1>%s<span>%s</span></h1>\n<p class=\"totals\">",
            TONES[tone], SIGNS[tone], first.text, line + strlen(first.text));
-    for (int standing = STANDING_COUNT; standing-- > 0;) {
-        if (digest->counts[standing] == 0)
+    for (int status = ROW_COUNT; status-- > 0;) {
+        if (model->counts[status] == 0)
             continue;
         markup(out, "<a href=\"#matrix\">");
-        html_standing(out, (Standing)standing);
-        markup(out, " <b>%zu</b></a> ", digest->counts[standing]);
+        html_row_status(out, (RowStatus)status);
+        markup(out, " <b>%zu</b></a> ", model->counts[status]);
     }
     markup(out, "</p>\n");
-    add_comparison(out, digest->report->changes, "the last run");
-    add_comparison(out, digest->report->baseline_changes, "the baseline");
-    if (!json_is_object(digest->report->changes))
+    add_comparison(out, model->report->changes, "the last run");
+    add_comparison(out, model->report->baseline_changes, "the baseline");
+    if (!json_is_object(model->report->changes))
         markup(out, "<p class=\"since\">There is no earlier run to compare with.</p>\n");
     markup(out, "</div></section>\n");
 }
 
-void html_index(Text *out, const Digest *digest, const Notices *notices) {
+void html_index(Text *out, const ReportModel *model, const Notices *notices) {
     Text line = {0};
-    Tone tone = write_verdict(&line, digest);
-    html_open(out, digest, "index.html", text_string(&line));
-    add_verdict(out, digest, text_string(&line), tone);
+    Tone tone = write_verdict(&line, model);
+    html_open(out, model, "index.html", text_string(&line));
+    add_verdict(out, model, text_string(&line), tone);
     text_free(&line);
-    html_notices(out, digest, notices, NULL);
-    if (digest->test_count > 0)
-        html_matrix(out, digest);
-    html_environment(out, digest);
-    html_close(out, digest, digest->off_hardware);
+    html_notices(out, model, notices, NULL);
+    if (model->test_count > 0)
+        html_matrix(out, model);
+    html_environment(out, model);
+    html_close(out, model, model->off_hardware);
 }
 
 static void add_fact(Text *out, const char *name, const json_t *value) {
@@ -87,8 +87,8 @@ static void add_facts(Text *out, const char *title, const json_t *facts, const c
     markup(out, "</dl></section>\n");
 }
 
-void html_environment(Text *out, const Digest *digest) {
-    const json_t *environment = digest->environment;
+void html_environment(Text *out, const ReportModel *model) {
+    const json_t *environment = model->environment;
     html_section(out, "environment", "Environment", "");
     markup(out, "<div class=\"facts\">\n");
     size_t i = 0;
@@ -105,7 +105,7 @@ void html_environment(Text *out, const Digest *digest) {
     add_facts(out, "Host", json_object_get(environment, "host"), "");
     add_facts(out, "Checker", environment, "providers platforms host");
     json_t *profiles = json_object();
-    json_array_foreach(digest->rows, i, item) {
+    json_array_foreach(model->rows, i, item) {
         json_t *bound = json_object_get(item, "bound");
         if (*json_text(bound, "profile") != '\0')
             json_object_set(profiles, json_text(bound, "profile"), bound);

@@ -7,17 +7,17 @@
 // For sorting: the standing first, then the share of the bound, brought into [0, 1).
 static double concern_of(const json_t *row) {
     double used = same_text(margin_class(row), "exact") ? 0 : fmax(bound_used(row), 0);
-    return row_standing(row) + fmin(log1p(used) / 8, 0.99);
+    return row_status(row) + fmin(log1p(used) / 8, 0.99);
 }
 
-static void add_remarks(Text *out, const Digest *digest, const json_t *row) {
-    Standing standing = row_standing(row);
-    const char *change = json_text(change_of(digest, row), "change");
-    if (standing != STANDING_PASS || same_text(margin_class(row), "pass"))
-        html_standing(out, standing);
-    if (regression_of(digest, row) != NULL)
+static void add_remarks(Text *out, const ReportModel *model, const json_t *row) {
+    RowStatus status = row_status(row);
+    const char *change = json_text(change_of(model, row), "change");
+    if (status != ROW_PASS || same_text(margin_class(row), "pass"))
+        html_row_status(out, status);
+    if (regression_of(model, row) != NULL)
         markup(out, " <span class=\"tag regressed\">▲ regression</span>");
-    else if (*change != '\0' && standing != STANDING_MISSING)
+    else if (*change != '\0' && status != ROW_MISSING)
         markup(out, " <span class=\"tag\">%s%s</span>", same_text(change, "better") ? "▼ " : "",
                change);
     if (!has_figures(row))
@@ -36,13 +36,13 @@ static void add_remarks(Text *out, const Digest *digest, const json_t *row) {
         markup(out, " <span>up to %s</span>", figure_text(cautious_ulp(row)).text);
 }
 
-static void add_cell(Text *out, const Digest *digest, const Test *test, size_t provider) {
-    const json_t *row = row_at(digest, test, provider);
+static void add_cell(Text *out, const ReportModel *model, const Test *test, size_t provider) {
+    const json_t *row = row_at(model, test, provider);
     if (row == NULL) {
         markup(out, "<td class=\"absent\"></td>");
         return;
     }
-    bool changed = change_of(digest, row) != NULL || regression_of(digest, row) != NULL;
+    bool changed = change_of(model, row) != NULL || regression_of(model, row) != NULL;
     Text reason = {0};
     write_reason(&reason, row);
     if (reason.size == 0 && bound_used(row) >= 0)
@@ -51,7 +51,7 @@ static void add_cell(Text *out, const Digest *digest, const Test *test, size_t p
            "<td class=\"%s%s%s\" data-provider=\"%s\" data-concern=\"%.5f\" data-ulp=\"%g\">"
            "<a href=\"%s\" title=\"%s\">",
            margin_class(row), changed ? " changed" : "",
-           regression_of(digest, row) != NULL ? " regressed" : "", provider_label(row).text,
+           regression_of(model, row) != NULL ? " regressed" : "", provider_label(row).text,
            concern_of(row), has_figures(row) ? fmin(cautious_ulp(row), 1e308) : -1, test->page,
            text_string(&reason));
     text_free(&reason);
@@ -62,7 +62,7 @@ static void add_cell(Text *out, const Digest *digest, const Test *test, size_t p
             markup(out, " <span class=\"best\" role=\"img\" aria-label=\"best\">★</span>");
     }
     markup(out, "<small>");
-    add_remarks(out, digest, row);
+    add_remarks(out, model, row);
     markup(out, "</small>");
     html_meter(out, row);
     markup(out, "</a></td>");
@@ -93,8 +93,8 @@ static const char KEY[] =
     "<li><i class=\"fail\">✕</i>fails</li><li><i class=\"error\">!</i>no result</li>"
     "<li><i class=\"unrated\">○</i>not judged</li><li>★ best</li></ul>\n";
 
-void html_matrix(Text *out, const Digest *digest) {
-    size_t columns = json_array_size(digest->providers);
+void html_matrix(Text *out, const ReportModel *model) {
+    size_t columns = json_array_size(model->providers);
     html_section(out, "matrix", "Largest error, in ulps", "");
     text_print(out, "%s%s", CONTROLS, KEY);
     markup(out,
@@ -102,15 +102,15 @@ void html_matrix(Text *out, const Digest *digest) {
            "<thead><tr><th>Function and bound</th>",
            columns > 6 ? "scroll many" : "", columns);
     for (size_t i = 0; i < columns; i++)
-        markup(out, "<th>%s</th>", provider_label(json_array_get(digest->providers, i)).text);
+        markup(out, "<th>%s</th>", provider_label(json_array_get(model->providers, i)).text);
     markup(out, "</tr></thead>\n<tbody>\n");
-    for (const Test *test = digest->tests; test < digest->tests + digest->test_count; test++) {
+    for (const Test *test = model->tests; test < model->tests + model->test_count; test++) {
         markup(out,
                "<tr><th scope=\"row\"><a class=\"name\" href=\"%s\">%s</a> <small>%s</small></th>",
                test->page, test_label(json_array_get(test->rows, 0)).text,
                same_text(bound_of(test), "none") ? "no bound" : bound_of(test));
         for (size_t i = 0; i < columns; i++)
-            add_cell(out, digest, test, i);
+            add_cell(out, model, test, i);
         markup(out, "</tr>\n");
     }
     html_table_end(out);

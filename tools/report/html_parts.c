@@ -15,7 +15,7 @@ static void embed(Text *out, const char *element, const char *suffix) {
     text_print(out, "</%s>\n", element);
 }
 
-void html_open(Text *out, const Digest *digest, const char *name, const char *title) {
+void html_open(Text *out, const ReportModel *model, const char *name, const char *title) {
     html_signature(out, name);
     markup(out,
            "<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -23,15 +23,15 @@ void html_open(Text *out, const Digest *digest, const char *name, const char *ti
            "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
            "<link rel=\"icon\" href=\"data:,\">\n<title>%s · %s</title>\n",
-           title, title_of(digest));
+           title, title_of(model));
     embed(out, "style", ".css");
     markup(out,
            "</head>\n<body>\n<header><a href=\"index.html\"><b>ulpscope</b> %s</a>"
            "<time>%s</time></header>\n<main>\n",
-           title_of(digest), date_text(json_text(digest->environment, "date")).text);
+           title_of(model), date_text(json_text(model->environment, "date")).text);
 }
 
-void html_close(Text *out, const Digest *digest, bool off_hardware) {
+void html_close(Text *out, const ReportModel *model, bool off_hardware) {
     markup(out, "</main>\n<footer>\n");
     if (off_hardware)
         markup(
@@ -43,7 +43,7 @@ void html_close(Text *out, const Digest *digest, bool off_hardware) {
            "<p>An error in ulps is |got − exact| / ulp(exact), rounded up here. Steps count the "
            "values from the correctly rounded result. Judged by ulpscope %s against MPFR %s.</p>\n"
            "</footer>\n",
-           json_text(digest->environment, "ulpscope"), json_text(digest->environment, "mpfr"));
+           json_text(model->environment, "ulpscope"), json_text(model->environment, "mpfr"));
     embed(out, "script", ".js");
     markup(out, "</body>\n</html>\n");
 }
@@ -73,8 +73,8 @@ void html_fidelity(Text *out, const char *mark) {
         markup(out, " <span class=\"mark\" title=\"Not measured on AMD hardware\">%s</span>", mark);
 }
 
-void html_provider(Text *out, const Digest *digest, const json_t *row) {
-    size_t place = provider_place(digest, row);
+void html_provider(Text *out, const ReportModel *model, const json_t *row) {
+    size_t place = provider_place(model, row);
     markup(out,
            "<span class=\"who\"><svg class=\"sign s%zu\" viewBox=\"-6 -6 12 12\" "
            "aria-hidden=\"true\"><path d=\"%s\"/></svg>%s</span>",
@@ -82,13 +82,13 @@ void html_provider(Text *out, const Digest *digest, const json_t *row) {
     html_fidelity(out, fidelity_mark(row));
 }
 
-static const char *const STANDING_CLASSES[STANDING_COUNT] = {
-    "skipped", "pass", "unrated", "partial", "known", "missing", "error", "fail"};
+static const char *const ROW_CLASSES[ROW_COUNT] = {"skipped", "pass",    "unrated", "partial",
+                                                   "known",   "missing", "error",   "fail"};
 
-void html_standing(Text *out, Standing standing) {
-    static const char *const SIGNS[STANDING_COUNT] = {"", "✓ ", "○ ", "◐ ", "✕ ", "! ", "! ", "✕ "};
-    markup(out, "<span class=\"tag %s\">%s%s</span>", STANDING_CLASSES[standing], SIGNS[standing],
-           standing_name(standing));
+void html_row_status(Text *out, RowStatus status) {
+    static const char *const SIGNS[ROW_COUNT] = {"", "✓ ", "○ ", "◐ ", "✕ ", "! ", "! ", "✕ "};
+    markup(out, "<span class=\"tag %s\">%s%s</span>", ROW_CLASSES[status], SIGNS[status],
+           row_status_name(status));
 }
 
 void html_words(Text *out, const char *text) {
@@ -112,8 +112,8 @@ void html_command(Text *out, const char *command) {
 
 // A row with no misrounded result could not be better, however near its bound it is.
 const char *margin_class(const json_t *row) {
-    if (row_standing(row) != STANDING_PASS)
-        return STANDING_CLASSES[row_standing(row)];
+    if (row_status(row) != ROW_PASS)
+        return ROW_CLASSES[row_status(row)];
     double used = bound_used(row);
     if (may_fail(row))
         return "tight";
@@ -129,12 +129,12 @@ void html_meter(Text *out, const json_t *row) {
         markup(out, "<i class=\"meter\" style=\"--used:%.0f%%\"></i>", used < 1 ? 100 * used : 100);
 }
 
-static void html_notice(Text *out, const Digest *digest, const Notice *notice, bool linked) {
+static void html_notice(Text *out, const ReportModel *model, const Notice *notice, bool linked) {
     markup(out, "<li><p>");
     if (*notice->kind != '\0')
         markup(out, "<span class=\"kind\">%s</span> ", notice->kind);
     if (notice->subject != NULL) {
-        const Test *test = linked ? test_of(digest, notice->subject) : NULL;
+        const Test *test = linked ? test_of(model, notice->subject) : NULL;
         if (test != NULL)
             markup(out, "<a class=\"name\" href=\"%s\">%s</a> ", test->page,
                    test_label(notice->subject).text);
@@ -160,7 +160,7 @@ static bool is_shown(const Notice *notice, const Test *only) {
     return only == NULL || notice->changed == only;
 }
 
-void html_notices(Text *out, const Digest *digest, const Notices *notices, const Test *only) {
+void html_notices(Text *out, const ReportModel *model, const Notices *notices, const Test *only) {
     static const char *const TONES[] = {"good", "note", "warn", "bad"};
     for (size_t which = 0; which < NOTICE_GROUP_COUNT; which++) {
         const NoticeGroup *group = &notices->groups[which];
@@ -181,7 +181,7 @@ void html_notices(Text *out, const Digest *digest, const Notices *notices, const
             if (shown++ == open)
                 markup(out, "</ul><details class=\"more\"><summary>%zu more</summary><ul>\n",
                        count - open);
-            html_notice(out, digest, &group->notices[i], only == NULL);
+            html_notice(out, model, &group->notices[i], only == NULL);
         }
         text_print(out, "</ul>%s</details>\n", open < count ? "</details>" : "");
     }

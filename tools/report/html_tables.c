@@ -5,13 +5,13 @@
 
 static void start_line(const TestPage *page, const json_t *row) {
     markup(page->out, "<tr><th scope=\"row\">");
-    html_provider(page->out, page->digest, row);
+    html_provider(page->out, page->model, row);
     markup(page->out, "</th>");
 }
 
 static void add_verdict(Text *out, const json_t *figures) {
     markup(out, "<td>");
-    html_standing(out, row_standing(figures));
+    html_row_status(out, row_status(figures));
     markup(out, "</td>");
 }
 
@@ -51,7 +51,7 @@ static void add_remarks(const TestPage *page, const json_t *row) {
             text_print(&remarks, "%s%s%s", remarks.size > 0 ? "; " : "", notes[i][0], notes[i][1]);
     if (remarks.size > 0) {
         markup(page->out, "<li>");
-        html_provider(page->out, page->digest, row);
+        html_provider(page->out, page->model, row);
         markup(page->out, " <span class=\"why\">%s</span></li>\n", text_string(&remarks));
     }
     text_free(&remarks);
@@ -165,7 +165,7 @@ static void add_difference(const TestPage *page, const json_t *comparison) {
         json_set_text(subject, "provider", text_of_side(comparison, "providers", side));
         json_set_text(subject, "fidelity", text_of_side(comparison, "fidelity", side));
         markup(out, "<td>");
-        html_provider(out, page->digest, subject);
+        html_provider(out, page->model, subject);
         markup(out, "</td>");
         json_decref(subject);
     }

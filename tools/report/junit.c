@@ -18,13 +18,13 @@ static size_t case_count(const Suite *suite) {
 }
 
 static CaseOutcome outcome_of(const json_t *row, const json_t *regression) {
-    Standing standing = row_standing(row);
-    if (standing == STANDING_ERROR)
+    RowStatus status = row_status(row);
+    if (status == ROW_ERROR)
         return BROKEN;
-    if (regression != NULL || standing == STANDING_FAIL ||
-        (standing == STANDING_MISSING && !is_known_failure(row)))
+    if (regression != NULL || status == ROW_FAIL ||
+        (status == ROW_MISSING && !is_known_failure(row)))
         return FAILURE;
-    return standing == STANDING_PASS ? PASSED : SKIPPED;
+    return status == ROW_PASS ? PASSED : SKIPPED;
 }
 
 static void write_message(Text *message, const json_t *row, const json_t *regression) {
@@ -34,43 +34,44 @@ static void write_message(Text *message, const json_t *row, const json_t *regres
         text_print(message, "regression: %s; ", json_text(regression, "why"));
     Text reason = {0};
     write_reason(&reason, row);
-    text_print(message, "%s", standing_name(row_standing(row)));
+    text_print(message, "%s", row_status_name(row_status(row)));
     if (reason.size > 0 && !same_text(text_string(&reason), json_text(regression, "why")))
         text_print(message, ": %s", text_string(&reason));
     text_free(&reason);
     if (is_known_failure(row))
         text_print(message, "; %s: %s",
-                   row_standing(row) == STANDING_PASS ? "no longer a known failure" : "known",
+                   row_status(row) == ROW_PASS ? "no longer a known failure" : "known",
                    json_text(row, "known_failure"));
 }
 
-static void add_example(Text *out, const Digest *digest, const json_t *row, const json_t *example) {
+static void add_example(Text *out, const ReportModel *model, const json_t *row,
+                        const json_t *example) {
     if (!json_is_object(example))
         return;
     Text command = {0};
-    write_example_replay(&command, digest, row, example);
+    write_example_replay(&command, model, row, example);
     markup(out, "%s\n    %s\n", example_text(row, example).text, text_string(&command));
     text_free(&command);
 }
 
-static void add_details(Text *out, const Digest *digest, const json_t *row,
+static void add_details(Text *out, const ReportModel *model, const json_t *row,
                         const json_t *regression) {
     if (has_figures(row))
         markup(out, "max ulp %s%s over %s inputs; bound: %s\n", largest_text(row).text,
                spread_text(row).text, grouped_text(json_count_at(row, "inputs")).text,
                json_text(json_object_get(row, "bound"), "text"));
     const json_t *shown = json_object_get(regression, "example");
-    add_example(out, digest, row, shown);
+    add_example(out, model, row, shown);
     if (!json_equal(json_object_get(shown, "args"), json_object_get(telling_example(row), "args")))
-        add_example(out, digest, row, telling_example(row));
+        add_example(out, model, row, telling_example(row));
     if (*fidelity_mark(row) != '\0')
         markup(out, "%s\n", NOT_ON_AMD_HARDWARE);
 }
 
 // GitLab drops a case whose name it has seen, so `names` counts them.
-static void add_case(Suite *suite, const Digest *digest, const json_t *row, json_t *names) {
+static void add_case(Suite *suite, const ReportModel *model, const json_t *row, json_t *names) {
     static const char *const ELEMENTS[] = {"system-out", "failure", "error", "skipped"};
-    const json_t *regression = regression_of(digest, row);
+    const json_t *regression = regression_of(model, row);
     CaseOutcome outcome = outcome_of(row, regression);
     double seconds = figure_of(json_object_get(row, "seconds"));
     seconds = seconds < 1e9 ? seconds : 0;
@@ -96,11 +97,11 @@ static void add_case(Suite *suite, const Digest *digest, const json_t *row, json
     if (outcome != PASSED)
         markup(out, " type=\"%s\" message=\"%s\"",
                outcome == FAILURE && regression != NULL ? "regression"
-                                                        : standing_name(row_standing(row)),
+                                                        : row_status_name(row_status(row)),
                text_string(&message));
     markup(out, ">%s\n", text_string(&message));
     text_free(&message);
-    add_details(out, digest, row, regression);
+    add_details(out, model, row, regression);
     markup(out, "</%s>\n    </testcase>\n", ELEMENTS[outcome]);
 }
 
@@ -115,8 +116,8 @@ static void add_problem(Suite *suite, const char *text) {
            case_count(suite), element, text, text, element);
 }
 
-static void close_suite(Suite *all, Suite *suite, const Digest *digest, const char *name) {
-    const char *date = json_text(digest->environment, "date");
+static void close_suite(Suite *all, Suite *suite, const ReportModel *model, const char *name) {
+    const char *date = json_text(model->environment, "date");
     if (case_count(suite) == 0)
         return;
     markup(&all->cases,
@@ -135,18 +136,18 @@ static void close_suite(Suite *all, Suite *suite, const Digest *digest, const ch
 }
 
 bool write_junit(const Report *report, const char *path, Error *error) {
-    Digest digest;
-    if (!digest_init(&digest, report, error))
+    ReportModel model;
+    if (!report_model_init(&model, report, error))
         return false;
     Suite all = {0};
     json_t *names = json_object();
-    for (size_t provider = 0; provider < json_array_size(digest.providers); provider++) {
+    for (size_t provider = 0; provider < json_array_size(model.providers); provider++) {
         Suite suite = {0};
-        for (size_t i = 0; i < json_array_size(digest.rows); i++)
-            if (provider_place(&digest, json_array_get(digest.rows, i)) == provider)
-                add_case(&suite, &digest, json_array_get(digest.rows, i), names);
-        close_suite(&all, &suite, &digest,
-                    provider_label(json_array_get(digest.providers, provider)).text);
+        for (size_t i = 0; i < json_array_size(model.rows); i++)
+            if (provider_place(&model, json_array_get(model.rows, i)) == provider)
+                add_case(&suite, &model, json_array_get(model.rows, i), names);
+        close_suite(&all, &suite, &model,
+                    provider_label(json_array_get(model.providers, provider)).text);
     }
     json_decref(names);
     Suite problems = {0};
@@ -154,18 +155,18 @@ bool write_junit(const Report *report, const char *path, Error *error) {
         const char *text = json_string_value(json_array_get(report->problems, i));
         add_problem(&problems, text != NULL ? text : "?");
     }
-    if (digest.counts[STANDING_SKIPPED] == json_array_size(digest.rows))
+    if (model.counts[ROW_SKIPPED] == json_array_size(model.rows))
         add_problem(&problems, "nothing was measured");
-    close_suite(&all, &problems, &digest, "report");
+    close_suite(&all, &problems, &model, "report");
 
     Text out = {.failed = all.cases.failed};
     markup(&out,
            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
            "<testsuites name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
-           title_of(&digest), case_count(&all), all.counts[FAILURE], all.counts[BROKEN],
+           title_of(&model), case_count(&all), all.counts[FAILURE], all.counts[BROKEN],
            all.seconds);
     text_print(&out, "%s</testsuites>\n", text_string(&all.cases));
     text_free(&all.cases);
-    digest_free(&digest);
+    report_model_free(&model);
     return deliver(&out, path, error);
 }

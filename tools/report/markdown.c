@@ -11,12 +11,12 @@ typedef struct {
 } Page;
 
 // Takes the piece if the page then has at most `limit` bytes.
-static bool add_piece(Page *page, Text *piece, size_t limit) {
-    bool fits = page->out.size + piece->size <= limit;
+static bool add_chunk(Page *page, Text *chunk, size_t limit) {
+    bool fits = page->out.size + chunk->size <= limit;
     if (fits)
-        text_append(&page->out, piece->bytes, piece->size);
-    page->out.failed |= piece->failed;
-    text_free(piece);
+        text_append(&page->out, chunk->bytes, chunk->size);
+    page->out.failed |= chunk->failed;
+    text_free(chunk);
     return fits;
 }
 
@@ -57,9 +57,9 @@ static void add_group(Page *page, const NoticeGroup *group) {
                group->title, group->count + group->others);
     size_t shown = 0;
     for (; shown < group->count; shown++) {
-        Text piece = {0};
-        write_notice(&piece, &group->notices[shown]);
-        if (!add_piece(page, &piece, limit))
+        Text chunk = {0};
+        write_notice(&chunk, &group->notices[shown]);
+        if (!add_chunk(page, &chunk, limit))
             break;
     }
     if (shown < group->count)
@@ -69,14 +69,14 @@ static void add_group(Page *page, const NoticeGroup *group) {
     note_left_out(page, shown, group->count, group->title);
 }
 
-static void write_cell(Text *out, const Digest *digest, const Test *test, const json_t *row) {
-    Standing standing = row != NULL ? row_standing(row) : STANDING_SKIPPED;
-    bool regressed = row != NULL && regression_of(digest, row) != NULL;
+static void write_cell(Text *out, const ReportModel *model, const Test *test, const json_t *row) {
+    RowStatus status = row != NULL ? row_status(row) : ROW_SKIPPED;
+    bool regressed = row != NULL && regression_of(model, row) != NULL;
     if (row != NULL && has_figures(row))
         text_print(out, " %s%s%s", largest_text(row).text, spread_text(row).text,
                    is_marked_best(test, row) ? " ★" : "");
-    if (standing != STANDING_PASS && row != NULL)
-        markdown(out, standing > STANDING_KNOWN ? " **%s**" : " _%s_", standing_name(standing));
+    if (status != ROW_PASS && row != NULL)
+        markdown(out, status > ROW_KNOWN ? " **%s**" : " _%s_", row_status_name(status));
     if (may_fail(row))
         markdown(out, " _may fail_");
     if (regressed)
@@ -86,83 +86,83 @@ static void write_cell(Text *out, const Digest *digest, const Test *test, const 
     markdown(out, " |");
 }
 
-static void add_matrix(Page *page, const Digest *digest) {
-    size_t columns = json_array_size(digest->providers);
-    Text piece = {0};
-    markdown(&piece, "\n### Largest error, in ulps\n\n| Function | Bound |");
+static void add_matrix(Page *page, const ReportModel *model) {
+    size_t columns = json_array_size(model->providers);
+    Text chunk = {0};
+    markdown(&chunk, "\n### Largest error, in ulps\n\n| Function | Bound |");
     for (size_t i = 0; i < columns; i++)
-        markdown(&piece, " %s |", provider_label(json_array_get(digest->providers, i)).text);
-    markdown(&piece, "\n|:--|:--|");
+        markdown(&chunk, " %s |", provider_label(json_array_get(model->providers, i)).text);
+    markdown(&chunk, "\n|:--|:--|");
     for (size_t i = 0; i < columns; i++)
-        markdown(&piece, "--:|");
-    markdown(&piece, "\n");
+        markdown(&chunk, "--:|");
+    markdown(&chunk, "\n");
     size_t shown = 0;
-    for (bool fits = add_piece(page, &piece, ROOM); fits && shown < digest->test_count;) {
-        const Test *test = &digest->tests[shown];
-        markdown(&piece, "| ");
-        markdown_code(&piece, test_label(json_array_get(test->rows, 0)).text, true);
-        markdown(&piece, " | %s |", bound_of(test));
+    for (bool fits = add_chunk(page, &chunk, ROOM); fits && shown < model->test_count;) {
+        const Test *test = &model->tests[shown];
+        markdown(&chunk, "| ");
+        markdown_code(&chunk, test_label(json_array_get(test->rows, 0)).text, true);
+        markdown(&chunk, " | %s |", bound_of(test));
         for (size_t i = 0; i < columns; i++)
-            write_cell(&piece, digest, test, row_at(digest, test, i));
-        markdown(&piece, "\n");
-        fits = add_piece(page, &piece, ROOM);
+            write_cell(&chunk, model, test, row_at(model, test, i));
+        markdown(&chunk, "\n");
+        fits = add_chunk(page, &chunk, ROOM);
         shown += fits;
     }
     if (columns > 1)
         markdown(&page->out, "\n★ marks the best. A figure with no verdict is a pass.\n");
-    note_left_out(page, shown, digest->test_count, "Largest error");
+    note_left_out(page, shown, model->test_count, "Largest error");
 }
 
-static void add_environment(Page *page, const Digest *digest) {
-    const json_t *providers = json_object_get(digest->environment, "providers");
-    const json_t *platforms = json_object_get(digest->environment, "platforms");
+static void add_environment(Page *page, const ReportModel *model) {
+    const json_t *providers = json_object_get(model->environment, "providers");
+    const json_t *platforms = json_object_get(model->environment, "platforms");
     size_t shown = 0;
     for (; shown < json_array_size(providers); shown++) {
         const json_t *provider = json_array_get(providers, shown);
         const char *version = json_text(provider, "version");
-        Text piece = {0};
-        markdown(&piece, shown == 0 ? "\n### Environment\n\n- " : "- ");
-        markdown_code(&piece, provider_label(provider).text, false);
-        markdown(&piece, *version != '\0' ? " is %s on %s\n" : "%s on %s\n", version,
+        Text chunk = {0};
+        markdown(&chunk, shown == 0 ? "\n### Environment\n\n- " : "- ");
+        markdown_code(&chunk, provider_label(provider).text, false);
+        markdown(&chunk, *version != '\0' ? " is %s on %s\n" : "%s on %s\n", version,
                  json_text(json_object_get(platforms, json_text(provider, "platform")), "device"));
         if (*json_text(provider, "outdated") != '\0')
-            markdown(&piece, "  - %s\n", json_text(provider, "outdated"));
-        if (!add_piece(page, &piece, ROOM))
+            markdown(&chunk, "  - %s\n", json_text(provider, "outdated"));
+        if (!add_chunk(page, &chunk, ROOM))
             break;
     }
     note_left_out(page, shown, json_array_size(providers), "Environment");
 }
 
-static void add_heading(Text *out, const Digest *digest) {
+static void add_heading(Text *out, const ReportModel *model) {
     static const char *const SIGNS[] = {"✅", "ℹ️", "⚠️", "❌"};
     Text verdict = {0};
-    Tone tone = write_verdict(&verdict, digest);
+    Tone tone = write_verdict(&verdict, model);
     text_print(out, "## %s %s\n\n", SIGNS[tone], text_string(&verdict));
     text_free(&verdict);
-    markdown(out, "%s", title_of(digest));
-    if (*json_text(digest->environment, "date") != '\0')
-        markdown(out, ", %s", date_text(json_text(digest->environment, "date")).text);
-    for (int standing = STANDING_COUNT; standing-- > 0;)
-        if (digest->counts[standing] > 0)
-            markdown(out, " · %zu %s", digest->counts[standing], standing_name((Standing)standing));
+    markdown(out, "%s", title_of(model));
+    if (*json_text(model->environment, "date") != '\0')
+        markdown(out, ", %s", date_text(json_text(model->environment, "date")).text);
+    for (int status = ROW_COUNT; status-- > 0;)
+        if (model->counts[status] > 0)
+            markdown(out, " · %zu %s", model->counts[status], row_status_name((RowStatus)status));
     markdown(out, "\n");
 }
 
 bool write_markdown(const Report *report, const char *path, Error *error) {
-    Digest digest;
-    if (!digest_init(&digest, report, error))
+    ReportModel model;
+    if (!report_model_init(&model, report, error))
         return false;
     Notices notices;
-    notices_init(&notices, &digest);
+    notices_init(&notices, &model);
     Page page = {.out.failed = notices.failed};
-    add_heading(&page.out, &digest);
+    add_heading(&page.out, &model);
     for (size_t i = 0; i < NOTICE_GROUP_COUNT; i++)
         if (notices.groups[i].count > 0)
             add_group(&page, &notices.groups[i]);
-    if (digest.test_count > 0)
-        add_matrix(&page, &digest);
-    add_environment(&page, &digest);
-    if (digest.off_hardware)
+    if (model.test_count > 0)
+        add_matrix(&page, &model);
+    add_environment(&page, &model);
+    if (model.off_hardware)
         text_print(&page.out, "\n**%s** Retargeted: %s Modelled: %s\n", NOT_ON_AMD_HARDWARE,
                    RETARGETED_MEANS, MODELLED_MEANS);
     if (page.left_out.size > 0)
@@ -171,6 +171,6 @@ bool write_markdown(const Report *report, const char *path, Error *error) {
                    text_string(&page.left_out));
     text_free(&page.left_out);
     notices_free(&notices);
-    digest_free(&digest);
+    report_model_free(&model);
     return deliver(&page.out, path, error);
 }

@@ -21,10 +21,10 @@ static const NoticeGroup GROUPS[NOTICE_GROUP_COUNT] = {
     [MINOR] = {.title = "New or not comparable", .tone = TONE_NOTE, .at_first = 20, .folded = true},
     [KNOWN] = {.title = "Known failures", .tone = TONE_NOTE, .at_first = 20, .folded = true}};
 
-void write_example_replay(Text *command, const Digest *digest, const json_t *row,
+void write_example_replay(Text *command, const ReportModel *model, const json_t *row,
                           const json_t *example) {
     if (json_array_size(json_object_get(example, "args")) > 0)
-        write_replay(command, "ulpscope", digest->environment, row, example);
+        write_replay(command, "ulpscope", model->environment, row, example);
 }
 
 // The group's room doubles whenever its count is a power of two.
@@ -42,7 +42,7 @@ static Notice *add(Notices *notices, int which, const char *kind, const json_t *
     return &group->notices[group->count++];
 }
 
-static void set_example(Notice *notice, const Digest *digest, const json_t *example) {
+static void set_example(Notice *notice, const ReportModel *model, const json_t *example) {
     if (!json_is_object(example))
         return;
     Label text = example_text(notice->subject, example);
@@ -51,7 +51,7 @@ static void set_example(Notice *notice, const Digest *digest, const json_t *exam
     if (*json_text(notice->subject, "replay") != '\0')
         text_print(&notice->replay, "%s", json_text(notice->subject, "replay"));
     else
-        write_example_replay(&notice->replay, digest, notice->subject, example);
+        write_example_replay(&notice->replay, model, notice->subject, example);
 }
 
 static void add_comment(Notice *notice) {
@@ -82,22 +82,23 @@ static bool joins_another(Notices *notices, int which, const json_t *subject, co
     return true;
 }
 
-static void add_change(Notices *notices, const Digest *digest, int group, const json_t *change) {
+static void add_change(Notices *notices, const ReportModel *model, int group,
+                       const json_t *change) {
     if (list_has("missing incomparable", json_text(change, "change")) &&
         joins_another(notices, group, change, json_text(change, "why")))
         return;
     Notice *notice = add(notices, group, json_text(change, "change"), change);
     if (notice == NULL)
         return;
-    notice->changed = test_of(digest, change);
+    notice->changed = test_of(model, change);
     if (*notice->fidelity == '\0')
-        notice->fidelity = fidelity_mark(row_of(digest, change));
+        notice->fidelity = fidelity_mark(row_of(model, change));
     text_print(&notice->why, "%s", json_text(change, "why"));
     add_comment(notice);
-    set_example(notice, digest, json_object_get(change, "example"));
+    set_example(notice, model, json_object_get(change, "example"));
 }
 
-static void add_row(Notices *notices, const Digest *digest, int group, const json_t *row) {
+static void add_row(Notices *notices, const ReportModel *model, int group, const json_t *row) {
     Text why = {0};
     if (group == FIXED)
         text_print(&why, "it can leave the file of known failures");
@@ -105,9 +106,9 @@ static void add_row(Notices *notices, const Digest *digest, int group, const jso
         write_reason(&why, row);
     const char *kind = group == KNOWN                     ? "known"
                        : group == DOUBTS && may_fail(row) ? "may fail"
-                       : group == DOUBTS && row_standing(row) == STANDING_PASS
+                       : group == DOUBTS && row_status(row) == ROW_PASS
                            ? "partly rated"
-                           : standing_name(row_standing(row));
+                           : row_status_name(row_status(row));
     const json_t *example = group == DOUBTS || group == FIXED ? NULL : telling_example(row);
     bool joined = (group == BROKEN || group == DOUBTS) && example == NULL &&
                   joins_another(notices, group, row, text_string(&why));
@@ -118,31 +119,30 @@ static void add_row(Notices *notices, const Digest *digest, int group, const jso
     }
     notice->why = why;
     add_comment(notice);
-    set_example(notice, digest, example);
+    set_example(notice, model, example);
 }
 
-static void add_rows(Notices *notices, const Digest *digest) {
-    for (size_t i = 0; i < json_array_size(digest->rows); i++) {
-        const json_t *row = json_array_get(digest->rows, i);
-        Standing standing = row_standing(row);
-        if (standing == STANDING_ERROR && regression_of(digest, row) == NULL)
-            add_row(notices, digest, BROKEN, row);
-        if (standing == STANDING_FAIL && regression_of(digest, row) == NULL)
-            add_row(notices, digest, FAILING, row);
-        if (standing == STANDING_PARTIAL || may_fail(row) ||
-            (standing == STANDING_PASS && is_partly_rated(row)))
-            add_row(notices, digest, DOUBTS, row);
-        if (standing == STANDING_KNOWN)
-            add_row(notices, digest, KNOWN, row);
-        if ((standing == STANDING_PASS || standing == STANDING_UNRATED) && is_known_failure(row))
-            add_row(notices, digest, FIXED, row);
+static void add_rows(Notices *notices, const ReportModel *model) {
+    for (size_t i = 0; i < json_array_size(model->rows); i++) {
+        const json_t *row = json_array_get(model->rows, i);
+        RowStatus status = row_status(row);
+        if (status == ROW_ERROR && regression_of(model, row) == NULL)
+            add_row(notices, model, BROKEN, row);
+        if (status == ROW_FAIL && regression_of(model, row) == NULL)
+            add_row(notices, model, FAILING, row);
+        if (status == ROW_PARTIAL || may_fail(row) || (status == ROW_PASS && is_partly_rated(row)))
+            add_row(notices, model, DOUBTS, row);
+        if (status == ROW_KNOWN)
+            add_row(notices, model, KNOWN, row);
+        if ((status == ROW_PASS || status == ROW_UNRATED) && is_known_failure(row))
+            add_row(notices, model, FIXED, row);
     }
 }
 
 static const char *or_nothing(const char *text) { return *text != '\0' ? text : "nothing"; }
 
-void notices_init(Notices *notices, const Digest *digest) {
-    const Report *report = digest->report;
+void notices_init(Notices *notices, const ReportModel *model) {
+    const Report *report = model->report;
     *notices = (Notices){.alike = json_object()};
     for (size_t i = 0; i < NOTICE_GROUP_COUNT; i++)
         notices->groups[i] = GROUPS[i];
@@ -150,11 +150,11 @@ void notices_init(Notices *notices, const Digest *digest) {
     const json_t *item = NULL;
     json_array_foreach(json_object_get(report->changes, "changes"), i, item) {
         bool dull = list_has("new incomparable", json_text(item, "change"));
-        add_change(notices, digest, says_regression(item) ? RECENT : dull ? MINOR : OTHER, item);
+        add_change(notices, model, says_regression(item) ? RECENT : dull ? MINOR : OTHER, item);
     }
     json_array_foreach(json_object_get(report->baseline_changes, "changes"), i, item) {
-        if (says_regression(item) && !says_regression(change_of(digest, item)))
-            add_change(notices, digest, OLDER, item);
+        if (says_regression(item) && !says_regression(change_of(model, item)))
+            add_change(notices, model, OLDER, item);
     }
     json_array_foreach(report->problems, i, item) {
         Notice *notice = add(notices, PROBLEMS, "", NULL);
@@ -167,7 +167,7 @@ void notices_init(Notices *notices, const Digest *digest) {
             text_print(&notice->why, "%s: %s → %s", json_text(item, "what"),
                        or_nothing(json_text(item, "old")), or_nothing(json_text(item, "new")));
     }
-    add_rows(notices, digest);
+    add_rows(notices, model);
 }
 
 void notices_free(Notices *notices) {

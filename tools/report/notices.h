@@ -29,9 +29,9 @@ typedef struct {
     bool failed;   // for want of memory
 } Notices;
 
-void notices_init(Notices *notices, const Digest *digest);
+void notices_init(Notices *notices, const ReportModel *model);
 void notices_free(Notices *notices);
 
 // Appends nothing if the example has no arguments.
-void write_example_replay(Text *command, const Digest *digest, const json_t *row,
+void write_example_replay(Text *command, const ReportModel *model, const json_t *row,
                           const json_t *example);

@@ -153,7 +153,7 @@ static void add_signs(Text *out, size_t place, const Columns *columns, const Lin
 void plot_line(const TestPage *page, const json_t *row, const char *style, const Columns *columns,
                const Line *line, Scale scale) {
     Text *out = page->out;
-    size_t place = provider_place(page->digest, row);
+    size_t place = provider_place(page->model, row);
     const char *mark = fidelity_mark(row);
     markup(out, "<g class=\"series %s s%zu\" data-series=\"%zu\" data-name=\"%s", style,
            place % SERIES_COLOURS, place, provider_label(row).text);

@@ -31,7 +31,7 @@ static bool violates(const json_t *entry) {
     return figure_of(json_array_get(entry, 4)) > 0 || json_is_string(json_array_get(entry, 4));
 }
 
-static void survey(Axis *axis, const json_t *row) {
+static void thresholds(Axis *axis, const json_t *row) {
     for (int side = 0; side < 2; side++) {
         size_t i = 0;
         const json_t *entry = NULL;
@@ -147,8 +147,8 @@ static void add_overlay(const TestPage *page, const Axis *axis, Scale scale,
     FOR_EACH_ROW(page, row) {
         if (!read_line(axis, row, &line))
             continue;
-        markup(out, "<span data-series=\"%zu\">", provider_place(page->digest, row));
-        html_provider(out, page->digest, row);
+        markup(out, "<span data-series=\"%zu\">", provider_place(page->model, row));
+        html_provider(out, page->model, row);
         markup(out, "</span> ");
     }
     markup(out, "</figcaption>\n");
@@ -181,7 +181,7 @@ static void add_each_alone(const TestPage *page, const Axis *axis) {
             continue;
         Scale scale = scale_up_to(fmax(line_most(&line, &axis->columns), drawn_bound(row)));
         markup(out, "<figure><figcaption>");
-        html_provider(out, page->digest, row);
+        html_provider(out, page->model, row);
         markup(out, "</figcaption>\n");
         plot_open(out, "The largest error against the input", scale, row);
         plot_line(page, row, "area", &axis->columns, &line, scale);
@@ -195,7 +195,7 @@ static void add_each_alone(const TestPage *page, const Axis *axis) {
 
 void html_binades(const TestPage *page) {
     Axis axis = {.low = INFINITY_OR_NAN, .high = ZERO};
-    FOR_EACH_ROW(page, row) { survey(&axis, row); }
+    FOR_EACH_ROW(page, row) { thresholds(&axis, row); }
     if (!axis.sides[0].used && !axis.sides[1].used)
         return;
     lay_out(&axis);

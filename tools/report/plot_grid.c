@@ -116,7 +116,7 @@ static void add_map(const TestPage *page, const Frame *frame, const json_t *row,
     Text *out = page->out;
     Text crosses = {0};
     markup(out, "<figure><figcaption>");
-    html_provider(out, page->digest, row);
+    html_provider(out, page->model, row);
     markup(out,
            "</figcaption>\n<svg class=\"map\" role=\"img\" aria-label=\"The largest error over "
            "the first two arguments\"");

@@ -123,7 +123,7 @@ static void add_trend(const TestPage *page, const Timeline *timeline, const json
     Scale scale =
         scale_up_to(drawn_bound(row) / 3 <= most ? fmax(most, drawn_bound(row)) : fmax(most, 1));
     markup(out, "<figure><figcaption>");
-    html_provider(out, page->digest, row);
+    html_provider(out, page->model, row);
     add_caption(out, timeline, points);
     markup(out, "</figcaption>\n");
     plot_open(out, "The largest error in each run", scale, row);
@@ -142,7 +142,7 @@ static void add_trend(const TestPage *page, const Timeline *timeline, const json
 }
 
 void html_trends(const TestPage *page) {
-    const Trends *trends = page->digest->report->trends;
+    const Trends *trends = page->model->report->trends;
     bool any = false;
     FOR_EACH_ROW(page, row) { any |= trend_of(trends, row) != NULL; }
     if (!any || json_array_size(trends->runs) < 2)

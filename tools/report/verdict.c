@@ -3,7 +3,7 @@
 #include "tools/report/report_model.h"
 
 // With `digest`, only those that are no regression since the last run.
-static size_t count_regressions(const json_t *diff, const Digest *digest) {
+static size_t count_regressions(const json_t *diff, const ReportModel *model) {
     const json_t *changes = json_object_get(diff, "changes");
     size_t count = 0;
     bool any = false;
@@ -11,7 +11,7 @@ static size_t count_regressions(const json_t *diff, const Digest *digest) {
         const json_t *change = json_array_get(changes, i);
         any |= says_regression(change);
         count += says_regression(change) &&
-                 (digest == NULL || !says_regression(change_of(digest, change)));
+                 (model == NULL || !says_regression(change_of(model, change)));
     }
     return any ? count : json_is_true(json_object_get(diff, "regressed"));
 }
@@ -21,48 +21,47 @@ static void add_part(Text *line, size_t count, const char *one, const char *many
         text_print(line, "%s%zu %s", line->size > 0 ? ", " : "", count, count == 1 ? one : many);
 }
 
-static void add_good_news(Text *line, const Digest *digest) {
-    const size_t *counts = digest->counts;
+static void add_good_news(Text *line, const ReportModel *model) {
+    const size_t *counts = model->counts;
     Text parts = {0};
-    if (counts[STANDING_PASS] > 1 && counts[STANDING_UNRATED] + counts[STANDING_KNOWN] == 0)
-        text_print(&parts, "%s %zu results pass", line->size > 0 ? "all" : "All",
-                   counts[STANDING_PASS]);
+    if (counts[ROW_PASS] > 1 && counts[ROW_UNRATED] + counts[ROW_KNOWN] == 0)
+        text_print(&parts, "%s %zu results pass", line->size > 0 ? "all" : "All", counts[ROW_PASS]);
     else
-        add_part(&parts, counts[STANDING_PASS], "result passes", "results pass");
-    add_part(&parts, counts[STANDING_UNRATED], "is unrated", "are unrated");
-    add_part(&parts, counts[STANDING_KNOWN], "is a known failure", "are known failures");
+        add_part(&parts, counts[ROW_PASS], "result passes", "results pass");
+    add_part(&parts, counts[ROW_UNRATED], "is unrated", "are unrated");
+    add_part(&parts, counts[ROW_KNOWN], "is a known failure", "are known failures");
     text_print(line, "%s", text_string(&parts));
     text_free(&parts);
 }
 
-Tone write_verdict(Text *line, const Digest *digest) {
-    const Report *report = digest->report;
-    const size_t *counts = digest->counts;
+Tone write_verdict(Text *line, const ReportModel *model) {
+    const Report *report = model->report;
+    const size_t *counts = model->counts;
     size_t recent = count_regressions(report->changes, NULL);
-    size_t older = count_regressions(report->baseline_changes, digest);
+    size_t older = count_regressions(report->baseline_changes, model);
     size_t incomparable = json_count_at(json_object_get(report->changes, "counts"), "incomparable");
     Text bad = {0};
     add_part(&bad, recent, "regression since the last run", "regressions since the last run");
     add_part(&bad, older, "earlier regression since the baseline",
              "earlier regressions since the baseline");
-    add_part(&bad, counts[STANDING_FAIL], "result fails", "results fail");
-    add_part(&bad, counts[STANDING_ERROR], "could not run", "could not run");
+    add_part(&bad, counts[ROW_FAIL], "result fails", "results fail");
+    add_part(&bad, counts[ROW_ERROR], "could not run", "could not run");
     Tone tone = bad.size > 0 ? TONE_BAD : TONE_WARN;
-    add_part(&bad, recent + older == 0 ? counts[STANDING_MISSING] : 0, "result is missing",
+    add_part(&bad, recent + older == 0 ? counts[ROW_MISSING] : 0, "result is missing",
              "results are missing");
-    add_part(&bad, counts[STANDING_PARTIAL], "result is partial", "results are partial");
+    add_part(&bad, counts[ROW_PARTIAL], "result is partial", "results are partial");
     add_part(&bad, incomparable, "could not be compared", "could not be compared");
     add_part(&bad, json_array_size(report->problems), "problem", "problems");
 
     bool calm = json_is_object(report->changes) && recent + older + incomparable == 0;
     if (bad.size > 0) {
         text_print(line, "%s%s", calm ? "No regression, but " : "", text_string(&bad));
-    } else if (counts[STANDING_SKIPPED] == json_array_size(digest->rows)) {
+    } else if (counts[ROW_SKIPPED] == json_array_size(model->rows)) {
         text_print(line, "Nothing was measured");
     } else {
         text_print(line, "%s", calm ? "Nothing got worse: " : "");
-        add_good_news(line, digest);
-        tone = counts[STANDING_PASS] > 0 ? TONE_GOOD : TONE_NOTE;
+        add_good_news(line, model);
+        tone = counts[ROW_PASS] > 0 ? TONE_GOOD : TONE_NOTE;
     }
     text_free(&bad);
     return tone;

@@ -10,34 +10,34 @@ bool is_known_failure(const json_t *row) {
     return json_is_string(json_object_get(row, "known_failure"));
 }
 
-Standing row_standing(const json_t *row) {
+RowStatus row_status(const json_t *row) {
     const char *verdict = json_text(row, "verdict");
     const json_t *complete = json_object_get(row, "complete");
     if (same_text(verdict, "skipped"))
-        return STANDING_SKIPPED;
+        return ROW_SKIPPED;
     if (same_text(verdict, "missing"))
-        return STANDING_MISSING;
+        return ROW_MISSING;
     if (!list_has("pass unrated partial fail", verdict))
-        return STANDING_ERROR;
+        return ROW_ERROR;
     if (same_text(verdict, "fail") || json_count_at(row, "violations") > 0)
-        return is_known_failure(row) ? STANDING_KNOWN : STANDING_FAIL;
+        return is_known_failure(row) ? ROW_KNOWN : ROW_FAIL;
     if (same_text(verdict, "partial") || (complete != NULL && !json_is_true(complete)))
-        return STANDING_PARTIAL;
+        return ROW_PARTIAL;
     if (!json_is_number(json_object_get(row, "max_ulp")))
-        return STANDING_ERROR;
-    return same_text(verdict, "pass") ? STANDING_PASS : STANDING_UNRATED;
+        return ROW_ERROR;
+    return same_text(verdict, "pass") ? ROW_PASS : ROW_UNRATED;
 }
 
-const char *standing_name(Standing standing) {
-    static const char *const NAMES[STANDING_COUNT] = {
-        "skipped", "pass", "unrated", "partial", "known failure", "missing", "error", "fail"};
-    return NAMES[standing];
+const char *row_status_name(RowStatus status) {
+    static const char *const NAMES[ROW_COUNT] = {"skipped",       "pass",    "unrated", "partial",
+                                                 "known failure", "missing", "error",   "fail"};
+    return NAMES[status];
 }
 
 bool has_figures(const json_t *row) {
-    Standing standing = row_standing(row);
-    return standing != STANDING_SKIPPED && standing != STANDING_MISSING &&
-           standing != STANDING_ERROR && json_is_number(json_object_get(row, "max_ulp"));
+    RowStatus status = row_status(row);
+    return status != ROW_SKIPPED && status != ROW_MISSING && status != ROW_ERROR &&
+           json_is_number(json_object_get(row, "max_ulp"));
 }
 
 u64 fault_count(const json_t *row) {
@@ -61,7 +61,7 @@ bool may_fail(const json_t *row) {
     const json_t *end = NULL;
     json_object_foreach(json_object_get(row, "spread"), side, end) {
         if (same_text(json_text(end, "verdict"), "fail"))
-            return row_standing(row) == STANDING_PASS;
+            return row_status(row) == ROW_PASS;
     }
     return false;
 }
@@ -115,17 +115,17 @@ Label largest_text(const json_t *row) {
 }
 
 void write_reason(Text *reason, const json_t *row) {
-    Standing standing = row_standing(row);
-    if (standing == STANDING_FAIL || standing == STANDING_KNOWN) {
+    RowStatus status = row_status(row);
+    if (status == ROW_FAIL || status == ROW_KNOWN) {
         write_failure(reason, row, grouped_text);
         write_failure_kinds(reason, row, grouped_text);
-    } else if (standing == STANDING_PARTIAL) {
+    } else if (status == ROW_PARTIAL) {
         text_print(reason, "only a part of the inputs ran");
     } else if (may_fail(row)) {
         text_print(reason, "it passes as modelled, but fails at an end of its spread");
     } else if (*json_text(row, "reason") != '\0') {
         text_print(reason, "%s", json_text(row, "reason"));
-    } else if (standing == STANDING_ERROR) {
+    } else if (status == ROW_ERROR) {
         text_print(reason, "the row has no usable result");
     } else {
         write_unjudged(reason, row, grouped_text);

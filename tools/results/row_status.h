@@ -5,20 +5,20 @@
 
 // From the least alarming to the most.
 typedef enum {
-    STANDING_SKIPPED,
-    STANDING_PASS,
-    STANDING_UNRATED,
-    STANDING_PARTIAL,
-    STANDING_KNOWN, // it fails, and the file of known failures lists it
-    STANDING_MISSING,
-    STANDING_ERROR,
-    STANDING_FAIL,
-    STANDING_COUNT
-} Standing;
+    ROW_SKIPPED,
+    ROW_PASS,
+    ROW_UNRATED,
+    ROW_PARTIAL,
+    ROW_KNOWN, // it fails, and the file of known failures lists it
+    ROW_MISSING,
+    ROW_ERROR,
+    ROW_FAIL,
+    ROW_COUNT
+} RowStatus;
 
 // A row that is damaged or contradicts itself is never a pass.
-Standing row_standing(const json_t *row);
-const char *standing_name(Standing standing);
+RowStatus row_status(const json_t *row);
+const char *row_status_name(RowStatus status);
 
 // Whether the row has figures to show.
 bool has_figures(const json_t *row);

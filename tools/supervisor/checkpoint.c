@@ -90,17 +90,17 @@ static json_t *with_choices(const json_t *identity, const Options *options) {
 }
 
 bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const json_t *identity,
-                       Agenda *agenda, Error *error) {
+                       Scheduler *scheduler, Error *error) {
     if (checkpoint->path == NULL)
         return true;
     json_t *whole = with_choices(identity, options);
     const json_t *steps = json_object_get(checkpoint->stored, "steps");
     bool fits = checkpoint->stored == NULL ||
                 check_same_identity(whole, json_object_get(checkpoint->stored, "identity"), error);
-    for (int step = 0; fits && step < agenda->step_count; step++) {
-        json_t *name = agenda_step_name(agenda, step);
+    for (int step = 0; fits && step < scheduler->step_count; step++) {
+        json_t *name = scheduler_step_name(scheduler, step);
         json_t *record = json_object_get(steps, json_string_value(name));
-        fits = record == NULL || agenda_resume(agenda, step, record, error) ||
+        fits = record == NULL || scheduler_resume(scheduler, step, record, error) ||
                fail(error, ERROR_USAGE, "does not fit: %s", error->message);
         json_decref(name);
     }
@@ -114,11 +114,12 @@ bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const jso
     return fits || checkpoint_refuse(checkpoint, error);
 }
 
-static bool write_checkpoint(const Checkpoint *checkpoint, const Agenda *agenda, Error *error) {
+static bool write_checkpoint(const Checkpoint *checkpoint, const Scheduler *scheduler,
+                             Error *error) {
     json_t *steps = json_object();
-    for (int step = 0; step < agenda->step_count; step++) {
-        json_t *name = agenda_step_name(agenda, step);
-        json_object_set(steps, json_string_value(name), agenda->entries[step].record);
+    for (int step = 0; step < scheduler->step_count; step++) {
+        json_t *name = scheduler_step_name(scheduler, step);
+        json_object_set(steps, json_string_value(name), scheduler->entries[step].record);
         json_decref(name);
     }
     json_t *document = json_pack("{s:s, s:i, s:O, s:o, s:o}", "format", CHECKPOINT_FORMAT,
@@ -130,13 +131,13 @@ static bool write_checkpoint(const Checkpoint *checkpoint, const Agenda *agenda,
     return written;
 }
 
-void checkpoint_save(Checkpoint *checkpoint, const Agenda *agenda, bool now) {
+void checkpoint_save(Checkpoint *checkpoint, const Scheduler *scheduler, bool now) {
     double start = seconds_now();
-    if (checkpoint->identity == NULL || agenda->unchecked > 0 || !checkpoint->is_stale ||
+    if (checkpoint->identity == NULL || scheduler->unchecked > 0 || !checkpoint->is_stale ||
         (!now && start < checkpoint->next_write))
         return;
     Error error;
-    checkpoint->is_stale = !write_checkpoint(checkpoint, agenda, &error);
+    checkpoint->is_stale = !write_checkpoint(checkpoint, scheduler, &error);
     if (checkpoint->is_stale && !checkpoint->has_warned)
         fprintf(stderr, "ulpscope: the checkpoint is falling behind: %s\n", error.message);
     checkpoint->has_warned = checkpoint->is_stale;

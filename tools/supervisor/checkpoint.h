@@ -19,11 +19,11 @@ void checkpoint_close(Checkpoint *checkpoint);
 
 // Refuses that of another run, and otherwise fills the agenda from it.
 bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const json_t *identity,
-                       Agenda *agenda, Error *error);
+                       Scheduler *scheduler, Error *error);
 
 // If it is stale; and unless `now`, only so often that writing takes a tenth of the time. A failure
 // is a warning, since the run itself can go on.
-void checkpoint_save(Checkpoint *checkpoint, const Agenda *agenda, bool now);
+void checkpoint_save(Checkpoint *checkpoint, const Scheduler *scheduler, bool now);
 
 // Adds the file's name and the remedy to a message that goes on from the name. Gives false.
 bool checkpoint_refuse(const Checkpoint *checkpoint, Error *error);

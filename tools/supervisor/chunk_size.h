@@ -4,4 +4,5 @@
 #include "tools/supervisor/scheduler.h"
 
 // Takes it from the entry's lowest free stretch. `steps_with_work` stops at the number of hands.
-void size_piece(const Agenda *agenda, const Entry *entry, int steps_with_work, Piece *piece);
+void size_chunk(const Scheduler *scheduler, const StepProgress *entry, int steps_with_work,
+                Chunk *chunk);

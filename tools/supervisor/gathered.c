@@ -5,7 +5,7 @@
 
 void gathered_free(Gathered *gathered) {
     json_decref(gathered->environment);
-    json_decref(gathered->entrants);
+    json_decref(gathered->slots);
     json_decref(gathered->rows);
     json_decref(gathered->comparisons);
     json_decref(gathered->identity);
@@ -20,7 +20,7 @@ static json_t *shard_json(const Options *options, const Gathered *gathered) {
         json_array_append_new(named, json_any_text(options->literal_functions[i]));
     return json_pack("{s:o, s:o, s:O, s:O, s:o}", "index", json_count((Count)request->shard + 1),
                      "count", json_count(request->shard_count), "identity", gathered->identity,
-                     "entrants", gathered->entrants, "named", named);
+                     "entrants", gathered->slots, "named", named);
 }
 
 json_t *gathered_document(const Options *options, const Gathered *gathered, const Error *stop) {

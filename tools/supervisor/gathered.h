@@ -5,8 +5,8 @@
 
 typedef struct {
     json_t *environment;
-    json_t *entrants; // provider, platform, whether it was named ("literal"), and whether it is
-                      // "native"
+    json_t *slots; // provider, platform, whether it was named ("literal"), and whether it is
+                   // "native"
     json_t *rows, *comparisons;
     json_t *identity; // of a run that is divided
 } Gathered;

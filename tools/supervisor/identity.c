@@ -30,7 +30,7 @@ static void describe_inputs(const Request *request, Text *words) {
     add_count(words, "--random", inputs->random_count);
     add_count(words, "--budget", inputs->budget);
     add_count(words, request->searches ? "--budget" : "--search", request->search.count);
-    add_count(words, "--expeditions", request->search.expeditions);
+    add_count(words, "--expeditions", request->search.restarts);
     add_count(words, "--fresh", request->fresh_count);
     add_count(words, "--fresh-seed", request->fresh_seed);
     if (request->search.seconds > 0)
@@ -52,8 +52,8 @@ static void describe_rules(const Request *request, Text *words) {
         text_print(words, " --profile %s", request->profile.name);
     add_switch(words, "--ftz", request->ftz || policy->ftz);
     add_switch(words, "--overflow saturate", request->saturates);
-    add_switch(words, "--check flags", (request->checked_signals & ALL_FLAGS) != 0);
-    add_switch(words, "--check errno", (request->checked_signals & ALL_ERRNO) != 0);
+    add_switch(words, "--check flags", (request->checked_exceptions & ALL_FLAGS) != 0);
+    add_switch(words, "--check errno", (request->checked_exceptions & ALL_ERRNO) != 0);
     add_switch(words, "early-overflow", policy->forgives_overflow);
     add_switch(words, "smaller-gap", policy->smaller_gap);
     add_switch(words, "ieee-exceptions", policy->ieee_exceptions);
@@ -111,15 +111,15 @@ static json_t *builds_of(const json_t *environment) {
 
 json_t *run_identity(const Options *options, const json_t *announcement) {
     json_t *identity = json_pack("{s:s}", "command", options->argv[1]);
-    const json_t *entrants = json_object_get(announcement, "entrants");
+    const json_t *slots = json_object_get(announcement, "entrants");
     Text words = {0};
     describe_inputs(&options->request, &words);
     set_words(identity, "inputs", &words);
     describe_rules(&options->request, &words);
     set_words(identity, "rules", &words);
-    for (size_t i = 0; i < json_array_size(entrants); i++)
-        text_print(&words, " %s:%s", json_text(json_array_get(entrants, i), "provider"),
-                   json_text(json_array_get(entrants, i), "platform"));
+    for (size_t i = 0; i < json_array_size(slots); i++)
+        text_print(&words, " %s:%s", json_text(json_array_get(slots, i), "provider"),
+                   json_text(json_array_get(slots, i), "platform"));
     set_words(identity, "providers", &words);
     json_object_set_new(identity, "builds",
                         builds_of(json_object_get(announcement, "environment")));

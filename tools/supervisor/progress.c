@@ -17,29 +17,29 @@ Progress progress_start(void) {
 }
 
 // Negative if nobody is at work on it.
-static double share_done(const Agenda *agenda, const Post *posts) {
-    const Entry *entry = &agenda->entries[agenda->front];
+static double share_done(const Scheduler *scheduler, const WorkerState *states) {
+    const StepProgress *entry = &scheduler->entries[scheduler->front];
     double left = (double)index_set_size(&entry->left);
     bool is_begun = false;
-    for (const Post *post = posts; post < posts + agenda->hand_count; post++)
-        if (post->state == POST_BUSY && post->piece.step == agenda->front) {
-            left -= post->share * (double)(post->piece.end - post->piece.first);
+    for (const WorkerState *state = states; state < states + scheduler->handle_count; state++)
+        if (state->state == STATE_BUSY && state->chunk.step == scheduler->front) {
+            left -= state->share * (double)(state->chunk.end - state->chunk.first);
             is_begun = true;
         }
     return is_begun ? 1 - left / (double)count_max(entry->whole.end - entry->whole.first, 1) : -1;
 }
 
 // Steps to come are taken to last as long as the average so far.
-static void print_time_left(const Progress *progress, const Agenda *agenda, double share,
+static void print_time_left(const Progress *progress, const Scheduler *scheduler, double share,
                             double now) {
     double left = (now - progress->step_start) * (1 - share) / (share - progress->share_at_start);
     fprintf(stderr, ", %s left", duration_text(left).text);
-    if (agenda->step_count == 1)
+    if (scheduler->step_count == 1)
         return;
     double average =
         (now + left - progress->first_step_start) / (progress->step - progress->first_step + 1);
-    fprintf(stderr, " (%d of %d; about %s left in all)", progress->step + 1, agenda->step_count,
-            duration_text(left + average * (agenda->step_count - progress->step - 1)).text);
+    fprintf(stderr, " (%d of %d; about %s left in all)", progress->step + 1, scheduler->step_count,
+            duration_text(left + average * (scheduler->step_count - progress->step - 1)).text);
 }
 
 // A line on a terminal is written over. In a log each stays, so they grow rarer as the run goes on.
@@ -52,17 +52,17 @@ static bool is_due(const Progress *progress, double now) {
     return age >= FIRST_LOGGED_SECONDS && (gap >= age / 2 || gap >= LONGEST_GAP_SECONDS);
 }
 
-void progress_show(Progress *progress, const Agenda *agenda, const Post *posts) {
+void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *states) {
     double now = seconds_now();
-    if (agenda->front >= agenda->step_count || agenda->unchecked > 0)
+    if (scheduler->front >= scheduler->step_count || scheduler->unchecked > 0)
         return;
-    double share = share_done(agenda, posts);
-    if (share >= 0 && progress->step != agenda->front) {
+    double share = share_done(scheduler, states);
+    if (share >= 0 && progress->step != scheduler->front) {
         if (progress->step < 0) {
-            progress->first_step = agenda->front;
+            progress->first_step = scheduler->front;
             progress->first_step_start = now;
         }
-        progress->step = agenda->front;
+        progress->step = scheduler->front;
         progress->step_start = now;
         progress->share_at_start = share;
     }
@@ -74,12 +74,12 @@ void progress_show(Progress *progress, const Agenda *agenda, const Post *posts) 
     if (share < 0)
         fprintf(stderr, "compiling kernels");
     else
-        fprintf(stderr, "%s: %.0f%%", agenda_case(agenda, progress->step)->function->name,
+        fprintf(stderr, "%s: %.0f%%", scheduler_case(scheduler, progress->step)->function->name,
                 100 * share);
     if (share > progress->share_at_start)
-        print_time_left(progress, agenda, share, now);
-    else if (share >= 0 && agenda->step_count > 1)
-        fprintf(stderr, " (%d of %d)", progress->step + 1, agenda->step_count);
+        print_time_left(progress, scheduler, share, now);
+    else if (share >= 0 && scheduler->step_count > 1)
+        fprintf(stderr, " (%d of %d)", progress->step + 1, scheduler->step_count);
     if (!progress->on_terminal)
         fputc('\n', stderr);
 }
@@ -100,15 +100,16 @@ void progress_note(Progress *progress, const char *format, ...) {
     fputc('\n', stderr);
 }
 
-void progress_warn_of_slowness(Progress *progress, const Agenda *agenda, int step,
+void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, int step,
                                const json_t *event) {
     enum { SLOW_SECONDS = 10 };
-    double seconds = json_number_value(json_object_get(event, "seconds")) / agenda->hand_count /
-                     (double)count_max(agenda->request->shard_count, 1);
+    double seconds = json_number_value(json_object_get(event, "seconds")) /
+                     scheduler->handle_count /
+                     (double)count_max(scheduler->request->shard_count, 1);
     if (seconds > SLOW_SECONDS)
         progress_note(progress,
                       "%s will be slow, about %s: MPFR judges every input (%s). --quick or "
                       "--random N take fewer",
-                      agenda_case(agenda, step)->function->name, duration_text(seconds).text,
+                      scheduler_case(scheduler, step)->function->name, duration_text(seconds).text,
                       json_text(event, "slow"));
 }

@@ -5,10 +5,10 @@
 
 // What a hand is doing.
 typedef struct {
-    enum { POST_ABSENT, POST_FREE, POST_BUSY } state;
-    Piece piece;
+    enum { STATE_ABSENT, STATE_FREE, STATE_BUSY } state;
+    Chunk chunk;
     double share; // of that piece, so far
-} Post;
+} WorkerState;
 
 typedef struct {
     bool on_terminal, visible;
@@ -20,12 +20,12 @@ typedef struct {
 Progress progress_start(void);
 
 // `posts` has one for each of the agenda's hands.
-void progress_show(Progress *progress, const Agenda *agenda, const Post *posts);
+void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *states);
 void progress_clear(Progress *progress);
 
 void progress_note(Progress *progress, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 // `event` is a worker's `slow`.
-void progress_warn_of_slowness(Progress *progress, const Agenda *agenda, int step,
+void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, int step,
                                const json_t *event);

@@ -16,26 +16,26 @@ static bool has_key(const json_t *message, const char *key) {
 }
 
 // False when it is to quit.
-static bool obey(const Ranks *ranks, Crew *crew) {
+static bool obey(const Ranks *ranks, WorkerPool *pool) {
     int sender = 0;
     json_t *message = ranks->receive(&sender);
     bool quits = has_key(message, "quit");
     if (has_key(message, "halt"))
-        crew_halt(crew);
+        pool_halt(pool);
     else if (has_key(message, "step"))
-        crew_give(crew, 0, json_incref(message));
+        pool_give(pool, 0, json_incref(message));
     json_decref(message);
     return !quits;
 }
 
 // The first rank hears from each about once a second, however many there are.
-static void relay(const Ranks *ranks, Crew *crew, double timeout) {
+static void relay(const Ranks *ranks, WorkerPool *pool, double timeout) {
     double interval = timeout < 4 ? timeout / 4 : 1;
     double last_sent = seconds_now();
     bool told = false;
-    while (obey(ranks, crew)) {
-        int hand = 0;
-        json_t *event = crew_next_event(crew, &hand);
+    while (obey(ranks, pool)) {
+        int handle = 0;
+        json_t *event = pool_next_event(pool, &handle);
         if (was_interrupted() && !told) {
             send_new(ranks, json_pack("{s:b}", "interrupted", true));
             told = true;
@@ -60,22 +60,22 @@ static bool await_start(const Ranks *ranks) {
 
 void serve_first_rank(const Ranks *ranks, char **argv) {
     static Options options;
-    Crew crew = {0};
+    WorkerPool pool = {0};
     Error error;
     catch_interruptions();
     if (await_start(ranks)) {
         bool parsed = parse_options(&options, argv, &error);
         options.ranks = ranks;
-        if (parsed && crew_open_alone(&crew, &options, &error)) {
-            relay(ranks, &crew, options.timeout);
+        if (parsed && pool_open_alone(&pool, &options, &error)) {
+            relay(ranks, &pool, options.timeout);
         } else {
             send_new(ranks, json_pack("{s:o, s:i}", "failure", json_any_text(error.message), "kind",
                                       ERROR_FAILED));
-            for (Crew nobody = {0}; obey(ranks, &nobody);)
+            for (WorkerPool nobody = {0}; obey(ranks, &nobody);)
                 usleep(2000);
         }
     }
-    crew_close(&crew);
+    pool_close(&pool);
     options_free(&options);
     send_new(ranks, json_pack("{s:b}", "gone", true));
 }

@@ -6,31 +6,31 @@
 
 typedef struct {
     const Request *request;
-    int step_count, hand_count;
+    int step_count, handle_count;
     bool is_kept; // in a checkpoint
     double start;
     int unchecked; // steps from a checkpoint
     int front;     // the first step that has not been reported
-    Entry *entries;
-} Agenda;
+    StepProgress *entries;
+} Scheduler;
 
-bool agenda_open(Agenda *agenda, const Request *request, int step_count, int hand_count,
-                 bool is_kept, Error *error);
-void agenda_close(Agenda *agenda);
+bool scheduler_open(Scheduler *scheduler, const Request *request, int step_count, int handle_count,
+                    bool is_kept, Error *error);
+void scheduler_close(Scheduler *scheduler);
 
-const Case *agenda_case(const Agenda *agenda, int step);
+const Case *scheduler_case(const Scheduler *scheduler, int step);
 
 // Names a step in a way that does not depend on the other functions of the run.
-json_t *agenda_step_name(const Agenda *agenda, int step);
+json_t *scheduler_step_name(const Scheduler *scheduler, int step);
 
 // Goes on from an Entry's record.
-bool agenda_resume(Agenda *agenda, int step, json_t *record, Error *error);
+bool scheduler_resume(Scheduler *scheduler, int step, json_t *record, Error *error);
 
 // *piece has a negative step if there is none just now. It borrows `found`.
-bool agenda_take(Agenda *agenda, Piece *piece, Error *error);
+bool scheduler_take(Scheduler *scheduler, Chunk *chunk, Error *error);
 
 // A piece that was not done.
-void agenda_put_back(Agenda *agenda, const Piece *piece);
+void scheduler_put_back(Scheduler *scheduler, const Chunk *chunk);
 
-// As entry_settle().
-bool agenda_settle(Agenda *agenda, const Piece *piece, const json_t *result, Error *error);
+// As step_progress_commit().
+bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const json_t *result, Error *error);

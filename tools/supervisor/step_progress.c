@@ -10,7 +10,7 @@ static void replace(json_t **kept, json_t *value) {
     *kept = value;
 }
 
-void entry_clear(Entry *entry) {
+void step_progress_clear(StepProgress *entry) {
     index_set_clear(&entry->left);
     index_set_clear(&entry->free);
     replace(&entry->rows, NULL);
@@ -18,9 +18,9 @@ void entry_clear(Entry *entry) {
     replace(&entry->record, NULL);
 }
 
-bool entry_restore(Entry *entry, json_t *record) {
+bool step_progress_restore(StepProgress *entry, json_t *record) {
     json_incref(record); // it may be part of the present one
-    entry_clear(entry);
+    step_progress_clear(entry);
     entry->record = record;
     entry->rows = json_incref(json_object_get(record, "results"));
     entry->comparisons = json_incref(json_object_get(record, "comparisons"));
@@ -37,13 +37,13 @@ bool entry_restore(Entry *entry, json_t *record) {
            index_set_read(&entry->free, left, entry->whole);
 }
 
-Piece entry_check(const Entry *entry, int step) {
-    Piece piece = entry->needs_retrial
-                      ? piece_in_order(json_object_get(entry->record, "failed"))
-                      : (Piece){.first = entry->whole.first, .end = entry->whole.first};
-    piece.step = step;
-    piece.seconds *= 2; // so that it gets as far again
-    return piece;
+Chunk step_progress_check(const StepProgress *entry, int step) {
+    Chunk chunk = entry->needs_retrial
+                      ? chunk_in_order(json_object_get(entry->record, "failed"))
+                      : (Chunk){.first = entry->whole.first, .end = entry->whole.first};
+    chunk.step = step;
+    chunk.seconds *= 2; // so that it gets as far again
+    return chunk;
 }
 
 static bool has_new_error(const json_t *rows, const json_t *earlier) {
@@ -59,11 +59,11 @@ static bool has_new_error(const json_t *rows, const json_t *earlier) {
 }
 
 // A failure that does not come again was the machine's, so the step goes back to before it.
-static bool settle_retrial(Entry *entry, const json_t *result, Error *error) {
+static bool finish_retrial(StepProgress *entry, const json_t *result, Error *error) {
     json_t *before = json_object_get(entry->record, "before");
     entry->needs_retrial = false;
     return has_new_error(json_object_get(result, "rows"), json_object_get(before, "results")) ||
-           entry_restore(entry, before) || fail(error, ERROR_USAGE, "a step is damaged");
+           step_progress_restore(entry, before) || fail(error, ERROR_USAGE, "a step is damaged");
 }
 
 static bool has_measurements(const json_t *rows) {
@@ -73,7 +73,7 @@ static bool has_measurements(const json_t *rows) {
     return false;
 }
 
-static bool add_rows(Entry *entry, const json_t *result, Error *error) {
+static bool add_rows(StepProgress *entry, const json_t *result, Error *error) {
     json_t *rows = json_object_get(result, "rows");
     json_t *comparisons = json_object_get(result, "comparisons");
     bool is_first = entry->rows == NULL;
@@ -87,34 +87,34 @@ static bool add_rows(Entry *entry, const json_t *result, Error *error) {
     return entry->comparisons != NULL;
 }
 
-static void update_record(Entry *entry, Piece piece) {
+static void update_record(StepProgress *entry, Chunk chunk) {
     json_t *old = entry->record;
     bool has_failed = has_new_error(entry->rows, json_object_get(old, "results"));
-    piece.found = NULL;
-    piece.estimates = false;
+    chunk.found = NULL;
+    chunk.estimates = false;
     replace(&entry->record,
             json_pack("{s:o, s:O, s:O, s:o*, s:O*}", "left", index_set_json(&entry->left),
                       "results", entry->rows, "comparisons", entry->comparisons, "failed",
-                      has_failed ? order_for_piece(&piece)
+                      has_failed ? order_for_chunk(&chunk)
                                  : json_incref(json_object_get(old, "failed")),
                       "before", has_failed ? old : json_object_get(old, "before")));
 }
 
-bool entry_settle(Entry *entry, const Piece *piece, const json_t *result, bool is_kept,
-                  Error *error) {
-    Count end = count_max(piece->first, count_min(json_wide_count_at(result, "end"), piece->end));
+bool step_progress_commit(StepProgress *entry, const Chunk *chunk, const json_t *result,
+                          bool is_kept, Error *error) {
+    Count end = count_max(chunk->first, count_min(json_wide_count_at(result, "end"), chunk->end));
     entry->awaits_rows = false;
     if (entry->needs_retrial)
-        return settle_retrial(entry, result, error);
-    if (entry_is_done(entry)) // all its providers have failed
+        return finish_retrial(entry, result, error);
+    if (step_progress_is_done(entry)) // all its providers have failed
         return true;
     if (!add_rows(entry, result, error))
         return false;
     entry->needs_rows = false;
     entry->lost |= json_count_at(result, "lost");
-    entry->grain = end < piece->end ? count_max((end - piece->first) / 4, 1) : entry->grain;
-    index_set_remove(&entry->left, (Stretch){piece->first, end});
-    index_set_add(&entry->free, (Stretch){end, piece->end});
+    entry->grain = end < chunk->end ? count_max((end - chunk->first) / 4, 1) : entry->grain;
+    index_set_remove(&entry->left, (Stretch){chunk->first, end});
+    index_set_add(&entry->free, (Stretch){end, chunk->end});
     entry->is_spoilt |=
         !has_measurements(entry->rows) || json_is_true(json_object_get(result, "provisional"));
     if (!has_measurements(entry->rows)) {
@@ -124,22 +124,24 @@ bool entry_settle(Entry *entry, const Piece *piece, const json_t *result, bool i
     if (entry->left.stretches.failed || entry->free.stretches.failed)
         return fail_for_memory(error);
     if (is_kept && !entry->is_spoilt)
-        update_record(entry, *piece);
+        update_record(entry, *chunk);
     return true;
 }
 
-bool entry_would_lose(const Entry *entry, const json_t *result) {
+bool step_progress_would_lose(const StepProgress *entry, const json_t *result) {
     return entry->needs_retrial || has_new_error(json_object_get(result, "rows"), entry->rows);
 }
 
-void entry_spoil(Entry *entry, json_t *rows) {
+void step_progress_spoil(StepProgress *entry, json_t *rows) {
     replace(&entry->rows, json_incref(rows));
     replace(&entry->comparisons, json_array());
     entry->is_spoilt = true;
 }
 
-bool entry_is_done(const Entry *entry) {
+bool step_progress_is_done(const StepProgress *entry) {
     return entry->rows != NULL && !entry->needs_rows && index_set_size(&entry->left) == 0;
 }
 
-bool entry_is_unchecked(const Entry *entry) { return entry->needs_rows && entry->record != NULL; }
+bool step_progress_is_unchecked(const StepProgress *entry) {
+    return entry->needs_rows && entry->record != NULL;
+}

@@ -21,26 +21,26 @@ typedef struct {
     // order that "failed", and the record from "before" it, if there was one.
     json_t *record;
     bool is_spoilt; // the record is to stay as it is
-} Entry;
+} StepProgress;
 
 // From a record, or from nothing if that is NULL. False if it does not fit `whole`.
-bool entry_restore(Entry *entry, json_t *record);
+bool step_progress_restore(StepProgress *entry, json_t *record);
 
 // The piece that `needs_rows` asks for.
-Piece entry_check(const Entry *entry, int step);
+Chunk step_progress_check(const StepProgress *entry, int step);
 
 // `result` is a hand's event. Fails with ERROR_USAGE if it does not fit what the step has so far.
-bool entry_settle(Entry *entry, const Piece *piece, const json_t *result, bool is_kept,
-                  Error *error);
+bool step_progress_commit(StepProgress *entry, const Chunk *chunk, const json_t *result,
+                          bool is_kept, Error *error);
 
 // Whether the result would cost it a provider, or is of a retrial, which counts only if it ran out.
-bool entry_would_lose(const Entry *entry, const json_t *result);
+bool step_progress_would_lose(const StepProgress *entry, const json_t *result);
 
 // After a failure that ends the run: these rows stand for what the step had.
-void entry_spoil(Entry *entry, json_t *rows);
+void step_progress_spoil(StepProgress *entry, json_t *rows);
 
-bool entry_is_done(const Entry *entry);
+bool step_progress_is_done(const StepProgress *entry);
 
 // Whether it has a record that is not yet known to fit.
-bool entry_is_unchecked(const Entry *entry);
-void entry_clear(Entry *entry);
+bool step_progress_is_unchecked(const StepProgress *entry);
+void step_progress_clear(StepProgress *entry);

@@ -22,61 +22,61 @@ typedef struct {
     Error *error;
     Progress progress;
     Checkpoint checkpoint;
-    Crew crew;
-    Agenda agenda;
-    Post *posts;      // for each hand; NULL until one has spoken
-    double halt_time; // 0 unless it was interrupted
+    WorkerPool pool;
+    Scheduler scheduler;
+    WorkerState *states; // for each hand; NULL until one has spoken
+    double halt_time;    // 0 unless it was interrupted
 } Supervisor;
 
 static bool begin_run(Supervisor *supervisor, const json_t *announcement) {
     const Options *options = supervisor->options;
     Gathered *gathered = supervisor->gathered;
-    Crew *crew = &supervisor->crew;
+    WorkerPool *pool = &supervisor->pool;
     Error *error = supervisor->error;
     if (options->all_devices && options->ranks == NULL &&
-        !crew_take_devices(crew, (int)json_count_at(announcement, "devices"), error))
+        !pool_take_devices(pool, (int)json_count_at(announcement, "devices"), error))
         return false;
     gathered->environment = json_incref(json_object_get(announcement, "environment"));
-    gathered->entrants = json_incref(json_object_get(announcement, "entrants"));
+    gathered->slots = json_incref(json_object_get(announcement, "entrants"));
     gathered->identity = run_identity(options, announcement);
-    if (crew->size > 1)
+    if (pool->size > 1)
         json_object_set_new(gathered->environment, options->ranks != NULL ? "ranks" : "devices",
-                            json_integer(crew->size));
-    supervisor->posts = calloc((size_t)crew->size, sizeof *supervisor->posts);
-    return (supervisor->posts != NULL || fail_for_memory(error)) &&
-           agenda_open(&supervisor->agenda, &options->request,
-                       (int)json_count_at(announcement, "steps"), crew->size,
-                       options->checkpoint != NULL, error) &&
+                            json_integer(pool->size));
+    supervisor->states = calloc((size_t)pool->size, sizeof *supervisor->states);
+    return (supervisor->states != NULL || fail_for_memory(error)) &&
+           scheduler_open(&supervisor->scheduler, &options->request,
+                          (int)json_count_at(announcement, "steps"), pool->size,
+                          options->checkpoint != NULL, error) &&
            checkpoint_resume(&supervisor->checkpoint, options, gathered->identity,
-                             &supervisor->agenda, error);
+                             &supervisor->scheduler, error);
 }
 
-static bool check_like_the_others(Supervisor *supervisor, int hand, const json_t *announcement) {
+static bool check_like_the_others(Supervisor *supervisor, int handle, const json_t *announcement) {
     json_t *identity = run_identity(supervisor->options, announcement);
     bool alike = check_same_identity(supervisor->gathered->identity, identity, supervisor->error);
     json_decref(identity);
     return alike || fail(supervisor->error, ERROR_UNAVAILABLE, "%s is not like the others: it %s",
-                         crew_name(&supervisor->crew, hand).text, supervisor->error->message);
+                         pool_name(&supervisor->pool, handle).text, supervisor->error->message);
 }
 
 // A provisional piece is only for showing what an interrupted run had. And the signal may have
 // ended a compiler, which is no fault of the provider's.
-static bool take_piece(Supervisor *supervisor, int hand, const json_t *result) {
-    Post *post = &supervisor->posts[hand];
+static bool take_chunk(Supervisor *supervisor, int handle, const json_t *result) {
+    WorkerState *state = &supervisor->states[handle];
     Error *error = supervisor->error;
-    post->state = POST_FREE;
+    state->state = STATE_FREE;
     if (json_array_size(json_object_get(result, "rows")) == 0) // even a skipped provider has one
         return fail(error, ERROR_FAILED, "a worker's results for %s were lost",
-                    agenda_case(&supervisor->agenda, post->piece.step)->function->name);
+                    scheduler_case(&supervisor->scheduler, state->chunk.step)->function->name);
     if (supervisor->halt_time == 0
             ? json_is_true(json_object_get(result, "provisional"))
-            : entry_would_lose(&supervisor->agenda.entries[post->piece.step], result)) {
-        agenda_put_back(&supervisor->agenda, &post->piece);
+            : step_progress_would_lose(&supervisor->scheduler.entries[state->chunk.step], result)) {
+        scheduler_put_back(&supervisor->scheduler, &state->chunk);
         return true;
     }
-    bool checks = supervisor->agenda.unchecked > 0;
+    bool checks = supervisor->scheduler.unchecked > 0;
     supervisor->checkpoint.is_stale |= !checks;
-    if (agenda_settle(&supervisor->agenda, &post->piece, result, error))
+    if (scheduler_commit(&supervisor->scheduler, &state->chunk, result, error))
         return true;
     if (!checks)
         return fail(error, ERROR_FAILED, "a piece does not fit the others: %s", error->message);
@@ -84,23 +84,24 @@ static bool take_piece(Supervisor *supervisor, int hand, const json_t *result) {
     return checkpoint_refuse(&supervisor->checkpoint, error);
 }
 
-static bool take_failure(Supervisor *supervisor, int hand, const json_t *event) {
-    Label name = crew_name(&supervisor->crew, hand);
+static bool take_failure(Supervisor *supervisor, int handle, const json_t *event) {
+    Label name = pool_name(&supervisor->pool, handle);
     json_t *rows = json_object_get(event, "unfinished");
-    if (supervisor->posts != NULL && supervisor->posts[hand].state == POST_BUSY &&
+    if (supervisor->states != NULL && supervisor->states[handle].state == STATE_BUSY &&
         json_array_size(rows) > 0)
-        entry_spoil(&supervisor->agenda.entries[supervisor->posts[hand].piece.step], rows);
+        step_progress_spoil(&supervisor->scheduler.entries[supervisor->states[handle].chunk.step],
+                            rows);
     return fail(supervisor->error, (ErrorKind)json_count_at(event, "kind"), "%s%s%s", name.text,
                 *name.text != '\0' ? ": " : "", json_text(event, "failure"));
 }
 
-static void lose_rank(Supervisor *supervisor, int hand) {
-    Post *post = &supervisor->posts[hand];
-    if (post->state == POST_BUSY)
-        agenda_put_back(&supervisor->agenda, &post->piece);
-    post->state = POST_ABSENT;
+static void lose_rank(Supervisor *supervisor, int handle) {
+    WorkerState *state = &supervisor->states[handle];
+    if (state->state == STATE_BUSY)
+        scheduler_put_back(&supervisor->scheduler, &state->chunk);
+    state->state = STATE_ABSENT;
     progress_note(&supervisor->progress,
-                  "rank %d has been silent for %g s; the others take over its work", hand,
+                  "rank %d has been silent for %g s; the others take over its work", handle,
                   supervisor->options->timeout);
 }
 
@@ -108,61 +109,61 @@ static void halt(Supervisor *supervisor) {
     if (supervisor->halt_time > 0)
         return;
     supervisor->halt_time = seconds_now();
-    crew_halt(&supervisor->crew);
-    checkpoint_save(&supervisor->checkpoint, &supervisor->agenda, true);
+    pool_halt(&supervisor->pool);
+    checkpoint_save(&supervisor->checkpoint, &supervisor->scheduler, true);
 }
 
-static bool take_event(Supervisor *supervisor, int hand, const json_t *event) {
+static bool take_event(Supervisor *supervisor, int handle, const json_t *event) {
     if (json_object_get(event, "failure") != NULL && supervisor->halt_time == 0)
-        return take_failure(supervisor, hand, event);
+        return take_failure(supervisor, handle, event);
     if (json_object_get(event, "environment") != NULL && supervisor->halt_time == 0)
-        return supervisor->posts == NULL ? begin_run(supervisor, event)
-                                         : check_like_the_others(supervisor, hand, event);
+        return supervisor->states == NULL ? begin_run(supervisor, event)
+                                          : check_like_the_others(supervisor, handle, event);
     if (json_object_get(event, "interrupted") != NULL)
         halt(supervisor);
-    if (supervisor->posts == NULL)
+    if (supervisor->states == NULL)
         return true;
-    Post *post = &supervisor->posts[hand];
+    WorkerState *state = &supervisor->states[handle];
     if (json_object_get(event, "rows") != NULL)
-        return take_piece(supervisor, hand, event);
+        return take_chunk(supervisor, handle, event);
     if (json_object_get(event, "ready") != NULL)
-        post->state = POST_FREE;
+        state->state = STATE_FREE;
     else if (json_object_get(event, "failure") != NULL)
-        post->state = POST_ABSENT;
+        state->state = STATE_ABSENT;
     else if (json_object_get(event, "vanished") != NULL)
-        lose_rank(supervisor, hand);
+        lose_rank(supervisor, handle);
     else if (json_object_get(event, "slow") != NULL)
-        progress_warn_of_slowness(&supervisor->progress, &supervisor->agenda, post->piece.step,
+        progress_warn_of_slowness(&supervisor->progress, &supervisor->scheduler, state->chunk.step,
                                   event);
     else if (json_object_get(event, "progress") != NULL)
-        post->share = json_number_value(json_object_get(event, "progress"));
+        state->share = json_number_value(json_object_get(event, "progress"));
     return true;
 }
 
 static bool hand_out(Supervisor *supervisor) {
-    for (int hand = 0; hand < supervisor->crew.size && supervisor->halt_time == 0; hand++) {
-        Post *post = &supervisor->posts[hand];
-        if (post->state != POST_FREE)
+    for (int handle = 0; handle < supervisor->pool.size && supervisor->halt_time == 0; handle++) {
+        WorkerState *state = &supervisor->states[handle];
+        if (state->state != STATE_FREE)
             continue;
-        if (!agenda_take(&supervisor->agenda, &post->piece, supervisor->error))
+        if (!scheduler_take(&supervisor->scheduler, &state->chunk, supervisor->error))
             return false;
-        if (post->piece.step < 0)
+        if (state->chunk.step < 0)
             break;
-        json_t *order = order_for_piece(&post->piece);
+        json_t *order = order_for_chunk(&state->chunk);
         json_object_set_new(order, "lost",
-                            json_count(supervisor->agenda.entries[post->piece.step].lost));
-        post->state = POST_BUSY;
-        post->share = 0;
-        crew_give(&supervisor->crew, hand, order);
+                            json_count(supervisor->scheduler.entries[state->chunk.step].lost));
+        state->state = STATE_BUSY;
+        state->share = 0;
+        pool_give(&supervisor->pool, handle, order);
     }
     return true;
 }
 
 // A finished shard keeps its rows fit for joining.
-static bool report_step(Supervisor *supervisor, const Entry *entry) {
+static bool report_step(Supervisor *supervisor, const StepProgress *entry) {
     const Request *request = &supervisor->options->request;
     Gathered *gathered = supervisor->gathered;
-    bool complete = entry_is_done(entry);
+    bool complete = step_progress_is_done(entry);
     for (size_t i = 0; i < json_array_size(entry->rows); i++) {
         json_t *row = json_array_get(entry->rows, i);
         bool stays = row_is_measured(row) && request->argument_count > 0;
@@ -180,44 +181,44 @@ static bool report_step(Supervisor *supervisor, const Entry *entry) {
 
 // Nothing is shown of a checkpoint until all of it is known to fit.
 static bool report_steps(Supervisor *supervisor, bool all) {
-    Agenda *agenda = &supervisor->agenda;
-    while (agenda->front < agenda->step_count && agenda->unchecked == 0 &&
-           (all || entry_is_done(&agenda->entries[agenda->front])))
-        if (!report_step(supervisor, &agenda->entries[agenda->front++]))
+    Scheduler *scheduler = &supervisor->scheduler;
+    while (scheduler->front < scheduler->step_count && scheduler->unchecked == 0 &&
+           (all || step_progress_is_done(&scheduler->entries[scheduler->front])))
+        if (!report_step(supervisor, &scheduler->entries[scheduler->front++]))
             return false;
     return true;
 }
 
 static bool has_halted(const Supervisor *supervisor) {
     bool busy = false;
-    for (int hand = 0; supervisor->posts != NULL && hand < supervisor->crew.size; hand++)
-        busy |= supervisor->posts[hand].state == POST_BUSY;
+    for (int handle = 0; supervisor->states != NULL && handle < supervisor->pool.size; handle++)
+        busy |= supervisor->states[handle].state == STATE_BUSY;
     return supervisor->halt_time > 0 &&
            (!busy || seconds_now() > supervisor->halt_time + GRACE_SECONDS);
 }
 
-static bool run_crew(Supervisor *supervisor) {
-    const Agenda *agenda = &supervisor->agenda;
-    while (supervisor->posts == NULL || agenda->front < agenda->step_count) {
+static bool run_pool(Supervisor *supervisor) {
+    const Scheduler *scheduler = &supervisor->scheduler;
+    while (supervisor->states == NULL || scheduler->front < scheduler->step_count) {
         if (has_halted(supervisor))
             return fail(supervisor->error, ERROR_FAILED,
                         "interrupted, so the results are partial. %s",
                         supervisor->options->checkpoint != NULL
                             ? "The same command goes on from here"
                             : "With --checkpoint FILE a run can go on later");
-        int hand = 0;
-        json_t *event = crew_next_event(&supervisor->crew, &hand);
+        int handle = 0;
+        json_t *event = pool_next_event(&supervisor->pool, &handle);
         if (was_interrupted())
             halt(supervisor);
-        bool sound = event == NULL || take_event(supervisor, hand, event);
+        bool sound = event == NULL || take_event(supervisor, handle, event);
         json_decref(event);
-        if (!sound || (supervisor->posts != NULL &&
+        if (!sound || (supervisor->states != NULL &&
                        !(hand_out(supervisor) && report_steps(supervisor, false))))
             return false;
-        if (supervisor->posts != NULL)
-            progress_show(&supervisor->progress, agenda, supervisor->posts);
-        checkpoint_save(&supervisor->checkpoint, agenda,
-                        supervisor->halt_time > 0 && supervisor->crew.size == 1);
+        if (supervisor->states != NULL)
+            progress_show(&supervisor->progress, scheduler, supervisor->states);
+        checkpoint_save(&supervisor->checkpoint, scheduler,
+                        supervisor->halt_time > 0 && supervisor->pool.size == 1);
     }
     return true;
 }
@@ -229,20 +230,20 @@ bool supervise(const Options *options, RowHandler *handle, void *context, Gather
     if (supervisor == NULL)
         return fail_for_memory(error);
     *supervisor =
-        (Supervisor){options, handle, context, gathered, error, progress_start(), .posts = NULL};
+        (Supervisor){options, handle, context, gathered, error, progress_start(), .states = NULL};
     bool finished = checkpoint_open(&supervisor->checkpoint, options->checkpoint, error) &&
-                    crew_open(&supervisor->crew, options, error) && run_crew(supervisor);
-    checkpoint_save(&supervisor->checkpoint, &supervisor->agenda, true);
-    if (!finished && supervisor->posts != NULL && supervisor->agenda.entries != NULL)
+                    pool_open(&supervisor->pool, options, error) && run_pool(supervisor);
+    checkpoint_save(&supervisor->checkpoint, &supervisor->scheduler, true);
+    if (!finished && supervisor->states != NULL && supervisor->scheduler.entries != NULL)
         report_steps(supervisor, true);
-    if (supervisor->agenda.unchecked > 0 ||
+    if (supervisor->scheduler.unchecked > 0 ||
         (!finished && error->kind == ERROR_USAGE && json_array_size(gathered->rows) == 0))
         gathered_free(gathered); // which must not replace earlier results
     progress_clear(&supervisor->progress);
-    crew_close(&supervisor->crew);
+    pool_close(&supervisor->pool);
     checkpoint_close(&supervisor->checkpoint);
-    agenda_close(&supervisor->agenda);
-    free(supervisor->posts);
+    scheduler_close(&supervisor->scheduler);
+    free(supervisor->states);
     free(supervisor);
     return finished;
 }

@@ -3,7 +3,7 @@
 
 #include "conformance/sweep/chunk.h"
 
-json_t *order_for_piece(const Piece *piece);
+json_t *order_for_chunk(const Chunk *chunk);
 
 // Borrows from the order.
-Piece piece_in_order(const json_t *order);
+Chunk chunk_in_order(const json_t *order);

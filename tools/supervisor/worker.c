@@ -53,32 +53,31 @@ static void on_finish(void *worker, json_t *rows, json_t *comparisons, Reach rea
 }
 
 // Of the platform that has the most.
-static int count_devices(const Roster *roster) {
+static int count_devices(const ProviderSet *provider_set) {
     int most = 0;
-    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count;
-         entrant++) {
+    for (const ProviderSlot *slot = provider_set->slots;
+         slot < provider_set->slots + provider_set->count; slot++) {
         int count =
-            entrant->usable ? roster->platforms[entrant->provider.platform].device_count : 0;
+            slot->usable ? provider_set->platforms[slot->provider.platform].device_count : 0;
         most = count > most ? count : most;
     }
     return most;
 }
 
 static void announce(Worker *worker, const Schedule *schedule) {
-    const Roster *roster = schedule->roster;
-    json_t *entrants = json_array();
-    for (const Entrant *entrant = roster->entrants; entrant < roster->entrants + roster->count;
-         entrant++)
-        json_array_append_new(entrants, json_pack("{s:o, s:s, s:b, s:b}", "provider",
-                                                  json_any_text(entrant->provider.name), "platform",
-                                                  platform_name(entrant->provider.platform),
-                                                  "literal", entrant->literal, "native",
-                                                  entrant->provider.kind->fidelity == NULL));
-    json_t *environment = roster_environment(roster);
+    const ProviderSet *provider_set = schedule->provider_set;
+    json_t *slots = json_array();
+    for (const ProviderSlot *slot = provider_set->slots;
+         slot < provider_set->slots + provider_set->count; slot++)
+        json_array_append_new(
+            slots, json_pack("{s:o, s:s, s:b, s:b}", "provider", json_any_text(slot->provider.name),
+                             "platform", platform_name(slot->provider.platform), "literal",
+                             slot->literal, "native", slot->provider.kind->fidelity == NULL));
+    json_t *environment = provider_set_environment(provider_set);
     add_replay_context(environment, schedule->request);
-    send(worker,
-         json_pack("{s:o, s:i, s:o, s:i}", "environment", environment, "steps",
-                   schedule->step_count, "entrants", entrants, "devices", count_devices(roster)));
+    send(worker, json_pack("{s:o, s:i, s:o, s:i}", "environment", environment, "steps",
+                           schedule->step_count, "entrants", slots, "devices",
+                           count_devices(provider_set)));
 }
 
 // NULL when there are no more.
@@ -92,33 +91,35 @@ static json_t *next_order(Worker *worker) {
     return order;
 }
 
-static bool serve(Worker *worker, Request *request, Roster *roster, Watch *watch, Error *error) {
+static bool serve(Worker *worker, Request *request, ProviderSet *provider_set,
+                  CrashState *crash_state, Error *error) {
     Listener listener = {on_begin, on_progress, on_slow, on_finish, worker};
-    SuiteRun suite;
-    suite_open(&suite, request, roster, watch, &listener);
-    announce(worker, &suite.schedule);
-    suite_compile_ahead(&suite);
+    Runner runner;
+    runner_open(&runner, request, provider_set, crash_state, &listener);
+    announce(worker, &runner.schedule);
+    runner_compile_ahead(&runner);
     bool done = true;
     for (json_t *order; done && (order = next_order(worker)) != NULL; json_decref(order)) {
         request->threads = (int)json_count_at(order, "threads");
-        done = suite_run_piece(&suite, piece_in_order(order), error);
+        done = runner_run_chunk(&runner, chunk_in_order(order), error);
     }
     return done;
 }
 
-static bool work(Worker *worker, Options *options, int turn, Watch *watch, Error *error) {
-    static Roster roster;
+static bool work(Worker *worker, Options *options, int turn, CrashState *crash_state,
+                 Error *error) {
+    static ProviderSet provider_set;
     Request *request = &options->request;
     bool done = complete_request(options, error);
     request->is_divided |= turn != NO_TURN;
     if (turn != NO_TURN && !options->has_device)
         request->device = DEVICE_IN_TURN + turn;
-    done = done && roster_open(&roster, request, watch, error) &&
-           serve(worker, request, &roster, watch, error);
+    done = done && provider_set_open(&provider_set, request, crash_state, error) &&
+           serve(worker, request, &provider_set, crash_state, error);
     if (!done)
         send(worker, json_pack("{s:o, s:i}", "failure", json_any_text(error->message), "kind",
                                error->kind));
-    roster_close(&roster);
+    provider_set_close(&provider_set);
     return done;
 }
 
@@ -126,11 +127,12 @@ int worker_main(char **argv) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     guard_against_forks();
     catch_interruptions(); // which are for the supervisor to act on
-    Watch *watch = argv[2] != NULL && argv[3] != NULL && argv[4] != NULL
-                       ? shmat((int)strtol(argv[2], NULL, 10), NULL, 0)
-                       : NULL;
-    Worker worker = {watch != NULL && (intptr_t)watch != -1 ? fdopen(WORKER_CHANNEL, "w") : NULL,
-                     NULL, 0};
+    CrashState *crash_state = argv[2] != NULL && argv[3] != NULL && argv[4] != NULL
+                                  ? shmat((int)strtol(argv[2], NULL, 10), NULL, 0)
+                                  : NULL;
+    Worker worker = {
+        crash_state != NULL && (intptr_t)crash_state != -1 ? fdopen(WORKER_CHANNEL, "w") : NULL,
+        NULL, 0};
     if (worker.channel == NULL) {
         fprintf(stderr, "ulpscope: " WORKER_FLAG " is for the program's own use\n");
         return STATUS_WRONG_CALL;
@@ -141,7 +143,7 @@ int worker_main(char **argv) {
     static Options options;
     Error error;
     bool done = worker.orders != NULL && parse_options(&options, argv + 3, &error) &&
-                work(&worker, &options, (int)strtol(argv[3], NULL, 10), watch, &error);
+                work(&worker, &options, (int)strtol(argv[3], NULL, 10), crash_state, &error);
     options_free(&options);
     if (worker.orders != NULL)
         fclose(worker.orders);

@@ -12,8 +12,8 @@
 
 typedef struct {
     const Options *options;
-    int turn, watch_id;
-    Watch *watch;
+    int turn, crash_state_id;
+    CrashState *crash_state;
     json_t *events; // for its owner to take
     json_t *order;  // NULL between pieces
     json_t *result; // of that order, so far
@@ -27,17 +27,17 @@ typedef struct {
     bool is_ready, has_order, reported;
     double silence;
     Error failure;
-} Hand;
+} WorkerHandle;
 
 // Starts its worker. It is to be closed either way.
-bool hand_open(Hand *hand, const Options *options, int turn, Error *error);
+bool handle_open(WorkerHandle *handle, const Options *options, int turn, Error *error);
 
 // Takes over the order. Only after `ready`, or the last order's `rows`.
-void hand_give(Hand *hand, json_t *order);
+void handle_give(WorkerHandle *handle, json_t *order);
 
 // Reads what there is, if `readable`; or else counts so many seconds of silence.
-void hand_attend(Hand *hand, bool readable, double seconds);
+void handle_attend(WorkerHandle *handle, bool readable, double seconds);
 
 // Lets the worker begin to end, so that several can do so at once.
-void hand_dismiss(Hand *hand);
-void hand_close(Hand *hand);
+void handle_dismiss(WorkerHandle *handle);
+void handle_close(WorkerHandle *handle);

@@ -9,29 +9,29 @@ enum { MOST_DEVICES = 64 };
 // Start from {0}.
 typedef struct {
     const Options *options;
-    Hand hands[MOST_DEVICES];
+    WorkerHandle handles[MOST_DEVICES];
     int local_count;
     int size;         // the local hands come first
     double *silences; // of each rank; negative once it is lost
     double last_turn;
-} Crew;
+} WorkerPool;
 
 // With one hand here, and one on each other rank. It is to be closed either way.
-bool crew_open(Crew *crew, const Options *options, Error *error);
-bool crew_open_alone(Crew *crew, const Options *options, Error *error);
+bool pool_open(WorkerPool *pool, const Options *options, Error *error);
+bool pool_open_alone(WorkerPool *pool, const Options *options, Error *error);
 
 // For --device all, once the first hand has counted them.
-bool crew_take_devices(Crew *crew, int count, Error *error);
+bool pool_take_devices(WorkerPool *pool, int count, Error *error);
 
 // Takes over the order.
-void crew_give(Crew *crew, int hand, json_t *order);
+void pool_give(WorkerPool *pool, int handle, json_t *order);
 
 // A hand's event, or "vanished" for a rank that has fallen silent. NULL after a short wait.
-json_t *crew_next_event(Crew *crew, int *hand);
+json_t *pool_next_event(WorkerPool *pool, int *handle);
 
 // Asks every hand for what it has done.
-void crew_halt(Crew *crew);
-void crew_close(Crew *crew);
+void pool_halt(WorkerPool *pool);
+void pool_close(WorkerPool *pool);
 
 // "rank 3", "device 1", or "" if there is only one.
-Label crew_name(const Crew *crew, int hand);
+Label pool_name(const WorkerPool *pool, int handle);

@@ -30,7 +30,8 @@ static int spawn(char **argv, int channel, pid_t *worker) {
     return cause;
 }
 
-bool spawn_worker(char **argv, int watch_id, int turn, pid_t *worker, int *channel, Error *error) {
+bool spawn_worker(char **argv, int crash_state_id, int turn, pid_t *worker, int *channel,
+                  Error *error) {
     size_t count = 0;
     while (argv[count] != NULL)
         count++;
@@ -39,12 +40,13 @@ bool spawn_worker(char **argv, int watch_id, int turn, pid_t *worker, int *chann
     int cause = words == NULL                                                   ? ENOMEM
                 : socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ? errno
                                                                                 : 0;
-    char watch_word[16];
+    char crash_state_word[16];
     char turn_word[16];
     if (words != NULL && cause == 0) {
-        PRINT_TO(watch_word, "%d", watch_id);
+        PRINT_TO(crash_state_word, "%d", crash_state_id);
         PRINT_TO(turn_word, "%d", turn);
-        memcpy((void *)words, (const void *)(char *[]){argv[0], WORKER_FLAG, watch_word, turn_word},
+        memcpy((void *)words,
+               (const void *)(char *[]){argv[0], WORKER_FLAG, crash_state_word, turn_word},
                4 * sizeof *words);
         memcpy((void *)(words + 4), (const void *)(argv + 1), (count - 1) * sizeof *words);
         signal(SIGCHLD, SIG_DFL);

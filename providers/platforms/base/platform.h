@@ -31,10 +31,10 @@ typedef struct {
     ArrayCall *array_call; // if set, this is called with `address`, in place of the usual loop
     const void *target;    // what that calls, if `address` only describes it
     const void *recorded;  // or else, the packed outputs for every index of the run
-    const u32 *recorded_signals; // optional, beside those
-    Text code;                   // on a GPU: a module
-    u64 source_checksum;         // if not 0, it stands for that code, which is never the same twice
-    KernelName name;             // which of its kernels is meant
+    const u32 *recorded_exceptions; // optional, beside those
+    Text code;                      // on a GPU: a module
+    u64 source_checksum; // if not 0, it stands for that code, which is never the same twice
+    KernelName name;     // which of its kernels is meant
     // Or else, this queues the work on a stream, and is called with `address`.
     void (*queue)(void *address, const void *const *arguments, void *out, u64 count, void *stream);
     const atomic_int *refusal; // optional; once it is not 0, the outputs are no results
@@ -67,7 +67,7 @@ static inline u32 pair_count(const Job *job) { return pair_index(0, (u32)compare
 
 // All of a Findings that is in use, up to its open inputs.
 static inline size_t findings_head_size(const Job *job) {
-    return offsetof(Findings, tallies) + (size_t)job->kernel_count * sizeof(Tally);
+    return offsetof(Findings, counters) + (size_t)job->kernel_count * sizeof(Counters);
 }
 
 typedef struct Platform Platform;
@@ -82,10 +82,10 @@ typedef struct {
     // The first three stages. `findings` comes with its records started and no open input.
     bool (*screen)(Platform *platform, Job *job, const Generator *generator, const Span *span,
                    Findings *findings, Error *error);
-    // The second stage alone, over `poison`, for at most OPEN_CAPACITY inputs. `signals` may be
-    // NULL.
+    // The second stage alone, over `poison`, for at most UNDECIDED_CAPACITY inputs. `signals` may
+    // be NULL.
     bool (*evaluate)(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                     u64 poison, u64 *results, u32 *signals, Error *error);
+                     u64 poison, u64 *results, u32 *exceptions, Error *error);
     void (*close)(Platform *platform);
 } PlatformOps;
 

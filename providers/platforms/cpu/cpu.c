@@ -54,10 +54,10 @@ static void audit_block(const Job *job, const Span *span, const CpuBlock *block,
             audited_provider(span, offset, (u32)job->kernel_count) != provider)
             continue;
         u32 at = offset - block->start;
-        OpenInput input = block_input(job->task.signature, block, at);
+        UndecidedInput input = block_input(job->task.signature, block, at);
         input.got = format_load(format_of(job->task.signature.result), block->results, at);
-        input.signals = block->signals[at];
-        leave_open(findings, &input);
+        input.exceptions = block->exceptions[at];
+        leave_undecided(findings, &input);
     }
 }
 
@@ -103,8 +103,8 @@ static void take_results(const Job *job, Kernel *kernel, const Span *span, const
         for (u32 at = 0; at < block->count; at++) {
             u64 index = span->index + (block->start + at) * span->stride;
             format_store(format, block->results, at, format_load(format, kernel->recorded, index));
-            block->signals[at] =
-                kernel->recorded_signals != NULL ? kernel->recorded_signals[index] : 0;
+            block->exceptions[at] =
+                kernel->recorded_exceptions != NULL ? kernel->recorded_exceptions[index] : 0;
         }
 }
 
@@ -114,8 +114,9 @@ static bool screen_blocks(const CpuScreen *screen, Job *job, const Generator *ge
                           Error *error) {
     Signature signature = job->task.signature;
     CpuBlock *block = cpu_block_new();
-    Sifted *sifted = aligned_alloc(_Alignof(Sifted), (size_t)job->kernel_count * sizeof *sifted);
-    bool ready = block != NULL && sifted != NULL;
+    FilteredBlock *filtered =
+        aligned_alloc(_Alignof(FilteredBlock), (size_t)job->kernel_count * sizeof *filtered);
+    bool ready = block != NULL && filtered != NULL;
     for (; ready && enter_block(span, block); block->start += CPU_BLOCK) {
         if (generator != NULL)
             generate_block(screen, job, generator, span, block);
@@ -130,16 +131,16 @@ static bool screen_blocks(const CpuScreen *screen, Job *job, const Generator *ge
             take_results(job, &job->kernels[i], span, arrays != NULL ? arrays->results[i] : NULL,
                          block);
             audit_block(job, span, block, (u32)i, findings);
-            screen->tally(&job->task, block, (u32)i, &sifted[i], findings);
+            screen->count(&job->task, block, (u32)i, &filtered[i], findings);
             if (i >= compared_count(job) || compared_count(job) == 1)
                 continue;
-            memcpy(sifted[i].results, block->results, bytes_of(signature.result, block->count));
+            memcpy(filtered[i].results, block->results, bytes_of(signature.result, block->count));
             for (int earlier = 0; earlier < i; earlier++)
-                screen->compare(&job->task, block, sifted, (u32)earlier, (u32)i, findings);
+                screen->compare(&job->task, block, filtered, (u32)earlier, (u32)i, findings);
         }
     }
     free(block);
-    free(sifted);
+    free(filtered);
     return ready || fail_for_memory(error);
 }
 
@@ -174,7 +175,7 @@ bool cpu_screen_arrays(const Platform *cpu, Job *job, const Span *span, const Sp
 }
 
 static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                         u64 poison, u64 *results, u32 *signals, Error *error) {
+                         u64 poison, u64 *results, u32 *exceptions, Error *error) {
     (void)platform;
     Signature signature = job->task.signature;
     CpuBlock *block = cpu_block_new();
@@ -186,8 +187,8 @@ static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const Input *
         block->count = count - start < CPU_BLOCK ? count - start : CPU_BLOCK;
         fill_block(&listed, signature, start, 1, block);
         cpu_call(job, &job->kernels[kernel], poison, block);
-        if (signals != NULL)
-            memcpy(signals + start, block->signals, block->count * sizeof *signals);
+        if (exceptions != NULL)
+            memcpy(exceptions + start, block->exceptions, block->count * sizeof *exceptions);
         for (u32 at = 0; at < block->count; at++)
             results[start + at] = format_load(format_of(signature.result), block->results, at);
     }

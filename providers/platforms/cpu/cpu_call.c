@@ -110,7 +110,7 @@ static void call_part(const Call *call, u32 first, u32 count) {
                  call->results + first * call->result_size, count);
 }
 
-static u32 call_for_signals(const Call *call, u32 at) {
+static u32 call_for_exceptions(const Call *call, u32 at) {
     clear_errno();
     clear_exceptions();
     call_part(call, at, 1);
@@ -125,7 +125,7 @@ static u32 call_for_signals(const Call *call, u32 at) {
 static void call_block(const Job *job, const Kernel *kernel, u64 poison, const FloatMode *reset,
                        CpuBlock *block) {
     Call call = call_for(job, kernel, block);
-    bool checked = job->task.rule.checked_signals != 0;
+    bool checked = job->task.rule.checked_exceptions != 0;
     fill_progression(format_of(job->task.signature.result), block->results, block->count, poison,
                      0);
     if (reset == NULL && !checked) {
@@ -137,8 +137,8 @@ static void call_block(const Job *job, const Kernel *kernel, u64 poison, const F
         if (reset != NULL)
             float_mode_set(reset);
         if (checked)
-            block->signals[at] =
-                call_for_signals(&call, at) | (kernel->never_sets_errno ? NEVER_SETS_ERRNO : 0);
+            block->exceptions[at] =
+                call_for_exceptions(&call, at) | (kernel->never_sets_errno ? NEVER_SETS_ERRNO : 0);
         else
             call_part(&call, at, 1);
         exit_if_forked();

@@ -10,7 +10,7 @@
 
 // On Hopper, batches small enough for the L2 cache lose more to their launches than they gain.
 enum {
-    STATION_COUNT = 3,
+    SLOT_COUNT = 3,
     BATCH_BYTES = 192 << 20,
     BATCH_INPUTS = 1 << 23,
     LISTED_BYTES = 8 << 20,
@@ -24,14 +24,14 @@ typedef struct {
     char *arrays; // BATCH_BYTES, and each array's spare block
     Findings *findings;
     void *listed; // LISTED_BYTES of a list's inputs; or a generator's boxes
-} Station;
+} StreamSlot;
 
 typedef struct {
     const GpuRuntime *runtime;
     GpuDevice device;
     pthread_mutex_t lock;
     pthread_cond_t vacancy;
-    Station stations[STATION_COUNT];
+    StreamSlot slots[SLOT_COUNT];
 } Gpu;
 
 typedef struct {
@@ -47,39 +47,39 @@ static bool report(const Gpu *gpu, int status, const char *doing, Error *error) 
                                gpu->runtime->describe(status));
 }
 
-static Station *take_station(Gpu *gpu, int *status) {
-    Station *station = NULL;
+static StreamSlot *take_slot(Gpu *gpu, int *status) {
+    StreamSlot *slot = NULL;
     pthread_mutex_lock(&gpu->lock);
-    while (station == NULL) {
-        for (int i = STATION_COUNT - 1; i >= 0; i--)
-            station = gpu->stations[i].busy ? station : &gpu->stations[i];
-        if (station == NULL)
+    while (slot == NULL) {
+        for (int i = SLOT_COUNT - 1; i >= 0; i--)
+            slot = gpu->slots[i].busy ? slot : &gpu->slots[i];
+        if (slot == NULL)
             pthread_cond_wait(&gpu->vacancy, &gpu->lock);
     }
-    station->busy = true;
+    slot->busy = true;
     pthread_mutex_unlock(&gpu->lock);
 
     const GpuRuntime *runtime = gpu->runtime;
     *status = runtime->enter(&gpu->device);
-    if (station->stream == NULL)
-        THEN(*status, runtime->create_stream(&station->stream));
-    if (station->arrays == NULL) {
+    if (slot->stream == NULL)
+        THEN(*status, runtime->create_stream(&slot->stream));
+    if (slot->arrays == NULL) {
         size_t arrays =
             BATCH_BYTES + (size_t)(MAX_ARITY + MAX_COMPARED) * BLOCK_INPUTS * sizeof(u64);
         void *memory = NULL;
         if (THEN(*status, runtime->allocate(&memory, arrays + sizeof(Findings) + LISTED_BYTES)) ==
             0) {
-            station->arrays = memory;
-            station->findings = (Findings *)(station->arrays + arrays);
-            station->listed = station->findings + 1;
+            slot->arrays = memory;
+            slot->findings = (Findings *)(slot->arrays + arrays);
+            slot->listed = slot->findings + 1;
         }
     }
-    return station;
+    return slot;
 }
 
-static void leave_station(Gpu *gpu, Station *station) {
+static void leave_slot(Gpu *gpu, StreamSlot *slot) {
     pthread_mutex_lock(&gpu->lock);
-    station->busy = false;
+    slot->busy = false;
     pthread_cond_signal(&gpu->vacancy);
     pthread_mutex_unlock(&gpu->lock);
 }
@@ -87,7 +87,7 @@ static void leave_station(Gpu *gpu, Station *station) {
 static u32 blocks_for(u32 count, u32 per_block) { return (count + per_block - 1) / per_block; }
 
 // The largest batch that fits a station, with `count` its capacity.
-static Batch lay_out(const Job *job, const Station *station) {
+static Batch lay_out(const Job *job, const StreamSlot *slot) {
     size_t width = (size_t)format_of(job->function->format).bits / 8;
     const Signature *signature = &job->task.signature;
     if (width < sizeof(int) &&
@@ -98,19 +98,19 @@ static Batch lay_out(const Job *job, const Station *station) {
         BATCH_BYTES / ((size_t)(signature->arity + job->kernel_count) * width * BLOCK_INPUTS);
     blocks = blocks < BATCH_INPUTS / BLOCK_INPUTS ? blocks : BATCH_INPUTS / BLOCK_INPUTS;
     return (Batch){.count = (u32)(blocks * BLOCK_INPUTS),
-                   .arrays = station->arrays,
+                   .arrays = slot->arrays,
                    .pitch = (blocks + 1) * BLOCK_INPUTS * width};
 }
 
 // A pilot's outputs lie a stride apart, and are gathered a block at a time.
-static int upload_recorded(const Gpu *gpu, const Station *station, Format format,
+static int upload_recorded(const Gpu *gpu, const StreamSlot *slot, Format format,
                            const void *recorded, const Batch *batch, char *results) {
     size_t size = (size_t)format.bits / 8;
     u64 stride = batch->span.stride;
     u64 first = batch->span.index + batch->start * stride;
     if (stride == 1)
         return gpu->runtime->upload(results, (const char *)recorded + first * size,
-                                    batch->count * size, station->stream);
+                                    batch->count * size, slot->stream);
     int status = 0;
     u64 gathered[BLOCK_INPUTS];
     for (u32 start = 0; start < batch->count; start += BLOCK_INPUTS) {
@@ -119,24 +119,24 @@ static int upload_recorded(const Gpu *gpu, const Station *station, Format format
             format_store(format, gathered, at,
                          format_load(format, recorded, first + (start + at) * stride));
         THEN(status,
-             gpu->runtime->upload(results + start * size, gathered, count * size, station->stream));
-        THEN(status, gpu->runtime->wait(station->stream));
+             gpu->runtime->upload(results + start * size, gathered, count * size, slot->stream));
+        THEN(status, gpu->runtime->wait(slot->stream));
     }
     return status;
 }
 
-static int launch_provider(const Gpu *gpu, const Station *station, const Job *job, int kernel,
+static int launch_provider(const Gpu *gpu, const StreamSlot *slot, const Job *job, int kernel,
                            const Batch *batch) {
     const Kernel *chosen = &job->kernels[kernel];
     char *results = batch->arrays + (job->task.signature.arity + kernel) * batch->pitch;
     if (chosen->recorded != NULL)
-        return upload_recorded(gpu, station, format_of(job->task.signature.result),
-                               chosen->recorded, batch, results);
+        return upload_recorded(gpu, slot, format_of(job->task.signature.result), chosen->recorded,
+                               batch, results);
     if (chosen->queue != NULL) {
         const void *inputs[MAX_ARITY] = {NULL};
         for (int i = 0; i < MAX_ARITY && i < job->task.signature.arity; i++)
             inputs[i] = batch->arrays + i * batch->pitch;
-        chosen->queue(chosen->address, inputs, results, batch->count, station->stream);
+        chosen->queue(chosen->address, inputs, results, batch->count, slot->stream);
         return 0;
     }
     size_t arity = 0;
@@ -150,7 +150,7 @@ static int launch_provider(const Gpu *gpu, const Station *station, const Job *jo
         blocks_for(batch->count,
                    BLOCK_THREADS *
                        (job->kernels[kernel].thread_for_each ? 1 : PROVIDER_THREAD_INPUTS)),
-        BLOCK_THREADS, station->stream, arguments,
+        BLOCK_THREADS, slot->stream, arguments,
         (arity + 1) * sizeof(u64) +
             (job->kernels[kernel].narrow_count ? sizeof(u32) : sizeof(u64)));
 }
@@ -161,20 +161,20 @@ static size_t listed_size(const Job *job, const Generator *generator) {
 }
 
 // Sends the batch's part of a list, and aims the generator so that the batch's indices find it.
-static int upload_listed(const Gpu *gpu, const Station *station, const Job *job,
+static int upload_listed(const Gpu *gpu, const StreamSlot *slot, const Job *job,
                          GenerateArguments *arguments) {
     Batch *batch = &arguments->batch;
     Generator *generator = &arguments->generator;
     size_t size = listed_size(job, generator);
     const u8 *list = generator->packed != NULL ? generator->packed : (const u8 *)generator->listed;
     list += (batch->span.first + batch->start) * size;
-    generator->listed = station->listed;
-    generator->packed = generator->packed != NULL ? station->listed : NULL;
+    generator->listed = slot->listed;
+    generator->packed = generator->packed != NULL ? slot->listed : NULL;
     batch->span.first = batch->start = 0;
-    return gpu->runtime->upload(station->listed, list, batch->count * size, station->stream);
+    return gpu->runtime->upload(slot->listed, list, batch->count * size, slot->stream);
 }
 
-static int launch_batch(const Gpu *gpu, Station *station, const Job *job,
+static int launch_batch(const Gpu *gpu, StreamSlot *slot, const Job *job,
                         const Generator *generator, const Batch *batch) {
     const Checker *checker = job->state;
     u32 blocks = blocks_for(batch->count, BLOCK_INPUTS);
@@ -184,21 +184,16 @@ static int launch_batch(const Gpu *gpu, Station *station, const Job *job,
     GenerateArguments generate = {*batch, *generator,
                                   poison_of(format_of(job->task.signature.result), false),
                                   (u64)job->kernel_count, inputs};
-    ScreenArguments screen = {*batch,
-                              sieve_tolerance(&job->task),
-                              checker->rule,
-                              station->findings,
-                              (u64)compared_count(job),
-                              inputs};
-    generate.generator.boxes = station->listed;
-    int status =
-        generator->kind == GENERATE_LISTED ? upload_listed(gpu, station, job, &generate) : 0;
-    THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, station->stream,
+    ScreenArguments screen = {*batch,         filter_tolerance(&job->task), checker->rule,
+                              slot->findings, (u64)compared_count(job),     inputs};
+    generate.generator.boxes = slot->listed;
+    int status = generator->kind == GENERATE_LISTED ? upload_listed(gpu, slot, job, &generate) : 0;
+    THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, slot->stream,
                                       &generate, sizeof generate));
     for (int i = 0; i < job->kernel_count; i++)
-        THEN(status, launch_provider(gpu, station, job, i, batch));
-    return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS,
-                                             station->stream, &screen, sizeof screen));
+        THEN(status, launch_provider(gpu, slot, job, i, batch));
+    return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS, slot->stream,
+                                             &screen, sizeof screen));
 }
 
 static bool gpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
@@ -206,43 +201,45 @@ static bool gpu_screen(Platform *platform, Job *job, const Generator *generator,
     Gpu *gpu = platform->state;
     const GpuRuntime *runtime = gpu->runtime;
     int status = 0;
-    Station *station = take_station(gpu, &status);
+    StreamSlot *slot = take_slot(gpu, &status);
     const size_t head = findings_head_size(job);
-    THEN(status, runtime->upload(station->findings, findings, head, station->stream));
+    THEN(status, runtime->upload(slot->findings, findings, head, slot->stream));
     if (generator->kind == GENERATE_BOXED)
-        THEN(status, runtime->upload(station->listed, generator->boxes, BOX_COUNT * sizeof(Box),
-                                     station->stream));
-    Batch batch = lay_out(job, station);
+        THEN(status, runtime->upload(slot->listed, generator->boxes, BOX_COUNT * sizeof(Box),
+                                     slot->stream));
+    Batch batch = lay_out(job, slot);
     batch.span = *span;
     u32 capacity = batch.count;
     if (generator->kind == GENERATE_LISTED && capacity > LISTED_BYTES / listed_size(job, generator))
         capacity = (u32)(LISTED_BYTES / listed_size(job, generator));
     for (; batch.start < span->count && status == 0; batch.start += capacity) {
         batch.count = span->count - batch.start < capacity ? span->count - batch.start : capacity;
-        status = launch_batch(gpu, station, job, generator, &batch);
+        status = launch_batch(gpu, slot, job, generator, &batch);
     }
-    THEN(status, runtime->wait(station->stream));
-    THEN(status, runtime->download(findings, station->findings, head, station->stream));
-    THEN(status, runtime->wait(station->stream));
-    if (status == 0 && findings->open_count > 0 && findings->open_count <= OPEN_CAPACITY) {
-        THEN(status, runtime->download(findings->open, station->findings->open,
-                                       findings->open_count * sizeof(OpenInput), station->stream));
-        THEN(status, runtime->wait(station->stream));
+    THEN(status, runtime->wait(slot->stream));
+    THEN(status, runtime->download(findings, slot->findings, head, slot->stream));
+    THEN(status, runtime->wait(slot->stream));
+    if (status == 0 && findings->undecided_count > 0 &&
+        findings->undecided_count <= UNDECIDED_CAPACITY) {
+        THEN(status,
+             runtime->download(findings->undecided, slot->findings->undecided,
+                               findings->undecided_count * sizeof(UndecidedInput), slot->stream));
+        THEN(status, runtime->wait(slot->stream));
     }
-    leave_station(gpu, station);
+    leave_slot(gpu, slot);
     return report(gpu, status, "running kernels", error);
 }
 
 static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                         u64 poison, u64 *results, u32 *signals, Error *error) {
-    if (signals != NULL)
-        memset(signals, 0, count * sizeof *signals); // a GPU has no flags
+                         u64 poison, u64 *results, u32 *exceptions, Error *error) {
+    if (exceptions != NULL)
+        memset(exceptions, 0, count * sizeof *exceptions); // a GPU has no flags
     Gpu *gpu = platform->state;
     const GpuRuntime *runtime = gpu->runtime;
     const Signature *signature = &job->task.signature;
     int status = 0;
-    Station *station = take_station(gpu, &status);
-    Batch batch = lay_out(job, station);
+    StreamSlot *slot = take_slot(gpu, &status);
+    Batch batch = lay_out(job, slot);
     batch.count = count;
     // `results` is the staging area for each array in turn, the poison last.
     Format format = format_of(signature->result);
@@ -254,14 +251,13 @@ static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *
             format_store(format, results, at, argument ? inputs[at].bits[i] : poison);
         array = batch.arrays + (argument ? i : i + kernel) * batch.pitch;
         THEN(status,
-             runtime->upload(array, results, (size_t)count * format.bits / 8, station->stream));
-        THEN(status, runtime->wait(station->stream));
+             runtime->upload(array, results, (size_t)count * format.bits / 8, slot->stream));
+        THEN(status, runtime->wait(slot->stream));
     }
-    THEN(status, launch_provider(gpu, station, job, kernel, &batch));
-    THEN(status,
-         runtime->download(results, array, (size_t)count * format.bits / 8, station->stream));
-    THEN(status, runtime->wait(station->stream));
-    leave_station(gpu, station);
+    THEN(status, launch_provider(gpu, slot, job, kernel, &batch));
+    THEN(status, runtime->download(results, array, (size_t)count * format.bits / 8, slot->stream));
+    THEN(status, runtime->wait(slot->stream));
+    leave_slot(gpu, slot);
     for (u32 at = count; at-- > 0;)
         results[at] = format_load(format, results, at);
     return report(gpu, status, "running a provider's kernel", error);
@@ -287,14 +283,14 @@ static bool load_checker(Platform *platform, Job *job, Error *error) {
         return false;
     }
     int status = 0;
-    Station *station = take_station(gpu, &status);
+    StreamSlot *slot = take_slot(gpu, &status);
     THEN(status, runtime->load_module(&checker->module, code.bytes));
     THEN(status, runtime->find_kernel(&checker->generate, checker->module, "generate"));
     THEN(status, runtime->find_kernel(&checker->screen, checker->module, "screen"));
     THEN(status, runtime->allocate((void **)&checker->rule, sizeof(Rule)));
-    THEN(status, runtime->upload(checker->rule, &job->task.rule, sizeof(Rule), station->stream));
-    THEN(status, runtime->wait(station->stream));
-    leave_station(gpu, station);
+    THEN(status, runtime->upload(checker->rule, &job->task.rule, sizeof(Rule), slot->stream));
+    THEN(status, runtime->wait(slot->stream));
+    leave_slot(gpu, slot);
     text_free(&code);
     return report(gpu, status, "loading the screen", error);
 }
@@ -333,11 +329,11 @@ static void gpu_unload(Platform *platform, Job *job) {
 
 static void gpu_close(Platform *platform) {
     Gpu *gpu = platform->state;
-    for (int i = 0; i < STATION_COUNT; i++) {
-        if (gpu->stations[i].stream != NULL && gpu->runtime->enter(&gpu->device) == 0)
-            gpu->runtime->destroy_stream(gpu->stations[i].stream);
-        if (gpu->stations[i].arrays != NULL)
-            gpu->runtime->release(gpu->stations[i].arrays);
+    for (int i = 0; i < SLOT_COUNT; i++) {
+        if (gpu->slots[i].stream != NULL && gpu->runtime->enter(&gpu->device) == 0)
+            gpu->runtime->destroy_stream(gpu->slots[i].stream);
+        if (gpu->slots[i].arrays != NULL)
+            gpu->runtime->release(gpu->slots[i].arrays);
     }
     free(gpu);
 }
@@ -362,7 +358,7 @@ bool gpu_open(Platform *platform, const GpuRuntime *runtime, int ordinal, Error 
     platform->device_count = gpu->device.count;
     platform->span_size = SPAN_INPUTS;
     platform->block_size = BLOCK_INPUTS;
-    platform->useful_threads = STATION_COUNT + 1;
+    platform->useful_threads = SLOT_COUNT + 1;
     json_object_update_new(platform->facts,
                            json_pack("{s:s, s:i, s:s, s:s, s:s}", "device", gpu->device.name,
                                      "ordinal", gpu->device.ordinal, "target", gpu->device.target,

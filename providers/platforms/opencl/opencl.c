@@ -13,38 +13,38 @@ typedef struct {
     Platform cpu;
     pthread_mutex_t lock; // over all below
     pthread_cond_t returned;
-    Station *idle;
-    Station stations[];
+    QueueSlot *idle;
+    QueueSlot slots[];
 } State;
 
-static void return_station(State *state, Station *station) {
+static void return_slot(State *state, QueueSlot *slot) {
     pthread_mutex_lock(&state->lock);
-    station->next = state->idle;
-    state->idle = station;
+    slot->next = state->idle;
+    state->idle = slot;
     pthread_cond_signal(&state->returned);
     pthread_mutex_unlock(&state->lock);
 }
 
-static Station *take_station(State *state, const Job *job, u32 count, SpanArrays *arrays,
-                             Error *error) {
+static QueueSlot *take_slot(State *state, const Job *job, u32 count, SpanArrays *arrays,
+                            Error *error) {
     pthread_mutex_lock(&state->lock);
     while (state->idle == NULL)
         pthread_cond_wait(&state->returned, &state->lock);
-    Station *station = state->idle;
-    state->idle = station->next;
+    QueueSlot *slot = state->idle;
+    state->idle = slot->next;
     pthread_mutex_unlock(&state->lock);
     opencl_enter();
-    bool ready = station_prepare(station, job, count, arrays, error);
+    bool ready = slot_prepare(slot, job, count, arrays, error);
     opencl_leave();
     if (!ready)
-        return_station(state, station);
-    return ready ? station : NULL;
+        return_slot(state, slot);
+    return ready ? slot : NULL;
 }
 
-static bool run(Station *station, const Job *job, int first, int end, u32 count, u64 poison,
+static bool run(QueueSlot *slot, const Job *job, int first, int end, u32 count, u64 poison,
                 Error *error) {
     opencl_enter();
-    bool done = station_run(station, job, first, end, count, poison, error);
+    bool done = slot_run(slot, job, first, end, count, poison, error);
     opencl_leave();
     return done;
 }
@@ -55,37 +55,37 @@ static bool screen(Platform *platform, Job *job, const Generator *generator, con
     if (job->kernels[0].recorded != NULL)
         return state->cpu.ops->screen(&state->cpu, job, generator, span, findings, error);
     SpanArrays arrays = {0};
-    Station *station = take_station(state, job, span->count, &arrays, error);
-    if (station == NULL)
+    QueueSlot *slot = take_slot(state, job, span->count, &arrays, error);
+    if (slot == NULL)
         return false;
     u64 poison = poison_of(format_of(job->task.signature.result), false);
     bool done = cpu_generate_arrays(&state->cpu, job, generator, span, &arrays, error) &&
-                run(station, job, 0, job->kernel_count, span->count, poison, error) &&
+                run(slot, job, 0, job->kernel_count, span->count, poison, error) &&
                 cpu_screen_arrays(&state->cpu, job, span, &arrays, findings, error);
-    return_station(state, station);
+    return_slot(state, slot);
     return done;
 }
 
 static bool evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                     u64 poison, u64 *results, u32 *signals, Error *error) {
+                     u64 poison, u64 *results, u32 *exceptions, Error *error) {
     const Signature *signature = &job->task.signature;
     SpanArrays arrays = {0};
     if (count == 0)
         return true;
-    Station *station = take_station(platform->state, job, count, &arrays, error);
-    if (station == NULL)
+    QueueSlot *slot = take_slot(platform->state, job, count, &arrays, error);
+    if (slot == NULL)
         return false;
     for (int i = 0; i < signature->arity; i++)
         for (u32 at = 0; at < count; at++)
             format_store(format_of(signature->arguments[i]), arrays.arguments[i], at,
                          inputs[at].bits[i]);
-    bool done = run(station, job, kernel, kernel + 1, count, poison, error);
+    bool done = run(slot, job, kernel, kernel + 1, count, poison, error);
     for (u32 at = 0; done && at < count; at++) {
         results[at] = format_load(format_of(signature->result), arrays.results[kernel], at);
-        if (signals != NULL)
-            signals[at] = 0;
+        if (exceptions != NULL)
+            exceptions[at] = 0;
     }
-    return_station(platform->state, station);
+    return_slot(platform->state, slot);
     return done;
 }
 
@@ -127,8 +127,8 @@ static void unload(Platform *platform, Job *job) {
 static void close_platform(Platform *platform) {
     State *state = platform->state;
     opencl_enter();
-    for (Station *station = state->idle; station != NULL; station = station->next)
-        station_close(station);
+    for (QueueSlot *slot = state->idle; slot != NULL; slot = slot->next)
+        slot_close(slot);
     opencl_leave();
     platform_close(&state->cpu);
     pthread_mutex_destroy(&state->lock);
@@ -146,8 +146,8 @@ bool opencl_open(Platform *platform, int ordinal, Error *error) {
     const OpenclDevice *device = opencl_device(ordinal, error);
     if (device == NULL)
         return false;
-    int station_count = available_cores();
-    State *state = calloc(1, sizeof *state + (size_t)station_count * sizeof(Station));
+    int slot_count = available_cores();
+    State *state = calloc(1, sizeof *state + (size_t)slot_count * sizeof(QueueSlot));
     if (state == NULL)
         return fail_for_memory(error);
     platform->state = state;
@@ -155,9 +155,9 @@ bool opencl_open(Platform *platform, int ordinal, Error *error) {
     state->device = device;
     pthread_mutex_init(&state->lock, NULL);
     pthread_cond_init(&state->returned, NULL);
-    for (int i = 0; i < station_count; i++) {
-        state->stations[i].device = device;
-        return_station(state, &state->stations[i]);
+    for (int i = 0; i < slot_count; i++) {
+        state->slots[i].device = device;
+        return_slot(state, &state->slots[i]);
     }
     if (!platform_open(&state->cpu, PLATFORM_CPU, 0, error))
         return false;

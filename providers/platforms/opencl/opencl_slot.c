@@ -10,10 +10,10 @@ static size_t bytes_of(FormatId format, u32 count) {
     return (size_t)count * format_of(format).bits / 8;
 }
 
-static void release(Station *station, Buffer *buffer) {
+static void release(QueueSlot *slot, Buffer *buffer) {
     if (buffer->mapped != NULL) {
-        opencl.clEnqueueUnmapMemObject(station->queue, buffer->memory, buffer->mapped, NO_EVENTS);
-        opencl.clFinish(station->queue);
+        opencl.clEnqueueUnmapMemObject(slot->queue, buffer->memory, buffer->mapped, NO_EVENTS);
+        opencl.clFinish(slot->queue);
     }
     if (buffer->memory != NULL)
         opencl.clReleaseMemObject(buffer->memory);
@@ -21,53 +21,52 @@ static void release(Station *station, Buffer *buffer) {
 }
 
 // Host memory that the driver allocates is pinned, so a GPU copies it directly.
-static bool reserve(Station *station, Buffer *buffer, size_t size, bool on_host, Error *error) {
+static bool reserve(QueueSlot *slot, Buffer *buffer, size_t size, bool on_host, Error *error) {
     if (buffer->size >= size)
         return true;
-    release(station, buffer);
+    release(slot, buffer);
     size = size < LEAST_BUFFER ? LEAST_BUFFER : size;
     int status = 0;
     buffer->memory = opencl.clCreateBuffer(
-        station->device->context, OPENCL_MEM_READ_WRITE | (on_host ? OPENCL_MEM_ALLOC_HOST_PTR : 0),
+        slot->device->context, OPENCL_MEM_READ_WRITE | (on_host ? OPENCL_MEM_ALLOC_HOST_PTR : 0),
         size, NULL, &status);
     if (!opencl_succeeded(status, "clCreateBuffer", error))
         return false;
     if (on_host)
-        buffer->mapped = opencl.clEnqueueMapBuffer(station->queue, buffer->memory, true,
+        buffer->mapped = opencl.clEnqueueMapBuffer(slot->queue, buffer->memory, true,
                                                    OPENCL_MAP_READ | OPENCL_MAP_WRITE, 0, size,
                                                    NO_EVENTS, &status);
     buffer->size = status == 0 ? size : 0;
     return opencl_succeeded(status, "clEnqueueMapBuffer", error);
 }
 
-bool station_prepare(Station *station, const Job *job, u32 count, SpanArrays *arrays,
-                     Error *error) {
+bool slot_prepare(QueueSlot *slot, const Job *job, u32 count, SpanArrays *arrays, Error *error) {
     const Signature *signature = &job->task.signature;
     int status = 0;
-    if (station->queue == NULL)
-        station->queue =
-            opencl.clCreateCommandQueue(station->device->context, station->device->id, 0, &status);
+    if (slot->queue == NULL)
+        slot->queue =
+            opencl.clCreateCommandQueue(slot->device->context, slot->device->id, 0, &status);
     size_t result_size = bytes_of(signature->result, count);
     bool ready = opencl_succeeded(status, "clCreateCommandQueue", error) &&
-                 reserve(station, &station->result, result_size, false, error);
+                 reserve(slot, &slot->result, result_size, false, error);
     for (int i = 0; ready && i < signature->arity; i++) {
         size_t size = bytes_of(signature->arguments[i], count);
-        ready = reserve(station, &station->arguments[i], size, false, error) &&
-                reserve(station, &station->host_arguments[i], size, true, error);
-        arrays->arguments[i] = station->host_arguments[i].mapped;
+        ready = reserve(slot, &slot->arguments[i], size, false, error) &&
+                reserve(slot, &slot->host_arguments[i], size, true, error);
+        arrays->arguments[i] = slot->host_arguments[i].mapped;
     }
     for (int i = 0; ready && i < job->kernel_count; i++) {
-        ready = reserve(station, &station->host_results[i], result_size, true, error);
-        arrays->results[i] = station->host_results[i].mapped;
+        ready = reserve(slot, &slot->host_results[i], result_size, true, error);
+        arrays->results[i] = slot->host_results[i].mapped;
     }
     return ready;
 }
 
 // The size of a group is fixed, since PoCL compiles the kernel again for each.
-static bool launch(Station *station, ClKernel kernel, int arity, u64 count, Error *error) {
+static bool launch(QueueSlot *slot, ClKernel kernel, int arity, u64 count, Error *error) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // a kernel holds its arguments
     size_t group = 0;
-    if (!OPENCL_TRY(clGetKernelWorkGroupInfo, kernel, station->device->id,
+    if (!OPENCL_TRY(clGetKernelWorkGroupInfo, kernel, slot->device->id,
                     OPENCL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, NULL))
         return false;
     group = group > 0 && group < GROUP_SIZE ? group : GROUP_SIZE;
@@ -75,44 +74,44 @@ static bool launch(Station *station, ClKernel kernel, int arity, u64 count, Erro
     pthread_mutex_lock(&lock);
     bool set = true;
     for (int i = 0; set && i <= arity; i++) {
-        const Buffer *buffer = i < arity ? &station->arguments[i] : &station->result;
+        const Buffer *buffer = i < arity ? &slot->arguments[i] : &slot->result;
         set =
             OPENCL_TRY(clSetKernelArg, kernel, i, sizeof(ClMemory), (const void *)&buffer->memory);
     }
-    bool launched = set && OPENCL_TRY(clSetKernelArg, kernel, arity + 1, sizeof count, &count) &&
-                    OPENCL_TRY(clEnqueueNDRangeKernel, station->queue, kernel, 1, NULL, &items,
-                               &group, NO_EVENTS);
+    bool launched =
+        set && OPENCL_TRY(clSetKernelArg, kernel, arity + 1, sizeof count, &count) &&
+        OPENCL_TRY(clEnqueueNDRangeKernel, slot->queue, kernel, 1, NULL, &items, &group, NO_EVENTS);
     pthread_mutex_unlock(&lock);
     return launched;
 }
 
-bool station_run(Station *station, const Job *job, int first, int end, u32 count, u64 poison,
-                 Error *error) {
+bool slot_run(QueueSlot *slot, const Job *job, int first, int end, u32 count, u64 poison,
+              Error *error) {
     const Signature *signature = &job->task.signature;
     size_t size = bytes_of(signature->result, count);
     bool sound = true;
     for (int i = 0; sound && i < signature->arity; i++)
-        sound = OPENCL_TRY(clEnqueueWriteBuffer, station->queue, station->arguments[i].memory,
-                           false, 0, bytes_of(signature->arguments[i], count),
-                           station->host_arguments[i].mapped, NO_EVENTS);
+        sound = OPENCL_TRY(clEnqueueWriteBuffer, slot->queue, slot->arguments[i].memory, false, 0,
+                           bytes_of(signature->arguments[i], count), slot->host_arguments[i].mapped,
+                           NO_EVENTS);
     for (int i = first; sound && i < end; i++)
-        sound = OPENCL_TRY(clEnqueueFillBuffer, station->queue, station->result.memory, &poison,
+        sound = OPENCL_TRY(clEnqueueFillBuffer, slot->queue, slot->result.memory, &poison,
                            bytes_of(signature->result, 1), 0, size, NO_EVENTS) &&
-                launch(station, job->kernels[i].entry, signature->arity, count, error) &&
-                OPENCL_TRY(clEnqueueReadBuffer, station->queue, station->result.memory, true, 0,
-                           size, station->host_results[i].mapped, NO_EVENTS);
-    int status = opencl.clFinish(station->queue);
+                launch(slot, job->kernels[i].entry, signature->arity, count, error) &&
+                OPENCL_TRY(clEnqueueReadBuffer, slot->queue, slot->result.memory, true, 0, size,
+                           slot->host_results[i].mapped, NO_EVENTS);
+    int status = opencl.clFinish(slot->queue);
     return sound && opencl_succeeded(status, "clFinish", error);
 }
 
-void station_close(Station *station) {
+void slot_close(QueueSlot *slot) {
     for (int i = 0; i < MAX_ARITY; i++) {
-        release(station, &station->arguments[i]);
-        release(station, &station->host_arguments[i]);
+        release(slot, &slot->arguments[i]);
+        release(slot, &slot->host_arguments[i]);
     }
     for (int i = 0; i < MAX_COMPARED; i++)
-        release(station, &station->host_results[i]);
-    release(station, &station->result);
-    if (station->queue != NULL)
-        opencl.clReleaseCommandQueue(station->queue);
+        release(slot, &slot->host_results[i]);
+    release(slot, &slot->result);
+    if (slot->queue != NULL)
+        opencl.clReleaseCommandQueue(slot->queue);
 }

@@ -12,20 +12,20 @@ typedef struct {
 } Buffer;
 
 // Start from {0}, with the device.
-typedef struct Station {
+typedef struct QueueSlot {
     const OpenclDevice *device;
     ClQueue queue;
     Buffer arguments[MAX_ARITY], result;
     Buffer host_arguments[MAX_ARITY], host_results[MAX_COMPARED];
-    struct Station *next;
-} Station;
+    struct QueueSlot *next;
+} QueueSlot;
 
 // Makes room for `count` of the job's inputs, and gives the host's arrays.
-bool station_prepare(Station *station, const Job *job, u32 count, SpanArrays *arrays, Error *error);
+bool slot_prepare(QueueSlot *slot, const Job *job, u32 count, SpanArrays *arrays, Error *error);
 
 // Applies the kernels from `first` up to `end` to the host's arguments, each over `poison`, and
 // waits for their results to reach the host's arrays.
-bool station_run(Station *station, const Job *job, int first, int end, u32 count, u64 poison,
-                 Error *error);
+bool slot_run(QueueSlot *slot, const Job *job, int first, int end, u32 count, u64 poison,
+              Error *error);
 
-void station_close(Station *station);
+void slot_close(QueueSlot *slot);

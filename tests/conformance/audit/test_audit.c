@@ -19,7 +19,7 @@ static const char ENTRY_POINTS[] = "const CpuScreen *sound;\n"
                                    "return sound->enclose_one(setup, input); }\n"
                                    "int *plant(CpuScreen *screen, const CpuScreen *real) {\n"
                                    "    *screen = *(sound = real);\n"
-                                   "    screen->tally = tally_block;\n"
+                                   "    screen->count = count_block;\n"
                                    "    screen->compare = compare_block;\n"
                                    "    return &planted_fault;\n"
                                    "}\n";
@@ -83,11 +83,11 @@ TEST(the_faults_for_the_gpu_compile) {
 
 static int damage;
 
-static OpenInput *first_audited(Findings *findings) {
-    OpenInput *open = findings->open;
-    while (open->provider != AUDIT_ONLY)
-        open++;
-    return open;
+static UndecidedInput *first_audited(Findings *findings) {
+    UndecidedInput *undecided = findings->undecided;
+    while (undecided->provider != AUDIT_ONLY)
+        undecided++;
+    return undecided;
 }
 
 static const char *const DAMAGE[] = {"is not one of those that it was given",
@@ -107,21 +107,21 @@ static bool screen_with_damage(Platform *platform, Job *job, const Generator *ge
                                const Span *span, Findings *findings, Error *error) {
     bool done =
         test_platform(PLATFORM_CPU)->ops->screen(platform, job, generator, span, findings, error);
-    Tally *tally = findings->tallies;
+    Counters *counters = findings->counters;
     if (job->kernels[0].recorded != NULL || (span->stride != 1) != (damage == 10))
         return done;
     switch (damage) {
-    case 0: tally->standing = standing_of(TOP_RANK, place_of_offset(span->count + 5)); break;
+    case 0: counters->worst_key = worst_key_of(TOP_LEVEL, place_of_offset(span->count + 5)); break;
     case 1: findings->screened--; break;
-    case 2: tally->misrounded[9] = span->count + 1; break;
-    case 3: tally->violations[9] = span->count; break;
-    case 4: findings->open[0].offset = span->count; break;
-    case 5: findings->open[0].provider = 1; break;
-    case 6: findings->open[0].input.bits[0]++; break;
-    case 7: *first_audited(findings) = findings->open[--findings->open_count]; break;
-    case 8: findings->open[findings->open_count++] = findings->open[0]; break;
+    case 2: counters->misrounded[9] = span->count + 1; break;
+    case 3: counters->violations[9] = span->count; break;
+    case 4: findings->undecided[0].offset = span->count; break;
+    case 5: findings->undecided[0].provider = 1; break;
+    case 6: findings->undecided[0].input.bits[0]++; break;
+    case 7: *first_audited(findings) = findings->undecided[--findings->undecided_count]; break;
+    case 8: findings->undecided[findings->undecided_count++] = findings->undecided[0]; break;
     case 9: first_audited(findings)->got += 100; break;
-    default: tally->standing += 1ULL << 45;
+    default: counters->worst_key += 1ULL << 45;
     }
     return done;
 }
@@ -158,8 +158,8 @@ LOOP_TEST(a_result_that_contradicts_itself_is_an_internal_error, 5) {
     switch (_i) {
     case 0: result->violations = result->violation_examples.count = 0; break;
     case 1: result->violation_examples.count = 0; break;
-    case 2: result->worst_rank--; break;
-    case 3: result->cells[5].ceiling = ceiling_of(TOP_RANK); break;
+    case 2: result->worst_level--; break;
+    case 3: result->cells[5].ceiling = ceiling_of(TOP_LEVEL); break;
     default: result->violation_examples.first[0].got = float_bits(logf(1.5F));
     }
     ck_assert(!audit_result(&oracle, result, true, &error));

@@ -93,15 +93,15 @@ LOOP_TEST(most_focused_results_are_not_trivial, COUNT_OF(FOCUSED)) {
     enum { SAMPLES = 1024 };
     const Function *function = function_named(FOCUSED[_i]);
     InputPlan plan = plan_for(function, (InputRequest){.random_count = 1 << 20});
-    Survey survey;
-    survey_init(&survey, function);
+    ThresholdFinder finder;
+    finder_init(&finder, function);
     int plain = 0;
     for (u64 sample = 0; sample < SAMPLES; sample++) {
         Input input = input_at(function, &plan, sample * 8);
-        plain += survey_is_plain(&survey, &input);
+        plain += finder_is_plain(&finder, &input);
     }
     CHECK(plain > SAMPLES * 2 / 3, "%s: %d of %d", function->name, plain, SAMPLES);
-    survey_clear(&survey);
+    finder_clear(&finder);
     input_plan_free(&plan);
 }
 

@@ -48,7 +48,7 @@ LOOP_TEST(rounding_agrees_with_mpfr, FORMAT_F64 + 1) {
         for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
             double ours = format_value(
                 format,
-                round_to_format(format, (Rounding)mode, size, negative, inexact).truth.correct);
+                round_to_format(format, (Rounding)mode, size, negative, inexact).reference.correct);
             double theirs = rounded_by_mpfr(format, MODES[mode], value);
             CHECK(double_bits(ours) == double_bits(theirs), "%#lx 2^%d, mode %d: %a, not %a",
                   significand, exponent, mode, ours, theirs);

@@ -137,7 +137,7 @@ static u64 checksum_of(float (*function)(float), int threads) {
     InputPlan plan = plan_around(job.function, 1, 20000);
     plan.parts[plan.part_count++] = plan.parts[0];
     plan.parts[0].count = (1ULL << 32) - 10000;
-    plan.parts[0].tally = TALLY_FRESH;
+    plan.parts[0].tally = INPUTS_FRESH;
     job.screened = threads > 1;
     return sweep_job(test_platform(PLATFORM_CPU), &job, &plan, threads).results[0].checksum;
 }

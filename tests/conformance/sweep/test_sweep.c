@@ -11,15 +11,15 @@ static Job real_job(const Function *function, Rounding rounding, const char *pro
     static Request request = {
         .providers = {{.name = "system"}, {.name = "llvm-libm", .platform = "cpu"}},
         .provider_count = 2};
-    static Roster roster;
+    static ProviderSet provider_set;
     Error error;
-    if (roster.count == 0)
-        CHECK_OK(roster_open(&roster, &request, NULL, &error));
+    if (provider_set.count == 0)
+        CHECK_OK(provider_set_open(&provider_set, &request, NULL, &error));
     Job job = test_job(function, rounding, profile);
     job.kernel_count = 0;
-    for (int i = 0; i < roster.count; i++)
-        job.kernel_count += roster.entrants[i].usable &&
-                            provider_kernel(&roster.entrants[i].provider, function, rounding, "",
+    for (int i = 0; i < provider_set.count; i++)
+        job.kernel_count += provider_set.slots[i].usable &&
+                            provider_kernel(&provider_set.slots[i].provider, function, rounding, "",
                                             &job.kernels[job.kernel_count], &error);
     return job;
 }

@@ -1,4 +1,4 @@
-// The skim, which only a GPU runs, against the oracle and against settle().
+// The skim, which only a GPU runs, against the oracle and against decide().
 #include "conformance/oracle/oracle.h"
 #include "device_code/check/fast_filter_f32.h"
 #include "tests/harness/blocks.h"
@@ -22,27 +22,27 @@ typedef enum { LEFT, CORRECT, MISROUNDED } Taken;
 
 // What has been seen so far.
 typedef struct {
-    u32 rank, ceiling;
+    u32 level, ceiling;
     u64 steps;
 } Records;
 
 static Taken skim(const Task *task, Interval value, u64 got, Records records, u32 *bucket) {
-    static Tally tally;
+    static Counters counters;
     Format format = format_of(FORMAT_F32);
-    tally.standing = standing_of(records.rank, PLACE_BEFORE_SPAN);
-    tally.max_steps = records.steps;
-    SkimLimits limits =
-        skim_limits_from(limits_from(&tally, sieve_tolerance(task), 0), records.ceiling);
-    Aim aim = aim_at(value);
-    Bearing bearing = bearing_of(&aim, allows_binade_below(sieve_tolerance(task)));
+    counters.worst_key = worst_key_of(records.level, PLACE_BEFORE_SPAN);
+    counters.max_steps = records.steps;
+    F32Limits limits =
+        f32_limits_from(limits_from(&counters, filter_tolerance(task), 0), records.ceiling);
+    RoundedEnclosure rounded = round_enclosure(value);
+    ErrorWindow window = error_window(&rounded, allows_binade_below(filter_tolerance(task)));
     u32 bits = (u32)(format_is_nan(format, got) ? format_nan(format) : got);
     float error = 0;
     *bucket = 0;
-    if (skims_as_correct(&aim, bits, limits))
+    if (f32_is_correct(&rounded, bits, limits))
         return CORRECT;
-    if (!skims_as_misrounded(&aim, &bearing, bits, limits, &error))
+    if (!f32_is_misrounded(&rounded, &window, bits, limits, &error))
         return LEFT;
-    *bucket = bucket_of_half_octave(skimmed_half_octave(error));
+    *bucket = bucket_of_half_octave(f32_half_octave(error));
     return MISROUNDED;
 }
 
@@ -52,31 +52,33 @@ static bool is_taken(const Task *task, Interval value, u64 got, Records records)
 }
 
 // What is taken is as `truth` says, and nothing is taken that beats a record by the least amount.
-static Taken check_skim(const Task *task, Interval value, u64 got, Judgement truth) {
+static Taken check_f32_filter(const Task *task, Interval value, u64 got, Judgement reference) {
     char where[160];
     PRINT_TO(where, "%#lx for %a + %a +- %a", got, value.base, value.remainder, value.radius);
-    const Records high = {TOP_RANK - 1, ceiling_of(rank_of(0x1p100)), 1 << 30};
+    const Records high = {TOP_LEVEL - 1, ceiling_of(error_level(0x1p100)), 1 << 30};
     u32 bucket = 0;
     Taken taken = skim(task, value, got, high, &bucket);
     if (taken == LEFT)
         return LEFT;
-    CHECK(truth.settled && !truth.violation && truth.bucket == bucket &&
-              truth.result == (taken == CORRECT ? CLASS_CORRECT : CLASS_NUMERIC) &&
+    CHECK(reference.decided && !reference.violation && reference.bucket == bucket &&
+              reference.result == (taken == CORRECT ? CLASS_CORRECT : CLASS_NUMERIC) &&
               got != poison_of(format_of(FORMAT_F32), false),
           "%s was taken as %d in bucket %u: it is of class %d and bucket %u", where, taken, bucket,
-          truth.result, truth.bucket);
-    CHECK(!is_taken(task, value, got, (Records){high.rank, 0, high.steps}),
+          reference.result, reference.bucket);
+    CHECK(!is_taken(task, value, got, (Records){high.level, 0, high.steps}),
           "%s is the first of its cell", where);
-    if (truth.rank_high == NO_RANK)
+    if (reference.level_high == NO_LEVEL)
         return taken;
-    CHECK(!is_taken(task, value, got, (Records){truth.rank_high - 1, high.ceiling, high.steps}),
-          "%s is the worst", where);
-    u32 lower = ceiling_of(truth.rank_high > LEVEL_RANKS ? truth.rank_high - LEVEL_RANKS : 1);
-    CHECK(truth.rank_high == 1 ||
-              !is_taken(task, value, got, (Records){high.rank, lower, high.steps}),
+    CHECK(
+        !is_taken(task, value, got, (Records){reference.level_high - 1, high.ceiling, high.steps}),
+        "%s is the worst", where);
+    u32 lower = ceiling_of(
+        reference.level_high > LEVELS_PER_CEILING ? reference.level_high - LEVELS_PER_CEILING : 1);
+    CHECK(reference.level_high == 1 ||
+              !is_taken(task, value, got, (Records){high.level, lower, high.steps}),
           "%s raises the ceiling", where);
-    CHECK(truth.steps == 0 ||
-              !is_taken(task, value, got, (Records){high.rank, high.ceiling, truth.steps - 1}),
+    CHECK(reference.steps == 0 ||
+              !is_taken(task, value, got, (Records){high.level, high.ceiling, reference.steps - 1}),
           "%s has the most steps", where);
     return taken;
 }
@@ -88,7 +90,7 @@ static void check_nearer(Oracle *oracle, Interval value, u64 a, u64 b) {
           "%#lx against %#lx for %a + %a", a, b, value.base, value.remainder);
 }
 
-LOOP_TEST(whatever_is_skimmed_is_what_the_oracle_says, OPERATION_COUNT) {
+LOOP_TEST(whatever_the_filter_takes_is_what_the_oracle_says, OPERATION_COUNT) {
     const Function *function = all_functions();
     while ((int)function->id != _i || function->format != FORMAT_F32)
         function++;
@@ -106,19 +108,19 @@ LOOP_TEST(whatever_is_skimmed_is_what_the_oracle_says, OPERATION_COUNT) {
         Oracle oracle;
         oracle_init(&oracle, function, &job.task);
         for (u32 at = 0; at < CPU_BLOCK; at++) {
-            OpenInput open = block_input(function->signature, &block, at);
-            oracle_set_input(&oracle, &open.input);
+            UndecidedInput undecided = block_input(function->signature, &block, at);
+            oracle_set_input(&oracle, &undecided.input);
             u64 got[2];
             int misrounded = 0;
             for (int i = 0; i < 2; i++) {
-                got[i] = wrong_result(FORMAT_F32, oracle.correct.truth.correct, &state);
-                Taken how =
-                    check_skim(&job.task, open.value, got[i], oracle_judge(&oracle, got[i], 0));
+                got[i] = wrong_result(FORMAT_F32, oracle.correct.reference.correct, &state);
+                Taken how = check_f32_filter(&job.task, undecided.value, got[i],
+                                             oracle_judge(&oracle, got[i], 0));
                 taken += how != LEFT;
                 misrounded += how == MISROUNDED;
             }
             if (misrounded == 2 && got[0] != got[1])
-                check_nearer(&oracle, open.value, got[0], got[1]);
+                check_nearer(&oracle, undecided.value, got[0], got[1]);
         }
         oracle_clear(&oracle);
     }
@@ -148,7 +150,7 @@ static Interval hard_interval(u64 *state) {
     return (Interval){either_sign(size, state), remainder, radius, 0};
 }
 
-// The skim's answer must hold all over the enclosure, so settle() judges points near its ends.
+// The skim's answer must hold all over the enclosure, so decide() judges points near its ends.
 TEST(it_holds_at_both_ends_of_hard_enclosures) {
     const Function *function = function_named("expf");
     const Format format = format_of(FORMAT_F32);
@@ -162,8 +164,8 @@ TEST(it_holds_at_both_ends_of_hard_enclosures) {
             double shift = either_sign(value.radius < INFINITE ? value.radius : 1, &state);
             Estimate end = add_exactly(value.base, value.remainder + shift * (1 - 0x1p-8));
             Interval point = {end.whole == 0 ? value.base : end.whole, end.rest, 0, 0};
-            counts[check_skim(&task, value, got,
-                              settle(setup_of(&task), (Input){{1}}, point, got))]++;
+            counts[check_f32_filter(&task, value, got,
+                                    decide(setup_of(&task), (Input){{1}}, point, got))]++;
         }
     }
     CHECK(counts[CORRECT] > 10000 && counts[MISROUNDED] > 5000, "only %u and %u were taken",

@@ -40,8 +40,8 @@ LOOP_TEST(every_vector_width_gives_the_same_bits, FUNCTION_COUNT) {
             enclose_awkward_block(screen_for(variants[variant], function), function,
                                   (Rounding)(number % ROUNDING_COUNT), number, &vector);
             for (u32 at = 0; at < CPU_BLOCK; at++) {
-                OpenInput a = block_input(function->signature, &scalar, at);
-                OpenInput b = block_input(function->signature, &vector, at);
+                UndecidedInput a = block_input(function->signature, &scalar, at);
+                UndecidedInput b = block_input(function->signature, &vector, at);
                 CHECK(same_interval(a.value, b.value), "%s: %s gives %a + %a, scalar %a + %a",
                       input_text(function, &a.input).text, variants[variant]->name, b.value.base,
                       b.value.remainder, a.value.base, a.value.remainder);

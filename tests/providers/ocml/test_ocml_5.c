@@ -18,14 +18,15 @@ TEST(the_modelled_instructions_are_those_of_amds_code) {
 
 TEST(a_cpu_without_fma_gives_the_same_bits) {
     static const char *const NAMES[] = {"acosf16", "fmaf16", "powf", "tan"};
-    static u64 results[2][OPEN_CAPACITY];
+    static u64 results[2][UNDECIDED_CAPACITY];
     Ocml plain;
     Error error;
     debian_ocml();
     CHECK_OK(ocml_open(&plain, DEBIAN_OCML, PLAIN_CPU_TARGET, &error));
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        ocml_results(&plain, function_named(NAMES[i]), PUSH_LOW, OPEN_CAPACITY, results[0]);
-        ocml_results(debian_ocml(), function_named(NAMES[i]), PUSH_LOW, OPEN_CAPACITY, results[1]);
+        ocml_results(&plain, function_named(NAMES[i]), PUSH_LOW, UNDECIDED_CAPACITY, results[0]);
+        ocml_results(debian_ocml(), function_named(NAMES[i]), PUSH_LOW, UNDECIDED_CAPACITY,
+                     results[1]);
         CHECK(memcmp(results[0], results[1], sizeof *results) == 0, "%s differs", NAMES[i]);
     }
     ocml_close(&plain);

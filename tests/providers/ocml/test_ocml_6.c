@@ -15,11 +15,11 @@ TEST(the_modelled_instructions_are_those_of_amds_code) {
 // for our expansions, and an accurate function in their place would show.
 LOOP_TEST(the_expansions_give_the_bits_of_the_older_bitcode, 6) {
     static const char *const NAMES[] = {"logf", "log2f", "log10f", "expf", "exp2f", "sqrt"};
-    static u64 results[2][OPEN_CAPACITY];
+    static u64 results[2][UNDECIDED_CAPACITY];
     const Function *function = function_named(NAMES[_i]);
     for (int push = 0; push < PUSH_COUNT; push++) {
-        ocml_results(conda_ocml(), function, (Push)push, OPEN_CAPACITY, results[0]);
-        ocml_results(debian_ocml(), function, (Push)push, OPEN_CAPACITY, results[1]);
+        ocml_results(conda_ocml(), function, (Push)push, UNDECIDED_CAPACITY, results[0]);
+        ocml_results(debian_ocml(), function, (Push)push, UNDECIDED_CAPACITY, results[1]);
         CHECK(memcmp(results[0], results[1], sizeof *results) == 0, "%s differs with push %d",
               NAMES[_i], push);
     }

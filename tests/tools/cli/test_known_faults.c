@@ -25,7 +25,7 @@ LOOP_TEST(each_is_judged_right, 16) {
     const json_t *fault = json_array_get(table, (size_t)_i);
     const Function *function = function_of(fault);
     const char *kind = json_text(fault, "kind");
-    bool of_signals = ends_with(kind, "-flag") || ends_with(kind, "-errno");
+    bool of_exceptions = ends_with(kind, "-flag") || ends_with(kind, "-errno");
     char letter = json_text(fault, "rounding")[1];
     int arity = function->signature.arity;
     const Outcome *outcome = ULPSCOPE(
@@ -33,8 +33,8 @@ LOOP_TEST(each_is_judged_right, 16) {
         letter == 'N'   ? "nearest"
         : letter == 'D' ? "down"
                         : "zero",
-        of_signals ? "--provider=llvm-libm:cpu" : "--got",
-        of_signals ? "--check=flags,errno" : json_text(fault, "got"), json_text(fault, "x"),
+        of_exceptions ? "--provider=llvm-libm:cpu" : "--got",
+        of_exceptions ? "--check=flags,errno" : json_text(fault, "got"), json_text(fault, "x"),
         arity > 1 ? json_text(fault, "y") : NULL, arity > 2 ? json_text(fault, "z") : NULL);
     const json_t *row = result_row(outcome, 0);
     CHECK_STATUS(outcome, 1);
@@ -44,7 +44,7 @@ LOOP_TEST(each_is_judged_right, 16) {
     CHECK(isinf(expected) ? json_is_null(ulp)
                           : fabs(json_number_value(ulp) - expected) <= 0x1p-52 * expected,
           "%s: %.17g ulp", function->name, json_number_value(ulp));
-    if (of_signals)
+    if (of_exceptions)
         CHECK(json_count_at(row, "steps") == 0 && same_text(json_text(row, "class"), kind),
               "%s is %s", function->name, json_text(row, "class"));
     json_decref(table);

@@ -51,7 +51,7 @@ TEST(without_a_checkpoint_it_still_prints_and_no_report_calls_it_a_pass) {
 }
 
 // The sleep ends a piece. The kill waits until that is on the disk.
-TEST(after_sigkill_it_goes_on_from_the_last_piece) {
+TEST(after_sigkill_it_goes_on_from_the_last_chunk) {
     write_scripted_library(
         "if (armed && calls == 3000) usleep(1100000); if (getenv(\"RESUMED\") && x == 1) abort();"
         "if (armed && calls == 9000) { while (system(\"grep -q expf/ kept.json\")) usleep(10000); "
@@ -91,7 +91,7 @@ TEST(beside_a_provider_that_crashes_the_others_go_on_and_it_is_tried_again) {
     check_same_essence(sound, run_formatted("%s" KEPT, run));
 }
 
-TEST(a_search_goes_on_from_its_last_whole_expedition) {
+TEST(a_search_goes_on_from_its_last_whole_restart) {
     const char *search = "ulpscope search expf --source my.c --symbol 'my_{}' --budget 16000 "
                          "--expeditions 4 --threads 1 --json -";
     write_scripted_library(

@@ -89,7 +89,7 @@ Status command_diff(Options *options) {
     json_decref(old);
     if (prints_text(options)) {
         print_changes(review.changes, "", false);
-        print_standing(&review, options->known != NULL, has_unmissed_error(&review));
+        print_row_statuses(&review, options->known != NULL, has_unmissed_error(&review));
     } else {
         print_problems_to_stderr(review.problems);
     }

@@ -18,10 +18,10 @@ static void add_check(json_t *checks, const char *kind, const char *name, bool w
                                             "available", works, "detail", json_any_text(detail)));
 }
 
-static void check_platforms(json_t *checks, Roster *roster) {
+static void check_platforms(json_t *checks, ProviderSet *provider_set) {
     for (int id = 0; id < PLATFORM_COUNT; id++) {
         Error found;
-        const Platform *platform = roster_platform(roster, (PlatformId)id, &found);
+        const Platform *platform = provider_set_platform(provider_set, (PlatformId)id, &found);
         if (platform != NULL && id == PLATFORM_CPU)
             PRINT_TO(
                 found.message, "%s, %d cores, screen: %s%s", json_text(platform->facts, "device"),
@@ -35,8 +35,8 @@ static void check_platforms(json_t *checks, Roster *roster) {
     }
 }
 
-static void check_provider(json_t *checks, const Roster *roster, const ProviderKind *kind,
-                           const Request *request) {
+static void check_provider(json_t *checks, const ProviderSet *provider_set,
+                           const ProviderKind *kind, const Request *request) {
     ProviderOptions options = options_for(request, &(ProviderOptions){.name = kind->name}, kind);
     char name[64];
     PRINT_TO(name, "%s:%s", kind->name, platform_name(kind->platform));
@@ -51,7 +51,7 @@ static void check_provider(json_t *checks, const Roster *roster, const ProviderK
          function++)
         if (kind->has(&provider, function, ROUND_NEAREST, &found))
             json_array_append_new(functions, json_string(function->name));
-    bool present = roster->present[kind->platform];
+    bool present = provider_set->present[kind->platform];
     PRINT_TO(found.message, "%s, %zu functions%s%s", json_text(provider.facts, "version"),
              json_array_size(functions), present ? "" : "; installed, but it needs the platform ",
              present ? "" : platform_name(kind->platform));
@@ -145,19 +145,19 @@ Status command_doctor(Options *options) {
         return complain(&error);
     if (options->self_test) // before this process opens any device
         self_test = run_self_test(options);
-    static Roster roster;
-    roster.device = options->request.device;
+    static ProviderSet provider_set;
+    provider_set.device = options->request.device;
     json_t *checks = json_array();
-    check_platforms(checks, &roster);
+    check_platforms(checks, &provider_set);
     const ProviderKind *kind = NULL;
     for (int i = 0; (kind = provider_kind(i)) != NULL; i++)
         if (!kind->is_own_code) {
-            check_provider(checks, &roster, kind, &options->request);
+            check_provider(checks, &provider_set, kind, &options->request);
             json_object_set_new(json_array_get(checks, json_array_size(checks) - 1), "variant",
                                 json_boolean(kind->is_variant));
         }
     check_tools(checks);
-    roster_close(&roster);
+    provider_set_close(&provider_set);
     if (prints_text(options)) {
         print_checks(checks);
         print_variants(checks);

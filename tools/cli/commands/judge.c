@@ -17,7 +17,7 @@
 // No code under test runs, so this needs no worker.
 static bool judge_claim(const Options *options, RowHandler *handle, void *context,
                         Gathered *gathered, Error *error) {
-    static const Roster NOBODY;
+    static const ProviderSet NOBODY;
     const Request *request = &options->request;
     const Function *function = request->cases[0].function;
     Example example = {0};
@@ -30,7 +30,7 @@ static bool judge_claim(const Options *options, RowHandler *handle, void *contex
     text_free(&notes);
     if (!parsed)
         return false;
-    gathered->environment = roster_environment(&NOBODY);
+    gathered->environment = provider_set_environment(&NOBODY);
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         if (!request->roundings[mode])
             continue;
@@ -56,17 +56,16 @@ static void note_if_launched(const Options *options, Text *notes) {
 
 static void note_if_idle(const Options *options, Text *notes) {
     const Request *request = &options->request;
-    u64 expeditions = request->search.expeditions > 0
-                          ? request->search.expeditions
-                          : default_expedition_count(request->search.count);
+    u64 restarts = request->search.restarts > 0 ? request->search.restarts
+                                                : default_restart_count(request->search.count);
     u64 ranks = options->ranks != NULL ? (u64)(options->ranks->count / request->case_count) : 0;
     if (request->searches && request->search.count > 0 &&
-        (request->shard_count > expeditions || ranks > expeditions))
+        (request->shard_count > restarts || ranks > restarts))
         text_print(notes,
                    "note: this budget makes %s expedition%s, so some %s have nothing to do; see "
                    "--expeditions\n",
-                   count_digits(expeditions).text, expeditions > 1 ? "s" : "",
-                   ranks > expeditions ? "ranks" : "shards");
+                   count_digits(restarts).text, restarts > 1 ? "s" : "",
+                   ranks > restarts ? "ranks" : "shards");
 }
 
 static Status judge(Options *options) {

@@ -127,7 +127,7 @@ static Status present(Options *options, Merger *merger) {
     const json_t *shard = shard_of(merger->lowest);
     const json_t *named = json_object_get(shard, "named");
     gathered->environment = json_incref(json_object_get(merger->lowest, "environment"));
-    gathered->entrants = json_incref(json_object_get(shard, "entrants"));
+    gathered->slots = json_incref(json_object_get(shard, "entrants"));
     json_object_set(gathered->environment, "shards", json_object_get(shard, "count"));
     for (size_t i = 0; i < json_array_size(named) && i < MAX_WORDS; i++)
         if (json_is_string(json_array_get(named, i)))

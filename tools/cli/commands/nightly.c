@@ -176,7 +176,7 @@ static bool give_up(Nightly *nightly, json_t *results, Error *error) {
     bool kept = results != NULL && json_write_file(results, path, &ignored);
     review_start(&nightly->review, results, path, nightly->known);
     json_array_clear(nightly->review.problems);
-    print_standing(&nightly->review, true, true);
+    print_row_statuses(&nightly->review, true, true);
     return fail(error, ERROR_FAILED, "interrupted. The history and the site are as they were%s%s",
                 kept ? ", and the partial results are in " : "", kept ? path : "");
 }
@@ -191,7 +191,7 @@ static bool review_night(Nightly *nightly, bool accepts, Error *error) {
     if (accepts && results == NULL)
         return fail(error, ERROR_USAGE, "there is no run in %s to accept", nightly->folder);
     if (!accepts)
-        results = nightly_run_measure(&nightly->run, recall_found_inputs(history, end), review,
+        results = nightly_run_measure(&nightly->run, query_found_inputs(history, end), review,
                                       &nightly->complete, error);
     if (!accepts && was_interrupted() &&
         (results == NULL || json_object_get(results, "cut_short") != NULL)) {
@@ -207,7 +207,7 @@ static bool review_night(Nightly *nightly, bool accepts, Error *error) {
     review_start(review, results, accepts ? history_path(history, end) : nightly->stored,
                  nightly->known);
     size_t last = 0;
-    json_t *previous = recall_last_run(history, end, &last);
+    json_t *previous = query_last_run(history, end, &last);
     const char *previous_path = previous != NULL ? history_path(history, last) : "";
     review->changes = review_against(review, previous, previous_path);
     if (accepts && !set_baseline(nightly, review->name, error))
@@ -247,7 +247,7 @@ static Status print_night(const Nightly *nightly) {
         print_changes(review->changes, "the last run, ", false);
     if (diff_regressed(review->baseline_changes))
         print_changes(review->baseline_changes, "the baseline, ", true);
-    print_standing(review, true, true);
+    print_row_statuses(review, true, true);
     print_unjudged(json_object_get(review->results, "results"));
     printf("Results: %s\nSite: %s/index.html\n", review->name, nightly->reports.html);
     return !complete ? STATUS_NOT_RUN : regressed || fails ? STATUS_VIOLATION : STATUS_PASSED;
@@ -255,7 +255,7 @@ static Status print_night(const Nightly *nightly) {
 
 static Status print_acceptance(const Nightly *nightly) {
     printf("The baseline is now %s\n", nightly->review.name);
-    print_standing(&nightly->review, false, true);
+    print_row_statuses(&nightly->review, false, true);
     return STATUS_PASSED;
 }
 

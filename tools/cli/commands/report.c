@@ -96,7 +96,7 @@ static bool review_files(Options *options, History *history, Spool *spool, Revie
     if (!has_baseline && !(is_one_folder && json_object_get(results, "previous") != NULL))
         join_parts(results, history, &end); // nightly's runs are nights, whatever rows they have
     review_start(review, results, history_path(history, end), options->known);
-    json_t *previous = recall_last_run(history, end, &last);
+    json_t *previous = query_last_run(history, end, &last);
     const char *previous_path = previous != NULL ? history_path(history, last) : "";
     review->changes = review_against(review, previous, previous_path);
     if (options->baseline != NULL && !is_file(options->baseline))
