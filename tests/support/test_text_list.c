@@ -1,0 +1,28 @@
+// The list's hash table against a plain search.
+#include "generators/random.h"
+#include "support/text_list.h"
+#include "tests/harness/harness.h"
+
+static size_t searched(const TextList *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++)
+        if (same_text(list->texts[i], text))
+            return i;
+    return NOT_LISTED;
+}
+
+TEST(a_text_is_found_at_its_first_place) {
+    TextList list = {0};
+    for (u64 i = 0; i < 2000; i++) {
+        char text[16];
+        PRINT_TO(text, "%.0d", (int)(splitmix64(i) % 700)); // 0 gives the empty text
+        size_t first = searched(&list, text);
+        size_t end = list.count;
+        ck_assert_uint_eq(text_list_find(&list, text), first);
+        if (i % 2 == 0)
+            ck_assert_uint_eq(text_list_add(&list, text), end);
+        else
+            ck_assert_uint_eq(text_list_include(&list, text), first != NOT_LISTED ? first : end);
+        ck_assert(text_list_has(&list, text) && list.texts[list.count] == NULL);
+    }
+    text_list_free(&list);
+}
