@@ -9,9 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "support/new_file.h"
-#include "support/text_lines.h"
-
 bool read_file(const char *path, size_t limit, Text *contents, Error *error) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -35,40 +32,6 @@ bool read_file(const char *path, size_t limit, Text *contents, Error *error) {
         return fail(error, ERROR_USAGE, "%s is larger than the limit of %zu MiB", path,
                     limit >> 20);
     return !contents->failed || fail_for_memory(error);
-}
-
-static bool append_line(void *contents, char *line, uint64_t number, Error *error) {
-    text_append(contents, "\n", number > 1);
-    text_append(contents, line, strlen(line));
-    return !((Text *)contents)->failed || fail_for_memory(error);
-}
-
-bool read_text_file(const char *path, size_t limit, Text *contents, Error *error) {
-    text_append(contents, "", 0);
-    FILE *file = fopen(path, "rbe");
-    if (file == NULL)
-        return fail(error, ERROR_USAGE, "cannot read %s: %s", path, strerror(errno));
-    bool ok = read_lines(file, limit, append_line, contents, error);
-    fclose(file);
-    return ok || fail(error, error->kind, "%s: %s", path, error->message);
-}
-
-bool write_file(const char *path, const void *bytes, size_t size, Error *error) {
-    NewFile file;
-    return new_file_open(&file, path, error) &&
-           new_file_close(&file, new_file_write(&file, bytes, size, error), error);
-}
-
-bool check_writable(const char *path, Error *error) {
-    if (is_folder(path))
-        return fail(error, ERROR_USAGE, "cannot write %s: it is a folder", path);
-    if (is_special_file(path))
-        return true;
-    NewFile file;
-    if (!new_file_open(&file, path, error))
-        return fail(error, ERROR_USAGE, "%s", error->message);
-    new_file_close(&file, false, error);
-    return true;
 }
 
 bool make_folders(const char *path, Error *error) {

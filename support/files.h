@@ -11,16 +11,6 @@ typedef char Path[PATH_MAX];
 // Appends the file to `contents`. Refuses one of more than `limit` bytes.
 bool read_file(const char *path, size_t limit, Text *contents, Error *error);
 
-// The same, into empty `contents`, as the text that read_lines() gives, with LF between lines.
-bool read_text_file(const char *path, size_t limit, Text *contents, Error *error);
-
-// Readers see the old file or the new one, never a part. What is not a regular file (a pipe, a
-// device) is written in place.
-bool write_file(const char *path, const void *bytes, size_t size, Error *error);
-
-// Whether write_file() can be expected to work, without touching an existing file.
-bool check_writable(const char *path, Error *error);
-
 bool make_folders(const char *path, Error *error);
 bool is_file(const char *path);
 bool is_folder(const char *path);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/files.h"
+#include "support/new_file.h"
 
 json_t *json_any_text(const char *text) {
     json_t *value = json_string(text);

@@ -79,3 +79,21 @@ bool write_durable_file(const char *path, const Text *contents, Error *error) {
                               (fsync(file.handle) == 0 || errno == EINVAL || refuse(&file, error)),
                           error);
 }
+
+bool write_file(const char *path, const void *bytes, size_t size, Error *error) {
+    NewFile file;
+    return new_file_open(&file, path, error) &&
+           new_file_close(&file, new_file_write(&file, bytes, size, error), error);
+}
+
+bool check_writable(const char *path, Error *error) {
+    if (is_folder(path))
+        return fail(error, ERROR_USAGE, "cannot write %s: it is a folder", path);
+    if (is_special_file(path))
+        return true;
+    NewFile file;
+    if (!new_file_open(&file, path, error))
+        return fail(error, ERROR_USAGE, "%s", error->message);
+    new_file_close(&file, false, error);
+    return true;
+}

@@ -24,3 +24,10 @@ bool new_file_close(NewFile *file, bool keep, Error *error);
 
 // As write_file(), but it is on the disk before it takes its name, and so outlasts a power cut.
 bool write_durable_file(const char *path, const Text *contents, Error *error);
+
+// Readers see the old file or the new one, never a part. What is not a regular file (a pipe, a
+// device) is written in place.
+bool write_file(const char *path, const void *bytes, size_t size, Error *error);
+
+// Whether write_file() can be expected to work, without touching an existing file.
+bool check_writable(const char *path, Error *error);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "support/files.h"
+#include "support/new_file.h"
 
 void command_add_all(Command *command, const char *const *words) {
     for (; *words != NULL; words++, command->count++)

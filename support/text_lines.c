@@ -119,3 +119,19 @@ Excerpt excerpt_of(const char *text) {
     json_decref(valid);
     return excerpt;
 }
+
+static bool append_line(void *contents, char *line, uint64_t number, Error *error) {
+    text_append(contents, "\n", number > 1);
+    text_append(contents, line, strlen(line));
+    return !((Text *)contents)->failed || fail_for_memory(error);
+}
+
+bool read_text_file(const char *path, size_t limit, Text *contents, Error *error) {
+    text_append(contents, "", 0);
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL)
+        return fail(error, ERROR_USAGE, "cannot read %s: %s", path, strerror(errno));
+    bool ok = read_lines(file, limit, append_line, contents, error);
+    fclose(file);
+    return ok || fail(error, error->kind, "%s: %s", path, error->message);
+}

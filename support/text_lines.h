@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "support/error.h"
+#include "support/text.h"
 
 // Gets a line without its end, and may change it. Lines are numbered from 1.
 typedef bool LineHandler(void *context, char *line, uint64_t number, Error *error);
@@ -27,3 +28,6 @@ typedef struct {
 
 // The start of a text, as valid UTF-8, for a message.
 Excerpt excerpt_of(const char *text);
+
+// A whole file, into empty `contents`, as the text that read_lines() gives, with LF between lines.
+bool read_text_file(const char *path, size_t limit, Text *contents, Error *error);

@@ -10,14 +10,6 @@
 #include "conformance/files/array_file.h"
 #include "support/text.h"
 
-u64 form_count(const ArrayForm *form) {
-    u64 count = 1;
-    for (int i = 0; i < form->dimensions; i++)
-        if (__builtin_mul_overflow(count, (u64)form->shape[i], &count))
-            return ~0ULL;
-    return count;
-}
-
 static bool is_complex(ulpscope_type type) { return type == ULPSCOPE_C64 || type == ULPSCOPE_C128; }
 
 static u64 size_of_file(FILE *file) {

@@ -1,31 +1,7 @@
 // An array in a file: .npy, raw or text. It is read a tile at a time.
 #pragma once
 
-#include <stdio.h>
-
-#include "conformance/arrays/element_type.h"
-#include "conformance/files/read_notes.h"
-#include "support/error.h"
-
-// Zeros are what is not known.
-typedef struct {
-    ulpscope_type type;
-    int dimensions; // negative: not known
-    int64_t shape[ULPSCOPE_MAX_DIMENSIONS];
-} ArrayForm;
-
-typedef enum { SOURCE_NPY, SOURCE_RAW, SOURCE_TEXT } SourceKind;
-
-typedef struct {
-    const char *path;
-    SourceKind kind;
-    FILE *file; // of packed elements; for text, a temporary one
-    u64 data_offset;
-    ArrayForm form;
-    bool fortran_order, big_endian;
-    ulpscope_type printed_from; // a number in a text that is a value of this type in print is that
-    ReadNotes notes;
-} ArraySource;
+#include "conformance/arrays/array_form.h"
 
 // Finds its kind, and reads a .npy file's header. `type` is the user's word for its elements, or 0.
 // Close it after a failure too.
@@ -46,6 +22,3 @@ bool array_source_read(const ArraySource *source, const int64_t *origin, const i
                        void *buffer, ulpscope_array *view, Error *error);
 
 void array_source_close(ArraySource *source);
-
-// Saturates.
-u64 form_count(const ArrayForm *form);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/arrays/array_source.h"
 #include "conformance/arrays/host_compare.h"
 #include "support/text.h"
 

@@ -1,18 +1,7 @@
 // A comparison of two arrays, whole or in tiles.
 #pragma once
 
-#include "conformance/arrays/view.h"
-
-// It owns no memory.
-typedef struct {
-    CheckForm form;
-    CheckLimits limits;
-    ulpscope_type expected, actual;
-    int dimensions;
-    int64_t shape[ULPSCOPE_MAX_DIMENSIONS];
-    u64 elements, added;
-    ArrayFindings findings;
-} ArrayComparison;
+#include "conformance/arrays/comparison.h"
 
 // An empty shape is an error. The check `whole` ignores `expected`, here and below.
 bool comparison_start(ArrayComparison *comparison, const ulpscope_check *check,

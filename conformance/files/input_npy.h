@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "conformance/files/input_file.h"
+#include "conformance/files/input_cases.h"
 
 // The caller frees the inputs, after a failure too.
 bool read_npy_inputs(FILE *stream, Signature signature, InputFile *file, Error *error);

@@ -6,9 +6,8 @@
 #include "conformance/files/input_file.h"
 #include "conformance/inputs/edges.h"
 #include "conformance/inputs/focus.h"
+#include "conformance/inputs/search_plan.h"
 #include "conformance/oracle/numbers.h"
-#include "conformance/search/probe.h"
-#include "conformance/search/restarts.h"
 #include "device_code/rules/verdict.h"
 #include "support/text.h"
 

@@ -3,6 +3,7 @@
 
 #include "conformance/library/caller_code.h"
 #include "conformance/oracle/numbers.h"
+#include "conformance/request/request_check.h"
 #include "conformance/results/row_text.h"
 #include "conformance/results/rows.h"
 #include "support/json.h"

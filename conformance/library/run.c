@@ -4,6 +4,7 @@
 
 #include "conformance/library/caller_code.h"
 #include "conformance/library/summary.h"
+#include "conformance/request/request_check.h"
 #include "conformance/request/request_options.h"
 #include "conformance/results/join.h"
 #include "conformance/results/row_text.h"

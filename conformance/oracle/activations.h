@@ -2,7 +2,7 @@
 // return a nonzero value if the result is inexact.
 #pragma once
 
-#include "conformance/oracle/reference.h"
+#include "conformance/oracle/reference_args.h"
 
 int reference_sigmoid(mpfr_t value, const ReferenceArgs *given);  // 1 / (1 + e^-x)
 int reference_silu(mpfr_t value, const ReferenceArgs *given);     // x sigmoid(x)

@@ -6,6 +6,7 @@
 #include "conformance/oracle/numbers.h"
 #include "support/embedded.h"
 #include "support/files.h"
+#include "support/text_lines.h"
 
 enum { FILE_LIMIT = 1 << 20 };
 

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "providers/registry.h"
 #include "support/json.h"
 
 enum { LABEL_LIMIT = 64 };

@@ -57,15 +57,6 @@ ProviderOptions options_for(const Request *request, const ProviderOptions *optio
 // *literal says whether it was a plain name.
 bool choose_functions(Request *request, const char *word, u32 formats, bool *literal, Error *error);
 
-// Finds what is wrong with a request before anything runs. Appends lines to `notes` on what was
-// skipped, rounded, ambiguous or without effect.
-bool check_request(const Request *request, Text *notes, Error *error);
-
-// The notes on rows of the profile, which check_request() includes.
-void note_unused_rows(const Request *request, Text *notes);
-
 void request_free(Request *request);
-
-bool parse_input(const Request *request, const Function *function, Input *input, Error *error);
 
 Task task_for(const Request *request, const Function *function, Rounding rounding);

@@ -1,7 +1,7 @@
 #include "conformance/results/conditions.h"
 
+#include "conformance/inputs/search_plan.h"
 #include "conformance/oracle/numbers.h"
-#include "conformance/search/probe.h"
 #include "providers/base/kernel_checksum.h"
 #include "support/json.h"
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/search/probe.h"
 #include "providers/platforms/cpu/cpu_call.h"
 
 enum { MOST_SECONDS = 60 };

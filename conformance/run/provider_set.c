@@ -8,7 +8,9 @@
 #include "conformance/oracle/reference.h"
 #include "conformance/oracle/shared_state.h"
 #include "conformance/request/provider_choice.h"
+#include "providers/platforms/any_platform.h"
 #include "providers/platforms/cpu/cpu.h"
+#include "providers/registry.h"
 #include "support/json.h"
 
 Platform *provider_set_platform(ProviderSet *provider_set, PlatformId id, Error *error) {

@@ -3,11 +3,13 @@
 #include <pthread.h>
 
 #include "conformance/files/recorded.h"
+#include "conformance/request/request_check.h"
 #include "conformance/results/comparisons.h"
 #include "conformance/results/conditions.h"
 #include "conformance/results/rows.h"
 #include "conformance/run/input_sets.h"
 #include "conformance/run/isolate.h"
+#include "conformance/search/restarts.h"
 #include "conformance/sweep/judge.h"
 #include "conformance/sweep/lanes.h"
 #include "conformance/sweep/subnormals.h"
@@ -100,7 +102,7 @@ static bool sweep_step(Turn *turn, Error *error) {
     Step *step = &turn->step;
     Sweep sweep = {step->platform,  &step->job, &turn->plan,         request->threads,
                    report_progress, turn,       runner->crash_state, INPUTS_FIXED,
-                   turn->chunk,     0};
+                   turn->chunk,     0,          run_restarts};
     if (runner->crash_state->isolating) {
         isolate_fatal_input(&sweep, step->members);
         return fail(error, ERROR_FAILED, "the failure did not come again");

@@ -7,7 +7,7 @@
 // at a + b - c.
 #pragma once
 
-#include "conformance/search/probe.h"
+#include "conformance/inputs/search_plan.h"
 
 // As many as fit in the room of probe_generator().
 u32 most_blends(Signature signature);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "conformance/search/blend.h"
+#include "conformance/search/probe.h"
 #include "conformance/search/scout.h"
 
 typedef enum {

@@ -1,56 +1,8 @@
 #include "conformance/search/probe.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "conformance/inputs/edges.h"
-#include "conformance/inputs/focus.h"
 #include "conformance/search/blend.h"
-#include "device_code/rules/statistics.h"
-
-static int compare_seeds(const void *first, const void *second, void *signature) {
-    u32 cells[] = {cell_of(*(Signature *)signature, *(const Input *)first),
-                   cell_of(*(Signature *)signature, *(const Input *)second)};
-    return cells[0] != cells[1] ? (cells[0] > cells[1]) - (cells[0] < cells[1])
-                                : memcmp(first, second, sizeof(Input));
-}
-
-static void add_seeds(SearchPlan *plan, const Text *inputs, u64 most) {
-    u64 count = inputs->size / sizeof(Input);
-    u64 taken = count < most - plan->seed_count ? count : most - plan->seed_count;
-    for (u64 i = 0; i < taken; i++)
-        plan->seeds[plan->seed_count++] = ((const Input *)inputs->bytes)[i * count / taken];
-}
-
-SearchPlan *search_plan_new(const Function *function, const IndexedRange ranges[MAX_ARITY],
-                            u64 budget, double seconds, const Text *found) {
-    Text edges = {0};
-    list_edges(function, ranges, &edges);
-    SearchPlan *plan = calloc(1, sizeof *plan);
-    Input *seeds = malloc(edges.size + found->size + 1);
-    if (plan == NULL || seeds == NULL || edges.failed) {
-        free(plan);
-        free(seeds);
-        text_free(&edges);
-        return NULL;
-    }
-    plan->signature = function->signature;
-    plan->seconds = seconds;
-    plan->seeds = seeds;
-    memcpy(plan->ranges, ranges, sizeof plan->ranges);
-    boxes_in_focus(function, ranges, plan->focus);
-    add_seeds(plan, found, budget / 2);
-    add_seeds(plan, &edges, budget / 2);
-    qsort_r(seeds, plan->seed_count, sizeof *seeds, compare_seeds, &plan->signature);
-    text_free(&edges);
-    return plan;
-}
-
-void search_plan_free(SearchPlan *plan) {
-    if (plan != NULL)
-        free(plan->seeds);
-    free(plan);
-}
 
 IndexedRange range_around(const IndexedRange *within, u64 position, u64 reach, u64 *state) {
     if (reach >= within->last_index)

@@ -1,49 +1,7 @@
-// A search is made of probes: each is a few thousand inputs or more from one place.
+// The inputs of one probe of a search.
 #pragma once
 
-#include "device_code/functions/function.h"
-#include "support/text.h"
-
-// What is known before a search begins.
-typedef struct SearchPlan {
-    Signature signature;
-    IndexedRange ranges[MAX_ARITY];
-    double seconds; // 0: it has a budget
-    Box focus[BOX_COUNT];
-    Input *seeds; // edges and inputs found earlier, in the order of their cells
-    u32 seed_count;
-} SearchPlan;
-
-// Takes as many seeds as half the budget, those of `found` first. NULL if there is no memory.
-SearchPlan *search_plan_new(const Function *function, const IndexedRange ranges[MAX_ARITY],
-                            u64 budget, double seconds, const Text *found);
-void search_plan_free(SearchPlan *plan);
-
-typedef enum {
-    PROBE_SEEDS,      // from `first` on
-    PROBE_FOCUS,      // as a run's random inputs
-    PROBE_NEAR_SEEDS, // around random seeds, at random scales
-    PROBE_SAMPLE,     // of `box`
-    PROBE_SWEEP,      // of `box`
-    PROBE_BLEND       // of `parents`, within `box`: see blend.h
-} ProbeKind;
-
-enum { LEAST_PROBE = 1 << 7, MAX_PARENTS = 32 };
-
-// An input, by the positions of its arguments.
-typedef struct {
-    u64 positions[MAX_ARITY];
-} Point;
-
-// It holds no pointer, so another process can retrace it.
-typedef struct {
-    ProbeKind kind;
-    u64 key;
-    u32 first, count;
-    IndexedRange box[MAX_ARITY];
-    u32 parent_count;
-    Point parents[MAX_PARENTS];
-} Probe;
+#include "conformance/inputs/search_plan.h"
 
 // `boxes` is room that the generator may point to.
 Generator probe_generator(const SearchPlan *plan, const Probe *probe, Box boxes[BOX_COUNT]);

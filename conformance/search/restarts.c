@@ -3,13 +3,6 @@
 #include "conformance/search/search.h"
 #include "support/threads.h"
 
-// One long expedition can go deeper than several short ones, so their number grows slowly: 2 at
-// 2^28, and twice as many for each sixteenfold budget.
-u64 default_restart_count(u64 budget) {
-    int excess = 63 - __builtin_clzll(budget | 1) - 24;
-    return 1ULL << (excess > 0 ? excess / 4 : 0);
-}
-
 typedef struct {
     const Sweep *sweep;
     u64 before;

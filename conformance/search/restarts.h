@@ -6,6 +6,3 @@
 // Runs those that begin within the sweep's piece, and adds them to the ledger. `index` is that of
 // the part's first input.
 void run_restarts(SweepState *sweep_state, const InputPart *part, u64 index);
-
-// For a search of so many evaluations.
-u64 default_restart_count(u64 budget);

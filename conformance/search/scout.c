@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "conformance/search/probe.h"
+
 #define WHOLE_CELL_SHARE 0.2
 #define CROSSING_SHARE 0.25 // of boxes, which may reach into other cells
 #define ALIKE_SHARE 0.6     // of boxes, which shrink alike in all arguments

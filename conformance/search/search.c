@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "conformance/search/cells.h"
+#include "conformance/search/probe.h"
 #include "conformance/search/search_state.h"
 #include "support/threads.h"
 

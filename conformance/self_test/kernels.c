@@ -4,6 +4,8 @@
 #include "conformance/oracle/numbers.h"
 #include "conformance/self_test/checks.h"
 #include "providers/base/provider.h"
+#include "providers/registry.h"
+#include "support/new_file.h"
 
 // From 2^23 on every float is an integer, so the right result needs no library. Three are wrong.
 // This is compiled here for the CPU, and as text for any other platform.

@@ -3,7 +3,7 @@
 // were in flight are then called again one at a time, and providers run alone.
 #pragma once
 
-#include "conformance/search/probe.h"
+#include "conformance/inputs/search_plan.h"
 #include "providers/platforms/base/platform.h"
 #include "support/threads.h"
 

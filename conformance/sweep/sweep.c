@@ -5,10 +5,8 @@
 // about 1 input in m can still beat it.
 #include "conformance/sweep/sweep.h"
 
-#include <stdlib.h>
-
 #include "conformance/audit/audit.h"
-#include "conformance/search/restarts.h"
+#include "conformance/sweep/sweep_state.h"
 #include "support/threads.h"
 
 enum {
@@ -113,7 +111,7 @@ static void walk_part(Run *run, const InputPart *part, u64 index, bool pilot) {
         pass.count /= pass.stride;
     }
     if (part->search != NULL && !pilot)
-        run_restarts(&run->sweep_state, part, index);
+        run->sweep_state.sweep->search(&run->sweep_state, part, index);
     else if (part->search == NULL &&
              !(pilot && (pass.count < PILOT_LEAST || part->generator.kind == GENERATE_LISTED)))
         walk(run, pass);
@@ -161,11 +159,6 @@ static bool finish(SweepState *sweep_state, Error *error) {
            sweep_state_check_consistent(sweep_state, error);
 }
 
-u32 audit_shift_for(u64 count) {
-    int shift = 63 - __builtin_clzll(count | 1) - 8;
-    return (u32)(shift < 0 ? 0 : shift < 21 ? shift : 21);
-}
-
 bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
     double start = seconds_now();
     if (!sweep_outcome_new(outcome, sweep->job, error))
@@ -186,27 +179,6 @@ bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
     bool sound = finish(&run.sweep_state, error);
     outcome->seconds = seconds_now() - start;
     return sound;
-}
-
-bool sweep_outcome_new(SweepOutcome *outcome, const Job *job, Error *error) {
-    *outcome = (SweepOutcome){.results = calloc((size_t)job->kernel_count, sizeof(Result)),
-                              .pairs = calloc(pair_count(job) + 1, sizeof(Pair))};
-    return (outcome->results != NULL && outcome->pairs != NULL) || fail_for_memory(error);
-}
-
-void sweep_outcome_merge(SweepOutcome *outcome, const SweepOutcome *more, const Job *job) {
-    for (int i = 0; i < job->kernel_count; i++)
-        result_merge(&outcome->results[i], &more->results[i]);
-    for (u32 i = 0; i < pair_count(job); i++)
-        pair_merge(&outcome->pairs[i], &more->pairs[i]);
-    outcome->mpfr_calls += more->mpfr_calls;
-    outcome->seconds += more->seconds;
-}
-
-void sweep_outcome_free(SweepOutcome *outcome) {
-    free(outcome->results);
-    free(outcome->pairs);
-    *outcome = (SweepOutcome){0};
 }
 
 double sweep_estimate(const Sweep *sweep) {

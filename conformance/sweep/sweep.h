@@ -1,41 +1,9 @@
 // Runs a loaded job over a plan of inputs, on many threads.
 #pragma once
 
-#include "conformance/inputs/inputs.h"
-#include "conformance/oracle/result.h"
-#include "conformance/sweep/chunk.h"
-#include "conformance/sweep/crash_state.h"
-
-typedef struct {
-    Platform *platform;
-    Job *job;
-    const InputPlan *plan;
-    int threads;
-    // Optional. Called by one thread at a time, with the number of inputs done.
-    void (*progress)(void *context, u64 done);
-    void *context;
-    CrashState *crash_state; // optional; told of the spans in flight
-    InputSet tally;          // which parts of the plan
-    Chunk chunk;             // and which of their inputs
-    double deadline;         // if not 0, after this no more are begun, but for the first few
-} Sweep;
-
-typedef struct {
-    Result *results; // for each kernel
-    Pair *pairs;     // by pair_index()
-    u64 mpfr_calls;  // for all providers together, the audit included
-    double seconds;
-    Reach reach;
-} SweepOutcome;
+#include "conformance/sweep/sweep_setup.h"
 
 // The outcome is to be freed, after a failure too.
 bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error);
-bool sweep_outcome_new(SweepOutcome *outcome, const Job *job, Error *error);
-void sweep_outcome_merge(SweepOutcome *outcome, const SweepOutcome *more, const Job *job);
-void sweep_outcome_free(SweepOutcome *outcome);
-
 // Seconds that MPFR alone would take, from a moment's sample of the inputs.
 double sweep_estimate(const Sweep *sweep);
-
-// To audit between 256 and 512 of so many inputs, and one in 2^21 of more.
-u32 audit_shift_for(u64 count);

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "conformance/sweep/judge.h"
-#include "conformance/sweep/sweep.h"
+#include "conformance/sweep/sweep_setup.h"
 
 // The worst input is at least this bad.
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     bool saw_violation; // in the pilot
 } Floor;
 
-typedef struct {
+struct SweepState {
     const Sweep *sweep;
     SweepOutcome *outcome;
     Error *error;
@@ -22,7 +22,7 @@ typedef struct {
     Floor floors[MAX_COMPARED];
     atomic_bool failed;
     bool has_begun;
-} SweepState;
+};
 
 // A search wants one provider's worst input of a span, if that outranks `rank`, record or not.
 typedef struct {

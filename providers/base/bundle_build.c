@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "support/json.h"
+#include "support/new_file.h"
 #include "support/threads.h"
 
 typedef struct {

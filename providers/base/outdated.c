@@ -17,31 +17,30 @@ static const Library LIBRARIES[] = {
     {"cuda-math", "CUDA", 13},
 };
 
-static const char *remedy_for(const Provider *provider) {
+static const char *remedy_for(const char *provider, PlatformId platform) {
     bool has_tools = !program_is_installed();
-    if (starts_with(provider->kind->name, "cuda-math"))
+    if (starts_with(provider, "cuda-math"))
         return "Install a newer toolkit, or name its NVRTC in ULPSCOPE_NVRTC";
-    if (starts_with(provider->kind->name, "llvm-libm"))
-        return provider->platform == PLATFORM_CPU
+    if (starts_with(provider, "llvm-libm"))
+        return platform == PLATFORM_CPU
                    ? "Install a newer one (Debian: libllvmlibc-22-dev), or name a checkout with "
                      "--llvm-source"
                : has_tools ? "Name a newer checkout with --llvm-source, or run "
                              "tools/build-llvm-libm --source CHECKOUT"
                            : "Name a newer checkout with --llvm-source";
-    if (provider->platform == PLATFORM_AMDGPU)
+    if (platform == PLATFORM_AMDGPU)
         return "Install a newer one, and name it in ROCM_PATH";
     return has_tools ? "Run tools/fetch-rocm-6, or name a newer one with --rocm"
                      : "Name a newer one with --rocm";
 }
 
-void note_if_outdated(Provider *provider) {
-    long major = strtol(json_text(provider->facts, "version"), NULL, 10); // 0 for "unknown"
+void note_if_outdated(const char *provider, PlatformId platform, json_t *facts) {
+    long major = strtol(json_text(facts, "version"), NULL, 10); // 0 for "unknown"
     for (const Library *library = LIBRARIES; library < LIBRARIES + COUNT_OF(LIBRARIES); library++)
-        if (starts_with(provider->kind->name, library->provider) && major > 0 &&
-            major <= library->newest - 2) {
+        if (starts_with(provider, library->provider) && major > 0 && major <= library->newest - 2) {
             char text[256];
             PRINT_TO(text, "%s %ld is old: %ld is out. %s", library->product, major,
-                     library->newest, remedy_for(provider));
-            provider_note(provider, "outdated", text);
+                     library->newest, remedy_for(provider, platform));
+            json_set_text(facts, "outdated", text);
         }
 }

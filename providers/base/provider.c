@@ -7,30 +7,6 @@
 #include "providers/platforms/gpu/kernel_source.h"
 #include "support/json.h"
 
-// Of two rows with one name, the earlier has the better platform.
-static const ProviderKind *const FAMILIES[] = {
-    LLVM_LIBM_GPU_KINDS, LLVM_LIBM_CPU_KINDS, HIP_MATH_KINDS, HIP_MATH_RETARGETED_KINDS,
-    CUDA_MATH_KINDS,     SYSTEM_KINDS,        MUSL_KINDS,     SLEEF_KINDS,
-    LIBMVEC_KINDS,       OPENCL_KINDS,        LIBRARY_KINDS,  SOURCE_KINDS,
-    OPENCL_SOURCE_KINDS, MODULE_KINDS,        RECORDED_KINDS,
-};
-
-const ProviderKind *provider_kind(int index) {
-    for (size_t family = 0; family < COUNT_OF(FAMILIES); family++)
-        for (const ProviderKind *kind = FAMILIES[family]; kind->name != NULL; kind++)
-            if (index-- == 0)
-                return kind;
-    return NULL;
-}
-
-const ProviderKind *provider_kind_named(const char *name, PlatformId platform) {
-    const ProviderKind *kind = NULL;
-    for (int i = 0; (kind = provider_kind(i)) != NULL; i++)
-        if (same_text(kind->name, name) && kind->platform == platform)
-            break;
-    return kind;
-}
-
 void provider_identify(Provider *provider, const ProviderKind *kind,
                        const ProviderOptions *options) {
     *provider = (Provider){.kind = kind, .platform = kind->platform, .options = *options};
@@ -47,7 +23,7 @@ bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderO
     provider->device = device;
     provider->facts = json_object();
     if (kind->open(provider, error)) {
-        note_if_outdated(provider);
+        note_if_outdated(kind->name, kind->platform, provider->facts);
         return true;
     }
     provider_close(provider);

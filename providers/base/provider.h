@@ -1,4 +1,4 @@
-// Who is tested. Each provider is one file, with one row in provider.c.
+// Who is tested. Each provider is one file, with one row in providers/registry.c.
 #pragma once
 
 #include "providers/platforms/base/platform.h"
@@ -73,10 +73,6 @@ extern const ProviderKind LLVM_LIBM_GPU_KINDS[], LLVM_LIBM_CPU_KINDS[], HIP_MATH
     HIP_MATH_RETARGETED_KINDS[], CUDA_MATH_KINDS[], SYSTEM_KINDS[], MUSL_KINDS[], SLEEF_KINDS[],
     LIBMVEC_KINDS[], OPENCL_KINDS[], LIBRARY_KINDS[], SOURCE_KINDS[], OPENCL_SOURCE_KINDS[],
     MODULE_KINDS[], RECORDED_KINDS[];
-
-// Every row, by index from 0; NULL past the last.
-const ProviderKind *provider_kind(int index);
-const ProviderKind *provider_kind_named(const char *name, PlatformId platform);
 
 // Sets all that identifies a provider, without opening it.
 void provider_identify(Provider *provider, const ProviderKind *kind,

@@ -15,29 +15,8 @@ bool llvm_bundle_folder(Path folder) {
     return bundle_folder("ULPSCOPE_LLVM_LIBM", "llvm-libm", folder);
 }
 
-const char *llvm_bundle_command(void) {
-    return program_is_installed() ? "ulpscope build-kernels --llvm-source CHECKOUT"
-                                  : "tools/build-llvm-libm";
-}
-
-static void manifest_path(const char *folder, Path path) {
-    print_to(path, sizeof(Path), "%s/manifest.json", folder);
-}
-
 static const char *extension_for(const char *target) {
     return same_text(target, NVPTX_TARGET) ? "ptx" : "hsaco";
-}
-
-json_t *llvm_bundle_manifest(const char *folder, Error *error) {
-    Path path;
-    manifest_path(folder, path);
-    json_t *manifest = json_load_file(path, 0, NULL);
-    if (manifest == NULL)
-        error_set(error, ERROR_UNAVAILABLE,
-                  "its GPU kernels are not built (no readable %s). Run %s%s, or "
-                  "name a checkout with --llvm-source",
-                  path, llvm_bundle_command(), program_is_installed() ? " --target TARGET" : "");
-    return manifest;
 }
 
 bool llvm_bundle_read(const char *folder, const json_t *manifest, const Function *function,
@@ -103,7 +82,7 @@ json_t *llvm_bundle_build(const char *checkout, const char *const *targets, cons
         built = llvm_source_prepare(source, *target, error) ||
                 fail(error, error->kind, "for %s: %s", *target, error->message);
     Path path;
-    manifest_path(folder, path);
+    llvm_manifest_path(folder, path);
     if (built) // a build that stops half way must not pass for the old one
         unlink(path);
     for (; built && *targets != NULL; targets++)

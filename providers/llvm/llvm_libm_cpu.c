@@ -8,6 +8,7 @@
 #include "providers/native/archive.h"
 #include "providers/platforms/loader/loader.h"
 #include "providers/toolchain/clang.h"
+#include "support/new_file.h"
 
 typedef struct {
     LlvmSource *source; // or else:

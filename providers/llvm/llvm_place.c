@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "providers/llvm/llvm_bundle.h"
+#include "providers/llvm/llvm_manifest.h"
 #include "providers/toolchain/clang.h"
 #include "support/json.h"
 

@@ -9,6 +9,7 @@
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/toolchain/clang.h"
 #include "support/json.h"
+#include "support/new_file.h"
 
 enum { FILE_LIMIT = 64 << 20, MAX_TARGETS = 16 };
 

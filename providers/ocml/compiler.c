@@ -4,6 +4,7 @@
 
 #include "providers/toolchain/cache.h"
 #include "providers/toolchain/cache_key.h"
+#include "support/new_file.h"
 
 enum { OUTPUT_LIMIT = 64 << 20 };
 

@@ -11,6 +11,7 @@
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/platforms/loader/loader.h"
 #include "support/json.h"
+#include "support/new_file.h"
 
 enum { BITCODE_LIMIT = 16 << 20 };
 

@@ -8,6 +8,7 @@
 #include "providers/source/source.h"
 #include "providers/source/source_scan.h"
 #include "providers/toolchain/host_compiler.h"
+#include "support/new_file.h"
 
 // An implicit declaration would pass floats as doubles, and read an int back.
 #define DEFAULT_FLAGS "-O2", "-fPIC", "-Werror=implicit-function-declaration"

@@ -5,6 +5,7 @@
 #include "providers/platforms/gpu/hiprtc_header.h"
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/platforms/gpu/rtc.h"
+#include "support/new_file.h"
 
 // long long, as hipRTC and CUDA's own headers for NVRTC have it.
 static const char STDINT[] =

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "generators/portable.h"
+#include "support/new_file.h"
 
 enum { ENTRY_LIMIT = 256 << 20, DEFAULT_MEBIBYTES = 1024 };
 

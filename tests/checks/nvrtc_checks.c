@@ -5,6 +5,7 @@
 #include "conformance/arrays/device_kernels.h"
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/platforms/gpu/rtc.h"
+#include "providers/registry.h"
 #include "tests/checks/variant_checks.h"
 #include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "providers/registry.h"
 #include "support/json.h"
+#include "support/new_file.h"
 #include "support/process.h"
 #include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"

@@ -2,6 +2,7 @@
 #include "providers/platforms/gpu/gpu.h"
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/platforms/gpu/rtc.h"
+#include "providers/registry.h"
 #include "support/threads.h"
 #include "tests/checks/checker_faults.h"
 #include "tests/harness/harness.h"

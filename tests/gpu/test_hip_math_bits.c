@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "providers/registry.h"
 #include "support/threads.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/samples.h"

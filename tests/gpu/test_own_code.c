@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "providers/platforms/gpu/rtc.h"
+#include "support/new_file.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 #include "tests/harness/sweeps.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "providers/platforms/cpu/cpu.h"
+#include "providers/registry.h"
 #include "support/threads.h"
 #include "tests/checks/planted_checks.h"
 #include "tests/harness/blocks.h"

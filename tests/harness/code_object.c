@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/new_file.h"
 #include "support/process.h"
 #include "tests/harness/harness.h"
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "providers/platforms/gpu/kernel_source.h"
+#include "providers/registry.h"
 #include "tests/harness/harness.h"
 
 static const char *targets[PLATFORM_COUNT] = {[PLATFORM_CUDA] = "sm_90",

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/new_file.h"
+
 enum { MAX_TESTS = 2048, STATUS_SKIPPED = 77 };
 
 static struct {

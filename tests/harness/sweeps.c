@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "conformance/audit/difference.h"
+#include "providers/platforms/any_platform.h"
 #include "support/threads.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/samples.h"

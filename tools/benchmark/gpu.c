@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "providers/registry.h"
 #include "support/json.h"
 #include "support/process.h"
 #include "tools/benchmark/benchmark.h"

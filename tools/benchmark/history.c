@@ -8,6 +8,7 @@
 #include "conformance/oracle/numbers.h"
 #include "generators/random.h"
 #include "support/json.h"
+#include "support/new_file.h"
 #include "tools/benchmark/benchmark.h"
 
 enum { YEAR = 365 };

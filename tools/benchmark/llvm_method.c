@@ -6,6 +6,7 @@
 #include "device_code/gpu/gpu_launch.h"
 #include "providers/platforms/gpu/gpu.h"
 #include "providers/platforms/gpu/kernel_source.h"
+#include "providers/registry.h"
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"
 

@@ -8,6 +8,7 @@
 #include "tools/cli/completeness.h"
 #include "tools/cli/review_text.h"
 #include "tools/cli/unused_options.h"
+#include "tools/options/command_line.h"
 #include "tools/results/replay.h"
 
 static bool report_gaps(const Options *options, const Gathered *gathered) {

@@ -7,6 +7,7 @@
 #include "conformance/oracle/numbers.h"
 #include "support/json.h"
 #include "support/text_lines.h"
+#include "tools/options/command_line.h"
 #include "tools/options/option_table.h"
 
 enum { SIZE_LIMIT = 1 << 20 };

@@ -5,9 +5,11 @@
 #include <sys/random.h>
 #include <time.h>
 
+#include "conformance/request/request_check.h"
 #include "conformance/results/row_key.h"
 #include "support/json.h"
 #include "tools/cli/completeness.h"
+#include "tools/options/command_line.h"
 
 static u64 fresh_seed(void) {
     u64 seed = (u64)time(NULL);

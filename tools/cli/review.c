@@ -4,9 +4,11 @@
 #include <stdio.h>
 
 #include "support/json.h"
+#include "support/new_file.h"
 #include "tools/history/baseline.h"
 #include "tools/history/diff.h"
 #include "tools/history/known_failures.h"
+#include "tools/options/command_line.h"
 #include "tools/report/report.h"
 
 void review_note(Review *review, const char *format, ...) {

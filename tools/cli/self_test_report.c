@@ -10,6 +10,7 @@
 
 #include "conformance/run/provider_set.h"
 #include "conformance/self_test/self_test.h"
+#include "providers/platforms/any_platform.h"
 #include "support/json.h"
 #include "support/threads.h"
 #include "tools/cli/commands.h"

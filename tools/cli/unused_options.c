@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "conformance/request/provider_choice.h"
+#include "providers/registry.h"
 #include "support/json.h"
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "support/json.h"
 #include "support/new_file.h"
+#include "support/text_lines.h"
 #include "tools/history/history_query.h"
 #include "tools/history/results_file.h"
 

@@ -4,6 +4,7 @@
 
 #include "support/files.h"
 #include "support/json.h"
+#include "support/new_file.h"
 #include "tools/history/results_file.h"
 #include "tools/results/trend.h"
 

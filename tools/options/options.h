@@ -1,4 +1,4 @@
-// The command line.
+// What the command line says.
 #pragma once
 
 #include "conformance/request/request.h"
@@ -64,19 +64,3 @@ typedef struct {
 
     Values symbols, cflags, vectors;
 } Options;
-
-// argv[0] is the program, and argv[1] the command.
-bool parse_options(Options *options, char **argv, Error *error);
-void options_free(Options *options);
-
-// For run and eval: chooses the functions, loads the profile, and checks the request.
-bool complete_request(Options *options, Error *error);
-
-// The words of a command line that choose the same rules again, but for the rounding.
-json_t *rule_words(const Options *options);
-
-// COMMAND_COUNT: of the whole program.
-void print_help(CommandId command);
-
-// Prints the message, and gives the status for its kind.
-Status complain(const Error *error);

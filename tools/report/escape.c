@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "support/files.h"
+#include "support/new_file.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "support/files.h"
+#include "support/new_file.h"
 
 #define INDEX "index.html"
 

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 
 #include "support/json.h"
+#include "support/new_file.h"
+#include "support/text_lines.h"
 #include "support/threads.h"
 #include "tools/supervisor/identity.h"
 

@@ -2,6 +2,7 @@
 
 #include "conformance/results/row_key.h"
 #include "support/json.h"
+#include "tools/options/command_line.h"
 
 void gathered_free(Gathered *gathered) {
     json_decref(gathered->environment);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "support/json.h"
+#include "tools/options/command_line.h"
 #include "tools/supervisor/interruption.h"
 #include "tools/supervisor/worker_pool.h"
 

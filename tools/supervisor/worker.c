@@ -12,6 +12,7 @@
 #include "providers/platforms/loader/fork_guard.h"
 #include "support/json.h"
 #include "support/threads.h"
+#include "tools/options/command_line.h"
 #include "tools/supervisor/interruption.h"
 #include "tools/supervisor/replay_context.h"
 #include "tools/supervisor/work_item.h"

@@ -1,9 +1,5 @@
 #include "providers/platforms/base/platform.h"
 
-#include "providers/platforms/cpu/cpu.h"
-#include "providers/platforms/gpu/gpu.h"
-#include "providers/platforms/opencl/opencl.h"
-
 static const char *const NAMES[PLATFORM_COUNT] = {"cpu", "cuda", "amdgpu", "opencl"};
 
 const char *platform_name(PlatformId id) { return NAMES[id]; }
@@ -15,18 +11,6 @@ bool platform_named(const char *name, PlatformId *id) {
             return true;
         }
     return false;
-}
-
-bool platform_open(Platform *platform, PlatformId id, int device, Error *error) {
-    *platform = (Platform){.id = id, .facts = json_object()};
-    bool opened =
-        id == PLATFORM_CPU ? cpu_open(platform, error)
-        : id == PLATFORM_OPENCL
-            ? opencl_open(platform, device, error)
-            : gpu_open(platform, id == PLATFORM_CUDA ? &CUDA_RUNTIME : &HIP_RUNTIME, device, error);
-    if (!opened)
-        platform_close(platform);
-    return opened;
 }
 
 void platform_close(Platform *platform) {

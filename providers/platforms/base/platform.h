@@ -112,7 +112,6 @@ static inline int device_among(int device, int count) {
     return device >= DEVICE_IN_TURN && count > 0 ? (device - DEVICE_IN_TURN) % count : device;
 }
 
-bool platform_open(Platform *platform, PlatformId id, int device, Error *error);
 void platform_close(Platform *platform);
 
 // Also frees the kernels' code. Safe after a failed load, and with none.

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "providers/platforms/gpu/rtc_library.h"
 #include "providers/toolchain/cache.h"
 #include "providers/toolchain/cache_key.h"
 #include "support/process.h"

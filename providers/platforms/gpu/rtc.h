@@ -1,27 +1,7 @@
 // The run-time compilers, NVRTC and hipRTC. Neither needs a GPU.
 #pragma once
 
-#include "providers/platforms/base/platform.h"
-#include "support/files.h"
-
-// The two have the same calls under their own prefixes. Each returns a status, 0 for success.
-// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types
-#define RTC_ENTRIES(ENTRY, Program, Strings)                                           \
-    ENTRY(Version, int *, int *)                                                       \
-    ENTRY(CreateProgram, Program *, const char *, const char *, int, Strings, Strings) \
-    ENTRY(CompileProgram, Program, int, Strings)                                       \
-    ENTRY(GetProgramLogSize, Program, size_t *)                                        \
-    ENTRY(GetProgramLog, Program, char *)                                              \
-    ENTRY(DestroyProgram, Program *)
-// NOLINTEND(bugprone-macro-parentheses)
-
-typedef struct {
-    char name[96]; // "NVRTC 13.0.88"
-    char version[64];
-    Path file;
-    Path headers; // the folder of the CUDA toolkit's, which NVRTC does not find by itself; or empty
-    Path note;    // why it is not from the toolkit that the user named; or empty
-} RtcInfo;
+#include "providers/platforms/gpu/rtc_library.h"
 
 const RtcInfo *rtc_open(PlatformId platform, Error *error);
 

@@ -159,7 +159,8 @@ bool opencl_open(Platform *platform, int ordinal, Error *error) {
         state->slots[i].device = device;
         return_slot(state, &state->slots[i]);
     }
-    if (!platform_open(&state->cpu, PLATFORM_CPU, 0, error))
+    state->cpu = (Platform){.id = PLATFORM_CPU, .facts = json_object()};
+    if (!cpu_open(&state->cpu, error))
         return false;
     platform->can_screen = state->cpu.can_screen;
     platform->span_size = 1 << 20;

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "providers/platforms/loader/loader.h"
+#include "support/new_file.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>

@@ -7,6 +7,7 @@
 #include "conformance/files/input_file.h"
 #include "conformance/files/recorded.h"
 #include "conformance/oracle/numbers.h"
+#include "support/text_lines.h"
 #include "tests/harness/harness.h"
 
 enum { MOST_ROWS = 12 };

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "providers/base/outdated.h"
+#include "providers/registry.h"
 #include "tests/checks/ocml_checks.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
@@ -28,7 +29,7 @@ LOOP_TEST(only_old_releases_are_called_old, COUNT_OF(RELEASES)) {
     Provider provider = {.kind = provider_kind_named(RELEASES[_i].provider, RELEASES[_i].platform),
                          .platform = RELEASES[_i].platform,
                          .facts = json_pack("{s:s}", "version", RELEASES[_i].version)};
-    note_if_outdated(&provider);
+    note_if_outdated(provider.kind->name, provider.platform, provider.facts);
     if (RELEASES[_i].remedy != NULL)
         CHECK_CONTAINS(json_text(provider.facts, "outdated"), RELEASES[_i].remedy);
     else

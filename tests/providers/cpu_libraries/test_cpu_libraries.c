@@ -3,6 +3,8 @@
 
 #include "providers/base/provider.h"
 #include "providers/native/instruction_set.h"
+#include "providers/registry.h"
+#include "support/new_file.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/same_rows.h"
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "providers/llvm/llvm_place.h"
+#include "providers/registry.h"
 #include "providers/toolchain/clang.h"
 #include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"

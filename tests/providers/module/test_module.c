@@ -3,7 +3,9 @@
 
 #include "providers/module/module_file.h"
 #include "providers/platforms/gpu/rtc.h"
+#include "providers/registry.h"
 #include "providers/toolchain/clang.h"
+#include "support/new_file.h"
 #include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"
 

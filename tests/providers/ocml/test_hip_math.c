@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 
 #include "providers/ocml/rocm.h"
+#include "providers/registry.h"
+#include "support/new_file.h"
 #include "tests/checks/ocml_checks.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"

@@ -4,6 +4,7 @@
 
 #include "providers/opencl/opencl_kernel.h"
 #include "providers/opencl/opencl_names.h"
+#include "providers/registry.h"
 #include "tests/checks/opencl_checks.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"

@@ -7,6 +7,7 @@
 #include "providers/platforms/loader/loader.h"
 #include "providers/platforms/loader/toolkit.h"
 #include "providers/toolchain/clang.h"
+#include "support/new_file.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 

@@ -10,6 +10,7 @@
 
 #include "providers/toolchain/cache.h"
 #include "providers/toolchain/cache_key.h"
+#include "support/new_file.h"
 #include "tests/harness/harness.h"
 
 static Text text_of(const char *string) { return (Text){(char *)string, strlen(string), 0, false}; }

@@ -1,4 +1,5 @@
 // --library, and the supervision of code that misbehaves.
+#include "support/new_file.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 

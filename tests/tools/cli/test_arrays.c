@@ -1,4 +1,5 @@
 // The arrays command.
+#include "support/new_file.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/own_code.h"
 

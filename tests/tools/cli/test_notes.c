@@ -1,5 +1,6 @@
 // What was asked for and not done is said.
 #include "providers/base/provider.h"
+#include "providers/registry.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/same_run.h"
 

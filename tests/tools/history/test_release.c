@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "conformance/profiles/profile.h"
+#include "support/text_lines.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/same_run.h"
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "conformance/arrays/array_source.h"
 #include "conformance/arrays/array_tiles.h"
 #include "conformance/arrays/host_compare.h"
 #include "support/json.h"

@@ -6,6 +6,7 @@
 #include "providers/ocml/bundle.h"
 #include "support/json.h"
 #include "tools/cli/commands.h"
+#include "tools/options/command_line.h"
 
 static bool build_llvm_libm(const Options *options, const char *path, Error *error) {
     const char *checkout = path != NULL ? path : options->request.llvm_source;

@@ -7,6 +7,7 @@
 #include "tools/cli/review_text.h"
 #include "tools/history/diff.h"
 #include "tools/history/results_file.h"
+#include "tools/options/command_line.h"
 #include "tools/results/ranking.h"
 #include "tools/results/replay.h"
 

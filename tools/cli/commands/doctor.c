@@ -5,12 +5,15 @@
 #include "conformance/oracle/reference.h"
 #include "conformance/run/provider_set.h"
 #include "providers/platforms/gpu/rtc.h"
+#include "providers/registry.h"
 #include "providers/toolchain/cache.h"
 #include "providers/toolchain/clang.h"
 #include "support/json.h"
+#include "support/new_file.h"
 #include "support/threads.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/self_test_report.h"
+#include "tools/options/command_line.h"
 
 static void add_check(json_t *checks, const char *kind, const char *name, bool works,
                       const char *detail) {

@@ -3,6 +3,7 @@
 
 #include "conformance/inputs/input_export.h"
 #include "tools/cli/commands.h"
+#include "tools/options/command_line.h"
 
 // A sweep of binary32 is 16 GB, which nobody should get by accident.
 #define MOST_BY_DEFAULT (1ULL << 24)

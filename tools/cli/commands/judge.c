@@ -4,6 +4,7 @@
 
 #include "conformance/files/text_cell.h"
 #include "conformance/oracle/numbers.h"
+#include "conformance/request/request_check.h"
 #include "conformance/results/rows.h"
 #include "conformance/run/provider_set.h"
 #include "conformance/search/restarts.h"
@@ -11,6 +12,7 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/conclusion.h"
 #include "tools/cli/spool.h"
+#include "tools/options/command_line.h"
 #include "tools/supervisor/interruption.h"
 #include "tools/supervisor/ranks.h"
 

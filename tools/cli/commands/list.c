@@ -1,6 +1,7 @@
 // list: what there is, whether or not it can run here.
 #include <stdio.h>
 
+#include "providers/registry.h"
 #include "support/json.h"
 #include "tools/cli/commands.h"
 

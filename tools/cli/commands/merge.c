@@ -3,6 +3,7 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/conclusion.h"
 #include "tools/history/results_file.h"
+#include "tools/options/command_line.h"
 #include "tools/supervisor/identity.h"
 #include "tools/supervisor/index_set.h"
 

@@ -17,6 +17,7 @@
 #include "tools/history/history_query.h"
 #include "tools/history/known_failures.h"
 #include "tools/history/store.h"
+#include "tools/options/command_line.h"
 #include "tools/options/own_files.h"
 #include "tools/supervisor/interruption.h"
 

@@ -6,9 +6,11 @@
 
 #include "conformance/oracle/reference.h"
 #include "support/json.h"
+#include "support/new_file.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/review.h"
 #include "tools/history/known_failures.h"
+#include "tools/options/command_line.h"
 #include "tools/options/own_files.h"
 #include "tools/supervisor/worker.h"
 

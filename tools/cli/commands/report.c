@@ -6,6 +6,7 @@
 #include "tools/history/baseline.h"
 #include "tools/history/history_query.h"
 #include "tools/history/summary_cache.h"
+#include "tools/options/command_line.h"
 
 static bool shares_a_key(const json_t *object, const json_t *other) {
     const char *key = NULL;

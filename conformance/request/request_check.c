@@ -1,0 +1,138 @@
+#include "conformance/request/request_check.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/files/recorded.h"
+#include "conformance/files/text_cell.h"
+#include "conformance/oracle/numbers.h"
+#include "conformance/profiles/profile_notes.h"
+#include "conformance/request/provider_choice.h"
+#include "support/threads.h"
+
+static bool parse_arguments(const Request *request, const Function *function, Input *input,
+                            Text *notes, Error *error) {
+    const Signature *signature = &function->signature;
+    *input = (Input){{0}};
+    if (request->argument_count != signature->arity)
+        return fail(error, ERROR_USAGE, "%s takes %d argument%s, not %d", function->symbol,
+                    signature->arity, signature->arity == 1 ? "" : "s", request->argument_count);
+    for (int i = 0; i < signature->arity; i++)
+        if (!parse_argument(signature->arguments[i], request->arguments[i], &input->bits[i], notes,
+                            error))
+            return false;
+    return check_feasible(function, input, error);
+}
+
+bool parse_input(const Request *request, const Function *function, Input *input, Error *error) {
+    return parse_arguments(request, function, input, NULL, error);
+}
+
+// Without a checkpoint or other processes to help, it would not finish in a lifetime.
+static bool check_size(const Request *request, const Case *wanted, const InputPlan *plan,
+                       Error *error) {
+    Count count = count_combinations(plan, wanted->function->signature.arity);
+    return !wanted->inputs.exhaustive || request->may_be_vast ||
+           count / count_max(request->shard_count, 1) <= 1ULL << INPUT_LIMIT_LOG2 ||
+           fail(error, ERROR_USAGE,
+                "%s has more than 2^%d inputs%s, too many for --exhaustive: narrow --range, use "
+                "--random, or spread the run with --shard, --checkpoint or MPI",
+                wanted->function->name, INPUT_LIMIT_LOG2,
+                request->shard_count > 0 ? " in each shard" : "");
+}
+
+static bool check_case(const Request *request, const Case *wanted, Text *notes, Error *error) {
+    InputPlan plan;
+    bool sound = check_inputs(&wanted->inputs, wanted->function, &plan, error) &&
+                 check_size(request, wanted, &plan, error);
+    if (sound)
+        write_input_notes(&wanted->inputs, wanted->function, &plan, notes);
+    input_plan_free(&plan);
+    return sound;
+}
+
+static bool check_recorded(const Request *request, const char *path, Text *notes, Error *error) {
+    const Case *wanted = &request->cases[0];
+    if (request->case_count > 1)
+        return fail(error, ERROR_USAGE,
+                    "--outputs has the results of one function: name one, such as %s",
+                    wanted->function->name);
+    if (!inputs_are_named(&wanted->inputs))
+        return fail(error, ERROR_USAGE,
+                    "--outputs needs the inputs that they are for: --inputs FILE");
+    if (request->fresh_count > 0 || request->replayed != NULL)
+        return fail(error, ERROR_USAGE, "--outputs has no results for --fresh or --replay");
+    if (request->checked_exceptions != 0)
+        return fail(error, ERROR_USAGE, "--check needs a provider to call, and --outputs has none");
+    if (wanted->inputs.file != NULL && wanted->inputs.range_count > 0)
+        return fail(error, ERROR_USAGE,
+                    "--outputs has a result for every case of --inputs: leave out --range");
+    InputPlan plan;
+    Recorded recorded = {0};
+    bool sound = plan_inputs(&wanted->inputs, wanted->function, &plan, error) &&
+                 recorded_open(&recorded, path, wanted->inputs.raw, wanted->function,
+                               (u64)count_min(plan.count, UINT64_MAX), error);
+    if (sound && plan.notes.rounded.count > 0 && plan.mapped.is_npy)
+        sound =
+            fail(error, ERROR_USAGE,
+                 "%s: %llu inputs are not values of %s (%s), so the outputs are for other "
+                 "inputs. Bits need a .bin file, or for bf16 and 8-bit formats an unsigned type",
+                 wanted->inputs.file, (unsigned long long)plan.notes.rounded.count,
+                 format_name(wanted->function->format), plan.notes.rounded.first);
+    if (sound)
+        write_read_notes(&recorded.notes, path, format_name(wanted->function->signature.result),
+                         notes);
+    recorded_close(&recorded);
+    input_plan_free(&plan);
+    return sound;
+}
+
+// A large file is not read again for each function of the same kind.
+static bool is_like_an_earlier(const Request *request, const Case *wanted) {
+    for (const Case *other = request->cases; other < wanted && request->suite_text == NULL; other++)
+        if (memcmp(other->function->signature.arguments, wanted->function->signature.arguments,
+                   sizeof other->function->signature.arguments) == 0 &&
+            other->function->signature.arity == wanted->function->signature.arity)
+            return true;
+    return false;
+}
+
+static void note_if_unused(const Request *request, const char *option, const char *path,
+                           const char *name, Text *notes) {
+    bool used = path == NULL;
+    for (const ProviderOptions *options = request->providers;
+         options < request->providers + request->provider_count; options++)
+        used |= options->path == NULL && (names_many(options) || starts_with(options->name, name));
+    if (!used)
+        text_print(notes, "note: %s is not used, since no provider here is %s\n", option, name);
+}
+
+void note_unused_rows(const Request *request, Text *notes) {
+    bool tested[FUNCTION_COUNT] = {false};
+    for (int i = 0; i < request->case_count; i++)
+        tested[request->cases[i].function - all_functions()] = true;
+    if (request->profile.from_file)
+        write_profile_notes(&request->profile, request->profile_name, tested, notes);
+}
+
+bool check_request(const Request *request, Text *notes, Error *error) {
+    note_unused_rows(request, notes);
+    note_if_unused(request, "--llvm-source", request->llvm_source, "llvm-libm", notes);
+    note_if_unused(request, "--rocm", request->rocm, "hip-math", notes);
+    if (request->threads > 1 && !threads_are_usable())
+        text_print(notes, "note: " ONE_THREAD_REASON "\n");
+    for (int i = 0; i < request->provider_count; i++)
+        if (!check_provider_choice(&request->providers[i], request->keeps_going, error) ||
+            (same_text(request->providers[i].name, RECORDED_KINDS->name) &&
+             !check_recorded(request, request->providers[i].path, notes, error)))
+            return false;
+    for (const Case *wanted = request->cases; wanted < request->cases + request->case_count;
+         wanted++)
+        if (!is_like_an_earlier(request, wanted) &&
+            !(request->argument_count > 0
+                  ? parse_arguments(request, wanted->function, &(Input){{0}}, notes, error)
+                  : check_case(request, wanted, notes, error)))
+            return false;
+    return true;
+}

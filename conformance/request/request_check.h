@@ -1,0 +1,13 @@
+// Finds what is wrong with a request before anything runs.
+#pragma once
+
+#include "conformance/request/request.h"
+
+// Appends lines to `notes` on what was
+// skipped, rounded, ambiguous or without effect.
+bool check_request(const Request *request, Text *notes, Error *error);
+
+// The notes on rows of the profile, which check_request() includes.
+void note_unused_rows(const Request *request, Text *notes);
+
+bool parse_input(const Request *request, const Function *function, Input *input, Error *error);
