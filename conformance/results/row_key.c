@@ -1,30 +1,23 @@
+#define ONLY_TYPED_ROWS
 #include "conformance/results/row_key.h"
 
-#include "support/json.h"
-
-static const char *const KEY_FIELDS[] = {"function", "variant", "rounding", "platform", "provider"};
-
-void row_key(const json_t *row, Text *key) {
-    for (size_t i = 0; i < COUNT_OF(KEY_FIELDS); i++)
-        text_print(key, "%s%s", i > 0 ? " " : "", json_text(row, KEY_FIELDS[i]));
+void row_key(const Row *row, Text *key) {
+    text_print(key, "%s %s %s %s %s", row->function, or_empty(row->variant), row->rounding,
+               or_empty(row->platform), row->provider);
 }
 
-bool is_same_row(const json_t *row, const json_t *other) {
-    for (size_t i = 0; i < COUNT_OF(KEY_FIELDS); i++)
-        if (!same_text(json_text(row, KEY_FIELDS[i]), json_text(other, KEY_FIELDS[i])))
-            return false;
-    return true;
+bool is_same_row(const Row *row, const Row *other) {
+    return same_text(row->function, other->function) && same_text(row->provider, other->provider) &&
+           same_text(row->rounding, other->rounding) &&
+           same_text(or_empty(row->variant), or_empty(other->variant)) &&
+           same_text(or_empty(row->platform), or_empty(other->platform));
 }
 
-json_t *rows_by_key(const json_t *rows) {
-    json_t *index = json_object();
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        Text key = {0};
-        row_key(json_array_get(rows, i), &key);
-        json_object_set(index, text_string(&key), json_array_get(rows, i));
-        text_free(&key);
-    }
-    return index;
+Row *find_row(const Rows *rows, const Row *row) {
+    for (size_t i = 0; rows != NULL && i < rows->count; i++)
+        if (is_same_row(&rows->items[i], row))
+            return &rows->items[i];
+    return NULL;
 }
 
-bool row_is_error(const json_t *row) { return same_text(json_text(row, "verdict"), "error"); }
+bool row_is_error(const Row *row) { return row->measures.verdict == VERDICT_ERROR; }

@@ -1,18 +1,18 @@
+#define ONLY_TYPED_ROWS
 #include "conformance/results/row_text.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "conformance/oracle/reference.h"
-#include "support/json.h"
 
-Label digits_text(u64 count) {
+Label digits_text(Count count) {
     Label label;
-    PRINT_TO(label.text, "%llu", (unsigned long long)count);
+    PRINT_TO(label.text, "%s", count_digits(count).text);
     return label;
 }
 
-Label grouped_text(u64 count) {
+Label grouped_text(Count count) {
     Label digits = digits_text(count);
     Label label = {""};
     for (size_t from = 0, to = 0, length = strlen(digits.text); from < length; from++) {
@@ -23,87 +23,80 @@ Label grouped_text(u64 count) {
     return label;
 }
 
-static Label rounded_up_text(double value) {
+Label ulp_text(double ulp) {
     Label label;
     MPFR_DECL_INIT(number, 53);
-    mpfr_set_d(number, value, MPFR_RNDN);
-    mpfr_snprintf(label.text, sizeof label.text, value < 1e4 ? "%.3RUf" : "%.2RUe", number);
+    mpfr_set_d(number, ulp, MPFR_RNDN);
+    mpfr_snprintf(label.text, sizeof label.text, ulp < 1e4 ? "%.3RUf" : "%.2RUe", number);
     return label;
 }
 
-Label ulp_text(const json_t *ulp) {
-    return json_is_number(ulp) ? rounded_up_text(json_number_value(ulp)) : (Label){"inf"};
-}
-
-static double excess_part(const json_t *example, const char *key) {
-    return json_number_value(json_object_get(json_object_get(example, "excess"), key));
-}
-
-Label example_ulp_text(const json_t *example) {
-    Label label = ulp_text(json_object_get(example, "ulp"));
-    double by = excess_part(example, "by");
-    if (by >= 1e-300)
-        PRINT_TO(label.text, "%g + %.1e", excess_part(example, "over"), by);
-    else if (json_object_get(example, "excess") != NULL)
-        PRINT_TO(label.text, "%s %g", by > 0 ? "just over" : "exactly",
-                 excess_part(example, "over"));
+Label example_ulp_text(const RowExample *example) {
+    Label label = ulp_text(example->ulp.known ? example->ulp.value : INFINITY);
+    const Excess *excess = example->excess;
+    if (excess != NULL && excess->by >= 1e-300)
+        PRINT_TO(label.text, "%g + %.1e", excess->over, excess->by);
+    else if (excess != NULL)
+        PRINT_TO(label.text, "%s %g", excess->by > 0 ? "just over" : "exactly", excess->over);
     return label;
 }
 
 // Errors that agree to 2^-18 ulp count as equal, so the worst input can be a correct result just
 // under a bound while a wrong one lies just over it.
-Label max_ulp_text(const json_t *row) {
-    const json_t *examples[] = {json_object_get(row, "worst"), first_failure(row)};
-    if (!json_is_object(examples[0]))
+Label max_ulp_text(const Row *row) {
+    const RowExample *examples[] = {row->measures.worst, first_failure(&row->measures)};
+    if (examples[0] == NULL)
         return (Label){"-"};
-    double largest = json_number_value(json_object_get(row, "max_ulp"));
-    for (size_t i = 0; i < COUNT_OF(examples); i++)
-        if (excess_part(examples[i], "by") > 0 && largest <= excess_part(examples[i], "over"))
-            largest = nextafter(excess_part(examples[i], "over"), INFINITY);
-    return rounded_up_text(largest);
+    double largest = row->measures.max_ulp;
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        const Excess *excess = examples[i] != NULL ? examples[i]->excess : NULL;
+        if (excess != NULL && excess->by > 0 && largest <= excess->over)
+            largest = nextafter(excess->over, INFINITY);
+    }
+    return ulp_text(largest);
 }
 
-Label joined_text(const json_t *texts, const char *separator) {
+Label joined_text(const Texts *texts, const char *separator) {
     Label label = {""};
-    for (size_t i = 0; i < json_array_size(texts); i++) {
+    for (size_t i = 0; i < texts->count; i++) {
         size_t used = strlen(label.text);
-        const char *text = json_string_value(json_array_get(texts, i));
         print_to(label.text + used, sizeof label.text - used, "%s%s", i > 0 ? separator : "",
-                 text != NULL ? text : "");
+                 texts->items[i]);
     }
     return label;
 }
 
-Label arguments_text(const json_t *example) {
-    return joined_text(json_object_get(example, "args"), ", ");
+Label arguments_text(const RowExample *example) { return joined_text(&example->args, ", "); }
+
+Label exact_arguments_text(const RowExample *example) {
+    return joined_text(exact_arguments(example), ", ");
 }
 
-Label exact_arguments_text(const json_t *example) {
-    const json_t *exact = json_object_get(example, "exact_args");
-    return exact != NULL ? joined_text(exact, ", ") : arguments_text(example);
-}
-
-Label class_text(const json_t *example) {
-    static const char *const SIDES[] = {"missing", "spurious"};
-    Text text = {0};
-    text_print(&text, "%s", json_text(example, "class"));
-    for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
-        const json_t *names = json_object_get(json_object_get(example, "signals"), SIDES[side]);
-        for (size_t i = 0; i < json_array_size(names); i++)
-            text_print(&text, "; %s %s", json_string_value(json_array_get(names, i)), SIDES[side]);
-    }
+static Label as_label(Text *text) {
     Label label;
-    PRINT_TO(label.text, "%s", text_string(&text));
-    text_free(&text);
+    PRINT_TO(label.text, "%s", text_string(text));
+    text_free(text);
     return label;
 }
 
-Label finding_text(const json_t *example) {
-    const char *class = json_text(example, "class");
+Label class_text(const RowExample *example) {
+    Text text = {0};
+    text_print(&text, "%s", or_empty(example->class));
+    if (example->exceptions != NULL) {
+        FOR_EACH (name, example->exceptions->missing)
+            text_print(&text, "; %s missing", *name);
+        FOR_EACH (name, example->exceptions->spurious)
+            text_print(&text, "; %s spurious", *name);
+    }
+    return as_label(&text);
+}
+
+Label finding_text(const RowExample *example) {
+    const char *class = or_empty(example->class);
     bool of_exceptions = ends_with(class, "-flag") || ends_with(class, "-errno");
     bool is_fault = *class != '\0' && !list_has("numeric correct", class);
-    bool has_error = json_object_get(example, "ulp") != NULL &&
-                     (!is_fault || (of_exceptions && json_count_at(example, "steps") > 0));
+    bool has_error =
+        example->ulp.known && (!is_fault || (of_exceptions && example->steps.value > 0));
     Label label;
     PRINT_TO(label.text, "%s%s%s%s", has_error ? example_ulp_text(example).text : "",
              has_error ? " ulp" : "", has_error && is_fault ? "; " : "",
@@ -111,16 +104,16 @@ Label finding_text(const json_t *example) {
     return label;
 }
 
-Label example_text(const json_t *row, const json_t *example) {
-    const char *was = json_text(example, "was");
-    bool only_past = json_object_get(example, "got") == NULL && *was != '\0';
-    const char *got = only_past ? was : json_text(example, "got");
-    const char *correct = json_text(example, "correct");
+Label example_text(const Row *row, const RowExample *example) {
+    const char *was = or_empty(example->was);
+    bool only_past = example->got == NULL && *was != '\0';
+    const char *got = only_past ? was : or_empty(example->got);
+    const char *correct = or_empty(example->correct);
     Text text = {0};
-    text_print(&text, "%s(%s)", json_text(row, "function"), exact_arguments_text(example).text);
+    text_print(&text, "%s(%s)", row->function, exact_arguments_text(example).text);
     if (only_past)
         text_print(&text, " used to give %s", got);
-    else if (json_object_get(example, "got") != NULL)
+    else if (example->got != NULL)
         text_print(&text, " gave %s", *got != '\0' ? got : "nothing");
     if (*correct != '\0' && !same_text(got, correct))
         text_print(&text, ", not %s", correct);
@@ -128,73 +121,62 @@ Label example_text(const json_t *row, const json_t *example) {
         text_print(&text, " (%s)", finding_text(example).text);
     if (*was != '\0' && !only_past)
         text_print(&text, "; it was %s", was);
-    Label label;
-    PRINT_TO(label.text, "%s", text_string(&text));
-    text_free(&text);
-    return label;
+    return as_label(&text);
 }
 
-const json_t *first_failure(const json_t *row) {
-    const json_t *value = json_object_get(row, "first_wrong_value");
-    return value != NULL ? value : json_object_get(row, "first_violation");
+const RowExample *first_failure(const Measures *measures) {
+    return measures->first_wrong_value != NULL ? measures->first_wrong_value
+                                               : measures->first_violation;
 }
 
-static bool exceeds(const json_t *example, const json_t *bound, const char *unit) {
-    return json_is_number(json_object_get(bound, unit)) &&
-           json_number_value(json_object_get(example, unit)) >
-               json_number_value(json_object_get(bound, unit));
+const RowExample *failing_example(const Row *row) {
+    const RowExample *worst = row->measures.worst;
+    const RowExample *first = first_failure(&row->measures);
+    const RowBound *bound = &row->bound;
+    bool fails =
+        worst != NULL &&
+        (worst->excess != NULL ||
+         (bound->ulp.known && worst->ulp.value < INFINITY && worst->ulp.value > bound->ulp.value) ||
+         (bound->steps.known && (double)worst->steps.value > bound->steps.value));
+    return fails && first != NULL ? worst : first;
 }
 
-const json_t *failing_example(const json_t *row) {
-    const json_t *worst = json_object_get(row, "worst");
-    const json_t *bound = json_object_get(row, "bound");
-    bool fails = json_object_get(worst, "excess") != NULL || exceeds(worst, bound, "ulp") ||
-                 exceeds(worst, bound, "steps");
-    return fails && first_failure(row) != NULL ? worst : first_failure(row);
+void write_failure(Text *text, const Row *row, CountStyle *style) {
+    const RowBound *bound = &row->bound;
+    text_print(text, "fails on %s of %s inputs", style(row->measures.violations).text,
+               style(row->measures.inputs).text);
+    if (*or_empty(bound->text) != '\0')
+        text_print(text, " (%s: %s)", *or_empty(bound->profile) != '\0' ? bound->profile : "bound",
+                   bound->text);
 }
 
-void write_failure(Text *text, const json_t *row, CountStyle *style) {
-    const json_t *bound = json_object_get(row, "bound");
-    text_print(text, "fails on %s of %s inputs", style(json_count_at(row, "violations")).text,
-               style(json_count_at(row, "inputs")).text);
-    if (*json_text(bound, "text") != '\0')
-        text_print(text, " (%s: %s)",
-                   *json_text(bound, "profile") != '\0' ? json_text(bound, "profile") : "bound",
-                   json_text(bound, "text"));
-}
-
-void write_failure_kinds(Text *text, const json_t *row, CountStyle *style) {
-    u64 wrong_values = json_count_at(row, "wrong_values");
+void write_failure_kinds(Text *text, const Row *row, CountStyle *style) {
+    Count wrong_values = row->measures.wrong_values.value;
     if (wrong_values > 0)
         text_print(text, "; %s wrong value%s", style(wrong_values).text,
                    wrong_values > 1 ? "s" : "");
-    const char *fault = NULL;
-    const json_t *count = NULL;
-    json_t *faults = json_object_get(row, "faults");
-    json_object_foreach(faults, fault, count) {
-        if (json_count_at(faults, fault) > 0)
-            text_print(text, "; %s %s", style(json_count_at(faults, fault)).text, fault);
-    }
+    FOR_EACH (fault, row->measures.faults)
+        if (fault->count > 0)
+            text_print(text, "; %s %s", style(fault->count).text, fault->name);
 }
 
-bool is_partly_rated(const json_t *row) {
-    return json_count_at(row, "rated") > 0 &&
-           json_count_at(row, "rated") < json_count_at(row, "inputs");
+bool is_partly_rated(const Row *row) {
+    return row->measures.rated.value > 0 && row->measures.rated.value < row->measures.inputs;
 }
 
-bool lacks_a_bound(const json_t *row) {
-    return same_text(json_text(row, "verdict"), "unrated") || is_partly_rated(row);
+bool lacks_a_bound(const Row *row) {
+    return row->measures.verdict == VERDICT_UNRATED || is_partly_rated(row);
 }
 
-void write_unjudged(Text *text, const json_t *row, CountStyle *style) {
+void write_unjudged(Text *text, const Row *row, CountStyle *style) {
+    const Measures *measures = &row->measures;
     if (is_partly_rated(row))
         text_print(
             text, "only %s of %s inputs have a bound, and the errors of the others were not judged",
-            style(json_count_at(row, "rated")).text, style(json_count_at(row, "inputs")).text);
-    else if (same_text(json_text(row, "verdict"), "unrated") &&
-             json_is_object(json_object_get(row, "worst")))
+            style(measures->rated.value).text, style(measures->inputs).text);
+    else if (measures->verdict == VERDICT_UNRATED && measures->worst != NULL)
         text_print(text, "the profile gives no bound, so its error of %s ulp was not judged",
                    max_ulp_text(row).text);
-    else if (same_text(json_text(row, "verdict"), "unrated"))
+    else if (measures->verdict == VERDICT_UNRATED)
         text_print(text, "the profile gives no bound, so its errors were not judged");
 }

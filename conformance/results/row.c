@@ -1,0 +1,48 @@
+#include "conformance/results/row.h"
+
+#include "support/text.h"
+
+Verdict verdict_for(bool violated, bool complete, bool rated) {
+    return violated    ? VERDICT_FAIL
+           : !complete ? VERDICT_PARTIAL
+           : rated     ? VERDICT_PASS
+                       : VERDICT_UNRATED;
+}
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const NAMES[] = {"error",   "skipped", "pass",   "fail",
+                                        "unrated", "partial", "missing"};
+    return NAMES[verdict];
+}
+
+bool row_has_run(const Row *row) {
+    return row->measures.verdict >= VERDICT_PASS && row->measures.verdict <= VERDICT_PARTIAL;
+}
+
+Verdict row_verdict(const Row *row) {
+    Verdict stated = row->measures.verdict;
+    if (!row_has_run(row) || row->evaluation != NULL)
+        return stated;
+    return verdict_for(stated == VERDICT_FAIL || row->measures.violations > 0,
+                       stated != VERDICT_PARTIAL && row->complete, stated == VERDICT_PASS);
+}
+
+const Row *spread_end(const Row *row, int side) {
+    return row->spread == NULL || side > 1 ? NULL
+           : side == 0                     ? &row->spread->low
+                                           : &row->spread->high;
+}
+
+const Tally *row_tally(const Row *row, const char *name) {
+    FOR_EACH (tally, row->tallies)
+        if (same_text(tally->name, name))
+            return tally;
+    return NULL;
+}
+
+Count faults_of_class(const Measures *measures, const char *class) {
+    FOR_EACH (fault, measures->faults)
+        if (same_text(fault->name, class))
+            return fault->count;
+    return 0;
+}

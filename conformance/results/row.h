@@ -1,0 +1,289 @@
+// A row: what one provider's function gave, on one platform and in one rounding mode. The members
+// have the names of the JSON fields, which docs/results.md describes.
+//
+// A count may be 2^64, so it does not fit a u64.
+//
+// A row is a plain value. All that it points to lies in an arena, usually that of its Results, and
+// may be shared with other rows. A pointer is NULL only where a comment says "optional".
+#pragma once
+
+#include "support/arena.h"
+#include "support/count.h"
+
+// A value that a row may lack. It is then zero.
+typedef struct {
+    bool known;
+    Count value;
+} MaybeCount;
+
+typedef struct {
+    bool known;
+    double value;
+} MaybeReal;
+
+typedef struct {
+    bool known, value;
+} MaybeFlag;
+
+#define KNOWN(Maybe, ...) ((Maybe){true, __VA_ARGS__})
+
+// Zero is an error, so that a row that nobody filled cannot pass.
+typedef enum {
+    VERDICT_ERROR,
+    VERDICT_SKIPPED,
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_UNRATED,
+    VERDICT_PARTIAL,
+    VERDICT_MISSING, // in no file: a report's stand-in for a row that an older run had
+} Verdict;
+
+// The error lies above the bound `over`, by an amount that a double may be too coarse to show.
+typedef struct {
+    double over, by;
+} Excess;
+
+// Names of floating-point exceptions and of values of errno.
+typedef struct {
+    Texts seen, missing, spurious;
+} ExceptionNames;
+
+// An input and its result. A fatal input has only its arguments and `tally`.
+typedef struct {
+    Texts args;
+    Texts exact_args;            // empty unless a NaN's bits matter
+    const char *tally;           // optional: "fresh" or "replay"
+    const char *got;             // optional; "" if the output was never written
+    const char *correct, *class; // optional only in a fatal input, and in an example of a change
+    const char *was;             // optional: in an example of a change, the older result
+    MaybeReal ulp;               // may be infinite
+    MaybeCount steps;            // unknown for a NaN mismatch
+    Excess *excess;              // optional
+    ExceptionNames *exceptions;  // optional; "signals" in a file
+    MaybeCount index;
+    MaybeCount level, stretch; // only in a row that can still be merged; "rank" in a file
+} RowExample;
+
+typedef struct {
+    LIST_OF(RowExample);
+} RowExamples;
+
+// Classes are names, since a later release may have more of them.
+typedef struct {
+    const char *name;
+    Count count;
+} FaultCount;
+
+typedef struct {
+    const char *name;
+    RowExamples examples;
+} FaultExamples;
+
+// What was measured on a set of inputs. An end of a spread has only its verdict, `misrounded`,
+// `violations`, the two maxima, `worst` and `first_violation`. A row that did not run has only its
+// verdict.
+typedef struct {
+    Verdict verdict;
+    Count inputs, misrounded, violations;
+    MaybeCount rated, wrong_values, flushed;
+    bool flushes;
+    double max_ulp;
+    Count max_steps;
+    RowExample *worst, *first_violation, *first_wrong_value; // optional
+    RowExamples peaks;
+    struct {
+        LIST_OF(FaultCount);
+    } faults;
+    struct {
+        LIST_OF(FaultExamples);
+    } fault_examples;
+    const char *checksum; // optional
+} Measures;
+
+typedef struct {
+    const char *text;
+    const char *profile, *source, *version; // optional
+    MaybeReal ulp, steps;                   // if one figure holds for all inputs
+    bool ftz;
+    const char *overflow; // optional
+} RowBound;
+
+typedef struct {
+    const char *low, *high;
+} RowRange;
+
+typedef struct {
+    const char *kind;
+    Count inputs;
+    MaybeReal time;
+    MaybeCount restarts;      // "expeditions" in a file
+    const char *distribution; // optional
+    MaybeCount seed;
+    MaybeFlag raw_seed;
+    MaybeCount rounded;
+    struct {
+        LIST_OF(RowRange);
+    } ranges;
+    const char *fingerprint; // optional
+} RowGenerator;
+
+typedef struct {
+    LIST_OF(RowGenerator);
+} RowGenerators;
+
+// An input that a run found to be the worst or to fail, and that later runs try again.
+typedef struct FoundInput {
+    const char *arguments; // with spaces between
+    const char *got;       // "" if there is no result
+    double ulp;            // may be infinite
+    bool violation;
+    struct FoundInput *first; // optional: as it was first found, if its result has changed since
+} FoundInput;
+
+typedef struct {
+    LIST_OF(FoundInput);
+} FoundInputs;
+
+typedef struct {
+    const char *name; // "fixed", "fresh" or "replay"
+    Measures measures;
+    RowGenerators generators;
+    FoundInputs *cases; // optional: only "replay" has them
+} Tally;
+
+typedef struct {
+    struct {
+        LIST_OF(double);
+    } edges;
+    struct {
+        LIST_OF(Count);
+    } counts;
+    Count unmeasured;
+} Histogram;
+
+// Neighbouring binades, or neighbouring cells in column `x` of a grid, with the same figures.
+typedef struct {
+    int x, first, last;
+    double error;
+    Count misrounded, violations;
+} CellRun;
+
+typedef struct {
+    LIST_OF(CellRun);
+} CellRuns;
+
+typedef struct {
+    CellRuns negative, positive;
+} Binades;
+
+typedef struct {
+    Texts axis;
+    CellRuns cells;
+} RowGrid;
+
+// What only a row that can still be merged has: one of a chunk, a checkpoint or a shard.
+typedef struct {
+    MaybeFlag rated;          // whether any input had a bound
+    const char *seeds, *code; // optional: checksums that must agree between the parts of a run
+    MaybeCount first;         // in an error, the index at which its chunk began
+} RowPart;
+
+typedef struct Row {
+    const char *function, *provider, *rounding;
+    const char *variant;             // optional
+    const char *platform, *fidelity; // optional only for a result that `eval --got` claims
+    Texts modelled;
+    bool own_code, complete, lower_bound;
+    Measures measures;
+
+    const char *reason;      // optional: why it did not run
+    RowExample *fatal_input; // optional
+
+    RowBound bound; // all zero if it did not run
+    RowGenerators generators;
+    Histogram *histogram; // optional, as are the next two
+    Binades *binades;
+    RowGrid *grid;
+    struct {
+        LIST_OF(Tally);
+    } tallies;
+    const char *note; // optional
+    Count mpfr_calls;
+    double seconds;
+    struct RowSpread *spread; // optional
+    RowPart *part;            // optional
+
+    // Optional. A row of `eval` has this, its bound, and of `measures` the verdict and `flushes`.
+    RowExample *evaluation;
+
+    const char *unknown_fields; // optional: those of a later release, as a JSON object
+
+    // What the tools note about a row.
+    const char *known_failure; // optional: the comment in the file of known failures
+    MaybeFlag known_limits;
+    bool recalled; // it was taken from an earlier run of a history; not written
+    size_t joined; // which of a report's files it came from; not written
+} Row;
+
+// A modelled function with its instructions pushed to each end of their error. An end has only
+// `measures`, or what a row of `eval` has beside its key.
+typedef struct RowSpread {
+    Row low, high;
+} RowSpread;
+
+typedef struct Rows {
+    LIST_OF(Row);
+} Rows;
+
+// An input on which two providers differ.
+typedef struct {
+    Texts args, exact_args;
+    const char *got[2], *correct;
+    double ulp[2];      // may be infinite
+    const char *nearer; // "first", "second" or "neither"
+    MaybeCount index;
+} RowDifference;
+
+typedef struct {
+    const char *function, *platform, *rounding;
+    const char *variant; // optional
+    const char *providers[2];
+    const char *fidelity[2]; // optional
+    Count inputs, differ;
+    struct {
+        Count first, second, neither;
+    } nearer;
+    struct {
+        LIST_OF(RowDifference);
+    } examples;
+    const char *unknown_fields; // optional
+} Comparison;
+
+typedef struct {
+    LIST_OF(Comparison);
+} Comparisons;
+
+static inline const char *or_empty(const char *text) { return text != NULL ? text : ""; }
+
+// With a NaN's bits, where they are not the usual ones.
+static inline const Texts *exact_arguments(const RowExample *example) {
+    return example->exact_args.count > 0 ? &example->exact_args : &example->args;
+}
+
+// The one rule for every verdict. `rated` is whether any input had a bound.
+Verdict verdict_for(bool violated, bool complete, bool rated);
+const char *verdict_name(Verdict verdict);
+
+// A row's verdict, held against its counts: one that contradicts itself never passes.
+Verdict row_verdict(const Row *row);
+
+// Neither skipped, nor an error, nor missing.
+bool row_has_run(const Row *row);
+
+// Its low end for 0, and its high end for 1. NULL past those, and if it has no spread.
+const Row *spread_end(const Row *row, int side);
+
+// NULL if it has none of that name.
+const Tally *row_tally(const Row *row, const char *name);
+
+Count faults_of_class(const Measures *measures, const char *class);
