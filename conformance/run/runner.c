@@ -103,7 +103,7 @@ static bool sweep_step(Turn *turn, Error *error) {
     Sweep sweep = {step->platform,  &step->job, &turn->plan,         request->threads,
                    report_progress, turn,       runner->crash_state, INPUTS_FIXED,
                    turn->chunk,     0,          run_restarts};
-    if (runner->crash_state->isolating) {
+    if (runner->crash_state->isolation != ISOLATION_OFF) {
         isolate_fatal_input(&sweep, step->members);
         return fail(error, ERROR_FAILED, "the failure did not come again");
     }
@@ -190,7 +190,7 @@ static bool run_kernels(Turn *turn, Error *error) {
     const IndexedRange *ranges = request->argument_count > 0 ? NULL : turn->plan.ranges;
     done = done && load_step(step, &turn->plan, recorded, error) &&
            lanes_open(&lanes, step->platform, job, error) &&
-           (!job->task.rule.ftz || crash_state->isolating ||
+           (!job->task.rule.ftz || crash_state->isolation != ISOLATION_OFF ||
             mark_who_keeps_subnormals(step->platform, job, ranges, error)) &&
            (request->argument_count > 0 ? evaluate_step(turn, error) : sweep_step(turn, error));
     done = lanes_close(&lanes, error) && done;
@@ -216,7 +216,7 @@ static bool take_turn(Runner *runner, Chunk *chunk, Error *error) {
         runner->listener->finish(runner->listener->context, turn.rows, turn.comparisons,
                                  turn.reach);
         runner->crash_state->doing = DOING_OUR_OWN;
-        runner->crash_state->isolating = false;
+        runner->crash_state->isolation = ISOLATION_OFF;
         chunk->end = turn.reach.end;
         chunk->seconds = turn.step.job.kernel_count > 0 ? 0 : chunk->seconds;
     }

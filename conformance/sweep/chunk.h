@@ -1,4 +1,5 @@
-// A piece of a run: some of the inputs of one step. The rows of pieces can be joined.
+// A chunk is what a process is given at a time: an interval of the inputs of one step. The rows of
+// a step's chunks can be joined.
 #pragma once
 
 #include <jansson.h>
@@ -8,8 +9,8 @@
 typedef struct {
     int step;
     Count first, end; // indices of the plan; it may end past the last
-    double seconds;   // if not 0, the piece is cut short after about so long
-    // For a search with a time: how long the whole piece lasts, and rows to start from, or NULL.
+    double seconds;   // if not 0, the chunk is cut short after about so long
+    // For a search with a time: how long the whole chunk lasts, and rows to start from, or NULL.
     double search_seconds;
     const json_t *found;
     bool estimates; // whether to warn if the step will be slow
@@ -17,8 +18,8 @@ typedef struct {
 
 #define WHOLE_STEP(number) ((Chunk){.step = (number), .end = MOST_INPUTS})
 
-// How far a piece got.
+// How far a chunk got.
 typedef struct {
-    Count end;        // all before this is done
-    bool provisional; // more than that was counted, so its rows may be shown but not kept
+    Count end;        // all indices before this are done
+    bool provisional; // some later ones were counted too, so the rows may be shown but not kept
 } Reach;

@@ -8,7 +8,7 @@ void crash_state_start(CrashState *crash_state, int step) {
     memset(crash_state->lost_members, 0, sizeof crash_state->lost_members);
 }
 
-// Code under test can write to the watch, so nothing in it is taken on trust.
+// False for a provider that is lost already, so that recovery cannot go on for ever.
 static bool lose(Loss *losses, int count, int index, const char *when, const Error *failure) {
     if (index < 0 || index >= count || losses[index].lost)
         return false;
@@ -29,6 +29,7 @@ static bool has_active_spans(const CrashState *crash_state) {
     return false;
 }
 
+// Blames the member that ran alone. If several ran together, each is now to run alone.
 static bool blame_run(CrashState *crash_state, const Error *failure) {
     if (crash_state->suspect >= 0)
         return lose_suspect(crash_state, "", failure);
@@ -37,22 +38,22 @@ static bool blame_run(CrashState *crash_state, const Error *failure) {
     return was_together;
 }
 
-static bool recover_from_isolating(CrashState *crash_state, Activity doing) {
+static bool recover_from_isolating(CrashState *crash_state, Activity doing, Isolation isolation) {
     if (doing == DOING_CALL) {
-        if (!lose_suspect(crash_state, "", &crash_state->setback))
+        if (!lose_suspect(crash_state, "", &crash_state->isolated_failure))
             return false;
         crash_state->lost_members[crash_state->suspect].has_input = true;
         crash_state->lost_members[crash_state->suspect].tally = crash_state->tally;
         crash_state->lost_members[crash_state->suspect].input = crash_state->input;
         return true;
     }
-    if (!crash_state->was_first_chunk) // an earlier function may have damaged the process
+    if (isolation == ISOLATION_OF_LATER_CHUNK)
         return true;
     Error failure;
     error_set(&failure, ERROR_FAILED,
               "%.1000s. No input did that when called alone, so it depends on earlier calls, or on "
               "threads (see --threads 1)",
-              crash_state->setback.message);
+              crash_state->isolated_failure.message);
     return blame_run(crash_state, &failure);
 }
 
@@ -67,16 +68,18 @@ bool crash_state_recover(CrashState *crash_state, const Error *failure, bool die
     if (doing < DOING_PREPARE || failure->kind == ERROR_INTERNAL)
         return false;
     crash_state->skips_compile_ahead = true;
-    bool isolated = crash_state->isolating;
-    crash_state->isolating = doing == DOING_RUN && !isolated && died && crash_state->on_cpu &&
-                             has_active_spans(crash_state);
-    if (crash_state->isolating) {
-        crash_state->setback = *failure;
-        crash_state->was_first_chunk = !crash_state->has_run;
+    Isolation isolation = crash_state->isolation;
+    if (doing == DOING_RUN && isolation == ISOLATION_OFF && died && crash_state->on_cpu &&
+        has_active_spans(crash_state)) {
+        crash_state->isolation =
+            crash_state->has_run ? ISOLATION_OF_LATER_CHUNK : ISOLATION_OF_FIRST_CHUNK;
+        crash_state->isolated_failure = *failure;
         return true;
     }
+    crash_state->isolation = ISOLATION_OFF;
     memset(crash_state->active_spans, 0, sizeof crash_state->active_spans);
     if (doing == DOING_PREPARE)
         return lose_suspect(crash_state, "while it was prepared, ", failure);
-    return isolated ? recover_from_isolating(crash_state, doing) : blame_run(crash_state, failure);
+    return isolation != ISOLATION_OFF ? recover_from_isolating(crash_state, doing, isolation)
+                                      : blame_run(crash_state, failure);
 }

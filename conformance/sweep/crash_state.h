@@ -1,37 +1,58 @@
-// What a process that runs code under test is doing, in memory that outlives it; and how the next
-// one is to go on. After a crash the first holds the culprit, or narrows it down: the inputs that
-// were in flight are then called again one at a time, and providers run alone.
+// Finds out which provider, and which input, crashed or hung a process.
+//
+// A CrashState lies in memory that outlives the process. Before the process enters code under test,
+// it writes there what it is about to do; that costs a few stores for each span of inputs. If it
+// then dies, its parent calls crash_state_recover(), which blames a provider or narrows the search,
+// and starts a new process on the same memory. That one tries the chunk again:
+//
+// 1. After a crash or a hang on the CPU, it isolates: it calls each provider on each input of the
+//    spans that were active, one call at a time. A call that fails again names both.
+// 2. Otherwise, or if none does, it runs the providers one at a time. One that fails alone is lost.
+//
+// A lost provider gets an error as its row, and the others go on. Code under test can write to this
+// memory, so its contents are checked where they are used, and never asserted.
 #pragma once
 
 #include "conformance/inputs/search_plan.h"
 #include "providers/platforms/base/platform.h"
 #include "support/threads.h"
 
-// A step is one function in one rounding mode on one platform. With `member` negative its providers
-// run together, sharing the screen. Otherwise they run one at a time, from that one on.
+// Where a process is to go on. A step is one function in one rounding mode on one platform, and its
+// members are the providers that it tests, numbered from 0.
 typedef struct {
-    int step, member;
+    int step;
+    int member; // -1: all run together, sharing the screen. Else each runs alone, from this one on.
 } Cursor;
 
+// Those from DOING_PREPARE on belong to a step.
 typedef enum {
-    DOING_OUR_OWN,
-    DOING_OPEN, // `attempt`
-    DOING_COMPILE_AHEAD,
-    DOING_PREPARE, // `suspect`
-    DOING_RUN,     // `suspect`, if it is the only one
-    DOING_CALL,    // `suspect`, at `input`
+    DOING_OUR_OWN,       // no code under test runs, so no provider can be blamed
+    DOING_OPEN,          // loading the provider of `attempt`
+    DOING_COMPILE_AHEAD, // filling the cache with the kernels of later steps
+    DOING_PREPARE,       // making the kernels of `suspect`
+    DOING_RUN,           // a chunk: of `suspect`, or of several members if that is -1
+    DOING_CALL,          // isolating: the one call of `suspect` at `input`
 } Activity;
 
-// A span that a thread is working on.
+// Whether the next process isolates, and what follows if no call then fails.
+typedef enum {
+    ISOLATION_OFF,
+    ISOLATION_OF_FIRST_CHUNK, // of the failed process, so a member of this step is to blame
+    ISOLATION_OF_LATER_CHUNK, // an earlier step may have done the damage, so the chunk is run again
+} Isolation;
+
+// The inputs that one thread is working on.
 typedef struct {
-    bool active;
-    int part;
-    Span span;
-    Probe probe; // if the part is a search
+    bool active; // or else the thread is between spans
+    int part;    // of the InputPlan
+    Span span;   // indices within that part
+    Probe probe; // which turns them into inputs, if the part is a search
 } ActiveSpan;
 
+// Whether a provider has been given up, and why.
 typedef struct {
-    bool lost, has_input;
+    bool lost;
+    bool has_input; // isolation found one that makes it fail
     Input input;
     int tally; // the InputSet of that input
     char reason[sizeof((Error){0}).message];
@@ -41,26 +62,29 @@ enum { MAX_ATTEMPTS = 256 };
 
 // Start from zeros.
 typedef struct {
+    // Written by the process, as it goes:
     Activity doing;
-    int attempt, suspect;
-    bool on_cpu;
-    Input input;
-    int tally;
+    int attempt; // counts the providers that it has tried to open, always in the same order
+    int suspect; // a member of the step, or -1
+    bool on_cpu; // the step runs there, so its calls can be made one at a time
+    Input input; // of DOING_CALL
+    int tally;   // the InputSet of that input
     ActiveSpan active_spans[MAX_THREADS];
-    bool has_run; // this process, an earlier piece
+    bool has_run; // it has finished a chunk
 
-    atomic_bool halts; // set from outside: what is done is to be handed in
+    // Written by its parent. The process moves `at` on, and ends the isolation.
+    atomic_bool halts; // asks it to cut the chunk short, and report what is done
     Cursor at;
-    bool isolating, skips_compile_ahead;
-    bool was_first_chunk; // of the process whose flights are retraced
-    Error setback;
-    Loss lost_attempts[MAX_ATTEMPTS]; // to open a provider, in the order in which they are made
+    Isolation isolation;
+    Error isolated_failure;           // the failure whose input is sought
+    bool skips_compile_ahead;         // that has failed, or is done, or is left to another process
+    Loss lost_attempts[MAX_ATTEMPTS]; // by `attempt`
     Loss lost_members[MAX_COMPARED];  // of the step `at`
 } CrashState;
 
-// Before a piece is first tried.
+// Before a chunk is first tried.
 void crash_state_start(CrashState *crash_state, int step);
 
-// After `failure` ended a process, or its run. False if no provider can be blamed, so that there is
-// no way on. `died`: it did not report the failure itself.
+// After `failure` has ended a process, or its chunk. False if no provider can be blamed, so that
+// there is no way on. `died`: the process did not report the failure itself.
 bool crash_state_recover(CrashState *crash_state, const Error *failure, bool died);

@@ -10,27 +10,27 @@
 #include "tools/supervisor/ranks.h"
 
 // A message on its way. None is waited for, since its receiver may be lost.
-typedef struct Letter {
+typedef struct Outgoing {
     MPI_Request request;
     Text text;
-    struct Letter *next;
-} Letter;
+    struct Outgoing *next;
+} Outgoing;
 
-static Letter *letters;
+static Outgoing *outbox;
 static bool has_lost_a_rank;
 
 static void drop_delivered(void) {
-    for (Letter **at = &letters; *at != NULL;) {
-        Letter *letter = *at;
+    for (Outgoing **at = &outbox; *at != NULL;) {
+        Outgoing *outgoing = *at;
         int delivered = 0;
-        MPI_Test(&letter->request, &delivered, MPI_STATUS_IGNORE);
+        MPI_Test(&outgoing->request, &delivered, MPI_STATUS_IGNORE);
         if (delivered == 0) {
-            at = &letter->next;
+            at = &outgoing->next;
             continue;
         }
-        *at = letter->next;
-        text_free(&letter->text);
-        free(letter);
+        *at = outgoing->next;
+        text_free(&outgoing->text);
+        free(outgoing);
     }
 }
 
@@ -41,15 +41,15 @@ static _Noreturn void abandon(int status) {
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test ends a request
 static void send_message(int rank, const json_t *message) {
-    Letter *letter = calloc(1, sizeof *letter);
-    if (letter != NULL)
-        json_write_text(&letter->text, message, false);
-    if (letter == NULL || letter->text.failed)
+    Outgoing *outgoing = calloc(1, sizeof *outgoing);
+    if (outgoing != NULL)
+        json_write_text(&outgoing->text, message, false);
+    if (outgoing == NULL || outgoing->text.failed)
         abandon(STATUS_NOT_RUN);
-    letter->next = letters;
-    letters = letter;
-    MPI_Isend(letter->text.bytes, (int)letter->text.size, MPI_CHAR, rank, 0, MPI_COMM_WORLD,
-              &letter->request);
+    outgoing->next = outbox;
+    outbox = outgoing;
+    MPI_Isend(outgoing->text.bytes, (int)outgoing->text.size, MPI_CHAR, rank, 0, MPI_COMM_WORLD,
+              &outgoing->request);
 }
 
 static json_t *receive_message(int *rank) {
@@ -81,22 +81,21 @@ static Ranks find_ranks(void) {
     MPI_Comm machine;
     MPI_Comm_size(MPI_COMM_WORLD, &ranks.count);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_rank(machine, &ranks.turn);
-    MPI_Comm_size(machine, &ranks.neighbours);
+    MPI_Comm_rank(machine, &ranks.local_rank);
+    MPI_Comm_size(machine, &ranks.local_count);
     MPI_Comm_free(&machine);
     return ranks;
 }
 
 // False if one does not answer: MPI_Finalize would wait for it for ever.
-static bool dismiss_ranks(const Ranks *ranks) {
-    enum { PATIENCE_SECONDS = 15 };
+static bool stop_ranks(const Ranks *ranks) {
+    enum { WAIT_SECONDS = 15 };
     json_t *quit = json_pack("{s:b}", "quit", true);
     for (int rank = 1; rank < ranks->count; rank++)
         send_message(rank, quit);
     json_decref(quit);
     int left = ranks->count - 1;
-    for (double deadline = seconds_now() + PATIENCE_SECONDS;
-         left > 0 && seconds_now() < deadline;) {
+    for (double deadline = seconds_now() + WAIT_SECONDS; left > 0 && seconds_now() < deadline;) {
         int rank = 0;
         json_t *message = receive_message(&rank);
         left -= json_object_get(message, "gone") != NULL;
@@ -120,9 +119,9 @@ int main(int argc, char **argv) {
         serve_first_rank(&ranks, argv);
     else
         status = program_main(argc, argv, &ranks);
-    if (rank == 0 && (has_lost_a_rank || !dismiss_ranks(&ranks)))
+    if (rank == 0 && (has_lost_a_rank || !stop_ranks(&ranks)))
         abandon(status);
-    for (drop_delivered(); letters != NULL; drop_delivered())
+    for (drop_delivered(); outbox != NULL; drop_delivered())
         usleep(1000);
     MPI_Finalize();
     return status;

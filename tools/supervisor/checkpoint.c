@@ -20,13 +20,13 @@ bool checkpoint_refuse(const Checkpoint *checkpoint, Error *error) {
 }
 
 // A changed digit would otherwise become a wrong count, or inputs that nobody ran.
-static json_t *seal_of(const json_t *steps) {
+static json_t *checksum_of(const json_t *steps) {
     Text text = {0};
     json_write_text(&text, steps, false);
-    json_t *seal =
+    json_t *checksum =
         json_sprintf("%016llx", (unsigned long long)text_checksum(text.bytes, text.size));
     text_free(&text);
-    return seal;
+    return checksum;
 }
 
 static bool check_stored(const json_t *stored, Error *error) {
@@ -38,10 +38,10 @@ static bool check_stored(const json_t *stored, Error *error) {
                     "has format version %lld, newer than the %d that this ulpscope reads", version,
                     CHECKPOINT_VERSION);
     const json_t *steps = json_object_get(stored, "steps");
-    json_t *seal = json_is_object(steps) ? seal_of(steps) : NULL;
-    bool sound = version >= 1 && json_equal(seal, json_object_get(stored, "checksum"));
-    json_decref(seal);
-    return sound || fail(error, ERROR_USAGE, "is damaged");
+    json_t *checksum = json_is_object(steps) ? checksum_of(steps) : NULL;
+    bool ok = version >= 1 && json_equal(checksum, json_object_get(stored, "checksum"));
+    json_decref(checksum);
+    return ok || fail(error, ERROR_USAGE, "is damaged");
 }
 
 bool checkpoint_open(Checkpoint *checkpoint, const char *path, Error *error) {
@@ -70,9 +70,10 @@ void checkpoint_close(Checkpoint *checkpoint) {
     json_decref(checkpoint->identity);
 }
 
-// The words as they were typed, since a later release may have more functions for a pattern.
+// Adds the shard and the functions. These are kept as they were typed, since a later release may
+// have more functions for a pattern.
 static json_t *with_choices(const json_t *identity, const Options *options) {
-    json_t *whole = json_copy((json_t *)identity);
+    json_t *full_identity = json_copy((json_t *)identity);
     Text words = {0};
     for (int i = 0; i < options->word_count; i++)
         text_print(&words, "%s%s", i > 0 ? " " : "", options->words[i]);
@@ -81,24 +82,25 @@ static json_t *with_choices(const json_t *identity, const Options *options) {
     for (int format = 0; format < FORMAT_COUNT; format++)
         if ((options->formats >> format & 1) != 0)
             text_print(&words, " --format %s", format_name((FormatId)format));
-    json_set_text(whole, "functions", text_string(&words));
-    json_object_set_new(whole, "shard",
+    json_set_text(full_identity, "functions", text_string(&words));
+    json_object_set_new(full_identity, "shard",
                         options->request.shard_count == 0
                             ? json_string("none")
                             : json_sprintf("%s/%s", count_digits(options->request.shard + 1).text,
                                            count_digits(options->request.shard_count).text));
     text_free(&words);
-    return whole;
+    return full_identity;
 }
 
 bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const json_t *identity,
                        Scheduler *scheduler, Error *error) {
     if (checkpoint->path == NULL)
         return true;
-    json_t *whole = with_choices(identity, options);
+    checkpoint->identity = with_choices(identity, options);
     const json_t *steps = json_object_get(checkpoint->stored, "steps");
     bool fits = checkpoint->stored == NULL ||
-                check_same_identity(whole, json_object_get(checkpoint->stored, "identity"), error);
+                check_same_identity(checkpoint->identity,
+                                    json_object_get(checkpoint->stored, "identity"), error);
     for (int step = 0; fits && step < scheduler->step_count; step++) {
         json_t *name = scheduler_step_name(scheduler, step);
         json_t *record = json_object_get(steps, json_string_value(name));
@@ -110,9 +112,7 @@ bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const jso
         fprintf(stderr, "note: going on from %s: what it holds is not run again\n",
                 checkpoint->path);
     if (fits)
-        checkpoint->identity = json_incref(whole);
-    checkpoint->is_stale = checkpoint->stored == NULL;
-    json_decref(whole);
+        checkpoint->state = checkpoint->stored == NULL ? CHECKPOINT_STALE : CHECKPOINT_CURRENT;
     return fits || checkpoint_refuse(checkpoint, error);
 }
 
@@ -121,27 +121,32 @@ static bool write_checkpoint(const Checkpoint *checkpoint, const Scheduler *sche
     json_t *steps = json_object();
     for (int step = 0; step < scheduler->step_count; step++) {
         json_t *name = scheduler_step_name(scheduler, step);
-        json_object_set(steps, json_string_value(name), scheduler->entries[step].record);
+        json_object_set(steps, json_string_value(name), scheduler->steps[step].record);
         json_decref(name);
     }
     json_t *document = json_pack("{s:s, s:i, s:O, s:o, s:o}", "format", CHECKPOINT_FORMAT,
                                  "version", CHECKPOINT_VERSION, "identity", checkpoint->identity,
-                                 "checksum", seal_of(steps), "steps", steps);
+                                 "checksum", checksum_of(steps), "steps", steps);
     bool written = document != NULL ? json_write_file(document, checkpoint->path, error)
                                     : fail_for_memory(error);
     json_decref(document);
     return written;
 }
 
+void checkpoint_mark_stale(Checkpoint *checkpoint) {
+    if (checkpoint->state == CHECKPOINT_CURRENT)
+        checkpoint->state = CHECKPOINT_STALE;
+}
+
 void checkpoint_save(Checkpoint *checkpoint, const Scheduler *scheduler, bool now) {
     double start = seconds_now();
-    if (checkpoint->identity == NULL || scheduler->unchecked > 0 || !checkpoint->is_stale ||
+    if (checkpoint->state < CHECKPOINT_STALE || scheduler->unchecked_count > 0 ||
         (!now && start < checkpoint->next_write))
         return;
     Error error;
-    checkpoint->is_stale = !write_checkpoint(checkpoint, scheduler, &error);
-    if (checkpoint->is_stale && !checkpoint->has_warned)
+    bool written = write_checkpoint(checkpoint, scheduler, &error);
+    if (!written && checkpoint->state != CHECKPOINT_FAILING)
         fprintf(stderr, "ulpscope: the checkpoint is falling behind: %s\n", error.message);
-    checkpoint->has_warned = checkpoint->is_stale;
-    checkpoint->next_write = start + 10 * (seconds_now() - start) + (checkpoint->is_stale ? 1 : 0);
+    checkpoint->state = written ? CHECKPOINT_CURRENT : CHECKPOINT_FAILING;
+    checkpoint->next_write = start + 10 * (seconds_now() - start) + (written ? 0 : 1);
 }

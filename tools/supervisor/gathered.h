@@ -4,11 +4,12 @@
 #include "tools/options/options.h"
 
 typedef struct {
-    json_t *environment;
-    json_t *slots; // provider, platform, whether it was named ("literal"), and whether it is
-                   // "native"
-    json_t *rows, *comparisons;
-    json_t *identity; // of a run that is divided
+    json_t *environment; // the machine and the providers' builds, as the first worker saw them
+    // For each provider slot: "provider", "platform", whether the user named it and not a pattern
+    // ("literal"), and whether it runs on the hardware that it was written for ("native").
+    json_t *slots;
+    json_t *rows, *comparisons; // of the steps that are reported, in their order
+    json_t *identity;           // see identity.h
 } Gathered;
 
 void gathered_free(Gathered *gathered);

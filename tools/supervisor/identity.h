@@ -1,4 +1,4 @@
-// What two runs must have in common for their pieces to be joined. It holds no path, and nothing
+// What two runs must have in common for their chunks to be joined. It holds no path, and nothing
 // that cannot change a result. Joining checks the rest: each function's inputs, bound and code.
 #pragma once
 

@@ -1,35 +1,40 @@
 #include "tools/supervisor/index_set.h"
 
+#include "support/assert.h"
 #include "support/json.h"
 
-static const Stretch *begin(const IndexSet *set) { return (const Stretch *)set->stretches.bytes; }
+static const IndexInterval *begin(const IndexSet *set) {
+    return (const IndexInterval *)set->intervals.bytes;
+}
 
-static size_t length(const IndexSet *set) { return set->stretches.size / sizeof(Stretch); }
+static size_t length(const IndexSet *set) { return set->intervals.size / sizeof(IndexInterval); }
 
-// Joins it to the last if they touch.
+// Joins the interval to the last one if they touch, and leaves it out if it is empty.
 static void append(IndexSet *set, Count first, Count end) {
-    Stretch *last = length(set) > 0 ? (Stretch *)set->stretches.bytes + length(set) - 1 : NULL;
+    IndexInterval *last =
+        length(set) > 0 ? (IndexInterval *)set->intervals.bytes + length(set) - 1 : NULL;
+    assert(first >= end || last == NULL || last->end <= first);
     if (first < end && last != NULL && last->end == first)
         last->end = end;
     else if (first < end)
-        text_append(&set->stretches, &(Stretch){first, end}, sizeof(Stretch));
+        text_append(&set->intervals, &(IndexInterval){first, end}, sizeof(IndexInterval));
 }
 
-static void set_within(IndexSet *set, Stretch stretch, bool is_in) {
-    IndexSet changed = {.stretches.failed = set->stretches.failed};
+static void set_within(IndexSet *set, IndexInterval interval, bool is_in) {
+    IndexSet changed = {.intervals.failed = set->intervals.failed};
     for (size_t i = 0; i < length(set); i++)
-        append(&changed, begin(set)[i].first, count_min(begin(set)[i].end, stretch.first));
+        append(&changed, begin(set)[i].first, count_min(begin(set)[i].end, interval.first));
     if (is_in)
-        append(&changed, stretch.first, stretch.end);
+        append(&changed, interval.first, interval.end);
     for (size_t i = 0; i < length(set); i++)
-        append(&changed, count_max(begin(set)[i].first, stretch.end), begin(set)[i].end);
+        append(&changed, count_max(begin(set)[i].first, interval.end), begin(set)[i].end);
     index_set_clear(set);
     *set = changed;
 }
 
-void index_set_add(IndexSet *set, Stretch stretch) { set_within(set, stretch, true); }
-void index_set_remove(IndexSet *set, Stretch stretch) { set_within(set, stretch, false); }
-void index_set_clear(IndexSet *set) { text_free(&set->stretches); }
+void index_set_add(IndexSet *set, IndexInterval interval) { set_within(set, interval, true); }
+void index_set_remove(IndexSet *set, IndexInterval interval) { set_within(set, interval, false); }
+void index_set_clear(IndexSet *set) { text_free(&set->intervals); }
 
 Count index_set_size(const IndexSet *set) {
     Count size = 0;
@@ -38,8 +43,8 @@ Count index_set_size(const IndexSet *set) {
     return size;
 }
 
-Stretch index_set_lowest(const IndexSet *set) {
-    return length(set) > 0 ? *begin(set) : (Stretch){0};
+IndexInterval index_set_lowest(const IndexSet *set) {
+    return length(set) > 0 ? *begin(set) : (IndexInterval){0};
 }
 
 json_t *index_set_json(const IndexSet *set) {
@@ -50,16 +55,16 @@ json_t *index_set_json(const IndexSet *set) {
     return json;
 }
 
-bool index_set_read(IndexSet *set, const json_t *json, Stretch bounds) {
+bool index_set_read(IndexSet *set, const json_t *json, IndexInterval bounds) {
     for (size_t i = 0; i < json_array_size(json); i++) {
-        Stretch stretch;
-        if (!json_read_count(json_array_get(json_array_get(json, i), 0), &stretch.first) ||
-            !json_read_count(json_array_get(json_array_get(json, i), 1), &stretch.end) ||
-            stretch.first < bounds.first || stretch.first >= stretch.end ||
-            stretch.end > bounds.end)
+        IndexInterval interval;
+        if (!json_read_count(json_array_get(json_array_get(json, i), 0), &interval.first) ||
+            !json_read_count(json_array_get(json_array_get(json, i), 1), &interval.end) ||
+            interval.first < bounds.first || interval.first >= interval.end ||
+            interval.end > bounds.end)
             return false;
-        append(set, stretch.first, stretch.end);
-        bounds.first = stretch.end;
+        append(set, interval.first, interval.end);
+        bounds.first = interval.end;
     }
     return json_is_array(json);
 }

@@ -1,4 +1,4 @@
-// Ctrl-C, SIGTERM and SIGHUP, as a request to hand in what there is.
+// Ctrl-C, SIGTERM and SIGHUP, as a request to stop and report the results so far.
 #pragma once
 
 #include <signal.h>

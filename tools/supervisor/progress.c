@@ -16,17 +16,18 @@ Progress progress_start(void) {
         .on_terminal = isatty(STDERR_FILENO) == 1, .step = -1, .run_start = seconds_now()};
 }
 
-// Negative if nobody is at work on it.
-static double share_done(const Scheduler *scheduler, const WorkerState *states) {
-    const StepProgress *entry = &scheduler->entries[scheduler->front];
-    double left = (double)index_set_size(&entry->left);
+// Of the first step that is not reported. Negative if no worker has a chunk of it.
+static double share_done(const Scheduler *scheduler, const WorkerState *workers) {
+    const StepProgress *step = &scheduler->steps[scheduler->next_to_report];
+    double left = (double)index_set_size(&step->left);
     bool is_begun = false;
-    for (const WorkerState *state = states; state < states + scheduler->handle_count; state++)
-        if (state->state == STATE_BUSY && state->chunk.step == scheduler->front) {
-            left -= state->share * (double)(state->chunk.end - state->chunk.first);
+    for (const WorkerState *worker = workers; worker < workers + scheduler->worker_count; worker++)
+        if (worker->state == WORKER_BUSY && worker->chunk.step == scheduler->next_to_report) {
+            left -= worker->share * (double)(worker->chunk.end - worker->chunk.first);
             is_begun = true;
         }
-    return is_begun ? 1 - left / (double)count_max(entry->whole.end - entry->whole.first, 1) : -1;
+    return is_begun ? 1 - left / (double)count_max(step->assigned.end - step->assigned.first, 1)
+                    : -1;
 }
 
 // Steps to come are taken to last as long as the average so far.
@@ -52,17 +53,17 @@ static bool is_due(const Progress *progress, double now) {
     return age >= FIRST_LOGGED_SECONDS && (gap >= age / 2 || gap >= LONGEST_GAP_SECONDS);
 }
 
-void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *states) {
+void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *workers) {
     double now = seconds_now();
-    if (scheduler->front >= scheduler->step_count || scheduler->unchecked > 0)
+    if (scheduler->next_to_report >= scheduler->step_count || scheduler->unchecked_count > 0)
         return;
-    double share = share_done(scheduler, states);
-    if (share >= 0 && progress->step != scheduler->front) {
+    double share = share_done(scheduler, workers);
+    if (share >= 0 && progress->step != scheduler->next_to_report) {
         if (progress->step < 0) {
-            progress->first_step = scheduler->front;
+            progress->first_step = scheduler->next_to_report;
             progress->first_step_start = now;
         }
-        progress->step = scheduler->front;
+        progress->step = scheduler->next_to_report;
         progress->step_start = now;
         progress->share_at_start = share;
     }
@@ -104,7 +105,7 @@ void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, i
                                const json_t *event) {
     enum { SLOW_SECONDS = 10 };
     double seconds = json_number_value(json_object_get(event, "seconds")) /
-                     scheduler->handle_count /
+                     scheduler->worker_count /
                      (double)count_max(scheduler->request->shard_count, 1);
     if (seconds > SLOW_SECONDS)
         progress_note(progress,

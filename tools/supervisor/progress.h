@@ -3,24 +3,34 @@
 
 #include "tools/supervisor/scheduler.h"
 
-// What a hand is doing.
+// What the supervisor knows of one worker.
 typedef struct {
-    enum { STATE_ABSENT, STATE_FREE, STATE_BUSY } state;
-    Chunk chunk;
-    double share; // of that piece, so far
+    enum {
+        WORKER_ABSENT, // it is not ready yet, or is lost
+        WORKER_FREE,
+        WORKER_BUSY,
+    } state;
+    Chunk chunk;  // that it has while it is busy
+    double share; // of that chunk that is done, from 0 to 1
 } WorkerState;
 
+// The times are by seconds_now().
 typedef struct {
-    bool on_terminal, visible;
-    int step, first_step;  // that is shown; and that was shown first
-    double share_at_start; // of that step
-    double run_start, first_step_start, step_start, last_shown;
+    bool on_terminal;      // so each line replaces the last
+    bool visible;          // such a line is there, and must be cleared before other text
+    int step;              // that is shown, or -1 before the first
+    int first_step;        // that was shown
+    double share_at_start; // of `step`, when it was first shown
+    double run_start;
+    double first_step_start; // when `first_step` was first shown
+    double step_start;       // when `step` was
+    double last_shown;       // when the last line was printed
 } Progress;
 
 Progress progress_start(void);
 
-// `posts` has one for each of the agenda's hands.
-void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *states);
+// Prints a line about the first step that is not reported, if a line is due.
+void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *workers);
 void progress_clear(Progress *progress);
 
 void progress_note(Progress *progress, const char *format, ...)

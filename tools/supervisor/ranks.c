@@ -16,30 +16,30 @@ static bool has_key(const json_t *message, const char *key) {
     return json_object_get(message, key) != NULL;
 }
 
-// False when it is to quit.
-static bool obey(const Ranks *ranks, WorkerPool *pool) {
+// Acts on a message from the first rank, if one has come. False if it is "quit".
+static bool take_message(const Ranks *ranks, WorkerPool *pool) {
     int sender = 0;
     json_t *message = ranks->receive(&sender);
     bool quits = has_key(message, "quit");
     if (has_key(message, "halt"))
         pool_halt(pool);
     else if (has_key(message, "step"))
-        pool_give(pool, 0, json_incref(message));
+        pool_assign(pool, 0, json_incref(message));
     json_decref(message);
     return !quits;
 }
 
-// The first rank hears from each about once a second, however many there are.
+// Progress is passed on only about once a second, so that many ranks do not flood the first.
 static void relay(const Ranks *ranks, WorkerPool *pool, double timeout) {
     double interval = timeout < 4 ? timeout / 4 : 1;
     double last_sent = seconds_now();
-    bool told = false;
-    while (obey(ranks, pool)) {
-        int handle = 0;
-        json_t *event = pool_next_event(pool, &handle);
-        if (was_interrupted() && !told) {
+    bool has_sent_interruption = false;
+    while (take_message(ranks, pool)) {
+        int worker = 0;
+        json_t *event = pool_next_event(pool, &worker);
+        if (was_interrupted() && !has_sent_interruption) {
             send_new(ranks, json_pack("{s:b}", "interrupted", true));
-            told = true;
+            has_sent_interruption = true;
         }
         bool is_due = seconds_now() - last_sent > interval;
         if (is_due || (event != NULL && !has_key(event, "progress"))) {
@@ -72,7 +72,7 @@ void serve_first_rank(const Ranks *ranks, char **argv) {
         } else {
             send_new(ranks, json_pack("{s:o, s:i}", "failure", json_any_text(error.message), "kind",
                                       ERROR_FAILED));
-            for (WorkerPool nobody = {0}; obey(ranks, &nobody);)
+            for (WorkerPool empty = {0}; take_message(ranks, &empty);)
                 usleep(2000);
         }
     }

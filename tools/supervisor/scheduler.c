@@ -3,23 +3,23 @@
 #include <stdlib.h>
 
 #include "conformance/run/input_sets.h"
-
+#include "support/assert.h"
 #include "support/threads.h"
-
 #include "tools/supervisor/chunk_size.h"
 
-bool scheduler_open(Scheduler *scheduler, const Request *request, int step_count, int handle_count,
-                    bool is_kept, Error *error) {
-    *scheduler = (Scheduler){
-        request, step_count,    handle_count,
-        is_kept, seconds_now(), .entries = calloc((size_t)step_count + 1, sizeof(StepProgress))};
-    return scheduler->entries != NULL || fail_for_memory(error);
+bool scheduler_open(Scheduler *scheduler, const Request *request, int step_count, int worker_count,
+                    bool has_checkpoint, Error *error) {
+    *scheduler =
+        (Scheduler){request,       step_count,
+                    worker_count,  has_checkpoint,
+                    seconds_now(), .steps = calloc((size_t)step_count + 1, sizeof(StepProgress))};
+    return scheduler->steps != NULL || fail_for_memory(error);
 }
 
 void scheduler_close(Scheduler *scheduler) {
-    for (int step = 0; scheduler->entries != NULL && step < scheduler->step_count; step++)
-        step_progress_clear(&scheduler->entries[step]);
-    free(scheduler->entries);
+    for (int step = 0; scheduler->steps != NULL && step < scheduler->step_count; step++)
+        step_progress_clear(&scheduler->steps[step]);
+    free(scheduler->steps);
 }
 
 static int steps_for_each_case(const Scheduler *scheduler) {
@@ -37,76 +37,77 @@ json_t *scheduler_step_name(const Scheduler *scheduler, int step) {
                         step % steps_for_each_case(scheduler));
 }
 
-// A run that is not divided has no need to count a step's inputs.
-static bool outline(const Scheduler *scheduler, int step, Error *error) {
+// Finds this shard's indices. An undivided run need not count them: its one chunk asks for all
+// 2^64, and the worker stops at the last that exists.
+static bool plan_step(const Scheduler *scheduler, int step, Error *error) {
     const Request *request = scheduler->request;
-    StepProgress *entry = &scheduler->entries[step];
+    StepProgress *progress = &scheduler->steps[step];
+    assert(progress->state == STEP_UNPLANNED);
     InputPlan plan = {.count = MOST_INPUTS};
-    bool sound = !request->is_divided ||
-                 plan_case(request, scheduler_case(scheduler, step), NULL, &plan, error);
+    bool ok = !request->is_divided ||
+              plan_case(request, scheduler_case(scheduler, step), NULL, &plan, error);
     Count shards = count_max(request->shard_count, 1);
-    entry->is_outlined = true;
-    entry->is_timed = plan_is_timed(&plan);
-    entry->whole = (Stretch){count_share(plan.count, request->shard, shards),
-                             count_share(plan.count, (Count)request->shard + 1, shards)};
-    step_progress_restore(entry, NULL);
+    progress->is_timed = plan_is_timed(&plan);
+    progress->assigned =
+        (IndexInterval){count_share(plan.count, request->shard, shards),
+                        count_share(plan.count, (Count)request->shard + 1, shards)};
+    step_progress_restore(progress, NULL);
     input_plan_free(&plan);
-    return sound;
+    return ok;
 }
 
 bool scheduler_resume(Scheduler *scheduler, int step, json_t *record, Error *error) {
-    if (!outline(scheduler, step, error))
+    if (!plan_step(scheduler, step, error))
         return false;
-    scheduler->unchecked++;
-    return step_progress_restore(&scheduler->entries[step], record) ||
+    scheduler->unchecked_count++;
+    return step_progress_restore(&scheduler->steps[step], record) ||
            fail(error, ERROR_USAGE, "%s has other inputs",
                 scheduler_case(scheduler, step)->function->name);
 }
 
-static bool has_work(const Scheduler *scheduler, const StepProgress *entry) {
-    if (entry->needs_rows)
-        return !entry->awaits_rows;
-    return scheduler->unchecked == 0 && (!entry->is_outlined || index_set_size(&entry->free) > 0);
+static bool has_work(const Scheduler *scheduler, const StepProgress *progress) {
+    bool has_inputs = progress->state == STEP_UNPLANNED ||
+                      (progress->state >= STEP_READY && index_set_size(&progress->unclaimed) > 0);
+    return step_progress_needs_check(progress) || (has_inputs && scheduler->unchecked_count == 0);
 }
 
 bool scheduler_take(Scheduler *scheduler, Chunk *chunk, Error *error) {
     int step = -1;
     int steps_with_work = 0;
-    for (int other = scheduler->front;
-         other < scheduler->step_count && steps_with_work < scheduler->handle_count; other++)
-        if (has_work(scheduler, &scheduler->entries[other]) && steps_with_work++ == 0)
+    for (int other = scheduler->next_to_report;
+         other < scheduler->step_count && steps_with_work < scheduler->worker_count; other++)
+        if (has_work(scheduler, &scheduler->steps[other]) && steps_with_work++ == 0)
             step = other;
     *chunk = (Chunk){.step = step};
     if (step < 0)
         return true;
-    StepProgress *entry = &scheduler->entries[step];
-    if (!entry->is_outlined && !outline(scheduler, step, error))
+    StepProgress *progress = &scheduler->steps[step];
+    if (progress->state == STEP_UNPLANNED && !plan_step(scheduler, step, error))
         return false;
-    if (entry->needs_rows) {
-        entry->awaits_rows = true;
-        *chunk = step_progress_check(entry, step);
+    if (step_progress_needs_check(progress)) {
+        *chunk = step_progress_take_check(progress, step);
         return true;
     }
-    size_chunk(scheduler, entry, steps_with_work, chunk);
-    chunk->estimates = !entry->was_estimated;
-    entry->was_estimated = true;
-    index_set_remove(&entry->free, (Stretch){chunk->first, chunk->end});
-    return !entry->free.stretches.failed || fail_for_memory(error);
+    size_chunk(scheduler, progress, steps_with_work, chunk);
+    assert(progress->assigned.first <= chunk->first && chunk->first <= chunk->end &&
+           chunk->end <= progress->assigned.end);
+    chunk->estimates = progress->state == STEP_READY;
+    progress->state = STEP_RUNNING;
+    index_set_remove(&progress->unclaimed, (IndexInterval){chunk->first, chunk->end});
+    return !progress->unclaimed.intervals.failed || fail_for_memory(error);
 }
 
 void scheduler_put_back(Scheduler *scheduler, const Chunk *chunk) {
-    StepProgress *entry = &scheduler->entries[chunk->step];
-    entry->awaits_rows = false;
-    if (!step_progress_is_done(entry) && !entry->needs_rows)
-        index_set_add(&entry->free, (Stretch){chunk->first, chunk->end});
+    step_progress_put_back(&scheduler->steps[chunk->step], chunk);
 }
 
 bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const json_t *result,
                       Error *error) {
-    StepProgress *entry = &scheduler->entries[chunk->step];
-    bool was_unchecked = step_progress_is_unchecked(entry);
-    if (!step_progress_commit(entry, chunk, result, scheduler->is_kept, error))
+    StepProgress *progress = &scheduler->steps[chunk->step];
+    bool was_unchecked = step_progress_is_unchecked(progress);
+    if (!step_progress_commit(progress, chunk, result, scheduler->has_checkpoint, error))
         return false;
-    scheduler->unchecked -= was_unchecked && !step_progress_is_unchecked(entry);
+    scheduler->unchecked_count -= was_unchecked && !step_progress_is_unchecked(progress);
+    assert(scheduler->unchecked_count >= 0);
     return true;
 }

@@ -1,4 +1,14 @@
-// The steps of a run, and which piece a free hand should get.
+// Decides which chunk a free worker gets next. It holds the progress of every step of the run, and
+// knows nothing of processes.
+//
+// Call scheduler_open(), then scheduler_resume() for each step that a checkpoint has. After that,
+// each chunk from scheduler_take() goes to exactly one of scheduler_commit() and
+// scheduler_put_back(), in any order. No index is with two workers at once, and none is counted
+// twice, so the joined rows are those of an undivided run.
+//
+// The earliest step with work is served first, so that rows can be shown as the run goes. No new
+// inputs are given out until all of a checkpoint is known to fit. Taking a chunk costs a pass over
+// the steps that are not yet reported, and committing one costs a join of its step's rows.
 #pragma once
 
 #include "conformance/request/request.h"
@@ -6,31 +16,31 @@
 
 typedef struct {
     const Request *request;
-    int step_count, handle_count;
-    bool is_kept; // in a checkpoint
-    double start;
-    int unchecked; // steps from a checkpoint
-    int front;     // the first step that has not been reported
-    StepProgress *entries;
+    int step_count;
+    int worker_count;    // on all machines, lost ones included
+    bool has_checkpoint; // so steps keep records, and chunks have deadlines
+    double start;        // of the run, by seconds_now()
+    int unchecked_count; // of steps from a checkpoint that are not yet known to fit
+    int next_to_report;  // the caller has passed on the rows of all steps before this one
+    StepProgress *steps;
 } Scheduler;
 
-bool scheduler_open(Scheduler *scheduler, const Request *request, int step_count, int handle_count,
-                    bool is_kept, Error *error);
+bool scheduler_open(Scheduler *scheduler, const Request *request, int step_count, int worker_count,
+                    bool has_checkpoint, Error *error);
 void scheduler_close(Scheduler *scheduler);
 
 const Case *scheduler_case(const Scheduler *scheduler, int step);
 
-// Names a step in a way that does not depend on the other functions of the run.
+// A step's key in a checkpoint, which does not depend on the other functions of the run.
 json_t *scheduler_step_name(const Scheduler *scheduler, int step);
 
-// Goes on from an Entry's record.
+// Starts a step from the `record` that its StepProgress had in an earlier run.
 bool scheduler_resume(Scheduler *scheduler, int step, json_t *record, Error *error);
 
-// *piece has a negative step if there is none just now. It borrows `found`.
+// chunk->step is negative if there is no work just now. chunk->found is borrowed from the step, and
+// lasts until its next commit.
 bool scheduler_take(Scheduler *scheduler, Chunk *chunk, Error *error);
 
-// A piece that was not done.
+// As step_progress_put_back() and step_progress_commit().
 void scheduler_put_back(Scheduler *scheduler, const Chunk *chunk);
-
-// As step_progress_commit().
 bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const json_t *result, Error *error);

@@ -1,4 +1,18 @@
-// What is done of one step, and what a checkpoint keeps of it.
+// What is done of one step, and what a checkpoint keeps of it. A step is one function in one
+// rounding mode on one platform. Its inputs are numbered, and a chunk is an interval of them.
+//
+//     UNPLANNED --+---------------------------------> READY -> RUNNING -> DONE
+//                 +--> RETRY_DUE <-> RETRY_OUT          ^                   ^
+//                 |                      v              |                   |
+//                 +--> CHECK_DUE <-> CHECK_OUT ---------+-------------------+
+//
+// A step from a checkpoint is checked first. A worker runs an empty chunk, whose rows join the
+// stored ones only if the inputs, the bound and the code are still the same. A step with no inputs
+// in this shard runs that chunk too, to have rows at all.
+//
+// If a provider failed in the stored run, the chunk in which it did is retried before that. A
+// failure that does not come again was the machine's, and the step starts over from the record that
+// it had before.
 #pragma once
 
 #include "conformance/sweep/chunk.h"
@@ -6,41 +20,59 @@
 #include "support/error.h"
 #include "tools/supervisor/index_set.h"
 
+typedef enum {
+    STEP_UNPLANNED, // its inputs have not been counted
+    STEP_RETRY_DUE, // the chunk in which a provider failed waits for a worker
+    STEP_RETRY_OUT, // a worker has that chunk
+    STEP_CHECK_DUE, // the empty chunk waits for a worker
+    STEP_CHECK_OUT, // a worker has that chunk
+    STEP_READY,     // no inputs have been given out; the first chunk also estimates the time
+    STEP_RUNNING,
+    STEP_DONE, // no input is left, or no provider
+} StepState;
+
+// Start from {0}.
 typedef struct {
-    bool is_outlined, is_timed;
-    Stretch whole;       // this run's share of the step
-    IndexSet left, free; // not done; and of that, not handed out
-    bool needs_rows;     // even if nothing is left: to have any, or to check those of a checkpoint
-    bool awaits_rows;    // that piece is out
-    bool needs_retrial;  // first, of the piece in which the record lost a provider
-    bool was_estimated;
-    Count grain;                // a piece below this size is not worth its cost
-    u64 lost;                   // a bit for each provider that has failed
-    json_t *rows, *comparisons; // of the pieces so far, joined
+    StepState state;
+    bool is_timed;          // a search that is limited by time, whose indices only share that out
+    IndexInterval assigned; // this shard's indices
+    IndexSet left;          // those of `assigned` that are not done
+    IndexSet unclaimed;     // those of `left` that no worker has
+    Count least_chunk;      // a quarter of what the last chunk to be cut short got done, or 0
+    u64 lost;               // a bit for each provider that has failed, by its place in the step
+    json_t *rows;           // of the chunks so far, joined; NULL before the first
+    json_t *comparisons;    // likewise
     // For a checkpoint: "left", "results" and "comparisons". After a provider's failure also the
-    // order that "failed", and the record from "before" it, if there was one.
+    // work item that "failed", and the record from "before" it, if there was one.
     json_t *record;
-    bool is_spoilt; // the record is to stay as it is
+    bool record_is_frozen; // `rows` are no longer fit to resume from, so it keeps its last value
 } StepProgress;
 
-// From a record, or from nothing if that is NULL. False if it does not fit `whole`.
-bool step_progress_restore(StepProgress *entry, json_t *record);
+// Starts the step from a record, or from nothing if that is NULL. False if the record is damaged or
+// has indices outside `assigned`, which must be set.
+bool step_progress_restore(StepProgress *progress, json_t *record);
 
-// The piece that `needs_rows` asks for.
-Chunk step_progress_check(const StepProgress *entry, int step);
+// Whether a retry or a check waits for a worker.
+bool step_progress_needs_check(const StepProgress *progress);
 
-// `result` is a hand's event. Fails with ERROR_USAGE if it does not fit what the step has so far.
-bool step_progress_commit(StepProgress *entry, const Chunk *chunk, const json_t *result,
-                          bool is_kept, Error *error);
+// Gives out the chunk for that retry or check.
+Chunk step_progress_take_check(StepProgress *progress, int step);
 
-// Whether the result would cost it a provider, or is of a retrial, which counts only if it ran out.
-bool step_progress_would_lose(const StepProgress *entry, const json_t *result);
+// Takes back a chunk whose result will not be used.
+void step_progress_put_back(StepProgress *progress, const Chunk *chunk);
 
-// After a failure that ends the run: these rows stand for what the step had.
-void step_progress_spoil(StepProgress *entry, json_t *rows);
+// Adds a chunk's result, which is a `rows` event, and takes back the indices that it did not reach.
+// Fails with ERROR_USAGE if the result does not fit what the step has so far.
+bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const json_t *result,
+                          bool has_checkpoint, Error *error);
 
-bool step_progress_is_done(const StepProgress *entry);
+// Whether the result says that a provider has newly failed, or is of a retry, which proves nothing
+// unless it ran to its end.
+bool step_progress_would_lose(const StepProgress *progress, const json_t *result);
 
-// Whether it has a record that is not yet known to fit.
-bool step_progress_is_unchecked(const StepProgress *entry);
-void step_progress_clear(StepProgress *entry);
+// After a failure that ends the run: these rows are reported in place of the step's own.
+void step_progress_abort(StepProgress *progress, json_t *rows);
+
+// Whether it has a record that is not yet known to fit this run.
+bool step_progress_is_unchecked(const StepProgress *progress);
+void step_progress_clear(StepProgress *progress);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "conformance/results/join.h"
+#include "support/assert.h"
 #include "support/json.h"
 #include "tools/supervisor/checkpoint.h"
 #include "tools/supervisor/identity.h"
@@ -11,22 +12,36 @@
 #include "tools/supervisor/work_item.h"
 #include "tools/supervisor/worker_pool.h"
 
-// How long an interrupted run waits for the inputs in flight.
+// How long an interrupted run waits for the rows of the chunks that workers have.
 enum { GRACE_SECONDS = 5 };
+
+typedef enum {
+    RUN_STARTING,  // no worker has announced the providers and steps, so there is no scheduler
+    RUN_CANCELLED, // it was interrupted while starting
+    RUN_WORKING,
+    RUN_HALTING, // it was interrupted while working, and gives out no more chunks
+} RunState;
 
 typedef struct {
     const Options *options;
-    RowHandler *handle;
-    void *context;
+    RowHandler *on_row; // or NULL
+    void *context;      // for `on_row`
     Gathered *gathered;
     Error *error;
     Progress progress;
+    RunState state;
     Checkpoint checkpoint;
     WorkerPool pool;
     Scheduler scheduler;
-    WorkerState *states; // for each hand; NULL until one has spoken
-    double halt_time;    // 0 unless it was interrupted
+    WorkerState *workers; // one for each of the pool's, from RUN_WORKING on
+    double halt_time;     // when RUN_HALTING began
 } Supervisor;
+
+static bool has_begun(const Supervisor *supervisor) { return supervisor->state >= RUN_WORKING; }
+
+static bool is_interrupted(const Supervisor *supervisor) {
+    return supervisor->state == RUN_CANCELLED || supervisor->state == RUN_HALTING;
+}
 
 static bool begin_run(Supervisor *supervisor, const json_t *announcement) {
     const Options *options = supervisor->options;
@@ -34,7 +49,7 @@ static bool begin_run(Supervisor *supervisor, const json_t *announcement) {
     WorkerPool *pool = &supervisor->pool;
     Error *error = supervisor->error;
     if (options->all_devices && options->ranks == NULL &&
-        !pool_take_devices(pool, (int)json_count_at(announcement, "devices"), error))
+        !pool_add_devices(pool, (int)json_count_at(announcement, "devices"), error))
         return false;
     gathered->environment = json_incref(json_object_get(announcement, "environment"));
     gathered->slots = json_incref(json_object_get(announcement, "entrants"));
@@ -42,208 +57,216 @@ static bool begin_run(Supervisor *supervisor, const json_t *announcement) {
     if (pool->size > 1)
         json_object_set_new(gathered->environment, options->ranks != NULL ? "ranks" : "devices",
                             json_integer(pool->size));
-    supervisor->states = calloc((size_t)pool->size, sizeof *supervisor->states);
-    return (supervisor->states != NULL || fail_for_memory(error)) &&
-           scheduler_open(&supervisor->scheduler, &options->request,
+    supervisor->workers = calloc((size_t)pool->size, sizeof *supervisor->workers);
+    if (supervisor->workers == NULL)
+        return fail_for_memory(error);
+    supervisor->state = RUN_WORKING;
+    return scheduler_open(&supervisor->scheduler, &options->request,
                           (int)json_count_at(announcement, "steps"), pool->size,
                           options->checkpoint != NULL, error) &&
            checkpoint_resume(&supervisor->checkpoint, options, gathered->identity,
                              &supervisor->scheduler, error);
 }
 
-static bool check_like_the_others(Supervisor *supervisor, int handle, const json_t *announcement) {
+static bool check_like_the_others(Supervisor *supervisor, int number, const json_t *announcement) {
     json_t *identity = run_identity(supervisor->options, announcement);
     bool alike = check_same_identity(supervisor->gathered->identity, identity, supervisor->error);
     json_decref(identity);
     return alike || fail(supervisor->error, ERROR_UNAVAILABLE, "%s is not like the others: it %s",
-                         pool_name(&supervisor->pool, handle).text, supervisor->error->message);
+                         pool_name(&supervisor->pool, number).text, supervisor->error->message);
 }
 
-// A provisional piece is only for showing what an interrupted run had. And the signal may have
-// ended a compiler, which is no fault of the provider's.
-static bool take_chunk(Supervisor *supervisor, int handle, const json_t *result) {
-    WorkerState *state = &supervisor->states[handle];
+// Two kinds of result are dropped. A provisional one serves only to show what an interrupted run
+// had. And a provider's failure during an interruption may come from the signal, which can end a
+// compiler.
+static bool take_chunk(Supervisor *supervisor, int number, const json_t *result) {
+    WorkerState *worker = &supervisor->workers[number];
     Error *error = supervisor->error;
-    state->state = STATE_FREE;
+    assert(worker->state == WORKER_BUSY);
+    worker->state = WORKER_FREE;
     if (json_array_size(json_object_get(result, "rows")) == 0) // even a skipped provider has one
         return fail(error, ERROR_FAILED, "a worker's results for %s were lost",
-                    scheduler_case(&supervisor->scheduler, state->chunk.step)->function->name);
-    if (supervisor->halt_time == 0
+                    scheduler_case(&supervisor->scheduler, worker->chunk.step)->function->name);
+    if (supervisor->state == RUN_WORKING
             ? json_is_true(json_object_get(result, "provisional"))
-            : step_progress_would_lose(&supervisor->scheduler.entries[state->chunk.step], result)) {
-        scheduler_put_back(&supervisor->scheduler, &state->chunk);
+            : step_progress_would_lose(&supervisor->scheduler.steps[worker->chunk.step], result)) {
+        scheduler_put_back(&supervisor->scheduler, &worker->chunk);
         return true;
     }
-    bool checks = supervisor->scheduler.unchecked > 0;
-    supervisor->checkpoint.is_stale |= !checks;
-    if (scheduler_commit(&supervisor->scheduler, &state->chunk, result, error))
+    bool is_check = supervisor->scheduler.unchecked_count > 0;
+    if (!is_check)
+        checkpoint_mark_stale(&supervisor->checkpoint);
+    if (scheduler_commit(&supervisor->scheduler, &worker->chunk, result, error))
         return true;
-    if (!checks)
+    if (!is_check)
         return fail(error, ERROR_FAILED, "a piece does not fit the others: %s", error->message);
     error_set(error, ERROR_USAGE, "does not fit: %s", error->message);
     return checkpoint_refuse(&supervisor->checkpoint, error);
 }
 
-static bool take_failure(Supervisor *supervisor, int handle, const json_t *event) {
-    Label name = pool_name(&supervisor->pool, handle);
+static bool take_failure(Supervisor *supervisor, int number, const json_t *event) {
+    Label name = pool_name(&supervisor->pool, number);
     json_t *rows = json_object_get(event, "unfinished");
-    if (supervisor->states != NULL && supervisor->states[handle].state == STATE_BUSY &&
+    if (has_begun(supervisor) && supervisor->workers[number].state == WORKER_BUSY &&
         json_array_size(rows) > 0)
-        step_progress_spoil(&supervisor->scheduler.entries[supervisor->states[handle].chunk.step],
+        step_progress_abort(&supervisor->scheduler.steps[supervisor->workers[number].chunk.step],
                             rows);
     return fail(supervisor->error, (ErrorKind)json_count_at(event, "kind"), "%s%s%s", name.text,
                 *name.text != '\0' ? ": " : "", json_text(event, "failure"));
 }
 
-static void lose_rank(Supervisor *supervisor, int handle) {
-    WorkerState *state = &supervisor->states[handle];
-    if (state->state == STATE_BUSY)
-        scheduler_put_back(&supervisor->scheduler, &state->chunk);
-    state->state = STATE_ABSENT;
+static void lose_rank(Supervisor *supervisor, int number) {
+    WorkerState *worker = &supervisor->workers[number];
+    if (worker->state == WORKER_BUSY)
+        scheduler_put_back(&supervisor->scheduler, &worker->chunk);
+    worker->state = WORKER_ABSENT;
     progress_note(&supervisor->progress,
-                  "rank %d has been silent for %g s; the others take over its work", handle,
+                  "rank %d has been silent for %g s; the others take over its work", number,
                   supervisor->options->timeout);
 }
 
 static void halt(Supervisor *supervisor) {
-    if (supervisor->halt_time > 0)
+    if (is_interrupted(supervisor))
         return;
+    supervisor->state = has_begun(supervisor) ? RUN_HALTING : RUN_CANCELLED;
     supervisor->halt_time = seconds_now();
     pool_halt(&supervisor->pool);
     checkpoint_save(&supervisor->checkpoint, &supervisor->scheduler, true);
 }
 
-static bool take_event(Supervisor *supervisor, int handle, const json_t *event) {
-    if (json_object_get(event, "failure") != NULL && supervisor->halt_time == 0)
-        return take_failure(supervisor, handle, event);
-    if (json_object_get(event, "environment") != NULL && supervisor->halt_time == 0)
-        return supervisor->states == NULL ? begin_run(supervisor, event)
-                                          : check_like_the_others(supervisor, handle, event);
+static bool take_event(Supervisor *supervisor, int number, const json_t *event) {
+    if (json_object_get(event, "failure") != NULL && !is_interrupted(supervisor))
+        return take_failure(supervisor, number, event);
+    if (json_object_get(event, "environment") != NULL && !is_interrupted(supervisor))
+        return has_begun(supervisor) ? check_like_the_others(supervisor, number, event)
+                                     : begin_run(supervisor, event);
     if (json_object_get(event, "interrupted") != NULL)
         halt(supervisor);
-    if (supervisor->states == NULL)
+    if (!has_begun(supervisor))
         return true;
-    WorkerState *state = &supervisor->states[handle];
+    WorkerState *worker = &supervisor->workers[number];
     if (json_object_get(event, "rows") != NULL)
-        return take_chunk(supervisor, handle, event);
+        return take_chunk(supervisor, number, event);
     if (json_object_get(event, "ready") != NULL)
-        state->state = STATE_FREE;
+        worker->state = WORKER_FREE;
     else if (json_object_get(event, "failure") != NULL)
-        state->state = STATE_ABSENT;
+        worker->state = WORKER_ABSENT;
     else if (json_object_get(event, "vanished") != NULL)
-        lose_rank(supervisor, handle);
+        lose_rank(supervisor, number);
     else if (json_object_get(event, "slow") != NULL)
-        progress_warn_of_slowness(&supervisor->progress, &supervisor->scheduler, state->chunk.step,
+        progress_warn_of_slowness(&supervisor->progress, &supervisor->scheduler, worker->chunk.step,
                                   event);
     else if (json_object_get(event, "progress") != NULL)
-        state->share = json_number_value(json_object_get(event, "progress"));
+        worker->share = json_number_value(json_object_get(event, "progress"));
     return true;
 }
 
-static bool hand_out(Supervisor *supervisor) {
-    for (int handle = 0; handle < supervisor->pool.size && supervisor->halt_time == 0; handle++) {
-        WorkerState *state = &supervisor->states[handle];
-        if (state->state != STATE_FREE)
+static bool assign_chunks(Supervisor *supervisor) {
+    for (int number = 0; number < supervisor->pool.size && supervisor->state == RUN_WORKING;
+         number++) {
+        WorkerState *worker = &supervisor->workers[number];
+        if (worker->state != WORKER_FREE)
             continue;
-        if (!scheduler_take(&supervisor->scheduler, &state->chunk, supervisor->error))
+        if (!scheduler_take(&supervisor->scheduler, &worker->chunk, supervisor->error))
             return false;
-        if (state->chunk.step < 0)
+        if (worker->chunk.step < 0)
             break;
-        json_t *order = order_for_chunk(&state->chunk);
-        json_object_set_new(order, "lost",
-                            json_count(supervisor->scheduler.entries[state->chunk.step].lost));
-        state->state = STATE_BUSY;
-        state->share = 0;
-        pool_give(&supervisor->pool, handle, order);
+        json_t *item = work_item_for_chunk(&worker->chunk);
+        json_object_set_new(item, "lost",
+                            json_count(supervisor->scheduler.steps[worker->chunk.step].lost));
+        worker->state = WORKER_BUSY;
+        worker->share = 0;
+        pool_assign(&supervisor->pool, number, item);
     }
     return true;
 }
 
-// A finished shard keeps its rows fit for joining.
-static bool report_step(Supervisor *supervisor, const StepProgress *entry) {
+// A finished shard keeps its rows fit for joining. The measured rows of `eval` need no finishing.
+static bool report_step(Supervisor *supervisor, const StepProgress *progress) {
     const Request *request = &supervisor->options->request;
     Gathered *gathered = supervisor->gathered;
-    bool complete = step_progress_is_done(entry);
-    for (size_t i = 0; i < json_array_size(entry->rows); i++) {
-        json_t *row = json_array_get(entry->rows, i);
-        bool stays = row_is_measured(row) && request->argument_count > 0;
-        stays |= complete && request->shard_count > 0;
-        row = stays ? json_incref(row) : finish_row(row, complete, supervisor->error);
+    bool complete = progress->state == STEP_DONE;
+    for (size_t i = 0; i < json_array_size(progress->rows); i++) {
+        json_t *row = json_array_get(progress->rows, i);
+        bool keeps_parts = row_is_measured(row) && request->argument_count > 0;
+        keeps_parts |= complete && request->shard_count > 0;
+        row = keeps_parts ? json_incref(row) : finish_row(row, complete, supervisor->error);
         if (json_array_append_new(gathered->rows, row) != 0)
             return fail(supervisor->error, ERROR_INTERNAL, "%s", supervisor->error->message);
         progress_clear(&supervisor->progress);
-        if (supervisor->handle != NULL)
-            supervisor->handle(supervisor->context, gathered, row);
+        if (supervisor->on_row != NULL)
+            supervisor->on_row(supervisor->context, gathered, row);
     }
-    json_array_extend(gathered->comparisons, entry->comparisons);
+    json_array_extend(gathered->comparisons, progress->comparisons);
     return true;
 }
 
 // Nothing is shown of a checkpoint until all of it is known to fit.
 static bool report_steps(Supervisor *supervisor, bool all) {
     Scheduler *scheduler = &supervisor->scheduler;
-    while (scheduler->front < scheduler->step_count && scheduler->unchecked == 0 &&
-           (all || step_progress_is_done(&scheduler->entries[scheduler->front])))
-        if (!report_step(supervisor, &scheduler->entries[scheduler->front++]))
+    while (scheduler->next_to_report < scheduler->step_count && scheduler->unchecked_count == 0 &&
+           (all || scheduler->steps[scheduler->next_to_report].state == STEP_DONE))
+        if (!report_step(supervisor, &scheduler->steps[scheduler->next_to_report++]))
             return false;
     return true;
 }
 
 static bool has_halted(const Supervisor *supervisor) {
     bool busy = false;
-    for (int handle = 0; supervisor->states != NULL && handle < supervisor->pool.size; handle++)
-        busy |= supervisor->states[handle].state == STATE_BUSY;
-    return supervisor->halt_time > 0 &&
+    for (int number = 0; supervisor->state == RUN_HALTING && number < supervisor->pool.size;
+         number++)
+        busy |= supervisor->workers[number].state == WORKER_BUSY;
+    return is_interrupted(supervisor) &&
            (!busy || seconds_now() > supervisor->halt_time + GRACE_SECONDS);
 }
 
 static bool run_pool(Supervisor *supervisor) {
     const Scheduler *scheduler = &supervisor->scheduler;
-    while (supervisor->states == NULL || scheduler->front < scheduler->step_count) {
+    while (!has_begun(supervisor) || scheduler->next_to_report < scheduler->step_count) {
         if (has_halted(supervisor))
             return fail(supervisor->error, ERROR_FAILED,
                         "interrupted, so the results are partial. %s",
                         supervisor->options->checkpoint != NULL
                             ? "The same command goes on from here"
                             : "With --checkpoint FILE a run can go on later");
-        int handle = 0;
-        json_t *event = pool_next_event(&supervisor->pool, &handle);
+        int number = 0;
+        json_t *event = pool_next_event(&supervisor->pool, &number);
         if (was_interrupted())
             halt(supervisor);
-        bool sound = event == NULL || take_event(supervisor, handle, event);
+        bool ok = event == NULL || take_event(supervisor, number, event);
         json_decref(event);
-        if (!sound || (supervisor->states != NULL &&
-                       !(hand_out(supervisor) && report_steps(supervisor, false))))
+        if (!ok || (has_begun(supervisor) &&
+                    !(assign_chunks(supervisor) && report_steps(supervisor, false))))
             return false;
-        if (supervisor->states != NULL)
-            progress_show(&supervisor->progress, scheduler, supervisor->states);
+        if (has_begun(supervisor))
+            progress_show(&supervisor->progress, scheduler, supervisor->workers);
         checkpoint_save(&supervisor->checkpoint, scheduler,
-                        supervisor->halt_time > 0 && supervisor->pool.size == 1);
+                        supervisor->state == RUN_HALTING && supervisor->pool.size == 1);
     }
     return true;
 }
 
-bool supervise(const Options *options, RowHandler *handle, void *context, Gathered *gathered,
+bool supervise(const Options *options, RowHandler *on_row, void *context, Gathered *gathered,
                Error *error) {
     *gathered = (Gathered){.rows = json_array(), .comparisons = json_array()};
     Supervisor *supervisor = calloc(1, sizeof *supervisor);
     if (supervisor == NULL)
         return fail_for_memory(error);
-    *supervisor =
-        (Supervisor){options, handle, context, gathered, error, progress_start(), .states = NULL};
+    *supervisor = (Supervisor){options, on_row,           context,      gathered,
+                               error,   progress_start(), RUN_STARTING, .workers = NULL};
     bool finished = checkpoint_open(&supervisor->checkpoint, options->checkpoint, error) &&
                     pool_open(&supervisor->pool, options, error) && run_pool(supervisor);
     checkpoint_save(&supervisor->checkpoint, &supervisor->scheduler, true);
-    if (!finished && supervisor->states != NULL && supervisor->scheduler.entries != NULL)
+    if (!finished && supervisor->scheduler.steps != NULL)
         report_steps(supervisor, true);
-    if (supervisor->scheduler.unchecked > 0 ||
+    if (supervisor->scheduler.unchecked_count > 0 ||
         (!finished && error->kind == ERROR_USAGE && json_array_size(gathered->rows) == 0))
         gathered_free(gathered); // which must not replace earlier results
     progress_clear(&supervisor->progress);
     pool_close(&supervisor->pool);
     checkpoint_close(&supervisor->checkpoint);
     scheduler_close(&supervisor->scheduler);
-    free(supervisor->states);
+    free(supervisor->workers);
     free(supervisor);
     return finished;
 }

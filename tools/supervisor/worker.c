@@ -18,8 +18,9 @@
 #include "tools/supervisor/work_item.h"
 
 typedef struct {
-    FILE *channel, *orders;
-    double last_progress;
+    FILE *channel;        // WORKER_CHANNEL, for writing
+    FILE *items;          // the same socket, for reading
+    double last_progress; // when that event was last sent
 } Worker;
 
 static void send(Worker *worker, json_t *event) {
@@ -28,7 +29,7 @@ static void send(Worker *worker, json_t *event) {
     json_dumpf(event, worker->channel, JSON_COMPACT);
     fputc('\n', worker->channel);
     if (fflush(worker->channel) != 0)
-        _exit(WORKER_UNHEARD);
+        _exit(WORKER_CHANNEL_CLOSED);
     json_decref(event);
 }
 
@@ -82,14 +83,13 @@ static void announce(Worker *worker, const Schedule *schedule) {
 }
 
 // NULL when there are no more.
-static json_t *next_order(Worker *worker) {
+static json_t *next_item(Worker *worker) {
     char *line = NULL;
     size_t capacity = 0;
     send(worker, json_pack("{s:b}", "ready", true));
-    json_t *order =
-        getline(&line, &capacity, worker->orders) > 0 ? json_loads(line, 0, NULL) : NULL;
+    json_t *item = getline(&line, &capacity, worker->items) > 0 ? json_loads(line, 0, NULL) : NULL;
     free(line);
-    return order;
+    return item;
 }
 
 static bool serve(Worker *worker, Request *request, ProviderSet *provider_set,
@@ -100,21 +100,21 @@ static bool serve(Worker *worker, Request *request, ProviderSet *provider_set,
     announce(worker, &runner.schedule);
     runner_compile_ahead(&runner);
     bool done = true;
-    for (json_t *order; done && (order = next_order(worker)) != NULL; json_decref(order)) {
-        request->threads = (int)json_count_at(order, "threads");
-        done = runner_run_chunk(&runner, chunk_in_order(order), error);
+    for (json_t *item; done && (item = next_item(worker)) != NULL; json_decref(item)) {
+        request->threads = (int)json_count_at(item, "threads");
+        done = runner_run_chunk(&runner, work_item_chunk(item), error);
     }
     return done;
 }
 
-static bool work(Worker *worker, Options *options, int turn, CrashState *crash_state,
+static bool work(Worker *worker, Options *options, int local_index, CrashState *crash_state,
                  Error *error) {
     static ProviderSet provider_set;
     Request *request = &options->request;
     bool done = complete_request(options, error);
-    request->is_divided |= turn != NO_TURN;
-    if (turn != NO_TURN && !options->has_device)
-        request->device = DEVICE_IN_TURN + turn;
+    request->is_divided |= local_index != ONLY_WORKER;
+    if (local_index != ONLY_WORKER && !options->has_device)
+        request->device = DEVICE_IN_TURN + local_index;
     done = done && provider_set_open(&provider_set, request, crash_state, error) &&
            serve(worker, request, &provider_set, crash_state, error);
     if (!done)
@@ -139,15 +139,15 @@ int worker_main(char **argv) {
         return STATUS_WRONG_CALL;
     }
     fcntl(WORKER_CHANNEL, F_SETFD, FD_CLOEXEC);
-    worker.orders = fdopen(fcntl(WORKER_CHANNEL, F_DUPFD_CLOEXEC, 0), "r");
+    worker.items = fdopen(fcntl(WORKER_CHANNEL, F_DUPFD_CLOEXEC, 0), "r");
 
     static Options options;
     Error error;
-    bool done = worker.orders != NULL && parse_options(&options, argv + 3, &error) &&
+    bool done = worker.items != NULL && parse_options(&options, argv + 3, &error) &&
                 work(&worker, &options, (int)strtol(argv[3], NULL, 10), crash_state, &error);
     options_free(&options);
-    if (worker.orders != NULL)
-        fclose(worker.orders);
+    if (worker.items != NULL)
+        fclose(worker.items);
     fclose(worker.channel);
     return done ? STATUS_PASSED : STATUS_NOT_RUN;
 }

@@ -9,6 +9,7 @@
 
 #include "conformance/results/join.h"
 #include "conformance/results/rows.h"
+#include "support/assert.h"
 #include "support/json.h"
 #include "tools/supervisor/work_item.h"
 #include "tools/supervisor/worker_process.h"
@@ -16,23 +17,27 @@
 #define LOST_ELSEWHERE "it failed on other inputs"
 
 static bool start_worker(WorkerHandle *handle, Error *error) {
-    handle->crash_state->has_run = handle->is_ready = handle->has_order = handle->reported = false;
+    assert(handle->process == PROCESS_NONE);
+    handle->crash_state->has_run = false;
     handle->silence = 0;
     text_free(&handle->pending);
-    json_array_clear(handle->at_stake);
-    return spawn_worker(handle->options->argv, handle->crash_state_id, handle->turn,
-                        &handle->worker, &handle->channel, error);
+    json_array_clear(handle->running_rows);
+    if (!spawn_worker(handle->options->argv, handle->crash_state_id, handle->local_index,
+                      &handle->worker, &handle->channel, error))
+        return false;
+    handle->process = PROCESS_STARTING;
+    return true;
 }
 
-// The watch is not a mapped file, which a limit on the size of files would refuse. It is marked for
-// removal at once, and so goes with its last user.
-bool handle_open(WorkerHandle *handle, const Options *options, int turn, Error *error) {
+// The CrashState is not in a mapped file, which a limit on the size of files would refuse. Its
+// memory is marked for removal at once, and so goes with its last user.
+bool handle_open(WorkerHandle *handle, const Options *options, int local_index, Error *error) {
     *handle = (WorkerHandle){options,
-                             turn,
+                             local_index,
                              shmget(IPC_PRIVATE, sizeof(CrashState), 0600),
                              .events = json_array(),
                              .channel = -1,
-                             .at_stake = json_array()};
+                             .running_rows = json_array()};
     CrashState *crash_state = shmat(handle->crash_state_id, NULL, 0);
     bool shared =
         (intptr_t)crash_state != -1 ||
@@ -41,98 +46,103 @@ bool handle_open(WorkerHandle *handle, const Options *options, int turn, Error *
     if (!shared)
         return false;
     handle->crash_state = crash_state;
-    crash_state->skips_compile_ahead = turn > 0; // the first on a machine fills the cache for all
+    crash_state->skips_compile_ahead =
+        local_index > 0; // the first on a machine fills the cache for all
     return start_worker(handle, error);
 }
 
 // A worker that has died is noticed when its channel is next read.
-static void send_order(WorkerHandle *handle) {
+static void send_item(WorkerHandle *handle) {
     Text line = {0};
-    json_write_text(&line, handle->order, false);
+    json_write_text(&line, handle->item, false);
     text_print(&line, "\n");
     ssize_t sent = 0;
     for (size_t at = 0; at < line.size && sent >= 0; at += (size_t)sent)
         sent = send(handle->channel, line.bytes + at, line.size - at, MSG_NOSIGNAL);
     text_free(&line);
-    handle->has_order = true;
+    handle->process = PROCESS_WORKING;
     handle->silence = 0;
 }
 
-void handle_give(WorkerHandle *handle, json_t *order) {
-    if (handle->channel < 0) { // its failure is on the way
-        json_decref(order);
+void handle_assign(WorkerHandle *handle, json_t *item) {
+    if (handle->process == PROCESS_NONE) { // the owner has yet to see its `failure`
+        json_decref(item);
         return;
     }
-    handle->order = order;
+    assert(handle->state == HANDLE_IN_USE && handle->item == NULL);
+    handle->item = item;
     handle->result = json_pack("{s:[], s:[]}", "rows", "comparisons");
-    crash_state_start(handle->crash_state, chunk_in_order(order).step);
+    crash_state_start(handle->crash_state, work_item_chunk(item).step);
     for (int i = 0; i < MAX_COMPARED; i++)
-        if ((json_count_at(order, "lost") >> i & 1) != 0)
+        if ((json_count_at(item, "lost") >> i & 1) != 0)
             handle->crash_state->lost_members[i] = (Loss){.lost = true, .reason = LOST_ELSEWHERE};
-    if (handle->is_ready)
-        send_order(handle);
+    if (handle->process == PROCESS_IDLE)
+        send_item(handle);
 }
 
-// A new worker must give the providers that are left the same inputs.
+// When providers run one at a time, all must get the same inputs, even from a new process. So the
+// item shrinks to what the first one did, and loses its deadline. If an interruption cuts a later
+// one shorter still, the rows cover different inputs, and are only provisional.
 static void take_rows(WorkerHandle *handle, const json_t *event) {
     json_t *rows = json_object_get(event, "rows");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *row = json_array_get(rows, i);
         if (row_is_measured(row))
-            json_object_set_new(handle->order, "seconds", json_real(0));
+            json_object_set_new(handle->item, "seconds", json_real(0));
         else if (!same_text(json_text(row, "reason"), LOST_ELSEWHERE))
             json_object_set_new(
-                row, "part", json_pack("{s:O}", "first", json_object_get(handle->order, "first")));
+                row, "part", json_pack("{s:O}", "first", json_object_get(handle->item, "first")));
     }
     json_array_extend(json_object_get(handle->result, "rows"), rows);
     json_array_extend(json_object_get(handle->result, "comparisons"),
                       json_object_get(event, "comparisons"));
     bool shrank_again =
         json_object_get(handle->result, "end") != NULL &&
-        json_wide_count_at(event, "end") < json_wide_count_at(handle->order, "end") &&
+        json_wide_count_at(event, "end") < json_wide_count_at(handle->item, "end") &&
         handle->crash_state->halts;
     if (shrank_again || json_is_true(json_object_get(event, "provisional")))
         json_object_set_new(handle->result, "provisional", json_true());
     json_object_set(handle->result, "end", json_object_get(event, "end"));
-    json_object_set(handle->order, "end", json_object_get(event, "end"));
-    json_array_clear(handle->at_stake);
+    json_object_set(handle->item, "end", json_object_get(event, "end"));
+    json_array_clear(handle->running_rows);
 }
 
-static void add_to_outcome(WorkerHandle *handle) {
+static void finish_item(WorkerHandle *handle) {
     u64 lost = 0;
     for (int i = 0; i < MAX_COMPARED; i++)
         lost |= (u64)handle->crash_state->lost_members[i].lost << i;
     json_object_set_new(handle->result, "lost", json_count(lost));
     json_array_append_new(handle->events, handle->result);
-    json_decref(handle->order);
-    handle->order = handle->result = NULL;
-    handle->has_order = false;
+    json_decref(handle->item);
+    handle->item = handle->result = NULL;
 }
 
 static void take_ready(WorkerHandle *handle, json_t *event) {
-    if (!handle->was_ready)
+    if (handle->state != HANDLE_IN_USE)
         json_array_append(handle->events, event);
-    else if (handle->has_order)
-        add_to_outcome(handle);
-    else if (handle->order != NULL)
-        send_order(handle);
-    handle->was_ready = handle->is_ready = true;
+    else if (handle->process == PROCESS_WORKING)
+        finish_item(handle);
+    handle->state = HANDLE_IN_USE;
+    handle->process = PROCESS_IDLE;
+    if (handle->item != NULL) // it came, or was left unfinished, before this process was ready
+        send_item(handle);
 }
 
 static void take_event(WorkerHandle *handle, json_t *event) {
-    if (json_object_get(event, "environment") != NULL) {
-        if (!handle->has_spoken)
-            json_array_append(handle->events, event);
-        handle->has_spoken = true;
+    if (handle->process == PROCESS_FAILED)
+        return;
+    if (json_object_get(event, "environment") != NULL && handle->state == HANDLE_NEW) {
+        json_array_append(handle->events, event);
+        handle->state = HANDLE_ANNOUNCED;
     } else if (json_object_get(event, "ready") != NULL) {
         take_ready(handle, event);
     } else if (json_object_get(event, "begin") != NULL) {
-        json_array_clear(handle->at_stake);
-        json_array_extend(handle->at_stake, json_object_get(event, "begin"));
-    } else if (json_object_get(event, "rows") != NULL && handle->order != NULL) {
+        json_array_clear(handle->running_rows);
+        json_array_extend(handle->running_rows, json_object_get(event, "begin"));
+    } else if (json_object_get(event, "rows") != NULL && handle->item != NULL) {
         take_rows(handle, event);
     } else if (json_object_get(event, "failure") != NULL) {
-        handle->reported = true;
+        handle->process = PROCESS_FAILED;
         error_set(&handle->failure, (ErrorKind)json_count_at(event, "kind"), "%s",
                   json_text(event, "failure"));
     } else if (json_object_get(event, "progress") != NULL ||
@@ -143,11 +153,11 @@ static void take_event(WorkerHandle *handle, json_t *event) {
 
 // False at the channel's end.
 static bool read_events(WorkerHandle *handle) {
-    char chunk[1 << 16];
+    char bytes[1 << 16];
     Text *pending = &handle->pending;
-    ssize_t got = read(handle->channel, chunk, sizeof chunk);
+    ssize_t got = read(handle->channel, bytes, sizeof bytes);
     if (got > 0)
-        text_append(pending, chunk, (size_t)got);
+        text_append(pending, bytes, (size_t)got);
     if (got <= 0 || pending->failed)
         return false;
     size_t start = 0;
@@ -164,13 +174,14 @@ static bool read_events(WorkerHandle *handle) {
     return true;
 }
 
-static void give_up(WorkerHandle *handle) {
+// `died`: the worker did not report the failure itself.
+static void give_up(WorkerHandle *handle, bool died) {
     json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(handle->at_stake); i++)
-        row_set_not_run(json_array_get(handle->at_stake, i), "error", handle->failure.message);
+    for (size_t i = 0; i < json_array_size(handle->running_rows); i++)
+        row_set_not_run(json_array_get(handle->running_rows, i), "error", handle->failure.message);
     json_array_extend(rows, json_object_get(handle->result, "rows"));
-    json_array_extend(rows, handle->at_stake);
-    if (!handle->reported)
+    json_array_extend(rows, handle->running_rows);
+    if (died)
         error_set(&handle->failure, handle->failure.kind, "a worker was lost: %s",
                   handle->failure.message);
     json_array_append_new(handle->events, json_pack("{s:o, s:i, s:o}", "failure",
@@ -178,14 +189,15 @@ static void give_up(WorkerHandle *handle) {
                                                     handle->failure.kind, "unfinished", rows));
 }
 
-// Killed from outside, as for lack of memory, while no code under test ran: its piece starts again.
-static bool forgive_kill(WorkerHandle *handle, int status) {
-    enum { MOST_FORGIVEN = 3 };
+// A process that was killed while no code under test ran, as for lack of memory, is no provider's
+// fault. Its work item starts again.
+static bool restart_after_kill(WorkerHandle *handle, int status) {
+    enum { MOST_RESTARTS = 3 };
     if (!WIFSIGNALED(status) || WTERMSIG(status) != SIGKILL ||
-        handle->crash_state->doing != DOING_OUR_OWN || handle->kills++ >= MOST_FORGIVEN)
+        handle->crash_state->doing != DOING_OUR_OWN || handle->kill_count++ >= MOST_RESTARTS)
         return false;
     handle->crash_state->at.member = -1;
-    handle->crash_state->isolating = false;
+    handle->crash_state->isolation = ISOLATION_OFF;
     json_array_clear(json_object_get(handle->result, "rows"));
     json_array_clear(json_object_get(handle->result, "comparisons"));
     return true;
@@ -194,53 +206,59 @@ static bool forgive_kill(WorkerHandle *handle, int status) {
 static void replace_worker(WorkerHandle *handle, bool timed_out) {
     int status = reap_worker(handle->worker, !timed_out);
     close(handle->channel);
+    bool died = handle->process != PROCESS_FAILED;
     handle->channel = -1;
+    handle->process = PROCESS_NONE;
     if (timed_out)
         error_set(&handle->failure, ERROR_FAILED,
                   "it made no progress for %g s, and was stopped (see --timeout)",
                   handle->options->timeout);
-    else if (!handle->reported)
+    else if (died)
         explain_end(status, &handle->failure);
-    bool goes_on = (!timed_out && !handle->reported && forgive_kill(handle, status)) ||
-                   crash_state_recover(handle->crash_state, &handle->failure, !handle->reported);
-    if (!goes_on || !start_worker(handle, &handle->failure))
-        give_up(handle);
+    bool goes_on = (!timed_out && died && restart_after_kill(handle, status)) ||
+                   crash_state_recover(handle->crash_state, &handle->failure, died);
+    if (!goes_on)
+        give_up(handle, died);
+    else if (!start_worker(handle, &handle->failure))
+        give_up(handle, true);
 }
 
-// A single call that is retraced, and has hung before, needs no long wait.
-static double patience(const WorkerHandle *handle) {
+// While the input of a hang is being isolated, each call is made alone and needs no long wait.
+static double allowed_silence(const WorkerHandle *handle) {
     const double for_one_call = 2;
     double timeout = handle->options->timeout;
     return handle->crash_state->doing == DOING_CALL && for_one_call < timeout ? for_one_call
                                                                               : timeout;
 }
 
-void handle_attend(WorkerHandle *handle, bool readable, double seconds) {
-    if (handle->channel < 0)
+void handle_poll(WorkerHandle *handle, bool readable, double seconds) {
+    if (handle->process == PROCESS_NONE)
         return;
-    bool is_idle = handle->is_ready && handle->order == NULL;
-    handle->silence = readable || is_idle ? 0 : handle->silence + seconds;
-    if (readable ? !read_events(handle) || handle->reported : handle->silence >= patience(handle))
+    assert(handle->process != PROCESS_IDLE || handle->item == NULL);
+    assert(handle->process != PROCESS_WORKING || handle->item != NULL);
+    handle->silence = readable || handle->process == PROCESS_IDLE ? 0 : handle->silence + seconds;
+    if (readable ? !read_events(handle) || handle->process == PROCESS_FAILED
+                 : handle->silence >= allowed_silence(handle))
         replace_worker(handle, !readable);
 }
 
-void handle_dismiss(WorkerHandle *handle) {
-    if (handle->channel < 0)
+void handle_begin_close(WorkerHandle *handle) {
+    if (handle->process == PROCESS_NONE)
         return;
     handle->crash_state->halts = true;
     shutdown(handle->channel, SHUT_WR);
 }
 
 void handle_close(WorkerHandle *handle) {
-    if (handle->channel >= 0) {
-        reap_worker(handle->worker, handle->order == NULL && handle->has_spoken);
+    if (handle->process != PROCESS_NONE) {
+        reap_worker(handle->worker, handle->item == NULL && handle->state != HANDLE_NEW);
         close(handle->channel);
     }
     if (handle->crash_state != NULL)
         shmdt(handle->crash_state);
     text_free(&handle->pending);
     json_decref(handle->events);
-    json_decref(handle->order);
+    json_decref(handle->item);
     json_decref(handle->result);
-    json_decref(handle->at_stake);
+    json_decref(handle->running_rows);
 }

@@ -1,8 +1,13 @@
-// Does pieces in a worker, and goes on with a new one after a crash or a time-out.
+// The supervisor's end of one worker. When the worker's process crashes or hangs, the handle starts
+// another, which goes on with the same work item as the CrashState says. So its owner sees one
+// worker that finishes every item, or else fails for good.
 //
-// Its events are the worker's `environment`, first `ready`, `progress` and `slow`, and:
-//   rows     all those of a piece, as from the worker, with a bit in "lost" for each lost provider
-//   failure  that ends the run, with "kind", and with the rows that were at stake as "unfinished"
+// After handle_open(), call handle_poll() often and take what appears in `events`. None of the
+// calls waits, but for up to ten seconds while a process ends. The events are the first
+// `environment` and `ready`, every `progress` and `slow` (see worker.h), and:
+//
+// - "rows": all those of a work item, with a bit in "lost" for each provider that has failed.
+// - "failure", which ends the run, with its "kind" and the item's rows as "unfinished".
 #pragma once
 
 #include <sys/types.h>
@@ -10,34 +15,51 @@
 #include "conformance/sweep/crash_state.h"
 #include "tools/options/options.h"
 
+// What the owner has been told. A new process repeats these events, and they are not passed on.
+typedef enum {
+    HANDLE_NEW,
+    HANDLE_ANNOUNCED, // `environment`
+    HANDLE_IN_USE,    // `ready`
+} HandleState;
+
+typedef enum {
+    PROCESS_NONE,     // none could be started, or there is no way to go on
+    PROCESS_STARTING, // it loads providers and compiles; a work item waits for its `ready`
+    PROCESS_IDLE,     // it waits for a work item, so its silence is no hang
+    PROCESS_WORKING,  // it has been sent the work item
+    PROCESS_FAILED,   // it has sent `failure`, and is to be replaced
+} ProcessState;
+
 typedef struct {
     const Options *options;
-    int turn, crash_state_id;
-    CrashState *crash_state;
-    json_t *events; // for its owner to take
-    json_t *order;  // NULL between pieces
-    json_t *result; // of that order, so far
-    bool has_spoken, was_ready;
-    int kills;
-    // Of the present worker:
+    int local_index;         // see worker.h
+    int crash_state_id;      // of the shared memory
+    CrashState *crash_state; // that memory, which outlives each process
+    HandleState state;
+    json_t *events; // an array, from whose front the owner takes
+    json_t *item;   // the work item, or NULL between items
+    json_t *result; // the `rows` event for that item, so far
+    int kill_count; // of processes that were killed from outside
+    // Of the present process:
+    ProcessState process;
     pid_t worker;
-    int channel; // negative if there is no worker
-    Text pending;
-    json_t *at_stake;
-    bool is_ready, has_order, reported;
-    double silence;
-    Error failure;
+    int channel;          // our end of the socket; negative with PROCESS_NONE
+    Text pending;         // what has been read of an unfinished line
+    json_t *running_rows; // from its last `begin`, until their results come
+    double silence;       // seconds since it last wrote
+    Error failure;        // why it ended
 } WorkerHandle;
 
-// Starts its worker. It is to be closed either way.
-bool handle_open(WorkerHandle *handle, const Options *options, int turn, Error *error);
+// Starts the first process. The handle is to be closed even if that fails.
+bool handle_open(WorkerHandle *handle, const Options *options, int local_index, Error *error);
 
-// Takes over the order. Only after `ready`, or the last order's `rows`.
-void handle_give(WorkerHandle *handle, json_t *order);
+// Takes over the item. Only after the event `ready`, or the last item's `rows`.
+void handle_assign(WorkerHandle *handle, json_t *item);
 
-// Reads what there is, if `readable`; or else counts so many seconds of silence.
-void handle_attend(WorkerHandle *handle, bool readable, double seconds);
+// Reads the channel if it is `readable`, or else counts so many seconds of silence. Replaces a
+// process that has ended, or has been silent for too long.
+void handle_poll(WorkerHandle *handle, bool readable, double seconds);
 
-// Lets the worker begin to end, so that several can do so at once.
-void handle_dismiss(WorkerHandle *handle);
+// Asks the process to end and does not wait, so that several can end at once.
+void handle_begin_close(WorkerHandle *handle);
 void handle_close(WorkerHandle *handle);

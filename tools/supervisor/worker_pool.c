@@ -11,9 +11,11 @@
 bool pool_open_alone(WorkerPool *pool, const Options *options, Error *error) {
     pool->options = options;
     pool->local_count = pool->size = 1;
-    pool->last_turn = seconds_now();
-    int turn = options->ranks != NULL ? options->ranks->turn : options->all_devices ? 0 : NO_TURN;
-    return handle_open(&pool->handles[0], options, turn, error);
+    pool->last_poll = seconds_now();
+    int index = options->ranks != NULL ? options->ranks->local_rank
+                : options->all_devices ? 0
+                                       : ONLY_WORKER;
+    return handle_open(&pool->handles[0], options, index, error);
 }
 
 static void tell_ranks(const WorkerPool *pool, const char *what) {
@@ -36,43 +38,43 @@ bool pool_open(WorkerPool *pool, const Options *options, Error *error) {
     return true;
 }
 
-bool pool_take_devices(WorkerPool *pool, int count, Error *error) {
+bool pool_add_devices(WorkerPool *pool, int count, Error *error) {
     if (count > MOST_DEVICES)
         return fail(error, ERROR_UNAVAILABLE, "--device all takes at most %d devices, not %d",
                     MOST_DEVICES, count);
     while (pool->local_count < count) {
-        int turn = pool->local_count++;
+        int index = pool->local_count++;
         pool->size++;
-        if (!handle_open(&pool->handles[turn], pool->options, turn, error))
+        if (!handle_open(&pool->handles[index], pool->options, index, error))
             return false;
     }
     return true;
 }
 
-// The hands of a machine share its cores, unless a launcher has bound each to its own.
+// The workers of a machine share its cores, unless a launcher has bound each to its own.
 static int threads_for_each(const WorkerPool *pool) {
     const Options *options = pool->options;
     int threads = options->request.threads;
     int cores = options->ranks != NULL ? (int)sysconf(_SC_NPROCESSORS_ONLN) : threads;
-    int handles = options->ranks != NULL ? options->ranks->neighbours : pool->local_count;
-    int share = (cores + handles - 1) / handles;
+    int workers = options->ranks != NULL ? options->ranks->local_count : pool->local_count;
+    int share = (cores + workers - 1) / workers;
     return options->request.has_threads || share > threads || share < 1 ? threads : share;
 }
 
-void pool_give(WorkerPool *pool, int handle, json_t *order) {
-    if (handle < pool->local_count) {
-        json_object_set_new(order, "threads", json_integer(threads_for_each(pool)));
-        handle_give(&pool->handles[handle], order);
+void pool_assign(WorkerPool *pool, int worker, json_t *item) {
+    if (worker < pool->local_count) {
+        json_object_set_new(item, "threads", json_integer(threads_for_each(pool)));
+        handle_assign(&pool->handles[worker], item);
         return;
     }
     if (pool->silences != NULL)
-        pool->options->ranks->send(handle, order);
-    json_decref(order);
+        pool->options->ranks->send(worker, item);
+    json_decref(item);
 }
 
-static json_t *take_local_event(WorkerPool *pool, int *handle) {
-    for (*handle = 0; *handle < pool->local_count; ++*handle) {
-        json_t *events = pool->handles[*handle].events;
+static json_t *take_local_event(WorkerPool *pool, int *worker) {
+    for (*worker = 0; *worker < pool->local_count; ++*worker) {
+        json_t *events = pool->handles[*worker].events;
         json_t *event = json_incref(json_array_get(events, 0));
         if (json_array_remove(events, 0) == 0)
             return event;
@@ -97,31 +99,31 @@ static json_t *take_remote_event(WorkerPool *pool, int *rank) {
     return NULL;
 }
 
-// Waiting is counted in short turns, so that time for which the whole job was suspended does not
-// count.
-static void attend(WorkerPool *pool, int wait_ms) {
-    const double longest_turn = 0.2;
+// One poll counts as at most 0.2 s of silence, so that no worker times out because the whole job
+// was suspended.
+static void poll_workers(WorkerPool *pool, int wait_ms) {
+    const double longest_poll = 0.2;
     struct pollfd channels[MOST_DEVICES];
     for (int i = 0; i < pool->local_count; i++)
         channels[i] = (struct pollfd){.fd = pool->handles[i].channel, .events = POLLIN};
     poll(channels, (nfds_t)pool->local_count, wait_ms);
-    double turn = seconds_now() - pool->last_turn;
-    pool->last_turn += turn;
-    turn = turn < longest_turn ? turn : longest_turn;
+    double elapsed = seconds_now() - pool->last_poll;
+    pool->last_poll += elapsed;
+    elapsed = elapsed < longest_poll ? elapsed : longest_poll;
     for (int i = 0; i < pool->local_count; i++)
-        handle_attend(&pool->handles[i], channels[i].revents != 0, turn);
+        handle_poll(&pool->handles[i], channels[i].revents != 0, elapsed);
     for (int rank = 1; pool->silences != NULL && rank < pool->size; rank++)
-        pool->silences[rank] += pool->silences[rank] >= 0 ? turn : 0;
+        pool->silences[rank] += pool->silences[rank] >= 0 ? elapsed : 0;
 }
 
-// MPI has nothing to wait on, so with ranks the turns are shorter.
-json_t *pool_next_event(WorkerPool *pool, int *handle) {
-    json_t *event = take_local_event(pool, handle);
+// MPI has nothing to wait on, so with ranks each poll is shorter.
+json_t *pool_next_event(WorkerPool *pool, int *worker) {
+    json_t *event = take_local_event(pool, worker);
     if (event != NULL)
         return event;
-    event = take_remote_event(pool, handle);
-    attend(pool, event != NULL ? 0 : pool->options->ranks != NULL ? 2 : 100);
-    return event != NULL ? event : take_local_event(pool, handle);
+    event = take_remote_event(pool, worker);
+    poll_workers(pool, event != NULL ? 0 : pool->options->ranks != NULL ? 2 : 100);
+    return event != NULL ? event : take_local_event(pool, worker);
 }
 
 void pool_halt(WorkerPool *pool) {
@@ -133,15 +135,15 @@ void pool_halt(WorkerPool *pool) {
 
 void pool_close(WorkerPool *pool) {
     for (int i = 0; i < pool->local_count; i++)
-        handle_dismiss(&pool->handles[i]);
+        handle_begin_close(&pool->handles[i]);
     for (int i = 0; i < pool->local_count; i++)
         handle_close(&pool->handles[i]);
     free(pool->silences);
 }
 
-Label pool_name(const WorkerPool *pool, int handle) {
+Label pool_name(const WorkerPool *pool, int worker) {
     Label name = {""};
     if (pool->size > 1)
-        PRINT_TO(name.text, "%s %d", pool->silences != NULL ? "rank" : "device", handle);
+        PRINT_TO(name.text, "%s %d", pool->silences != NULL ? "rank" : "device", worker);
     return name;
 }

@@ -1,4 +1,8 @@
-// All the hands of a run: one for each GPU of this machine, or one on each rank.
+// All the workers of a run, numbered from 0: one for each GPU of this machine, or one on each MPI
+// rank. Local and remote workers take the same work items and give the same events.
+//
+// After pool_open(), call pool_next_event() in a loop: it also keeps the workers' time-outs. Answer
+// a worker's `ready` or `rows` with pool_assign(), then or later.
 #pragma once
 
 #include "tools/results/labels.h"
@@ -9,29 +13,32 @@ enum { MOST_DEVICES = 64 };
 // Start from {0}.
 typedef struct {
     const Options *options;
-    WorkerHandle handles[MOST_DEVICES];
+    WorkerHandle handles[MOST_DEVICES]; // of the local workers, which have the lowest numbers
     int local_count;
-    int size;         // the local hands come first
-    double *silences; // of each rank; negative once it is lost
-    double last_turn;
+    int size;         // with the remote workers, whose numbers are their ranks
+    double *silences; // seconds since each rank was heard, negative once it is lost; or NULL
+    double last_poll; // by seconds_now()
 } WorkerPool;
 
-// With one hand here, and one on each other rank. It is to be closed either way.
+// Starts one worker here, and one on each other rank. The pool is to be closed even if that fails.
 bool pool_open(WorkerPool *pool, const Options *options, Error *error);
+
+// Starts only the one here.
 bool pool_open_alone(WorkerPool *pool, const Options *options, Error *error);
 
-// For --device all, once the first hand has counted them.
-bool pool_take_devices(WorkerPool *pool, int count, Error *error);
+// For --device all, once the first worker has counted the devices.
+bool pool_add_devices(WorkerPool *pool, int count, Error *error);
 
-// Takes over the order.
-void pool_give(WorkerPool *pool, int handle, json_t *order);
+// Takes over the item.
+void pool_assign(WorkerPool *pool, int worker, json_t *item);
 
-// A hand's event, or "vanished" for a rank that has fallen silent. NULL after a short wait.
-json_t *pool_next_event(WorkerPool *pool, int *handle);
+// An event of worker_handle.h or ranks.h, or "vanished" for a rank that has been silent for
+// --timeout. NULL if there is none within a tenth of a second.
+json_t *pool_next_event(WorkerPool *pool, int *worker);
 
-// Asks every hand for what it has done.
+// Asks every worker to cut its chunk short, and send the rows that it has.
 void pool_halt(WorkerPool *pool);
 void pool_close(WorkerPool *pool);
 
-// "rank 3", "device 1", or "" if there is only one.
-Label pool_name(const WorkerPool *pool, int handle);
+// "rank 3", "device 1", or "" if there is only one worker.
+Label pool_name(const WorkerPool *pool, int worker);

@@ -30,7 +30,7 @@ static int spawn(char **argv, int channel, pid_t *worker) {
     return cause;
 }
 
-bool spawn_worker(char **argv, int crash_state_id, int turn, pid_t *worker, int *channel,
+bool spawn_worker(char **argv, int crash_state_id, int local_index, pid_t *worker, int *channel,
                   Error *error) {
     size_t count = 0;
     while (argv[count] != NULL)
@@ -41,12 +41,12 @@ bool spawn_worker(char **argv, int crash_state_id, int turn, pid_t *worker, int 
                 : socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ? errno
                                                                                 : 0;
     char crash_state_word[16];
-    char turn_word[16];
+    char index_word[16];
     if (words != NULL && cause == 0) {
         PRINT_TO(crash_state_word, "%d", crash_state_id);
-        PRINT_TO(turn_word, "%d", turn);
+        PRINT_TO(index_word, "%d", local_index);
         memcpy((void *)words,
-               (const void *)(char *[]){argv[0], WORKER_FLAG, crash_state_word, turn_word},
+               (const void *)(char *[]){argv[0], WORKER_FLAG, crash_state_word, index_word},
                4 * sizeof *words);
         memcpy((void *)(words + 4), (const void *)(argv + 1), (count - 1) * sizeof *words);
         signal(SIGCHLD, SIG_DFL);
@@ -60,9 +60,9 @@ bool spawn_worker(char **argv, int crash_state_id, int turn, pid_t *worker, int 
     return cause == 0 || fail(error, ERROR_FAILED, "cannot start a worker: %s", strerror(cause));
 }
 
-int reap_worker(pid_t worker, bool patiently) {
+int reap_worker(pid_t worker, bool may_wait) {
     int status = 0;
-    for (int waited_ms = 0; patiently && waited_ms < 10000; waited_ms++) {
+    for (int waited_ms = 0; may_wait && waited_ms < 10000; waited_ms++) {
         if (waitpid(worker, &status, WNOHANG) != 0)
             return status;
         usleep(1000);
@@ -75,7 +75,7 @@ int reap_worker(pid_t worker, bool patiently) {
 void explain_end(int status, Error *error) {
     if (WIFSIGNALED(status))
         error_set(error, ERROR_FAILED, "it crashed: %s", strsignal(WTERMSIG(status)));
-    else if (WEXITSTATUS(status) == WORKER_UNHEARD)
+    else if (WEXITSTATUS(status) == WORKER_CHANNEL_CLOSED)
         error_set(error, ERROR_FAILED, "it closed files that were not its own");
     else
         error_set(error, ERROR_FAILED, "it ended the process, with status %d", WEXITSTATUS(status));

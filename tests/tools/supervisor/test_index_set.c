@@ -13,12 +13,12 @@ TEST(it_agrees_with_a_mask_and_survives_json) {
         u32 size = (u32)count_min(random_next(&state) % 9, 64 - first);
         bool adds = random_next(&state) >> 63;
         u64 bits = ((1ULL << size) - 1) << first;
-        (adds ? index_set_add : index_set_remove)(&set,
-                                                  (Stretch){base + first, base + first + size});
+        (adds ? index_set_add
+              : index_set_remove)(&set, (IndexInterval){base + first, base + first + size});
         mask = adds ? mask | bits : mask & ~bits;
         json_t *json = index_set_json(&set);
         IndexSet again = {0};
-        CHECK(index_set_read(&again, json, (Stretch){base, MOST_INPUTS}), "turn %d", turn);
+        CHECK(index_set_read(&again, json, (IndexInterval){base, MOST_INPUTS}), "turn %d", turn);
         CHECK(index_set_size(&again) == (Count)__builtin_popcountll(mask) &&
                   json_array_size(json) == (size_t)__builtin_popcountll(mask & ~(mask << 1)) &&
                   (mask == 0 ||

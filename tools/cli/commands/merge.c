@@ -62,7 +62,7 @@ static bool add_shard(Merger *merger, json_t *document, const char *path, Error 
         merger->gathered.rows = json_incref(json_object_get(document, "results"));
         merger->gathered.comparisons = json_incref(json_object_get(document, "comparisons"));
         index_set_add(&merger->missing,
-                      (Stretch){1, (Count)json_count_at(shard_of(document), "count") + 1});
+                      (IndexInterval){1, (Count)json_count_at(shard_of(document), "count") + 1});
     } else if (!join_shard(merger, document, error)) {
         return fail(error, ERROR_USAGE, "%s is foreign to %s: it %s", path, merger->lowest_path,
                     error->message);
@@ -72,7 +72,7 @@ static bool add_shard(Merger *merger, json_t *document, const char *path, Error 
         return fail(error, ERROR_USAGE, "shard %s is repeated: %s and %s", key.text,
                     json_text(merger->paths, key.text), path);
     json_set_text(merger->paths, key.text, path);
-    index_set_remove(&merger->missing, (Stretch){index, (Count)index + 1});
+    index_set_remove(&merger->missing, (IndexInterval){index, (Count)index + 1});
     if (merger->lowest == NULL || index < json_count_at(shard_of(merger->lowest), "index")) {
         json_decref(merger->lowest);
         merger->lowest = json_incref(document);
@@ -86,7 +86,7 @@ static bool check_none_missing(Merger *merger, Error *error) {
     Count count = index_set_size(&merger->missing);
     Text names = {0};
     for (int i = 0; i <= MOST_NAMED && index_set_size(&merger->missing) > 0; i++) {
-        Stretch gap = index_set_lowest(&merger->missing);
+        IndexInterval gap = index_set_lowest(&merger->missing);
         index_set_remove(&merger->missing, gap);
         text_print(&names, "%s%s", i > 0 ? ", " : "",
                    i < MOST_NAMED ? count_digits(gap.first).text : "and more");
