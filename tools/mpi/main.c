@@ -7,7 +7,7 @@
 #include "support/json.h"
 #include "support/threads.h"
 #include "tools/cli/commands.h"
-#include "tools/supervisor/ranks.h"
+#include "tools/supervisor/rank_worker.h"
 
 // A message on its way. None is waited for, since its receiver may be lost.
 typedef struct Outgoing {

@@ -11,8 +11,3 @@ typedef struct Ranks {
     json_t *(*receive)(int *rank);                 // NULL if nothing has come
     void (*give_up_on)(int rank);                  // so that the job's end does not wait for it
 } Ranks;
-
-// The main loop of every rank but the first. After "start" it runs one worker for the first rank:
-// it passes on work items and "halt", and sends back the WorkerHandle's events, and "alive" and
-// "interrupted". It answers "quit" with "gone", and returns.
-void serve_first_rank(const Ranks *ranks, char **argv);

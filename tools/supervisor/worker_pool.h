@@ -32,7 +32,7 @@ bool pool_add_devices(WorkerPool *pool, int count, Error *error);
 // Takes over the item.
 void pool_assign(WorkerPool *pool, int worker, json_t *item);
 
-// An event of worker_handle.h or ranks.h, or "vanished" for a rank that has been silent for
+// An event of worker_handle.h or rank_worker.h, or "vanished" for a rank that has been silent for
 // --timeout. NULL if there is none within a tenth of a second.
 json_t *pool_next_event(WorkerPool *pool, int *worker);
 

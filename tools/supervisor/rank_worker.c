@@ -1,4 +1,4 @@
-#include "tools/supervisor/ranks.h"
+#include "tools/supervisor/rank_worker.h"
 
 #include <unistd.h>
 
