@@ -1,7 +1,7 @@
 # ulpscope_add_tests(<TARGET library | SOURCE file> FUNCTIONS name...
 #                    [SYMBOL pattern] [PREFIX text] [OPTIONS word...] [PROPERTIES name value...])
 #
-# Registers the CTest test PREFIX/FUNCTION for each function. See docs/installing.md.
+# Registers the CTest test PREFIX/FUNCTION for each function. See docs/library.md.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 

@@ -1,4 +1,4 @@
-// Assertions for the Check test framework, in C99 or C++11. See docs/installing.md.
+// Assertions for the Check test framework, in C99 or C++11. See docs/library.md.
 //
 // Each evaluates its arguments once. Anything but a pass fails the test: so does a wrong call, and
 // a check that could not run. Names that end in _ are private.

@@ -61,7 +61,7 @@ static void check_row(const char *page, const json_t *row, const char *published
 int check_ocml_table(const Outcome *outcome, const char *version) {
     Text page = {0};
     Error error;
-    CHECK_OK(read_file(source_file("docs/hip-math.md"), 1 << 20, &page, &error));
+    CHECK_OK(read_file(source_file("docs/measurements/hip-math.md"), 1 << 20, &page, &error));
     json_t *published = read_tsv("llvm_results");
     result_row(outcome, 0);
     size_t count = json_array_size(json_object_get(outcome->json, "results"));

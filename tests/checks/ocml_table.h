@@ -1,4 +1,4 @@
-// The table of docs/hip-math.md, against a run of LLVM's suite.
+// The table of docs/measurements/hip-math.md, against a run of LLVM's suite.
 #pragma once
 
 #include "tests/harness/program.h"

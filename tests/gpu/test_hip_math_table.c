@@ -1,4 +1,4 @@
-// The table of docs/hip-math.md, from the bundles beside the program.
+// The table of docs/measurements/hip-math.md, from the bundles beside the program.
 #include <stdio.h>
 
 #include "providers/ocml/bundle.h"

@@ -1,4 +1,4 @@
-// cuda-math against what others have published, and llvm-libm against docs/published.md.
+// cuda-math against what others have published, and llvm-libm against the manual.
 #include <math.h>
 #include <stdlib.h>
 
@@ -72,10 +72,9 @@ static const char *table_cell(const char *line, int column) {
 
 // -1 if the table has no column for this release.
 static int column_of(const char *header, const char *version) {
-    enum { COLUMNS = 8 };
     char title[64];
     PRINT_TO(title, "%s |", version);
-    for (int column = 0; column < COLUMNS; column++)
+    for (int column = 0; table_cell(header, column) < strchr(header, '\n'); column++)
         if (starts_with(table_cell(header, column), title))
             return column;
     return -1;
@@ -86,7 +85,7 @@ TEST(llvm_libm_gives_the_documented_steps) {
     Text page = {0};
     Error error;
     test_platform(PLATFORM_CUDA);
-    CHECK_OK(read_file(source_file("docs/published.md"), 1 << 20, &page, &error));
+    CHECK_OK(read_file(source_file("docs/measurements/published.md"), 1 << 20, &page, &error));
     const Outcome *outcome =
         ULPSCOPE("run", "--suite", "llvm", "--provider", "llvm-libm:cuda", "--json", "-");
     CHECK(outcome->status == 0 || outcome->status == 1, "%.2000s", outcome->err); // 22 fails some

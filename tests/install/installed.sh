@@ -10,7 +10,7 @@ has_every_file() {
     for file in "$1"/{bin/ulpscope,include/ulpscope{,_check}.h,share/man/man1/ulpscope.1} \
         "$1"/share/bash-completion/completions/ulpscope \
         "$1"/share/doc/ulpscope/{README.md,LICENSE,examples/CMakeLists.txt} \
-        "$1"/share/doc/ulpscope/docs/{installing.md,schema/results.schema.json} \
+        "$1"/share/doc/ulpscope/docs/{how-to/install.md,schema/results.schema.json} \
         "$libdir"/{libulpscope.{so,a},pkgconfig/ulpscope.pc} \
         "$libdir"/cmake/ulpscope/ulpscope-{config,config-version,targets,add-tests}.cmake; do
         [[ -s $file ]] || fail "there is no $file"

@@ -1,4 +1,4 @@
-// The figures of docs/arrays.md. arrays_peers.py times NumPy and PyTorch on the same kind of data.
+// Times the array checks. arrays_peers.py times NumPy and PyTorch on the same kind of data.
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>

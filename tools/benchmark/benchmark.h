@@ -1,4 +1,4 @@
-// ulpscope-benchmark: the figures of docs/performance.md. It times the program beside it.
+// ulpscope-benchmark: the figures of docs/measurements/. It times the program beside it.
 #pragma once
 
 #include "providers/base/provider.h"
@@ -45,5 +45,7 @@ void benchmark_arrays(void);
 void benchmark_cpu(void);
 void benchmark_gpu(void);
 void benchmark_history(void);
+void benchmark_oracle(void);
 void benchmark_pairs(void);
 void benchmark_search(void);
+void benchmark_sweeps(void);

@@ -100,7 +100,7 @@ static double nanoseconds_in_slices(const char *function, const char *provider, 
     return 1e9 * seconds / (double)(SLICES * slice);
 }
 
-static void against_mpfr(void) {
+void benchmark_oracle(void) {
     Timing probe =
         time_run(BINARY32_SUITE, WORDS("--provider", "system,llvm-libm:cpu", "--range", "2:2"));
     double ratios[64];
@@ -124,5 +124,4 @@ static void against_mpfr(void) {
 void benchmark_cpu(void) {
     against_bare_calls();
     log_on_one_core();
-    against_mpfr();
 }

@@ -155,25 +155,28 @@ static void sample_binary64(const char *distribution) {
     json_decref(found.results);
 }
 
-void benchmark_gpu(void) {
+void benchmark_sweeps(void) {
     double logf_seconds = sweep_suite("cuda-math:cuda");
     sweep_suite("llvm-libm:cuda");
-    sweep_all_for_three();
     report("logf sincosf, llvm-libm and cuda-math",
            measure(WORDS("logf", "sincosf"), WORDS("--provider", "llvm-libm:cuda,cuda-math:cuda"),
-                   REPEATS));
-    report("log, 2^32 random inputs in [0, inf]",
-           measure(WORDS("log"),
-                   WORDS("--provider", "cuda-math:cuda", "--random", "2^32", "--range", "0:inf"),
                    REPEATS));
     report(
         "one input, which is start-up alone",
         measure(WORDS("logf"), WORDS("--provider", "cuda-math:cuda", "--range", "2:2"), REPEATS));
     report("--suite llvm for cuda-math",
            measure(WORDS("--suite", "llvm"), WORDS("--provider", "cuda-math:cuda"), 1));
-    sample_binary64("focused");
-    time_without_screen();
     double baseline = time_llvm_method();
     printf("logf by the method of LLVM's suite: %.2f s, which is %.0f times ours\n", baseline,
            baseline / logf_seconds);
+}
+
+void benchmark_gpu(void) {
+    sweep_all_for_three();
+    report("log, 2^32 random inputs in [0, inf]",
+           measure(WORDS("log"),
+                   WORDS("--provider", "cuda-math:cuda", "--random", "2^32", "--range", "0:inf"),
+                   REPEATS));
+    sample_binary64("focused");
+    time_without_screen();
 }

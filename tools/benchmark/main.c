@@ -96,7 +96,8 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } PARTS[] = {{"cpu", benchmark_cpu},       {"gpu", benchmark_gpu},
+    } PARTS[] = {{"cpu", benchmark_cpu},       {"oracle", benchmark_oracle},
+                 {"sweeps", benchmark_sweeps}, {"gpu", benchmark_gpu},
                  {"pairs", benchmark_pairs},   {"history", benchmark_history},
                  {"arrays", benchmark_arrays}, {"search", benchmark_search}};
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -105,6 +106,7 @@ int main(int argc, char **argv) {
             PARTS[i].run();
             return 0;
         }
-    fprintf(stderr, "usage: ulpscope-benchmark cpu|gpu|pairs|history|arrays|search\n");
+    fprintf(stderr,
+            "usage: ulpscope-benchmark cpu|oracle|sweeps|gpu|pairs|history|arrays|search\n");
     return 2;
 }

@@ -1,0 +1,204 @@
+#!/usr/bin/env python3
+"""Measures again, and rewrites those figures in docs/measurements/."""
+
+import argparse
+import csv
+import json
+import math
+import re
+import subprocess
+import sys
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+Json = dict[str, Any]
+
+
+def output_of(*words: str | Path) -> str:
+    print("$", *words, file=sys.stderr, flush=True)
+    ended = subprocess.run(words, check=False, text=True, stdout=subprocess.PIPE)
+    if ended.returncode not in (0, 1):  # 1 is a library that broke its bound
+        sys.exit(f"that ended with status {ended.returncode}, so its page is left as it was")
+    return ended.stdout
+
+
+def ulpscope(build: Path, line: str, *more: str) -> Json:
+    document: Json = json.loads(output_of(build / "ulpscope", *line.split(), *more, "--json", "-"))
+    return document
+
+
+def measured(document: Json) -> list[Json]:
+    return [row for row in document["results"] if row["verdict"] != "skipped"]
+
+
+def version(document: Json, provider: str) -> str:
+    return next(str(facts["version"]) for facts in document["environment"]["providers"]
+                if facts["provider"] == provider)
+
+
+def conditions(document: Json) -> str:
+    """The sentence that names the hardware and the libraries."""
+    environment = document["environment"]
+    parts = [f"{facts['device']} with driver {facts['driver']}"
+             for facts in environment["platforms"].values() if "driver" in facts]
+    parts.append("{cores} cores of {device}".format(**environment["host"]))
+    parts += ["`{kind}` {version}".format(**facts) for facts in environment["providers"]]
+    return f"Measured on {environment['date'][:10]}: {'; '.join(parts)}.\n\n"
+
+
+class Table:
+    """A Markdown table, by its first column. Cells that are not set keep what `old` has, so that
+    published figures, and those of a library's other releases, stay."""
+
+    def __init__(self, old: str = "| Function |") -> None:
+        self.titles, *lines = (line[2:-2].split(" | ") for line in old.splitlines()
+                               if line.startswith("| "))
+        self.rows = {line[0]: dict(zip(self.titles, line)) for line in lines}
+
+    def set(self, row: Json, cells: dict[str, object]) -> None:
+        name = f"`{row['function']}`" + (f", {row['variant']}" if row.get("variant") else "")
+        self.titles += [title for title in cells if title not in self.titles]
+        self.rows.setdefault(name, {self.titles[0]: name}).update(
+            (title, str(cell)) for title, cell in cells.items())
+
+    def __str__(self) -> str:
+        head, *body = (f"| {' | '.join(line)} |\n" for line in [self.titles] + [
+            [row.get(title, "-") for title in self.titles] for row in self.rows.values()])
+        return head + "|---" * len(self.titles) + "|\n" + "".join(body)
+
+
+def ulp_text(ulp: float, to_integer: Callable[[float], int]) -> str:
+    if ulp < 1e4:
+        return f"{to_integer(ulp * 1000) / 1000:.3f}"
+    exponent = math.floor(math.log10(ulp))
+    return f"{to_integer(ulp / 10.0 ** (exponent - 1)) / 10}e{exponent}"
+
+
+def worst_input(row: Json) -> str:
+    return f"`{' '.join(row['worst']['args'])}`"
+
+
+def published_steps(row: Json, column: str) -> str:
+    with open(ROOT / "tests/data/llvm_results.tsv", encoding="utf-8") as file:
+        lines = list(csv.DictReader((line for line in file if line[0] != "#"), delimiter="\t"))
+    function, _, result = row["function"].partition(".")
+    return next(line[column] for line in lines if line["function"] == function
+                and line["variant"] in ("-", result, row.get("variant")))
+
+
+def benchmark(part: str, providers: str) -> Callable[[Path, str], str]:
+    def run(build: Path, _old: str) -> str:
+        text = output_of(build / "ulpscope-benchmark", part)
+        if part == "arrays":
+            text += output_of(sys.executable, ROOT / "tools/benchmark/arrays_peers.py")
+        return (conditions(ulpscope(build, f"run logf --range 2:2 --provider {providers}"))
+                + textwrap.indent(text, "    "))
+    return run
+
+
+def cuda_exhaustive(build: Path, old: str) -> str:
+    table = Table(old)
+    document = ulpscope(build, "run expf logf log2f sinf tanf tanhf --provider cuda-math:cuda")
+    for row in measured(document):
+        table.set(row, {"Ours": ulp_text(row["max_ulp"], math.ceil), "Steps": row["max_steps"],
+                        "Misrounded": f"{row['misrounded']:,}", "Worst input": worst_input(row)})
+    return conditions(document) + str(table)
+
+
+def llvm_suite(build: Path, old: str) -> str:
+    table = Table(old)
+    document = ulpscope(build, "run --suite llvm --provider cuda-math:cuda,llvm-libm:cuda")
+    for row in measured(document):
+        provider = row["provider"]
+        release = version(document, provider)
+        table.set(row, {f"`{provider}`: published": published_steps(row, f"{provider}:cuda"),
+                        release: row["max_steps"],
+                        f"{release}: ulp": ulp_text(row["max_ulp"], math.ceil)})
+    return conditions(document) + str(table)
+
+
+def hip_math(build: Path, old: str) -> str:
+    """tests/checks/ocml_table.c reads these cells."""
+    table = Table(old)
+    bundles = [f"{name}=hip-math:cuda@{build / name}" for name in ("hip-math-5", "hip-math")]
+    document = ulpscope(build, "run --suite llvm --provider", ",".join(bundles))
+    for row in measured(document):
+        published = published_steps(row, "hip-math:amdgpu")
+        pushed = [str(row["spread"][end]["max_steps"])
+                  for end in ("low", "high") if "spread" in row]
+        steps = str(row["max_steps"]) + (f" ({', '.join(pushed)})" if pushed else "")
+        ulp = ulp_text(row["max_ulp"], math.ceil)
+        if row["faults"]["nan-for-number"] > 0:
+            steps, ulp = "**NaN**", "-"
+        elif published not in ("-", str(row["max_steps"]), *pushed):
+            steps = f"**{steps}**"
+        release = version(document, row["provider"])
+        table.set(row, {"gfx1030, published": published, f"{release}: steps": steps,
+                        f"{release}: ulp": ulp})
+    return conditions(document) + str(table)
+
+
+def largest_errors(build: Path, _old: str) -> str:
+    table = Table()
+    document = ulpscope(build, "search [!jy]* [jy][01] --format f64 --profile cuda --time 1s",
+                        "--provider", "cuda-math:cuda,llvm-libm:cuda")
+    rows = measured(document)
+    misrounding = {row["function"] for row in rows if row["misrounded"] > 0}
+    for row in (row for row in rows if row["function"] in misrounding):
+        over = "**over:** " if row["verdict"] == "fail" else ""
+        bound = row["bound"]["text"] if "steps" in row["bound"] else "by domain"
+        table.set(row, {"Bound": bound, f"`{row['provider']}`":
+                        f"{over}{ulp_text(row['max_ulp'], math.floor)} at {worst_input(row)}"})
+    return conditions(document) + str(table)
+
+
+def search(build: Path, old: str) -> str:
+    table = Table(old)
+    functions = "atanh cbrt erf exp10 j0 log10 log1p tgamma"
+    document = ulpscope(build, f"search {functions} --budget 2^26")
+    for row in measured(document):
+        table.set(row, {"Search": ulp_text(row["max_ulp"], math.floor), "At": worst_input(row)})
+    for row in measured(ulpscope(build, f"run {functions} --random 2^26")):
+        table.set(row, {"Random inputs": ulp_text(row["max_ulp"], math.floor)})
+    return conditions(document) + str(table)
+
+
+# Each gets the build's folder and its old text, and gives its new text.
+PARTS: dict[str, Callable[[Path, str], str]] = {
+    "sweeps": benchmark("sweeps", "cuda-math:cuda,llvm-libm:cuda"),
+    "gpu": benchmark("gpu", "cuda-math:cuda,llvm-libm:cuda,hip-math:cuda"),
+    "pairs": benchmark("pairs", "cuda-math:cuda"),
+    "arrays": benchmark("arrays", "cuda-math:cuda"),
+    "cpu": benchmark("cpu", "system"),
+    "oracle": benchmark("oracle", "system,llvm-libm:cpu"),
+    "history": benchmark("history", "system"),
+    "cuda-exhaustive": cuda_exhaustive,
+    "llvm-suite": llvm_suite,
+    "hip-math": hip_math,
+    "largest-errors": largest_errors,
+    "search": search,
+}
+
+
+def rewrite(part: str, build: Path) -> None:
+    between_marks = f"<!-- tools/measure.py {part} -->\n(.*?)\n<!-- end -->"
+    for page in (ROOT / "docs/measurements").glob("*.md"):
+        text = page.read_text(encoding="utf-8")
+        if old := re.search(between_marks, text, re.DOTALL):
+            new = PARTS[part](build, old[1])
+            page.write_text(text[:old.start(1)] + new + text[old.end(1):], encoding="utf-8")
+            print(f"Wrote {page.relative_to(ROOT)}. Check the sentences around the new figures.")
+            return
+    sys.exit(f"no page has a place for {part}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build's folder")
+    parser.add_argument("parts", nargs="+", choices=[*PARTS, "all"])
+    arguments = parser.parse_args()
+    for chosen in PARTS if "all" in arguments.parts else arguments.parts:
+        rewrite(chosen, arguments.build)
