@@ -1,6 +1,6 @@
 // A good library gives the fast paths almost nothing to get wrong: a path that took every result
 // for correct would look right on a sample of it. So the audit plants results of its own, at a few
-// of the run's inputs, and gives them to the platform as recorded outputs. They meet the same
+// of the run's inputs, and gives them to the platform through stored kernels. They meet the same
 // kernel, with the same rule and number of providers, and the whole outcome must be the one that
 // MPFR gives.
 //
@@ -47,9 +47,16 @@ typedef struct {
     Pair pairs[MAX_PAIRS];
 } Verdicts;
 
+// The context of one provider's kernel: at each offset of a trial, an input and one of its results.
+typedef struct {
+    const Planted *planted;
+    const u8 *input_at;
+    u8 *result_at;
+} Choices;
+
 typedef struct {
     Platform *platform;
-    Job job; // with recorded kernels
+    Job job; // with stored kernels
     u64 state;
     Planted planted[MOST_INPUTS_PLANTED];
     int planted_count;
@@ -59,8 +66,8 @@ typedef struct {
     const struct Records *records;
     Span span;
     u32 capacity;
-    u8 *input_at, *result_at[MAX_COMPARED];
-    u8 *packed;
+    u8 *input_at, *packed;
+    Choices choices[MAX_COMPARED];
     Findings findings;
     Verdicts found, expected;
 } Trials;
@@ -87,24 +94,35 @@ static void choose_inputs(Trials *trials, Oracle *oracle, const InputPlan *plan)
     }
 }
 
-// One block holds, for each offset: its input, its packed arguments, and each provider's choice,
-// result and signals.
-static void *allocate_arrays(Trials *trials) {
-    size_t slots = ((size_t)FIRST_INDEX + trials->capacity + 7) / 8 * 8;
-    size_t for_provider = sizeof(u64) + sizeof(u32) + 1;
-    u8 *memory =
-        malloc(slots * (1 + sizeof(Input) + (size_t)trials->job.kernel_count * for_provider));
-    if (memory == NULL)
-        return NULL;
-    trials->input_at = memory;
-    trials->packed = memory + slots;
-    for (int i = 0; i < trials->job.kernel_count; i++) {
-        u8 *own = trials->packed + slots * (sizeof(Input) + i * for_provider);
-        trials->job.kernels[i] =
-            (Kernel){.recorded = own, .recorded_exceptions = (u32 *)(own + slots * sizeof(u64))};
-        trials->result_at[i] = own + slots * (sizeof(u64) + sizeof(u32));
+static bool fill_with_planted(void *context, const BatchCall *call, Error *error) {
+    (void)error;
+    const Choices *choices = context;
+    Format format = format_of(call->signature->result);
+    for (u32 at = 0; at < call->count; at++) {
+        u64 offset = call->index + at * call->stride - FIRST_INDEX;
+        const Planted *planted = &choices->planted[choices->input_at[offset]];
+        format_store(format, call->results, at, planted->got[choices->result_at[offset]]);
+        if (call->exceptions != NULL)
+            call->exceptions[at] = planted->exceptions[choices->result_at[offset]];
     }
-    return memory;
+    return true;
+}
+
+// One block holds, for each offset: its packed arguments, its input, and each provider's choice.
+static void *allocate_arrays(Trials *trials) {
+    size_t slots = (size_t)FIRST_INDEX + trials->capacity;
+    trials->packed = malloc(slots * (sizeof(Input) + 1 + (size_t)trials->job.kernel_count));
+    if (trials->packed == NULL)
+        return NULL;
+    trials->input_at = trials->packed + slots * sizeof(Input);
+    for (int i = 0; i < trials->job.kernel_count; i++) {
+        trials->choices[i] = (Choices){trials->planted, trials->input_at,
+                                       trials->input_at + slots * (1 + (size_t)i)};
+        trials->job.kernels[i] =
+            (Kernel){.kind = KERNEL_BATCH,
+                     .batch = {fill_with_planted, &trials->choices[i], .stored = true}};
+    }
+    return trials->packed;
 }
 
 static void put_input(Trials *trials, int number) {
@@ -119,13 +137,7 @@ static void put_input(Trials *trials, int number) {
 
 // For the last input that was put.
 static void put_result(Trials *trials, int provider, u32 which) {
-    u32 offset = trials->span.count - 1;
-    const Planted *planted = &trials->planted[trials->input_at[offset]];
-    const Kernel *kernel = &trials->job.kernels[provider];
-    trials->result_at[provider][offset] = (u8)which;
-    format_store(format_of(trials->job.task.signature.result), (void *)kernel->recorded,
-                 FIRST_INDEX + offset, planted->got[which]);
-    ((u32 *)kernel->recorded_exceptions)[FIRST_INDEX + offset] = planted->exceptions[which];
+    trials->choices[provider].result_at[trials->span.count - 1] = (u8)which;
 }
 
 // The lesser of two draws favours the results that are nearly right.
@@ -214,8 +226,8 @@ static void start_verdicts(const Trials *trials, Verdicts *verdicts) {
 static void add_verdict(const Trials *trials, u32 offset, u32 provider, u32 rival,
                         Verdicts *verdicts) {
     const Planted *planted = &trials->planted[trials->input_at[offset]];
-    u8 own = trials->result_at[provider][offset];
-    u8 other = trials->result_at[rival][offset];
+    u8 own = trials->choices[provider].result_at[offset];
+    u8 other = trials->choices[rival].result_at[offset];
     Example example = {FIRST_INDEX + offset, planted->input, planted->got[own], 0};
     if (rival == 0)
         result_add(&verdicts->results[provider], &trials->job.task, &example,
@@ -229,7 +241,8 @@ static void add_verdict(const Trials *trials, u32 offset, u32 provider, u32 riva
 static bool adds_nothing(const Trials *trials, u32 offset, u32 provider) {
     const Judgement *correct = trials->planted[trials->input_at[offset]].judgements;
     return offset > 0 && trials->input_at[offset] == trials->input_at[offset - 1] &&
-           (trials->result_at[provider][offset] | trials->result_at[provider][offset - 1]) == 0 &&
+           (trials->choices[provider].result_at[offset] |
+            trials->choices[provider].result_at[offset - 1]) == 0 &&
            correct->bucket == 0 && !correct->violation;
 }
 
@@ -241,14 +254,14 @@ static void gather_expected(Trials *trials) {
         Result *result = &trials->expected.results[provider];
         for (u32 offset = 0; offset < trials->span.count; offset++) {
             const Planted *planted = &trials->planted[trials->input_at[offset]];
-            u8 own = trials->result_at[provider][offset];
+            u8 own = trials->choices[provider].result_at[offset];
             result->rated += planted->rated && trials->span.counts_rated;
             result->checksum +=
                 output_hash(format, (FIRST_INDEX + offset) * CHECKSUM_STEP, planted->got[own]);
             if (!adds_nothing(trials, offset, provider))
                 add_verdict(trials, offset, provider, 0, &trials->expected);
             for (u32 rival = provider + 1; rival < (u32)compared_count(job); rival++)
-                if (own != trials->result_at[rival][offset])
+                if (own != trials->choices[rival].result_at[offset])
                     add_verdict(trials, offset, provider, rival, &trials->expected);
         }
     }
@@ -286,7 +299,7 @@ static void forget_examples(const Job *job, Verdicts *verdicts) {
 static bool run_trial(Trials *trials, Error *error) {
     Job *job = &trials->job;
     Generator generator = {.kind = GENERATE_LISTED, .packed = trials->packed};
-    for (;; trials->span.count /= 2) { // until what is left open fits
+    for (;; trials->span.count /= 2) { // until what is left undecided fits
         start_findings(trials);
         if (!trials->platform->ops->screen(trials->platform, job, &generator, &trials->span,
                                            &trials->findings, error) ||

@@ -1,17 +1,19 @@
 #include "conformance/library/caller_code.h"
 
-static void call_back(void *address, const void *const *arguments, void *out, u64 count,
-                      void *stream) {
-    CallerCode *code = address;
+// Once a callback has refused, it is not called again. On the host it is given its first argument
+// again for those that the function lacks.
+static bool call_back(void *context, const BatchCall *call, Error *error) {
+    CallerCode *code = context;
+    const void *arguments[MAX_ARITY];
+    for (int i = 0; i < MAX_ARITY; i++)
+        arguments[i] = call->arguments[i < call->signature->arity || call->stream != NULL ? i : 0];
     pthread_mutex_lock(&code->lock);
     if (code->refusal == 0)
-        code->refusal = code->callback(code->context, arguments, out, count, stream);
+        code->refusal =
+            code->callback(code->context, arguments, call->results, call->count, call->stream);
+    int refusal = code->refusal;
     pthread_mutex_unlock(&code->lock);
-}
-
-static void call_back_on_host(void *address, const void *x, const void *y, const void *z, void *out,
-                              unsigned long long count) {
-    call_back(address, (const void *const[]){x, y, z}, out, count, NULL);
+    return refusal == 0 || fail(error, ERROR_FAILED, "the callback returned %d", refusal);
 }
 
 static bool open_code(Provider *provider, Error *error) {
@@ -27,12 +29,9 @@ static bool has(Provider *provider, const Function *function, Rounding rounding,
 static bool bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     (void)function, (void)error;
     CallerCode *code = (CallerCode *)provider->kind->data;
-    kernel->address = code->callback != NULL ? (void *)code : (void *)code->function;
-    if (code->callback != NULL) {
-        kernel->array_call = call_back_on_host;
-        kernel->queue = call_back;
-        kernel->refusal = &code->refusal;
-    }
+    kernel->kind = code->callback != NULL ? KERNEL_BATCH : KERNEL_FUNCTION;
+    kernel->address = (void *)code->function;
+    kernel->batch = (BatchKernel){.fill = call_back, .context = code};
     return true;
 }
 

@@ -8,8 +8,8 @@ typedef struct {
     ulpscope_function function; // or else:
     ulpscope_callback callback;
     void *context;
-    pthread_mutex_t lock;
-    atomic_int refusal; // what the callback returned, once that was not 0
+    pthread_mutex_t lock; // over its calls, and `refusal`
+    int refusal;          // what the callback returned, once that was not 0
 } CallerCode;
 
 ProviderKind caller_kind(CallerCode *code, PlatformId platform);

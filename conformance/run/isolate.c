@@ -29,12 +29,14 @@ static void call_alone(const Sweep *sweep, const int *members, Input input, CpuB
         format_store(format_of(signature->arguments[i]), block->arguments[i], 0, input.bits[i]);
     }
     int suspect = crash_state->suspect;
+    BatchCall call = block_call(job, block, 0, 1);
+    Error ignored; // only a crash is looked for
     for (int i = 0; i < job->kernel_count; i++) {
-        if (job->kernels[i].recorded != NULL)
+        if (kernel_is_stored(&job->kernels[i]))
             continue;
         crash_state->suspect = members[i];
         crash_state->doing = DOING_CALL;
-        cpu_call(job, &job->kernels[i], 0, block);
+        cpu_call(job, &job->kernels[i], 0, &call, &ignored);
         crash_state->doing = DOING_RUN;
     }
     crash_state->suspect = suspect;

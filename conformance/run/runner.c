@@ -160,11 +160,12 @@ static bool evaluate_step(Turn *turn, Error *error) {
 
 static bool load_step(Step *step, const InputPlan *plan, Recorded *recorded, Error *error) {
     for (int i = 0; i < compared_count(&step->job); i++) {
-        if (step->providers[i]->kind == RECORDED_KINDS &&
-            !recorded_open(&recorded[i], step->providers[i]->options.path, step->wanted->inputs.raw,
+        if (step->providers[i]->kind != RECORDED_KINDS)
+            continue;
+        if (!recorded_open(&recorded[i], step->providers[i]->options.path, step->wanted->inputs.raw,
                            step->job.function, (u64)plan->count, error))
             return false;
-        step->job.kernels[i].recorded = recorded[i].outputs;
+        step->job.kernels[i] = stored_kernel(recorded[i].outputs);
     }
     const PlatformOps *ops = step->platform->ops;
     return ops->load == NULL || ops->load(step->platform, &step->job, error);

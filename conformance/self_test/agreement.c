@@ -111,10 +111,12 @@ static bool trial_open(Trial *trial, Platform *cpu, const struct Agreement *agre
     if (!plan_inputs(&inputs, job->function, &trial->plan, error))
         return false;
     add_sweep(&trial->plan, job->task.signature, agreement->sweep);
-    for (int i = 0; i < PROVIDERS; i++)
-        if ((job->kernels[i].recorded = trial->outputs[i] =
-                 malloc((size_t)trial->plan.count * sizeof(u64))) == NULL)
+    for (int i = 0; i < PROVIDERS; i++) {
+        trial->outputs[i] = malloc((size_t)trial->plan.count * sizeof(u64));
+        if (trial->outputs[i] == NULL)
             return fail_for_memory(error);
+        job->kernels[i] = stored_kernel(trial->outputs[i]);
+    }
     make_outputs(trial);
     return sweep_once(cpu, job, &trial->plan, false, &trial->exact, error);
 }

@@ -34,19 +34,17 @@ static u64 poison(const Judge *judge, bool other) { return poison_of(judge->orac
 
 u32 provider_facts(const Kernel *kernel) { return kernel->keeps_subnormals ? KEEPS_SUBNORMALS : 0; }
 
-static bool evaluate(Judge *judge, int provider, const Input *inputs, u32 count, bool other_poison,
-                     u64 *outputs, u32 *exceptions, Error *error) {
+static bool evaluate(Judge *judge, int provider, const ListedCall *listed, Error *error) {
     SharedState ours = enter_tested_code();
     bool done =
-        judge->platform->ops->evaluate(judge->platform, judge->job, provider, inputs, count,
-                                       poison(judge, other_poison), outputs, exceptions, error);
+        judge->platform->ops->evaluate(judge->platform, judge->job, provider, listed, error);
     return leave_tested_code(&ours, error) && done;
 }
 
 // An output that holds the poison was written only if it comes out the same over the other poison.
 static bool find_unwritten(Judge *judge, int provider, u32 count, Error *error) {
     const u64 *outputs = judge->outputs[provider];
-    if (judge->job->kernels[provider].recorded != NULL) {
+    if (kernel_is_stored(&judge->job->kernels[provider])) {
         memset(judge->unwritten[provider], false, count);
         return true;
     }
@@ -54,8 +52,9 @@ static bool find_unwritten(Judge *judge, int provider, u32 count, Error *error) 
     for (u32 at = 0; at < count; at++)
         if (outputs[at] == poison(judge, false))
             judge->suspects[suspects++] = judge->inputs[at];
-    if (suspects > 0 && !evaluate(judge, provider, judge->suspects, suspects, true,
-                                  judge->second_outputs, NULL, error))
+    ListedCall again = {judge->suspects, suspects, .poison = poison(judge, true),
+                        .results = judge->second_outputs};
+    if (suspects > 0 && !evaluate(judge, provider, &again, error))
         return false;
     for (u32 at = 0, next = 0; at < count; at++)
         judge->unwritten[provider][at] =
@@ -114,7 +113,7 @@ static bool is_result_of(const UndecidedInput *undecided, int provider) {
     return undecided->provider == (u32)provider && undecided->rival == 0;
 }
 
-// Fills judge->unwritten for the provider's open results, in their order.
+// Fills judge->unwritten for the provider's undecided results, in their order.
 static bool find_undecided_unwritten(Judge *judge, int provider, Error *error) {
     const UndecidedInput *all_undecided = judge->findings.undecided;
     u32 taken = 0;
@@ -179,14 +178,13 @@ bool judge_findings(Judge *judge, const Span *span, Error *error) {
 }
 
 bool judge_evaluate_one(Judge *judge, int provider, u64 first_index, u32 count, Error *error) {
-    const void *recorded = judge->job->kernels[provider].recorded;
-    for (u32 at = 0; recorded != NULL && at < count; at++) {
-        judge->outputs[provider][at] =
-            format_load(judge->oracle.format, recorded, first_index + at);
-        judge->exceptions[provider][at] = 0;
-    }
-    if (recorded == NULL && !evaluate(judge, provider, judge->inputs, count, false,
-                                      judge->outputs[provider], judge->exceptions[provider], error))
+    ListedCall listed = {judge->inputs,
+                         count,
+                         first_index,
+                         poison(judge, false),
+                         judge->outputs[provider],
+                         judge->exceptions[provider]};
+    if (!evaluate(judge, provider, &listed, error))
         return false;
     for (u32 at = 0; at < count; at++)
         judge->exceptions[provider][at] |= provider_facts(&judge->job->kernels[provider]);

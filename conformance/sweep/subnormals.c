@@ -89,7 +89,7 @@ static bool try_place(Judge *judge, int provider, const Text *edges, int place, 
 // `result` may be NULL. Recorded outputs cannot be tried.
 static bool try_provider(Platform *platform, Job *job, int provider, const IndexedRange *ranges,
                          Treatment *arguments, Treatment *result, Error *error) {
-    if (job->kernels[provider].recorded != NULL)
+    if (kernel_is_stored(&job->kernels[provider]))
         return true;
     Text edges = {0};
     list_edges(job->function, ranges, &edges);

@@ -100,13 +100,6 @@ static void add_to_outcome(SweepState *sweep_state, Judge *judge, ProbeGoal *goa
     judge_reset(judge);
 }
 
-static bool check_not_refused(const Job *job, Error *error) {
-    for (const Kernel *kernel = job->kernels; kernel < job->kernels + job->kernel_count; kernel++)
-        if (kernel->refusal != NULL && *kernel->refusal != 0)
-            return fail(error, ERROR_FAILED, "the callback returned %d", *kernel->refusal);
-    return true;
-}
-
 static bool screen_span(SweepState *sweep_state, Judge *judge, const Generator *generator,
                         const Span *span, const ProbeGoal *goal, Error *error) {
     const Sweep *sweep = sweep_state->sweep;
@@ -122,7 +115,7 @@ static bool screen_span(SweepState *sweep_state, Judge *judge, const Generator *
     SharedState ours = enter_tested_code();
     bool done =
         sweep->platform->ops->screen(sweep->platform, sweep->job, generator, span, findings, error);
-    return leave_tested_code(&ours, error) && done && check_not_refused(sweep->job, error) &&
+    return leave_tested_code(&ours, error) && done &&
            audit_findings(sweep->job, generator, span, findings, error);
 }
 
@@ -138,8 +131,7 @@ bool sweep_state_pilot(SweepState *sweep_state, Judge *judge, const Generator *g
 static bool judge_span(Judge *judge, const Generator *generator, const Span *span, Error *error) {
     for (u32 at = 0; at < span->count; at++)
         judge->inputs[at] = generate_input(generator, judge->job->task.signature, span->first + at);
-    return judge_inputs(judge, span->index, span->count, error) &&
-           check_not_refused(judge->job, error);
+    return judge_inputs(judge, span->index, span->count, error);
 }
 
 // The input of a new record was left open, and so has been judged: most need no second look.

@@ -51,6 +51,7 @@ bool provider_kernel(Provider *provider, const Function *function, Rounding roun
     }
     if (!kind->compile(provider, &function, 1, rounding, target, &kernel->code, error))
         return false;
+    kernel->kind = KERNEL_MODULE;
     kernel_name(function, kernel->name);
     if (kind->name_kernel != NULL)
         kind->name_kernel(provider, function, kernel);

@@ -56,7 +56,8 @@ struct ProviderKind {
     // Fails with ERROR_ABSENT if the provider lacks the function. On a GPU, each rounding mode is a
     // function of its own.
     bool (*has)(Provider *provider, const Function *function, Rounding rounding, Error *error);
-    // Sets the kernel's address, and whatever else differs from a plain C function.
+    // Sets the address of a C function and whatever else differs from a plain one, or else makes
+    // the kernel a batch kernel.
     bool (*bind)(Provider *provider, const Function *function, Kernel *kernel, Error *error);
     // One module with a kernel for each function. May be called from many threads at once.
     bool (*compile)(Provider *provider, const Function *const *functions, int count,

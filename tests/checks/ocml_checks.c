@@ -117,7 +117,8 @@ void ocml_results(const Ocml *ocml, const Function *function, Push push, u32 cou
     static Input inputs[UNDECIDED_CAPACITY];
     for (u32 i = 0; i < count; i++)
         inputs[i] = awkward_input(function, i);
-    CHECK_OK(cpu->ops->evaluate(cpu, &job, 0, inputs, count, 0, results, NULL, &error));
+    ListedCall listed = {inputs, count, .results = results};
+    CHECK_OK(cpu->ops->evaluate(cpu, &job, 0, &listed, &error));
     Format format = format_of(function->signature.result);
     for (u32 i = 0; i < count; i++)
         if (function->signature.result != FORMAT_I32 && format_is_nan(format, results[i]))

@@ -24,6 +24,7 @@ static Job planted_job(Platform *platform, const char *name, void *address) {
     Error error;
     text_print(&source, "#define PLANTED static __device__\n");
     CHECK_OK(read_file(source_file("tests/fixtures/planted.h"), 1 << 20, &source, &error));
+    job.kernels[0].kind = KERNEL_MODULE;
     kernel_name(SINE, job.kernels[0].name);
     write_kernel_body(&source);
     write_provider_kernel(&source, SINE, name, "float");

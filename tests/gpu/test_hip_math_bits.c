@@ -48,8 +48,11 @@ static bool evaluate(Provider provider, Platform *platform, const Function *func
                 (platform->ops->load == NULL || platform->ops->load(platform, &job, error));
     // The poisons differ, so that two unwritten results do too.
     for (u32 at = 0; done && at < INPUT_COUNT; at += UNDECIDED_CAPACITY)
-        done = platform->ops->evaluate(platform, &job, 0, inputs + at, UNDECIDED_CAPACITY,
-                                       1 + platform->id, results + at, NULL, error);
+        done = platform->ops->evaluate(platform, &job, 0,
+                                       &(ListedCall){inputs + at, UNDECIDED_CAPACITY,
+                                                     .poison = 1 + platform->id,
+                                                     .results = results + at},
+                                       error);
     job_release(platform, &job);
     return done;
 }

@@ -31,6 +31,7 @@ static Job spoiled_job(const Function *function, const char *profile) {
         text_print(&source,
                    "#define CALLEE %s\n#define SALT %d\n#define REACH %d\n#define WILD %d\n%s",
                    function->name, i, REACHES[i], i == 1, SPOILER);
+        job.kernels[i].kind = KERNEL_MODULE;
         kernel_name(function, job.kernels[i].name);
         write_kernel_body(&source);
         write_provider_kernel(&source, function, "spoiled", "float");

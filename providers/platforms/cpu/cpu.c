@@ -86,114 +86,172 @@ static void generate_block(const CpuScreen *screen, const Job *job, const Genera
         fill_block(generator, signature, index, span->stride, block);
 }
 
-static size_t bytes_of(FormatId format, u32 count) {
-    return (size_t)count * format_of(format).bits / 8;
+// With flags to check, every kernel gets one input at a time.
+static bool wants_arrays(const Job *job, const Kernel *kernel) {
+    return kernel->kind == KERNEL_BATCH && kernel->batch.size > CPU_BLOCK &&
+           job->task.rule.checked_exceptions == 0;
 }
 
-static void take_results(const Job *job, Kernel *kernel, const Span *span, const void *array,
-                         CpuBlock *block) {
-    FormatId id = job->task.signature.result;
-    Format format = format_of(id);
-    if (array != NULL)
-        memcpy(block->results, (const char *)array + bytes_of(id, block->start),
-               bytes_of(id, block->count));
-    else if (kernel->recorded == NULL)
-        cpu_call(job, kernel, poison_of(format, false), block);
-    else
-        for (u32 at = 0; at < block->count; at++) {
-            u64 index = span->index + (block->start + at) * span->stride;
-            format_store(format, block->results, at, format_load(format, kernel->recorded, index));
-            block->exceptions[at] =
-                kernel->recorded_exceptions != NULL ? kernel->recorded_exceptions[index] : 0;
-        }
+// They are one allocation, at arguments[0].
+static bool allocate_arrays(const Job *job, u32 count, SpanArrays *arrays, Error *error) {
+    size_t arity = (size_t)job->task.signature.arity;
+    size_t pitch = ((size_t)count / 8 + 1) * 8 * sizeof(u64);
+    char *memory = aligned_alloc(64, (arity + (size_t)job->kernel_count) * pitch);
+    if (memory == NULL)
+        return fail_for_memory(error);
+    *arrays = (SpanArrays){.arguments = {memory}};
+    for (size_t i = 1; i < arity; i++)
+        arrays->arguments[i] = memory + i * pitch;
+    for (int i = 0; i < job->kernel_count; i++)
+        arrays->results[i] = memory + (arity + (size_t)i) * pitch;
+    return true;
 }
 
-// Takes inputs and results from `arrays`, or without them from the generator and the kernels.
-static bool screen_blocks(const CpuScreen *screen, Job *job, const Generator *generator,
-                          const Span *span, const SpanArrays *arrays, Findings *findings,
-                          Error *error) {
+static bool call_in(const SpanArrays *arrays, Job *job, int kernel, const Span *span, u64 poison,
+                    Error *error) {
+    BatchCall call = {
+        .signature = &job->task.signature,
+        .arguments = {arrays->arguments[0], arrays->arguments[1], arrays->arguments[2]},
+        .results = arrays->results[kernel],
+        .count = span->count,
+        .index = span->index,
+        .stride = span->stride,
+        .stream = arrays->stream};
+    return cpu_call(job, &job->kernels[kernel], poison, &call, error);
+}
+
+// Makes all of the span's inputs, and calls the kernels that want them at once.
+static bool fill_arrays(const SpanArrays *arrays, const CpuScreen *screen, Job *job,
+                        const Generator *generator, const Span *span, CpuBlock *block,
+                        Error *error) {
+    Signature signature = job->task.signature;
+    for (; enter_block(span, block); block->start += CPU_BLOCK) {
+        generate_block(screen, job, generator, span, block);
+        for (int i = 0; i < signature.arity; i++)
+            memcpy((char *)arrays->arguments[i] + packed_size(signature.arguments[i], block->start),
+                   block->arguments[i], packed_size(signature.arguments[i], block->count));
+    }
+    block->start = 0;
+    u64 poison = poison_of(format_of(signature.result), false);
+    for (int i = 0; i < job->kernel_count; i++)
+        if (wants_arrays(job, &job->kernels[i]) && !call_in(arrays, job, i, span, poison, error))
+            return false;
+    return true;
+}
+
+static bool take_results(const SpanArrays *arrays, Job *job, int kernel, const Span *span,
+                         CpuBlock *block, Error *error) {
+    FormatId format = job->task.signature.result;
+    if (arrays != NULL && wants_arrays(job, &job->kernels[kernel])) {
+        memcpy(block->results, (char *)arrays->results[kernel] + packed_size(format, block->start),
+               packed_size(format, block->count));
+        return true;
+    }
+    BatchCall call =
+        block_call(job, block, span->index + block->start * span->stride, span->stride);
+    return cpu_call(job, &job->kernels[kernel], poison_of(format_of(format), false), &call, error);
+}
+
+// `arrays` is NULL if no kernel wants them.
+bool cpu_screen_in(const SpanArrays *arrays, const Platform *cpu, Job *job,
+                   const Generator *generator, const Span *span, Findings *findings, Error *error) {
+    const CpuScreen *screen = cpu_screen_for(cpu, job);
     Signature signature = job->task.signature;
     CpuBlock *block = cpu_block_new();
     FilteredBlock *filtered =
         aligned_alloc(_Alignof(FilteredBlock), (size_t)job->kernel_count * sizeof *filtered);
-    bool ready = block != NULL && filtered != NULL;
-    for (; ready && enter_block(span, block); block->start += CPU_BLOCK) {
-        if (generator != NULL)
+    bool ok = ((block != NULL && filtered != NULL) || fail_for_memory(error)) &&
+              (arrays == NULL || fill_arrays(arrays, screen, job, generator, span, block, error));
+    for (; ok && enter_block(span, block); block->start += CPU_BLOCK) {
+        if (arrays == NULL)
             generate_block(screen, job, generator, span, block);
         for (int i = 0; arrays != NULL && i < signature.arity; i++)
             memcpy(block->arguments[i],
-                   (char *)arrays->arguments[i] + bytes_of(signature.arguments[i], block->start),
-                   bytes_of(signature.arguments[i], block->count));
+                   (char *)arrays->arguments[i] + packed_size(signature.arguments[i], block->start),
+                   packed_size(signature.arguments[i], block->count));
         screen->enclose(&job->task, block);
         findings->screened += block->count;
         findings->rated += span->counts_rated ? screen->count_rated(&job->task, block) : 0;
         for (int i = 0; i < job->kernel_count; i++) {
-            take_results(job, &job->kernels[i], span, arrays != NULL ? arrays->results[i] : NULL,
-                         block);
+            ok = take_results(arrays, job, i, span, block, error);
+            if (!ok)
+                break;
             audit_block(job, span, block, (u32)i, findings);
             screen->count(&job->task, block, (u32)i, &filtered[i], findings);
             if (i >= compared_count(job) || compared_count(job) == 1)
                 continue;
-            memcpy(filtered[i].results, block->results, bytes_of(signature.result, block->count));
+            memcpy(filtered[i].results, block->results,
+                   packed_size(signature.result, block->count));
             for (int earlier = 0; earlier < i; earlier++)
                 screen->compare(&job->task, block, filtered, (u32)earlier, (u32)i, findings);
         }
     }
     free(block);
     free(filtered);
-    return ready || fail_for_memory(error);
+    return ok;
 }
 
 static bool cpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
                        Findings *findings, Error *error) {
-    return screen_blocks(cpu_screen_for(platform, job), job, generator, span, NULL, findings,
-                         error);
-}
-
-bool cpu_generate_arrays(const Platform *cpu, const Job *job, const Generator *generator,
-                         const Span *span, const SpanArrays *arrays, Error *error) {
-    Signature signature = job->task.signature;
-    CpuBlock *block = cpu_block_new();
-    if (block == NULL)
-        return fail_for_memory(error);
-    for (; enter_block(span, block); block->start += CPU_BLOCK) {
-        generate_block(cpu_screen_for(cpu, job), job, generator, span, block);
-        for (int i = 0; i < signature.arity; i++)
-            memcpy((char *)arrays->arguments[i] + bytes_of(signature.arguments[i], block->start),
-                   block->arguments[i], bytes_of(signature.arguments[i], block->count));
-    }
-    Format format = format_of(signature.result);
+    SpanArrays arrays = {0};
+    bool wanted = false;
     for (int i = 0; i < job->kernel_count; i++)
-        fill_progression(format, arrays->results[i], span->count, poison_of(format, false), 0);
-    free(block);
+        wanted |= wants_arrays(job, &job->kernels[i]);
+    bool done =
+        (!wanted || allocate_arrays(job, span->count, &arrays, error)) &&
+        cpu_screen_in(wanted ? &arrays : NULL, platform, job, generator, span, findings, error);
+    free(arrays.arguments[0]);
+    return done;
+}
+
+bool cpu_evaluate_in(const SpanArrays *arrays, Job *job, int kernel, const ListedCall *listed,
+                     Error *error) {
+    const Signature *signature = &job->task.signature;
+    for (int i = 0; i < signature->arity; i++)
+        for (u32 at = 0; at < listed->count; at++)
+            format_store(format_of(signature->arguments[i]), arrays->arguments[i], at,
+                         listed->inputs[at].bits[i]);
+    Span span = {.index = listed->index, .stride = 1, .count = listed->count};
+    if (!call_in(arrays, job, kernel, &span, listed->poison, error))
+        return false;
+    for (u32 at = 0; at < listed->count; at++)
+        listed->results[at] =
+            format_load(format_of(signature->result), arrays->results[kernel], at);
+    if (listed->exceptions != NULL)
+        memset(listed->exceptions, 0, listed->count * sizeof *listed->exceptions);
     return true;
 }
 
-bool cpu_screen_arrays(const Platform *cpu, Job *job, const Span *span, const SpanArrays *arrays,
-                       Findings *findings, Error *error) {
-    return screen_blocks(cpu_screen_for(cpu, job), job, NULL, span, arrays, findings, error);
-}
-
-static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                         u64 poison, u64 *results, u32 *exceptions, Error *error) {
-    (void)platform;
+static bool evaluate_blocks(Job *job, Kernel *kernel, const ListedCall *listed, Error *error) {
     Signature signature = job->task.signature;
+    Generator generator = {.kind = GENERATE_LISTED, .listed = listed->inputs};
     CpuBlock *block = cpu_block_new();
-    if (block == NULL)
-        return fail_for_memory(error);
-
-    Generator listed = {.kind = GENERATE_LISTED, .listed = inputs};
-    for (u32 start = 0; start < count; start += CPU_BLOCK) {
-        block->count = count - start < CPU_BLOCK ? count - start : CPU_BLOCK;
-        fill_block(&listed, signature, start, 1, block);
-        cpu_call(job, &job->kernels[kernel], poison, block);
-        if (exceptions != NULL)
-            memcpy(exceptions + start, block->exceptions, block->count * sizeof *exceptions);
+    bool ok = block != NULL || fail_for_memory(error);
+    for (u32 start = 0; ok && start < listed->count; start += CPU_BLOCK) {
+        block->count = listed->count - start < CPU_BLOCK ? listed->count - start : CPU_BLOCK;
+        fill_block(&generator, signature, start, 1, block);
+        BatchCall call = block_call(job, block, listed->index + start, 1);
+        ok = cpu_call(job, kernel, listed->poison, &call, error);
+        if (listed->exceptions != NULL)
+            memcpy(listed->exceptions + start, block->exceptions, block->count * sizeof(u32));
         for (u32 at = 0; at < block->count; at++)
-            results[start + at] = format_load(format_of(signature.result), block->results, at);
+            listed->results[start + at] =
+                format_load(format_of(signature.result), block->results, at);
     }
     free(block);
-    return true;
+    return ok;
+}
+
+static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const ListedCall *listed,
+                         Error *error) {
+    (void)platform;
+    if (!wants_arrays(job, &job->kernels[kernel]))
+        return evaluate_blocks(job, &job->kernels[kernel], listed, error);
+    SpanArrays arrays = {0};
+    bool done = allocate_arrays(job, listed->count, &arrays, error) &&
+                cpu_evaluate_in(&arrays, job, kernel, listed, error);
+    free(arrays.arguments[0]);
+    return done;
 }
 
 void cpu_use_variant(Platform *platform, const CpuVariant *variant) {

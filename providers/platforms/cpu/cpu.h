@@ -20,17 +20,19 @@ void cpu_use_variant(Platform *platform, const CpuVariant *variant);
 // NULL if this CPU cannot screen.
 const CpuScreen *cpu_screen_for(const Platform *platform, const Job *job);
 
-// For a platform that only evaluates. Each array is packed, and starts at the span's first input.
+// Room for a whole span, for the batch kernels that want more inputs than a block has. A platform
+// that only evaluates lends its own, which its device can reach.
 typedef struct {
     void *arguments[MAX_ARITY];
     void *results[MAX_COMPARED];
+    void *stream; // for their calls
 } SpanArrays;
 
-// Fills the arguments, and fills each kernel's results with poison.
-bool cpu_generate_arrays(const Platform *cpu, const Job *job, const Generator *generator,
-                         const Span *span, const SpanArrays *arrays, Error *error);
-bool cpu_screen_arrays(const Platform *cpu, Job *job, const Span *span, const SpanArrays *arrays,
-                       Findings *findings, Error *error);
+// The CPU's screen() and evaluate(), in those arrays.
+bool cpu_screen_in(const SpanArrays *arrays, const Platform *cpu, Job *job,
+                   const Generator *generator, const Span *span, Findings *findings, Error *error);
+bool cpu_evaluate_in(const SpanArrays *arrays, Job *job, int kernel, const ListedCall *listed,
+                     Error *error);
 
 // Model, cores and features.
 json_t *cpu_facts(void);

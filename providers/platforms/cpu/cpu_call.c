@@ -82,83 +82,106 @@ void fill_progression(Format format, void *array, u32 count, u64 first, u64 step
     }
 }
 
+BatchCall block_call(const Job *job, CpuBlock *block, u64 index, u64 stride) {
+    BatchCall call = {.signature = &job->task.signature,
+                      .results = block->results,
+                      .exceptions = block->exceptions,
+                      .count = block->count,
+                      .index = index,
+                      .stride = stride};
+    for (int i = 0; i < MAX_ARITY && i < job->task.signature.arity; i++)
+        call.arguments[i] = block->arguments[i];
+    return call;
+}
+
+// What call_part() needs of a function, worked out once for many calls.
 typedef struct {
-    ArrayCall *caller;
-    void *address;
+    const Kernel *kernel;
+    const BatchCall *whole;
+    ArrayCall *caller; // NULL for a batch kernel
     const char *arguments[MAX_ARITY];
-    char *results;
     size_t sizes[MAX_ARITY], result_size;
 } Call;
 
-static Call call_for(const Job *job, const Kernel *kernel, CpuBlock *block) {
-    const Signature *signature = &job->task.signature;
-    Call call = {caller_of(job->function, kernel), kernel->address,
-                 .results = (char *)block->results,
-                 .result_size = (size_t)format_of(signature->result).bits / 8};
+static Call call_for(const Job *job, const Kernel *kernel, const BatchCall *whole) {
+    const Signature *signature = whole->signature;
+    Call call = {kernel, whole,
+                 kernel->kind == KERNEL_BATCH ? NULL : caller_of(job->function, kernel),
+                 .result_size = packed_size(signature->result, 1)};
     for (int i = 0; i < MAX_ARITY; i++) {
         int source = i < signature->arity ? i : 0;
-        call.arguments[i] = (const char *)block->arguments[source];
-        call.sizes[i] = (size_t)format_of(signature->arguments[source]).bits / 8;
+        call.arguments[i] = whole->arguments[source];
+        call.sizes[i] = packed_size(signature->arguments[source], 1);
     }
     return call;
 }
 
-static void call_part(const Call *call, u32 first, u32 count) {
-    call->caller(call->address, call->arguments[0] + first * call->sizes[0],
+INLINE bool call_part(const Call *call, u32 first, u32 count, Error *error) {
+    if (call->caller == NULL) {
+        BatchCall part = batch_part(call->whole, first, count);
+        return batch_fill(&call->kernel->batch, &part, error);
+    }
+    call->caller(call->kernel->address, call->arguments[0] + first * call->sizes[0],
                  call->arguments[1] + first * call->sizes[1],
                  call->arguments[2] + first * call->sizes[2],
-                 call->results + first * call->result_size, count);
+                 (char *)call->whole->results + first * call->result_size, count);
+    return true;
 }
 
-static u32 call_for_exceptions(const Call *call, u32 at) {
+static bool call_for_exceptions(const Call *call, u32 at, Error *error) {
     clear_errno();
     clear_exceptions();
-    call_part(call, at, 1);
-    int error = errno_under_test();
-    return raised_exceptions() | (error == EDOM     ? SET_EDOM
-                                  : error == ERANGE ? SET_ERANGE
-                                  : error != 0      ? SET_OTHER_ERRNO
-                                                    : 0);
+    bool done = call_part(call, at, 1, error);
+    int number = errno_under_test();
+    call->whole->exceptions[at] = raised_exceptions() |
+                                  (call->kernel->never_sets_errno ? NEVER_SETS_ERRNO : 0) |
+                                  (number == EDOM     ? SET_EDOM
+                                   : number == ERANGE ? SET_ERANGE
+                                   : number != 0      ? SET_OTHER_ERRNO
+                                                      : 0);
+    return done;
 }
 
 // With `reset`, the mode is set before each call.
-static void call_block(const Job *job, const Kernel *kernel, u64 poison, const FloatMode *reset,
-                       CpuBlock *block) {
-    Call call = call_for(job, kernel, block);
+static bool call_all(const Job *job, const Kernel *kernel, u64 poison, const FloatMode *reset,
+                     const BatchCall *whole, Error *error) {
+    Call call = call_for(job, kernel, whole);
     bool checked = job->task.rule.checked_exceptions != 0;
-    fill_progression(format_of(job->task.signature.result), block->results, block->count, poison,
+    bool done = true;
+    fill_progression(format_of(job->task.signature.result), whole->results, whole->count, poison,
                      0);
     if (reset == NULL && !checked) {
-        call_part(&call, 0, block->count);
+        done = call_part(&call, 0, whole->count, error);
         exit_if_forked();
-        return;
+        return done;
     }
-    for (u32 at = 0; at < block->count; at++) {
+    for (u32 at = 0; done && at < whole->count; at++) {
         if (reset != NULL)
             float_mode_set(reset);
-        if (checked)
-            block->exceptions[at] =
-                call_for_exceptions(&call, at) | (kernel->never_sets_errno ? NEVER_SETS_ERRNO : 0);
-        else
-            call_part(&call, at, 1);
+        done = checked ? call_for_exceptions(&call, at, error) : call_part(&call, at, 1, error);
         exit_if_forked();
     }
+    return done;
 }
 
-void cpu_call(const Job *job, Kernel *kernel, u64 poison, CpuBlock *block) {
+bool cpu_call(const Job *job, Kernel *kernel, u64 poison, const BatchCall *call, Error *error) {
+    if (kernel_is_stored(kernel))
+        return batch_fill(&kernel->batch, call, error);
     float_mode_reset(job->task.rounding);
     if (kernel->mode != NULL) {
         float_mode_set(kernel->mode);
         float_mode_round(job->task.rounding);
     }
     FloatMode given = float_mode_now();
+    bool done = true;
     if (!kernel->changes_mode) {
-        call_block(job, kernel, poison, NULL, block);
+        done = call_all(job, kernel, poison, NULL, call, error);
         if (!float_mode_is(&given))
             kernel->changes_mode = true;
     }
     // Otherwise a result would depend on which inputs came before it in the block.
-    if (kernel->changes_mode)
-        call_block(job, kernel, poison, &given, block);
+    if (done && kernel->changes_mode)
+        done = call_all(job, kernel, poison, &given, call, error);
     float_mode_reset(ROUND_NEAREST);
+    return done;
 }

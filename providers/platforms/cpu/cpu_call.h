@@ -1,4 +1,4 @@
-// The second stage on a CPU: runKernelBody around a function pointer.
+// The second stage on a CPU: runKernelBody around a function pointer, or a batch kernel.
 #pragma once
 
 #include "device_code/cpu/cpu_screen.h"
@@ -7,10 +7,13 @@
 // All zeros, to be freed; NULL if there is no memory.
 CpuBlock *cpu_block_new(void);
 
-// Fills the block's results with poison, then applies the kernel to its arguments, and notes flags
-// and errno if the rule checks them. Each call starts in the default floating-point mode with the
-// task's rounding, whatever the call before it left behind.
-void cpu_call(const Job *job, Kernel *kernel, u64 poison, CpuBlock *block);
+// The call for a block's own arrays, of which input 0 has this index in the run.
+BatchCall block_call(const Job *job, CpuBlock *block, u64 index, u64 stride);
+
+// Fills the results with poison, then applies the kernel to the arguments, and notes flags and
+// errno if the rule checks them. Each call starts in the default floating-point mode with the
+// task's rounding, whatever the call before it left behind. Only a batch kernel can fail.
+bool cpu_call(const Job *job, Kernel *kernel, u64 poison, const BatchCall *call, Error *error);
 
 // array[i] = first + i step, in the format's width.
 void fill_progression(Format format, void *array, u32 count, u64 first, u64 step);

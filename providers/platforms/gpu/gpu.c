@@ -23,7 +23,8 @@ typedef struct {
     void *stream;
     char *arrays; // BATCH_BYTES, and each array's spare block
     Findings *findings;
-    void *listed; // LISTED_BYTES of a list's inputs; or a generator's boxes
+    void *listed;                // LISTED_BYTES of a list's inputs; or a generator's boxes
+    void *staging[MAX_COMPARED]; // on the host, for stored kernels' results on their way up
 } StreamSlot;
 
 typedef struct {
@@ -42,9 +43,13 @@ typedef struct {
 // Runs the call unless an earlier one failed.
 #define THEN(status, call) ((status) = (status) != 0 ? (status) : (call))
 
+// In place of a runtime's status: a batch kernel failed, and the error is set already.
+enum { BATCH_FAILED = -1 };
+
 static bool report(const Gpu *gpu, int status, const char *doing, Error *error) {
-    return status == 0 || fail(error, ERROR_FAILED, "%s, while %s: %s", gpu->runtime->name, doing,
-                               gpu->runtime->describe(status));
+    return status == 0 || (status != BATCH_FAILED &&
+                           fail(error, ERROR_FAILED, "%s, while %s: %s", gpu->runtime->name, doing,
+                                gpu->runtime->describe(status)));
 }
 
 static StreamSlot *take_slot(Gpu *gpu, int *status) {
@@ -86,14 +91,14 @@ static void leave_slot(Gpu *gpu, StreamSlot *slot) {
 
 static u32 blocks_for(u32 count, u32 per_block) { return (count + per_block - 1) / per_block; }
 
-// The largest batch that fits a station, with `count` its capacity.
+// The largest batch that fits a slot, with `count` its capacity. Each array has room for the widest
+// format of the signature.
 static Batch lay_out(const Job *job, const StreamSlot *slot) {
-    size_t width = (size_t)format_of(job->function->format).bits / 8;
     const Signature *signature = &job->task.signature;
-    if (width < sizeof(int) &&
-        (signature->result == FORMAT_I32 || signature->arguments[0] == FORMAT_I32 ||
-         signature->arguments[1] == FORMAT_I32))
-        width = sizeof(int);
+    size_t width = packed_size(signature->result, 1);
+    for (int i = 0; i < signature->arity; i++)
+        if (width < packed_size(signature->arguments[i], 1))
+            width = packed_size(signature->arguments[i], 1);
     size_t blocks =
         BATCH_BYTES / ((size_t)(signature->arity + job->kernel_count) * width * BLOCK_INPUTS);
     blocks = blocks < BATCH_INPUTS / BLOCK_INPUTS ? blocks : BATCH_INPUTS / BLOCK_INPUTS;
@@ -102,43 +107,49 @@ static Batch lay_out(const Job *job, const StreamSlot *slot) {
                    .pitch = (blocks + 1) * BLOCK_INPUTS * width};
 }
 
-// A pilot's outputs lie a stride apart, and are gathered a block at a time.
-static int upload_recorded(const Gpu *gpu, const StreamSlot *slot, Format format,
-                           const void *recorded, const Batch *batch, char *results) {
-    size_t size = (size_t)format.bits / 8;
-    u64 stride = batch->span.stride;
-    u64 first = batch->span.index + batch->start * stride;
-    if (stride == 1)
-        return gpu->runtime->upload(results, (const char *)recorded + first * size,
-                                    batch->count * size, slot->stream);
+// A stored kernel fills the host's memory, which must then stay as it is until the upload is over.
+// The stream is idle when a slot is taken, so only a span's later batches wait for that.
+static int fill_on_host(const Gpu *gpu, StreamSlot *slot, const Job *job, int kernel,
+                        const Batch *batch, BatchCall call, Error *error) {
+    void *on_device = call.results;
+    size_t size = packed_size(call.signature->result, call.count);
+    int status = batch->start > 0 ? gpu->runtime->wait(slot->stream) : 0;
+    if (status != 0)
+        return status;
+    free(slot->staging[kernel]);
+    call.results = slot->staging[kernel] = malloc(size);
+    bool filled = call.results != NULL ? batch_fill(&job->kernels[kernel].batch, &call, error)
+                                       : fail_for_memory(error);
+    return filled ? gpu->runtime->upload(on_device, call.results, size, slot->stream)
+                  : BATCH_FAILED;
+}
+
+static int call_batch_kernel(const Gpu *gpu, StreamSlot *slot, const Job *job, int kernel,
+                             const Batch *batch, void *results, Error *error) {
+    BatchCall call = {.signature = &job->task.signature,
+                      .results = results,
+                      .count = batch->count,
+                      .index = batch->span.index + batch->start * batch->span.stride,
+                      .stride = batch->span.stride,
+                      .stream = slot->stream};
     int status = 0;
-    u64 gathered[BLOCK_INPUTS];
-    for (u32 start = 0; start < batch->count; start += BLOCK_INPUTS) {
-        u32 count = batch->count - start < BLOCK_INPUTS ? batch->count - start : BLOCK_INPUTS;
-        for (u32 at = 0; at < count; at++)
-            format_store(format, gathered, at,
-                         format_load(format, recorded, first + (start + at) * stride));
-        THEN(status,
-             gpu->runtime->upload(results + start * size, gathered, count * size, slot->stream));
-        THEN(status, gpu->runtime->wait(slot->stream));
+    if (kernel_is_stored(&job->kernels[kernel])) {
+        status = fill_on_host(gpu, slot, job, kernel, batch, call, error);
+    } else {
+        for (int i = 0; i < MAX_ARITY && i < job->task.signature.arity; i++)
+            call.arguments[i] = batch->arrays + i * batch->pitch;
+        status = batch_fill(&job->kernels[kernel].batch, &call, error) ? 0 : BATCH_FAILED;
     }
+    if (status == BATCH_FAILED) // nothing may be left running on the slot's arrays
+        gpu->runtime->wait(slot->stream);
     return status;
 }
 
-static int launch_provider(const Gpu *gpu, const StreamSlot *slot, const Job *job, int kernel,
-                           const Batch *batch) {
-    const Kernel *chosen = &job->kernels[kernel];
+static int launch_provider(const Gpu *gpu, StreamSlot *slot, const Job *job, int kernel,
+                           const Batch *batch, Error *error) {
     char *results = batch->arrays + (job->task.signature.arity + kernel) * batch->pitch;
-    if (chosen->recorded != NULL)
-        return upload_recorded(gpu, slot, format_of(job->task.signature.result), chosen->recorded,
-                               batch, results);
-    if (chosen->queue != NULL) {
-        const void *inputs[MAX_ARITY] = {NULL};
-        for (int i = 0; i < MAX_ARITY && i < job->task.signature.arity; i++)
-            inputs[i] = batch->arrays + i * batch->pitch;
-        chosen->queue(chosen->address, inputs, results, batch->count, slot->stream);
-        return 0;
-    }
+    if (job->kernels[kernel].kind == KERNEL_BATCH)
+        return call_batch_kernel(gpu, slot, job, kernel, batch, results, error);
     size_t arity = 0;
     u64 arguments[MAX_ARITY + 2];
     for (; arity < MAX_ARITY && (int)arity < job->task.signature.arity; arity++)
@@ -175,7 +186,7 @@ static int upload_listed(const Gpu *gpu, const StreamSlot *slot, const Job *job,
 }
 
 static int launch_batch(const Gpu *gpu, StreamSlot *slot, const Job *job,
-                        const Generator *generator, const Batch *batch) {
+                        const Generator *generator, const Batch *batch, Error *error) {
     const Checker *checker = job->state;
     u32 blocks = blocks_for(batch->count, BLOCK_INPUTS);
     Progression inputs =
@@ -191,7 +202,7 @@ static int launch_batch(const Gpu *gpu, StreamSlot *slot, const Job *job,
     THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, slot->stream,
                                       &generate, sizeof generate));
     for (int i = 0; i < job->kernel_count; i++)
-        THEN(status, launch_provider(gpu, slot, job, i, batch));
+        THEN(status, launch_provider(gpu, slot, job, i, batch, error));
     return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS, slot->stream,
                                              &screen, sizeof screen));
 }
@@ -214,7 +225,7 @@ static bool gpu_screen(Platform *platform, Job *job, const Generator *generator,
         capacity = (u32)(LISTED_BYTES / listed_size(job, generator));
     for (; batch.start < span->count && status == 0; batch.start += capacity) {
         batch.count = span->count - batch.start < capacity ? span->count - batch.start : capacity;
-        status = launch_batch(gpu, slot, job, generator, &batch);
+        status = launch_batch(gpu, slot, job, generator, &batch, error);
     }
     THEN(status, runtime->wait(slot->stream));
     THEN(status, runtime->download(findings, slot->findings, head, slot->stream));
@@ -230,10 +241,12 @@ static bool gpu_screen(Platform *platform, Job *job, const Generator *generator,
     return report(gpu, status, "running kernels", error);
 }
 
-static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                         u64 poison, u64 *results, u32 *exceptions, Error *error) {
-    if (exceptions != NULL)
-        memset(exceptions, 0, count * sizeof *exceptions); // a GPU has no flags
+static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const ListedCall *listed,
+                         Error *error) {
+    const u32 count = listed->count;
+    u64 *results = listed->results;
+    if (listed->exceptions != NULL)
+        memset(listed->exceptions, 0, count * sizeof(u32)); // a GPU has no flags
     Gpu *gpu = platform->state;
     const GpuRuntime *runtime = gpu->runtime;
     const Signature *signature = &job->task.signature;
@@ -241,6 +254,7 @@ static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *
     StreamSlot *slot = take_slot(gpu, &status);
     Batch batch = lay_out(job, slot);
     batch.count = count;
+    batch.span = (Span){.index = listed->index, .stride = 1};
     // `results` is the staging area for each array in turn, the poison last.
     Format format = format_of(signature->result);
     char *array = NULL;
@@ -248,13 +262,14 @@ static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const Input *
         bool argument = i < signature->arity;
         format = format_of(argument ? signature->arguments[i] : signature->result);
         for (u32 at = 0; at < count; at++)
-            format_store(format, results, at, argument ? inputs[at].bits[i] : poison);
+            format_store(format, results, at,
+                         argument ? listed->inputs[at].bits[i] : listed->poison);
         array = batch.arrays + (argument ? i : i + kernel) * batch.pitch;
         THEN(status,
              runtime->upload(array, results, (size_t)count * format.bits / 8, slot->stream));
         THEN(status, runtime->wait(slot->stream));
     }
-    THEN(status, launch_provider(gpu, slot, job, kernel, &batch));
+    THEN(status, launch_provider(gpu, slot, job, kernel, &batch, error));
     THEN(status, runtime->download(results, array, (size_t)count * format.bits / 8, slot->stream));
     THEN(status, runtime->wait(slot->stream));
     leave_slot(gpu, slot);
@@ -301,7 +316,7 @@ static bool gpu_load(Platform *platform, Job *job, Error *error) {
     int status = gpu->runtime->enter(&gpu->device);
     for (int i = 0; i < job->kernel_count; i++) {
         Kernel *kernel = &job->kernels[i];
-        if (kernel->queue != NULL || kernel->recorded != NULL)
+        if (kernel->kind == KERNEL_BATCH)
             continue;
         THEN(status, gpu->runtime->load_module(&kernel->module, kernel->code.bytes));
         THEN(status, gpu->runtime->find_kernel(&kernel->entry, kernel->module, kernel->name));
@@ -334,6 +349,8 @@ static void gpu_close(Platform *platform) {
             gpu->runtime->destroy_stream(gpu->slots[i].stream);
         if (gpu->slots[i].arrays != NULL)
             gpu->runtime->release(gpu->slots[i].arrays);
+        for (int k = 0; k < MAX_COMPARED; k++)
+            free(gpu->slots[i].staging[k]);
     }
     free(gpu);
 }

@@ -1,5 +1,6 @@
-// Each host thread takes a station, makes a span's inputs, has the device evaluate them, and
-// screens. While one waits for the device, the others work.
+// An OpenCL device only evaluates. Once loaded, its kernels are batch kernels for the CPU's screen,
+// in arrays that the device can reach. Each host thread takes a slot of those: while one waits for
+// the device, the others work.
 #include "providers/platforms/opencl/opencl.h"
 
 #include <pthread.h>
@@ -7,6 +8,8 @@
 
 #include "providers/platforms/opencl/opencl_slot.h"
 #include "support/threads.h"
+
+enum { SPAN_INPUTS = 1 << 20 };
 
 typedef struct {
     const OpenclDevice *device;
@@ -41,50 +44,27 @@ static QueueSlot *take_slot(State *state, const Job *job, u32 count, SpanArrays 
     return ready ? slot : NULL;
 }
 
-static bool run(QueueSlot *slot, const Job *job, int first, int end, u32 count, u64 poison,
-                Error *error) {
-    opencl_enter();
-    bool done = slot_run(slot, job, first, end, count, poison, error);
-    opencl_leave();
-    return done;
-}
-
 static bool screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
                    Findings *findings, Error *error) {
     State *state = platform->state;
-    if (job->kernels[0].recorded != NULL)
-        return state->cpu.ops->screen(&state->cpu, job, generator, span, findings, error);
-    SpanArrays arrays = {0};
+    SpanArrays arrays;
     QueueSlot *slot = take_slot(state, job, span->count, &arrays, error);
     if (slot == NULL)
         return false;
-    u64 poison = poison_of(format_of(job->task.signature.result), false);
-    bool done = cpu_generate_arrays(&state->cpu, job, generator, span, &arrays, error) &&
-                run(slot, job, 0, job->kernel_count, span->count, poison, error) &&
-                cpu_screen_arrays(&state->cpu, job, span, &arrays, findings, error);
+    bool done = cpu_screen_in(&arrays, &state->cpu, job, generator, span, findings, error);
     return_slot(state, slot);
     return done;
 }
 
-static bool evaluate(Platform *platform, Job *job, int kernel, const Input *inputs, u32 count,
-                     u64 poison, u64 *results, u32 *exceptions, Error *error) {
-    const Signature *signature = &job->task.signature;
-    SpanArrays arrays = {0};
-    if (count == 0)
+static bool evaluate(Platform *platform, Job *job, int kernel, const ListedCall *listed,
+                     Error *error) {
+    SpanArrays arrays;
+    if (listed->count == 0)
         return true;
-    QueueSlot *slot = take_slot(platform->state, job, count, &arrays, error);
+    QueueSlot *slot = take_slot(platform->state, job, listed->count, &arrays, error);
     if (slot == NULL)
         return false;
-    for (int i = 0; i < signature->arity; i++)
-        for (u32 at = 0; at < count; at++)
-            format_store(format_of(signature->arguments[i]), arrays.arguments[i], at,
-                         inputs[at].bits[i]);
-    bool done = run(slot, job, kernel, kernel + 1, count, poison, error);
-    for (u32 at = 0; done && at < count; at++) {
-        results[at] = format_load(format_of(signature->result), arrays.results[kernel], at);
-        if (exceptions != NULL)
-            exceptions[at] = 0;
-    }
+    bool done = cpu_evaluate_in(&arrays, job, kernel, listed, error);
     return_slot(platform->state, slot);
     return done;
 }
@@ -109,6 +89,8 @@ static bool load(Platform *platform, Job *job, Error *error) {
         opencl_leave();
         if (!opencl_succeeded(status, "clCreateKernel", error))
             return false;
+        kernel->kind = KERNEL_BATCH;
+        kernel->batch = (BatchKernel){slot_fill, kernel->entry, .size = SPAN_INPUTS};
     }
     return true;
 }
@@ -163,7 +145,7 @@ bool opencl_open(Platform *platform, int ordinal, Error *error) {
     if (!cpu_open(&state->cpu, error))
         return false;
     platform->can_screen = state->cpu.can_screen;
-    platform->span_size = 1 << 20;
+    platform->span_size = SPAN_INPUTS;
     platform->block_size = state->cpu.block_size;
     PRINT_TO(platform->target, "device %d", device->ordinal);
     platform->device_count = device->peer_count;

@@ -6,10 +6,6 @@ enum { GROUP_SIZE = 256, LEAST_BUFFER = 1 << 17 };
 
 #define NO_EVENTS 0, NULL, NULL
 
-static size_t bytes_of(FormatId format, u32 count) {
-    return (size_t)count * format_of(format).bits / 8;
-}
-
 static void release(QueueSlot *slot, Buffer *buffer) {
     if (buffer->mapped != NULL) {
         opencl.clEnqueueUnmapMemObject(slot->queue, buffer->memory, buffer->mapped, NO_EVENTS);
@@ -42,15 +38,17 @@ static bool reserve(QueueSlot *slot, Buffer *buffer, size_t size, bool on_host, 
 
 bool slot_prepare(QueueSlot *slot, const Job *job, u32 count, SpanArrays *arrays, Error *error) {
     const Signature *signature = &job->task.signature;
+    *arrays = (SpanArrays){.stream = slot};
+    slot->uploaded = NULL;
     int status = 0;
     if (slot->queue == NULL)
         slot->queue =
             opencl.clCreateCommandQueue(slot->device->context, slot->device->id, 0, &status);
-    size_t result_size = bytes_of(signature->result, count);
+    size_t result_size = packed_size(signature->result, count);
     bool ready = opencl_succeeded(status, "clCreateCommandQueue", error) &&
                  reserve(slot, &slot->result, result_size, false, error);
     for (int i = 0; ready && i < signature->arity; i++) {
-        size_t size = bytes_of(signature->arguments[i], count);
+        size_t size = packed_size(signature->arguments[i], count);
         ready = reserve(slot, &slot->arguments[i], size, false, error) &&
                 reserve(slot, &slot->host_arguments[i], size, true, error);
         arrays->arguments[i] = slot->host_arguments[i].mapped;
@@ -85,23 +83,35 @@ static bool launch(QueueSlot *slot, ClKernel kernel, int arity, u64 count, Error
     return launched;
 }
 
-bool slot_run(QueueSlot *slot, const Job *job, int first, int end, u32 count, u64 poison,
-              Error *error) {
-    const Signature *signature = &job->task.signature;
-    size_t size = bytes_of(signature->result, count);
-    bool sound = true;
-    for (int i = 0; sound && i < signature->arity; i++)
-        sound = OPENCL_TRY(clEnqueueWriteBuffer, slot->queue, slot->arguments[i].memory, false, 0,
-                           bytes_of(signature->arguments[i], count), slot->host_arguments[i].mapped,
-                           NO_EVENTS);
-    for (int i = first; sound && i < end; i++)
-        sound = OPENCL_TRY(clEnqueueFillBuffer, slot->queue, slot->result.memory, &poison,
-                           bytes_of(signature->result, 1), 0, size, NO_EVENTS) &&
-                launch(slot, job->kernels[i].entry, signature->arity, count, error) &&
-                OPENCL_TRY(clEnqueueReadBuffer, slot->queue, slot->result.memory, true, 0, size,
-                           slot->host_results[i].mapped, NO_EVENTS);
+static bool upload_arguments(QueueSlot *slot, const BatchCall *call, Error *error) {
+    if (slot->uploaded == call->arguments[0] && slot->uploaded_count == call->count)
+        return true;
+    slot->uploaded = call->arguments[0];
+    slot->uploaded_count = call->count;
+    for (int i = 0; i < call->signature->arity; i++)
+        if (!OPENCL_TRY(clEnqueueWriteBuffer, slot->queue, slot->arguments[i].memory, false, 0,
+                        packed_size(call->signature->arguments[i], call->count), call->arguments[i],
+                        NO_EVENTS))
+            return false;
+    return true;
+}
+
+// The device's results are filled with the first of the host's, which is the poison.
+bool slot_fill(void *kernel, const BatchCall *call, Error *error) {
+    QueueSlot *slot = call->stream;
+    FormatId format = call->signature->result;
+    size_t size = packed_size(format, call->count);
+    u64 poison = format_load(format_of(format), call->results, 0);
+    opencl_enter();
+    bool ok = upload_arguments(slot, call, error) &&
+              OPENCL_TRY(clEnqueueFillBuffer, slot->queue, slot->result.memory, &poison,
+                         packed_size(format, 1), 0, size, NO_EVENTS) &&
+              launch(slot, kernel, call->signature->arity, call->count, error) &&
+              OPENCL_TRY(clEnqueueReadBuffer, slot->queue, slot->result.memory, true, 0, size,
+                         call->results, NO_EVENTS);
     int status = opencl.clFinish(slot->queue);
-    return sound && opencl_succeeded(status, "clFinish", error);
+    opencl_leave();
+    return ok && opencl_succeeded(status, "clFinish", error);
 }
 
 void slot_close(QueueSlot *slot) {

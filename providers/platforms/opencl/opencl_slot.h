@@ -1,5 +1,5 @@
 // What one host thread needs to run kernels on an OpenCL device: a queue, and arrays on both sides.
-// All of these go between opencl_enter() and opencl_leave().
+// All but slot_fill() go between opencl_enter() and opencl_leave().
 #pragma once
 
 #include "providers/platforms/cpu/cpu.h"
@@ -17,15 +17,15 @@ typedef struct QueueSlot {
     ClQueue queue;
     Buffer arguments[MAX_ARITY], result;
     Buffer host_arguments[MAX_ARITY], host_results[MAX_COMPARED];
+    const void *uploaded; // the host's arguments that the device has, so that kernels share them
+    u32 uploaded_count;
     struct QueueSlot *next;
 } QueueSlot;
 
 // Makes room for `count` of the job's inputs, and gives the host's arrays.
 bool slot_prepare(QueueSlot *slot, const Job *job, u32 count, SpanArrays *arrays, Error *error);
 
-// Applies the kernels from `first` up to `end` to the host's arguments, each over `poison`, and
-// waits for their results to reach the host's arrays.
-bool slot_run(QueueSlot *slot, const Job *job, int first, int end, u32 count, u64 poison,
-              Error *error);
+// The fill() of a batch kernel whose context is a ClKernel. The call's stream is a prepared slot.
+bool slot_fill(void *kernel, const BatchCall *call, Error *error);
 
 void slot_close(QueueSlot *slot);

@@ -108,7 +108,7 @@ static bool screen_with_damage(Platform *platform, Job *job, const Generator *ge
     bool done =
         test_platform(PLATFORM_CPU)->ops->screen(platform, job, generator, span, findings, error);
     Counters *counters = findings->counters;
-    if (job->kernels[0].recorded != NULL || (span->stride != 1) != (damage == 10))
+    if (kernel_is_stored(&job->kernels[0]) || (span->stride != 1) != (damage == 10))
         return done;
     switch (damage) {
     case 0: counters->worst_key = worst_key_of(TOP_LEVEL, place_of_offset(span->count + 5)); break;

@@ -1,0 +1,47 @@
+#include "providers/platforms/base/kernel.h"
+
+#include <string.h>
+
+BatchCall batch_part(const BatchCall *call, u32 first, u32 count) {
+    BatchCall part = *call;
+    for (int i = 0; i < MAX_ARITY && call->arguments[i] != NULL; i++)
+        part.arguments[i] =
+            (const char *)call->arguments[i] + packed_size(call->signature->arguments[i], first);
+    part.results = (char *)call->results + packed_size(call->signature->result, first);
+    part.exceptions = call->exceptions != NULL ? call->exceptions + first : NULL;
+    part.index += first * call->stride;
+    part.count = count;
+    return part;
+}
+
+bool batch_fill(const BatchKernel *kernel, const BatchCall *call, Error *error) {
+    u32 size = kernel->size != 0 ? kernel->size : call->count;
+    for (u32 done = 0; done < call->count; done += size) {
+        BatchCall part =
+            batch_part(call, done, call->count - done < size ? call->count - done : size);
+        if (!kernel->fill(kernel->context, &part, error))
+            return false;
+    }
+    return true;
+}
+
+static bool look_up(void *results, const BatchCall *call, Error *error) {
+    (void)error;
+    FormatId id = call->signature->result;
+    Format format = format_of(id);
+    if (call->stride == 1)
+        memcpy(call->results, (const char *)results + packed_size(id, call->index),
+               packed_size(id, call->count));
+    else
+        for (u32 at = 0; at < call->count; at++)
+            format_store(format, call->results, at,
+                         format_load(format, results, call->index + at * call->stride));
+    if (call->exceptions != NULL)
+        memset(call->exceptions, 0, call->count * sizeof *call->exceptions);
+    return true;
+}
+
+Kernel stored_kernel(const void *results) {
+    return (Kernel){.kind = KERNEL_BATCH,
+                    .batch = {.fill = look_up, .context = (void *)results, .stored = true}};
+}

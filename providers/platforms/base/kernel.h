@@ -1,0 +1,88 @@
+// A kernel is one provider's version of one function. Its kind says how a platform calls it.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "providers/platforms/base/lane_judge.h"
+#include "providers/platforms/loader/float_mode.h"
+#include "support/error.h"
+#include "support/text.h"
+
+typedef enum {
+    KERNEL_FUNCTION, // a C function, which the CPU calls for each input
+    KERNEL_MODULE,   // code for a device, which the platform loads and launches
+    KERNEL_BATCH,    // "here are arrays, fill this one"
+} KernelKind;
+
+// Sets results[i] from arguments[0][i], arguments[1][i], ... for each i below `count`. The arrays
+// are packed in the signature's formats, and lie in the platform's memory.
+typedef struct {
+    const Signature *signature;
+    const void *arguments[MAX_ARITY]; // NULL past the arity
+    void *results;                    // they come filled with poison
+    u32 *exceptions; // beside the results, or NULL. Only a stored kernel sets them itself.
+    u32 count;
+    u64 index, stride; // input i is number index + i stride of the run
+    void *stream;      // on a device, where to queue the work
+} BatchCall;
+
+typedef struct {
+    // May be called from many threads at once. A failure ends the run.
+    bool (*fill)(void *context, const BatchCall *call, Error *error);
+    void *context;
+    // How many inputs it wants at a time. It never gets more, and gets fewer where a thread has no
+    // more at hand, or where flags are checked. 0 leaves it to the platform.
+    u32 size;
+    // It runs no code under test, but looks results up by index, always into the host's memory. So
+    // it needs no arguments, and has no answer for an input that is not one of the run's.
+    bool stored;
+} BatchKernel;
+
+// Applies a function to packed arrays. One of fewer arguments is given `x` again for the rest.
+typedef void ArrayCall(void *address, const void *x, const void *y, const void *z, void *out,
+                       unsigned long long count);
+
+typedef char KernelName[256];
+
+typedef struct {
+    KernelKind kind;
+    struct {                   // KERNEL_FUNCTION
+        void *address;         // of the function, or of what array_call needs to call it
+        ArrayCall *array_call; // if set, this is called with `address`, in place of the usual loop
+        const void *target;    // the function, if `address` only describes it
+        LaneJudge *lane_judge; // of a vector entry point, for the checker to fill in
+        bool native_bf16;      // bfloat16 travels in floating-point registers, as __bf16
+    };
+    struct {                  // KERNEL_MODULE
+        Text code;            // owned
+        u64 source_checksum;  // if not 0, it stands for that code, which is never the same twice
+        KernelName name;      // which of its kernels is meant
+        bool thread_for_each; // it may have no loop, so each input needs a thread of its own
+        bool narrow_count;    // its last parameter has 32 bits
+        void *module, *entry; // once it is loaded
+    };
+    BatchKernel batch; // KERNEL_BATCH
+
+    // Of any kind:
+    const FloatMode *mode; // to call it in on a CPU, if not the default
+    bool never_sets_errno;
+    bool keeps_subnormals;    // see KEEPS_SUBNORMALS
+    atomic_bool changes_mode; // it was seen to leave the floating-point mode changed
+} Kernel;
+
+static inline size_t packed_size(FormatId format, u64 count) {
+    return (size_t)count * (size_t)format_of(format).bits / 8;
+}
+
+// The same call, for `count` of its inputs from `first` on.
+BatchCall batch_part(const BatchCall *call, u32 first, u32 count);
+
+// Has the kernel fill the results, in parts of the size that it wants.
+bool batch_fill(const BatchKernel *kernel, const BatchCall *call, Error *error);
+
+// `results` are packed, one for each index of the run, and must outlast the kernel.
+Kernel stored_kernel(const void *results);
+
+static inline bool kernel_is_stored(const Kernel *kernel) {
+    return kernel->kind == KERNEL_BATCH && kernel->batch.stored;
+}
