@@ -7,7 +7,7 @@
 typedef struct {
     const Function *function;
     const IndexedRange *ranges;
-    Format format;
+    Format format; // of the first argument
     Text *inputs;
     ThresholdFinder finder;
 } Edges;
@@ -82,7 +82,8 @@ static void add_around_thresholds(Edges *edges, Input input, int argument, const
 
 static void add_for_one_argument(Edges *edges) {
     Values values = special_values_of(edges, 0, SPECIAL_ALL);
-    add_near_multiples_of_half_pi(&values);
+    if (edges->format.kind != KIND_INTEGER)
+        add_near_multiples_of_half_pi(&values);
     add_each(edges, (Input){{0}}, 0, &values);
     add_finder_points(&values);
     add_around_thresholds(edges, (Input){{0}}, 0, &values, true);
@@ -118,8 +119,7 @@ static void add_for_two_arguments(Edges *edges) {
     for (size_t i = 0; i < values_count(&xs); i++)
         for (size_t k = 0; k < values_count(&ys); k++)
             add_input(edges, (Input){{value_at(&xs, i), value_at(&ys, k)}});
-    // Without a screen a function is slow in MPFR too.
-    size_t stride = values_count(&xs) / (edges->function->operation->has_screen ? 40 : 2) + 1;
+    size_t stride = values_count(&xs) / (has_order(edges->function) ? 2 : 40) + 1;
     for (size_t i = stride / 2; i < values_count(&xs); i += stride)
         add_around_thresholds(edges, (Input){{value_at(&xs, i)}}, 1, &ys, false);
     if (signature->arguments[0] == signature->arguments[1])
@@ -136,7 +136,7 @@ static void add_double_rounding_cases(Edges *edges, u64 z) {
         (exponent > format.min_exponent ? exponent : format.min_exponent) - format.precision;
     for (int bits = format.precision / 2; bits < format.precision;
          bits += 1 + format.precision / 8) {
-        Values ys = {edges->function->format, {0}};
+        Values ys = {edges->function->signature.arguments[1], {0}};
         values_add_both(&ys, double_scale(1 - double_power_of_two(-bits), half_ulp - half_ulp / 2),
                         1);
         add_each(edges,
@@ -156,14 +156,16 @@ static void add_for_three_arguments(Edges *edges) {
             Input input = {{value_at(&few[0], i), value_at(&few[1], k)}};
             Values zs = {few[2].format, {0}};
             double product = format_value(edges->format, input.bits[0]) *
-                             format_value(edges->format, input.bits[1]);
+                             format_value(format_of(few[1].format), input.bits[1]);
             text_append(&zs.bytes, few[2].bytes.bytes, few[2].bytes.size);
             if (!double_is_nan(product))
                 values_add_both(&zs, product, 1);
             add_each(edges, input, 2, &zs);
         }
     Values zs = special_values_of(edges, 2, SPECIAL_ALL);
-    for (size_t i = 0; i < values_count(&zs); i += (values_count(&zs) / 3000) | 1)
+    bool like_fma =
+        few[0].format == zs.format && few[1].format == zs.format && zs.format != FORMAT_I32;
+    for (size_t i = 0; like_fma && i < values_count(&zs); i += (values_count(&zs) / 3000) | 1)
         if (format_is_finite(edges->format, value_at(&zs, i)))
             add_double_rounding_cases(edges, value_at(&zs, i));
     text_free(&zs.bytes);
@@ -189,7 +191,7 @@ void list_edges(const Function *function, const IndexedRange ranges[MAX_ARITY], 
         whole[i] = range_of_all(format_of(signature.arguments[i]));
     Edges edges = {.function = function,
                    .ranges = ranges != NULL ? ranges : whole,
-                   .format = format_of(function->format),
+                   .format = format_of(signature.arguments[0]),
                    .inputs = inputs};
     finder_init(&edges.finder, function);
     if (signature.arity == 1)

@@ -14,7 +14,10 @@ enum { CHUNK_BYTES = 1 << 20, NPY_ALIGNMENT = 64 };
 
 // An array has one type, and a double holds any argument.
 static bool is_mixed(Signature signature) {
-    return signature.arity > 1 && signature.arguments[0] != signature.arguments[1];
+    for (int i = 1; i < signature.arity; i++)
+        if (signature.arguments[i] != signature.arguments[0])
+            return true;
+    return false;
 }
 
 static void write_npy_header(Text *out, Signature signature, u64 count) {

@@ -45,8 +45,8 @@ static bool parse_range(FormatId format, const char *text, IndexedRange *range, 
 }
 
 bool check_feasible(const Function *function, const Input *input, Error *error) {
-    bool has_order = function->operation->shape == SHAPE_INT_FIRST;
-    return !has_order || format_magnitude(format_of(FORMAT_I32), input->bits[0]) <= ORDER_LIMIT ||
+    return !has_order(function) ||
+           format_magnitude(format_of(FORMAT_I32), input->bits[0]) <= ORDER_LIMIT ||
            fail(error, ERROR_USAGE,
                 "the order of %s is limited to -%d..%d: beyond that MPFR takes seconds for one "
                 "input",
@@ -57,7 +57,7 @@ bool check_feasible(const Function *function, const Input *input, Error *error) 
 static IndexedRange default_range(const InputRequest *request, const Function *function,
                                   int argument) {
     Format format = format_of(function->signature.arguments[argument]);
-    if (function->operation->shape == SHAPE_INT_FIRST && argument == 0)
+    if (has_order(function) && argument == 0)
         return range_between(format, format_encode(format, true, DEFAULT_ORDER), DEFAULT_ORDER);
     if (request->raw_seed && format.kind != KIND_INTEGER)
         return range_of_positions(0, position_of(format, line_top_magnitude(format)));
@@ -131,7 +131,7 @@ static bool add_packed(const InputRequest *request, const Function *function, u6
                     request->file);
     Generator *generator = add_part(plan, "file", GENERATE_LISTED, count);
     generator->packed = plan->mapped.data;
-    for (u64 i = 0; i < count && function->operation->shape == SHAPE_INT_FIRST; i++) {
+    for (u64 i = 0; i < count && has_order(function); i++) {
         Input input = listed_input(generator, function->signature, i);
         if (!check_feasible(function, &input, error))
             return false;

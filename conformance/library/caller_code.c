@@ -40,6 +40,7 @@ ProviderKind caller_kind(CallerCode *code, PlatformId platform) {
                           .summary = "the calling program's own code",
                           .platform = platform,
                           .data = code,
+                          .any_signature = true,
                           .open = open_code,
                           .has = has,
                           .bind = bind};

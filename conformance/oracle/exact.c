@@ -5,7 +5,7 @@
 enum { FAR_EXPONENT = 20000, PRECISION_LIMIT = 1 << 14 };
 
 static mpfr_prec_t first_precision(const Function *function) {
-    return function->format == FORMAT_F64 ? 120 : 60;
+    return function->format == FORMAT_F64 || function->signature.result == FORMAT_F64 ? 120 : 60;
 }
 
 void exact_init(Exact *exact, const Function *function, Rounding rounding) {
@@ -29,7 +29,7 @@ void exact_clear(Exact *exact) {
 static void evaluate_at(Exact *exact, mpfr_prec_t precision) {
     mpfr_ptr size = exact->size;
     mpfr_set_prec(size, precision);
-    exact->inexact = reference_value(exact->function->id, size, &exact->given);
+    exact->inexact = reference_value(exact->function, size, &exact->given);
     exact->negative = !mpfr_nan_p(size) && mpfr_signbit(size);
     mpfr_abs(size, size, MPFR_RNDN);
     bool underflowed = mpfr_zero_p(size) && exact->inexact;

@@ -93,8 +93,11 @@ REFERENCE(nextafter) {
     return mpfr_set_d(value, negative ? -size : size, MPFR_RNDZ);
 }
 
-bool reference_value(OperationId operation, mpfr_t value, const ReferenceArgs *given) {
-    switch (operation) {
+bool reference_value(const Function *function, mpfr_t value, const ReferenceArgs *given) {
+    const ExactFunction *own = function->operation->reference;
+    if (own != NULL)
+        return own->compute(value, given, own->context) != 0;
+    switch (function->id) {
 #define REFERENCE_CASE(id, stem, result, shape, screen, reference, traits) \
     case OPERATION_##id: return (reference) != 0;
         OPERATION_TABLE(REFERENCE_CASE) // NOLINT(bugprone-branch-clone)

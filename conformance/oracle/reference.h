@@ -5,4 +5,4 @@
 
 // Sets `value` to the result rounded toward zero at its precision, which must be 53 bits or more.
 // Returns whether that is inexact.
-bool reference_value(OperationId operation, mpfr_t value, const ReferenceArgs *given);
+bool reference_value(const Function *function, mpfr_t value, const ReferenceArgs *given);

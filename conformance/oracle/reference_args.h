@@ -13,3 +13,11 @@ typedef struct {
     Format format;     // for nextafter
     Rounding rounding; // for rint, and the sign of a zero sum
 } ReferenceArgs;
+
+// The reference of a function that is defined at run time. Like MPFR's functions with MPFR_RNDZ, it
+// sets `value` to the result rounded toward zero at the precision that `value` has, and returns a
+// nonzero number if that is inexact. It is called from many threads at once.
+struct ExactFunction {
+    int (*compute)(mpfr_t value, const ReferenceArgs *given, const void *context);
+    const void *context;
+};

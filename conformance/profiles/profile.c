@@ -81,7 +81,7 @@ Rule profile_rule(const Profile *profile, const Function *function, Rounding rou
     RuleText described = {""};
     for (size_t i = 0; i < profile->row_count && rule.clause_count < MAX_CLAUSES; i++) {
         const ProfileRow *row = &profile->rows[i];
-        if (!row->operations[function->id] || (row->formats >> function->format & 1) == 0)
+        if (!profile_row_names(row, function))
             continue;
         Clause *clause = &rule.clauses[rule.clause_count++];
         *clause = row->clause;

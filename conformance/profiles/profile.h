@@ -9,14 +9,18 @@ enum { PROFILE_TEXT = 256 };
 
 // One line of a profile.
 typedef struct {
-    bool operations[OPERATION_COUNT];
-    u32 formats; // a bit for each
+    bool functions[MAX_FUNCTIONS]; // by index: those of the operations that it names, in any format
+    u32 formats;                   // a bit for each
     Clause clause;
     char text[PROFILE_TEXT]; // the bound and its domain, as written
     int line;                // in the profile's text
     bool wildcard;           // it names its functions as *
     bool inherited;          // from a built-in profile, by the `otherwise` on that line
 } ProfileRow;
+
+static inline bool profile_row_names(const ProfileRow *row, const Function *function) {
+    return row->functions[function_index(function)] && (row->formats >> function->format & 1) != 0;
+}
 
 typedef struct {
     char name[PROFILE_TEXT], summary[PROFILE_TEXT], source[2 * PROFILE_TEXT], version[PROFILE_TEXT];

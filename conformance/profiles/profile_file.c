@@ -100,14 +100,18 @@ static bool parse_heading(char *line, u32 *formats, Error *error) {
 }
 
 static bool mark_operations(ProfileRow *row, const char *word, Error *error) {
-    bool known = false;
-    row->wildcard |= same_text(word, "*");
-    for (int id = 0; id < OPERATION_COUNT; id++) {
-        const Function *plain = function_in_format((OperationId)id, FORMAT_F64);
-        if (same_text(word, "*") || same_text(word, plain->symbol) || same_text(word, plain->name))
-            known = row->operations[id] = true;
+    if (same_text(word, "*")) { // which takes in the functions that are defined later, too
+        memset(row->functions, true, sizeof row->functions);
+        row->wildcard = true;
+        return true;
     }
-    for (int i = 0; i < FUNCTION_COUNT && !known; i++) {
+    bool known = false;
+    for (int i = 0; i < function_count(); i++) {
+        const Operation *operation = all_functions()[i].operation;
+        if (same_text(word, operation->stem) || same_text(word, operation->name))
+            known = row->functions[i] = true;
+    }
+    for (int i = 0; i < function_count() && !known; i++) {
         const Function *function = &all_functions()[i];
         if (same_text(word, function->symbol))
             return fail(error, ERROR_USAGE, "write '%s' as %s, under the heading [%s]", word,
@@ -118,9 +122,9 @@ static bool mark_operations(ProfileRow *row, const char *word, Error *error) {
 
 // A rule holds only so many clauses, and none may be dropped in silence.
 static bool check_clause_counts(const Profile *profile, const ProfileRow *row, Error *error) {
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    for (int i = 0; i < function_count(); i++) {
         const Function *function = &all_functions()[i];
-        if (!row->operations[function->id] || (row->formats >> function->format & 1) == 0)
+        if (!profile_row_names(row, function))
             continue;
         Rule rule = profile_rule(profile, function, ROUND_NEAREST, NULL);
         if (rule.clause_count == MAX_CLAUSES && !rule.clauses[MAX_CLAUSES - 1].everywhere)

@@ -86,18 +86,14 @@ typedef struct {
     const ProfileRow *hiders[MAX_CLAUSES]; // take its inputs; all NULL if it has none
 } Fate;
 
-static bool names(const ProfileRow *row, const Function *function) {
-    return row->operations[function->id] && (row->formats >> function->format & 1) != 0;
-}
-
 static Fate fate_of(const Profile *profile, const ProfileRow *row, const Function *function) {
-    Fate fate = {.named = names(row, function)};
+    Fate fate = {.named = profile_row_names(row, function)};
     if (!fate.named)
         return fate;
     RowList list = {0};
     for (const ProfileRow *other = profile->rows; other < row && list.earlier < MAX_CLAUSES;
          other++)
-        if (names(other, function)) {
+        if (profile_row_names(other, function)) {
             list.rows[list.earlier++] = other;
             if (other->clause.everywhere)
                 break;
@@ -119,16 +115,15 @@ static Fate fate_of(const Profile *profile, const ProfileRow *row, const Functio
 // exceptions.
 static bool follows_its_exceptions(const ProfileRow *row, const Fate *fate) {
     for (int i = 0; i < MAX_CLAUSES; i++)
-        for (int id = 0; fate->hiders[i] != NULL && id < OPERATION_COUNT; id++)
-            if (fate->hiders[i]->inherited ||
-                (fate->hiders[i]->operations[id] && !row->operations[id]))
+        for (int k = 0; fate->hiders[i] != NULL && k < function_count(); k++)
+            if (fate->hiders[i]->inherited || (fate->hiders[i]->functions[k] && !row->functions[k]))
                 return false;
     return true;
 }
 
 // In any format, and to any result of a function that has two.
 static bool applies_to_operation(const Fate *fates, const Function *function) {
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (fates[i].applies &&
             same_text(all_functions()[i].operation->stem, function->operation->stem))
             return true;
@@ -139,14 +134,14 @@ static bool applies_to_operation(const Fate *fates, const Function *function) {
 enum { MOST_LISTED = 4 };
 typedef struct {
     Text functions, lines;
-    int function_count, line_count, seen_lines[MOST_LISTED];
+    int functions_seen, line_count, seen_lines[MOST_LISTED];
 } Finding;
 
 static void add_to_finding(Finding *finding, const Function *function, const Fate *fate) {
-    if (finding->function_count++ < MOST_LISTED)
-        text_print(&finding->functions, "%s%s", finding->function_count > 1 ? ", " : " to ",
+    if (finding->functions_seen++ < MOST_LISTED)
+        text_print(&finding->functions, "%s%s", finding->functions_seen > 1 ? ", " : " to ",
                    function->name);
-    else if (finding->function_count == MOST_LISTED + 1)
+    else if (finding->functions_seen == MOST_LISTED + 1)
         text_print(&finding->functions, " and others");
     for (int i = 0; i < MAX_CLAUSES && finding->line_count < MOST_LISTED; i++) {
         const ProfileRow *hider = fate->hiders[i];
@@ -168,11 +163,11 @@ static void note_line(const Profile *profile, const ProfileRow *first, const Pro
     bool by_name = !first->inherited && !first->wildcard;
     Finding finding = {0};
     for (const ProfileRow *row = first; row < end && !applies; row++) {
-        for (int i = 0; i < FUNCTION_COUNT; i++) {
+        for (int i = 0; i < function_count(); i++) {
             fates[i] = fate_of(profile, row, &all_functions()[i]);
             applies |= fates[i].applies;
         }
-        for (int i = 0; i < FUNCTION_COUNT; i++) {
+        for (int i = 0; i < function_count(); i++) {
             const Function *function = &all_functions()[i];
             if (fates[i].named && !fates[i].applies &&
                 (!applies || (by_name && !applies_to_operation(fates, function)) ||
@@ -181,11 +176,11 @@ static void note_line(const Profile *profile, const ProfileRow *first, const Pro
                 add_to_finding(&finding, function, &fates[i]);
         }
     }
-    if (!applies || (by_name && finding.function_count > 0))
+    if (!applies || (by_name && finding.functions_seen > 0))
         text_print(notes, "note: %s, line %d (%s) never applies%s: %s%s\n", path, first->line,
                    first->inherited ? "otherwise" : first->text,
                    by_name ? text_string(&finding.functions) : "",
-                   finding.function_count == 0 ? "it names no function"
+                   finding.functions_seen == 0 ? "it names no function"
                    : finding.line_count == 0   ? "no input lies in its domain"
                                                : "it is hidden by ",
                    text_string(&finding.lines));
@@ -198,9 +193,9 @@ static void note_missing_argument(const ProfileRow *row, const char *path, Text 
     for (int i = 1; i < MAX_ARITY; i++)
         if (row->clause.domains[i].low != -INFINITE || row->clause.domains[i].high != INFINITE)
             needed = i + 1;
-    for (int i = 0; i < FUNCTION_COUNT && !row->wildcard; i++) {
+    for (int i = 0; i < function_count() && !row->wildcard; i++) {
         const Function *function = &all_functions()[i];
-        if (names(row, function) && function->signature.arity < needed) {
+        if (profile_row_names(row, function) && function->signature.arity < needed) {
             text_print(notes, "note: %s, line %d (%s) limits %c, which is no argument of %s\n",
                        path, row->line, row->text, "xyz"[needed - 1], function->operation->stem);
             return;
@@ -210,7 +205,7 @@ static void note_missing_argument(const ProfileRow *row, const char *path, Text 
 
 void write_profile_notes(const Profile *profile, const char *path, const bool *tested,
                          Text *notes) {
-    Fate *fates = malloc(FUNCTION_COUNT * sizeof *fates);
+    Fate *fates = malloc(MAX_FUNCTIONS * sizeof *fates);
     notes->failed |= fates == NULL;
     const ProfileRow *end = profile->rows + profile->row_count;
     for (const ProfileRow *row = profile->rows, *next; fates != NULL && row < end; row = next) {

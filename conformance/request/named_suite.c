@@ -48,7 +48,7 @@ bool load_named_suite(Request *request, const char *name, u32 formats, Profile *
     if (request->inputs.range_count > 0)
         return fail(error, ERROR_USAGE, "--suite has its own ranges: leave out --range");
     char *rest = request->suite_text = strdup(SUITE_FILES[0].text);
-    Case *cases = calloc(FUNCTION_COUNT, sizeof *cases);
+    Case *cases = calloc(MAX_FUNCTIONS, sizeof *cases);
     Text rules = {0};
     int count = 0;
     text_print(&rules, SETTINGS);

@@ -47,7 +47,7 @@ bool choose_functions(Request *request, const char *word, u32 formats, bool *lit
     *literal = !same_text(word, "all") && strpbrk(word, "*?[") == NULL;
     const Function *other_format = NULL;
     bool found = false;
-    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT;
+    for (const Function *function = all_functions(); function < all_functions() + function_count();
          function++) {
         if (!matches(word, function))
             continue;

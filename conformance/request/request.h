@@ -15,7 +15,7 @@ typedef struct {
 } Case;
 
 typedef struct {
-    Case cases[FUNCTION_COUNT];
+    Case cases[MAX_FUNCTIONS];
     int case_count;
     char *suite_text; // which a named suite's cases point into
     ProviderOptions providers[MAX_PROVIDERS];

@@ -83,8 +83,7 @@ static void walk(Run *run, Pass pass) {
     const Platform *platform = sweep->platform;
     u64 threads = (u64)sweep->threads;
     // Orders of Bessel functions can take a second each, and progress must still be heard.
-    pass.span_size =
-        sweep->job->function->operation->has_screen ? UNSCREENED_SPAN : UNSCREENED_SPAN / 64;
+    pass.span_size = has_order(sweep->job->function) ? UNSCREENED_SPAN / 64 : UNSCREENED_SPAN;
     if (sweep->job->screened && platform->useful_threads > 0) {
         threads = threads < (u64)platform->useful_threads ? threads : (u64)platform->useful_threads;
         pass.span_size = platform->span_size;

@@ -1,39 +1,115 @@
 #include "device_code/functions/function.h"
 
+#include <ctype.h>
 #include <pthread.h>
+#include <string.h>
 
 #include "support/text.h"
 
 #define IS_SCREEN(name) (__builtin_strcmp(name, "no_screen") != 0)
 #define OPERATION_ROW(id, stem, result, shape, screen, ...) \
-    {#id, stem, result, #shape, #screen, SHAPE_##shape, IS_SCREEN(#screen)},
-static const Operation OPERATIONS[] = {OPERATION_TABLE(OPERATION_ROW)};
+    {#id, stem, result, "", SHAPE_##shape, #shape, IS_SCREEN(#screen), #screen, NULL},
+static Operation table[] = {OPERATION_TABLE(OPERATION_ROW)};
 
 #define FORMAT_ROW(id, name, suffix, ...) {"FORMAT_" #id, name, suffix},
 static const struct {
     const char *id, *name, *suffix;
 } FORMATS[] = {FORMAT_TABLE(FORMAT_ROW)};
 
-static Function functions[FUNCTION_COUNT];
+enum { TABLE_SIZE = OPERATION_COUNT * FLOAT_FORMAT_COUNT };
+static Function functions[MAX_FUNCTIONS];
+static Operation defined[MAX_FUNCTIONS - TABLE_SIZE];
+static int defined_count;
 
-static void name_functions(void) {
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+static void fill_from_table(void) {
+    for (int i = 0; i < TABLE_SIZE; i++) {
         Function *function = &functions[i];
-        const Operation *operation = &OPERATIONS[i / FLOAT_FORMAT_COUNT];
+        Operation *operation = &table[i / FLOAT_FORMAT_COUNT];
+        const char *dot = *operation->result != '\0' ? "." : "";
         function->id = (OperationId)(i / FLOAT_FORMAT_COUNT);
         function->operation = operation;
         function->format = (FormatId)(i % FLOAT_FORMAT_COUNT);
         function->signature = signature_of(operation->shape, function->format);
+        PRINT_TO(operation->name, "%s%s%s", operation->stem, dot, operation->result);
         PRINT_TO(function->symbol, "%s%s", operation->stem, FORMATS[function->format].suffix);
-        PRINT_TO(function->name, "%s%s%s", function->symbol, *operation->result ? "." : "",
-                 operation->result);
+        PRINT_TO(function->name, "%s%s%s", function->symbol, dot, operation->result);
     }
 }
 
 const Function *all_functions(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, name_functions);
+    pthread_once(&once, fill_from_table);
     return functions;
+}
+
+int function_count(void) { return TABLE_SIZE + defined_count; }
+int function_index(const Function *function) { return (int)(function - functions); }
+
+// A name goes into generated code and into patterns. Libraries are searched by the names of the
+// table's operations, so no other function may bear one.
+static bool check_name(const char *name, bool of_operation, Error *error) {
+    size_t length = 0;
+    while (isalnum((unsigned char)name[length]) || name[length] == '_')
+        length++;
+    if (length == 0 || name[length] != '\0' || isdigit((unsigned char)*name) ||
+        length >= sizeof functions->symbol)
+        return fail(error, ERROR_USAGE, "'%s' is not an identifier of at most %zu characters", name,
+                    sizeof functions->symbol - 1);
+    bool taken = same_text(name, "all");
+    for (int i = 0; i < (of_operation ? TABLE_SIZE : function_count()); i++)
+        taken |= same_text(name, all_functions()[i].symbol);
+    return !taken || fail(error, ERROR_USAGE, "the name %s is taken", name);
+}
+
+// FORMAT_COUNT if it is no signature, or has no floating-point format.
+static FormatId first_float_format(const Signature *signature) {
+    if (signature->arity < 1 || signature->arity > MAX_ARITY)
+        return FORMAT_COUNT;
+    FormatId found = FORMAT_COUNT;
+    for (int i = signature->arity; i >= 0; i--) {
+        FormatId format = i < signature->arity ? signature->arguments[i] : signature->result;
+        if ((unsigned)format >= FORMAT_COUNT)
+            return FORMAT_COUNT;
+        found = format_of(format).kind != KIND_INTEGER ? format : found;
+    }
+    return found;
+}
+
+const Function *function_define(const FunctionDefinition *definition, Error *error) {
+    static const Operation BY_VALUE[MAX_ARITY] = {
+        {.result = "", .shape = SHAPE_UNARY, .shape_name = "UNARY"},
+        {.result = "", .shape = SHAPE_BINARY, .shape_name = "BINARY"},
+        {.result = "", .shape = SHAPE_TERNARY, .shape_name = "TERNARY"},
+    };
+    const char *name = definition->name;
+    const char *stem = definition->operation != NULL ? definition->operation : name;
+    FormatId format = first_float_format(&definition->signature);
+    bool ok =
+        check_name(name, false, error) && check_name(stem, true, error) &&
+        (format != FORMAT_COUNT ||
+         fail(error, ERROR_USAGE, "%s needs 1 to %d arguments, and a floating-point format", name,
+              MAX_ARITY)) &&
+        (definition->reference != NULL || fail(error, ERROR_USAGE, "%s has no reference", name)) &&
+        (function_count() < MAX_FUNCTIONS ||
+         fail(error, ERROR_USAGE, "more than %zu functions are defined", COUNT_OF(defined)));
+    if (!ok)
+        return NULL;
+    Operation *operation = &defined[defined_count];
+    *operation = BY_VALUE[definition->signature.arity - 1];
+    operation->reference = definition->reference;
+    PRINT_TO(operation->id, "%s", stem);
+    PRINT_TO(operation->stem, "%s", stem);
+    PRINT_TO(operation->name, "%s", stem);
+    Function *function = &functions[TABLE_SIZE + defined_count++];
+    *function = (Function){.signature = definition->signature,
+                           .format = format,
+                           .operation = operation,
+                           .id = (OperationId)(OPERATION_COUNT + definition->traits)};
+    for (int i = function->signature.arity; i < MAX_ARITY; i++)
+        function->signature.arguments[i] = format;
+    PRINT_TO(function->name, "%s", name);
+    PRINT_TO(function->symbol, "%s", name);
+    return function;
 }
 
 const Function *function_in_format(OperationId id, FormatId format) {
@@ -41,10 +117,29 @@ const Function *function_in_format(OperationId id, FormatId format) {
 }
 
 const Function *function_named(const char *name) {
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (same_text(all_functions()[i].name, name))
             return &functions[i];
     return NULL;
+}
+
+bool has_one_format(const Function *function) {
+    Signature usual = signature_of(function->operation->shape, function->format);
+    return memcmp(&usual, &function->signature, sizeof usual) == 0;
+}
+
+bool has_order(const Function *function) { return function->operation->shape == SHAPE_INT_FIRST; }
+
+const char *c_type(const Function *function, FormatId format, const char *own) {
+    if (format == function->format && own != NULL)
+        return own;
+    switch (format) {
+    case FORMAT_F16: return "_Float16";
+    case FORMAT_F32: return "float";
+    case FORMAT_F64: return "double";
+    case FORMAT_I32: return "int";
+    default: return format_of(format).bits == 16 ? "unsigned short" : "unsigned char";
+    }
 }
 
 const char *format_name(FormatId format) { return FORMATS[format].name; }

@@ -1,31 +1,72 @@
-// The functions that can be tested: each operation in each format, under its C name.
+// The registry of functions that can be tested. The table in operations.h fills it with each of its
+// operations in each format, and function_define() adds others at run time.
 #pragma once
 
 #include <stddef.h>
 
 #include "device_code/functions/operations.h"
+#include "support/error.h"
 
+typedef struct ExactFunction ExactFunction; // see conformance/oracle/reference_args.h
+
+// The part of a function that is the same in every format.
 typedef struct {
-    const char *id, *stem, *result, *shape_name, *screen_name;
-    Shape shape;
-    bool has_screen;
+    char id[32];                    // as an identifier: sincos_sin
+    char stem[32];                  // sincos
+    const char *result;             // sin; or "" if it has only one
+    char name[48];                  // sincos.sin
+    Shape shape;                    // how C calls it
+    const char *shape_name;         // SINCOS_SIN
+    bool has_screen;                // without one, MPFR judges every input
+    const char *screen_name;        // screen_sin
+    const ExactFunction *reference; // NULL if it is the table's, which the oracle finds by id
 } Operation;
 
 typedef struct {
-    OperationId id;
-    const Operation *operation;
-    FormatId format;
-    Signature signature;
-    char symbol[32]; // sincosf
     char name[48];   // sincosf.sin
+    char symbol[32]; // sincosf
+    Signature signature;
+    // The format that --format and a profile's headings choose it by: that of its first
+    // floating-point argument, or else of its result. Its values follow the signature.
+    FormatId format;
+    const Operation *operation;
+    OperationId id; // for the rules; of a defined function it carries only the traits
 } Function;
 
-enum { FLOAT_FORMAT_COUNT = FORMAT_I32, FUNCTION_COUNT = OPERATION_COUNT * FLOAT_FORMAT_COUNT };
+enum { FLOAT_FORMAT_COUNT = FORMAT_I32, MAX_FUNCTIONS = 1024 };
+enum { FUNCTION_COUNT = OPERATION_COUNT * FLOAT_FORMAT_COUNT };
 
-// All FUNCTION_COUNT of them, by operation and then by format.
+// The table's come first, by operation and then by format. None ever moves or is removed.
 const Function *all_functions(void);
+int function_count(void);
+int function_index(const Function *function); // below MAX_FUNCTIONS
+
+// C passes each argument by value, and returns the result.
+typedef struct {
+    const char *name;      // an identifier, which is also its symbol
+    const char *operation; // what a profile's rows call it, perhaps with others; NULL for `name`
+    Signature signature;
+    const ExactFunction *reference; // must last as long as the process
+    int traits;                     // BASIC, DROPS_NAN, OSCILLATES
+} FunctionDefinition;
+
+// Adds a function that has no screen, or gives NULL. A provider knows the functions that there were
+// when it was opened. No other thread may use the registry meanwhile.
+const Function *function_define(const FunctionDefinition *definition, Error *error);
+
+// For an operation of the table.
 const Function *function_in_format(OperationId id, FormatId format);
 const Function *function_named(const char *name);
+
+// Whether the signature is no more than its shape in its format, as in all of the table.
+bool has_one_format(const Function *function);
+
+// jn and yn, on which MPFR is slow: the more so, the larger the order in their first argument.
+bool has_order(const Function *function);
+
+// The C type for a format of the function's signature, where `own`, unless NULL, is that for
+// function->format. Formats that C lacks are their bits, in an unsigned integer.
+const char *c_type(const Function *function, FormatId format, const char *own);
 
 const char *format_name(FormatId format);
 const char *format_id_name(FormatId format); // FORMAT_F32

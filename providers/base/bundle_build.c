@@ -12,8 +12,8 @@ typedef struct {
     Path subfolder;
     atomic_int next;
     // By function. Each is set by the one thread that took that function.
-    FileChecksum checksums[FUNCTION_COUNT];
-    json_t *failures[FUNCTION_COUNT];
+    FileChecksum checksums[MAX_FUNCTIONS];
+    json_t *failures[MAX_FUNCTIONS];
     atomic_bool cannot_write;
     Error *error; // set by the first thread that cannot write
 } Build;
@@ -46,7 +46,7 @@ static void build_function(Build *build, int index) {
 static void build_functions(void *context, int thread) {
     (void)thread;
     Build *build = context;
-    for (int i; !build->cannot_write && (i = build->next++) < FUNCTION_COUNT;)
+    for (int i; !build->cannot_write && (i = build->next++) < function_count();)
         if (build->target->wanted[i])
             build_function(build, i);
 }
@@ -64,7 +64,7 @@ json_t *bundle_build_target(const BundleTarget *target, json_t *manifest, Error 
 
     json_t *checksums = json_object();
     json_t *failures = json_object();
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (build.failures[i] != NULL)
             json_object_set_new(failures, all_functions()[i].name, build.failures[i]);
         else if (*build.checksums[i].text != '\0')

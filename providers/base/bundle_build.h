@@ -10,7 +10,7 @@ typedef struct {
     const char *folder;    // the bundle's
     const char *target;    // the name of the subfolder
     const char *extension; // of the files
-    bool wanted[FUNCTION_COUNT];
+    bool wanted[MAX_FUNCTIONS];
     // Is called from `threads` threads at once.
     bool (*compile)(void *context, const Function *function, Text *code, Error *error);
     void *context;

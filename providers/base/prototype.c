@@ -4,8 +4,8 @@
 #include <string.h>
 
 Prototype prototype_of(const Function *function, const char *value, const char *integer) {
-    // The result and then the parameters: v is the floating type, n `integer`, i int and 0 void.
-    // Capitals are pointers.
+    // The result and then the parameters: v is a value of the signature, n `integer`, i int and 0
+    // void. Capitals are pointers.
     static const char *const LETTERS[] = {
         [SHAPE_UNARY] = "vv",
         [SHAPE_BINARY] = "vvv",
@@ -23,14 +23,22 @@ Prototype prototype_of(const Function *function, const char *value, const char *
         [SHAPE_REMQUO_QUOTIENT] = "vvvI",
     };
     const char *letters = LETTERS[function->operation->shape];
-    Prototype prototype = {*letters == 'v' ? value : *letters == 'i' ? "int" : "void", ""};
+    const Signature *signature = &function->signature;
+    // Of two results, the one that is tested need not be the one that is returned.
+    FormatId returned = *function->operation->result != '\0' ? function->format : signature->result;
+    Prototype prototype = {*letters == 'v'   ? c_type(function, returned, value)
+                           : *letters == 'i' ? "int"
+                                             : "void",
+                           ""};
     for (const char *letter = letters + 1; *letter != '\0'; letter++) {
         size_t used = strlen(prototype.parameters);
         print_to(prototype.parameters + used, sizeof prototype.parameters - used, "%s%s%s",
                  used > 0 ? ", " : "",
-                 tolower(*letter) == 'v' ? value
-                 : *letter == 'n'        ? integer
-                                         : "int",
+                 *letter == 'v'
+                     ? c_type(function, signature->arguments[letter - letters - 1], value)
+                 : *letter == 'V' ? value
+                 : *letter == 'n' ? integer
+                                  : "int",
                  isupper(*letter) ? " *" : "");
     }
     return prototype;

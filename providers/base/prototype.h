@@ -4,7 +4,7 @@
 #include "device_code/functions/function.h"
 #include "support/text.h"
 
-// What a function of this shape returns and takes. `value` is the floating type, and `integer` that
+// What the function returns and takes. `value` is the type for function->format, and `integer` that
 // of the n in ldexp(x, n).
 typedef struct {
     const char *result;

@@ -11,6 +11,7 @@ void provider_identify(Provider *provider, const ProviderKind *kind,
                        const ProviderOptions *options) {
     *provider = (Provider){.kind = kind, .platform = kind->platform, .options = *options};
     provider->options.name = kind->name;
+    provider->known_functions = function_count();
     PRINT_TO(provider->name, "%s",
              options->label != NULL ? options->label
              : kind->is_own_code    ? base_name(options->path)
@@ -41,6 +42,9 @@ void provider_close(Provider *provider) {
 bool provider_kernel(Provider *provider, const Function *function, Rounding rounding,
                      const char *target, Kernel *kernel, Error *error) {
     const ProviderKind *kind = provider->kind;
+    if (function_index(function) >= provider->known_functions ||
+        !(kind->any_signature || has_one_format(function)))
+        return provider_lacks(provider, function, rounding, error);
     if (!kind->has(provider, function, rounding, error))
         return false;
     if (kind->bind != NULL && (provider->platform == PLATFORM_CPU || kind->compile == NULL)) {

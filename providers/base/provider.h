@@ -36,8 +36,9 @@ typedef struct {
     ProviderOptions options;
     int device;
     char name[256];
-    json_t *facts; // version, compiler, flags, ...: for the results' environment
-    Push push;     // set in a passing copy, to ask for a modelled function's other kernels
+    json_t *facts;       // version, compiler, flags, ...: for the results' environment
+    Push push;           // set in a passing copy, to ask for a modelled function's other kernels
+    int known_functions; // function_count() when it was opened, which its tables cover
     void *state;
 } Provider;
 
@@ -48,6 +49,7 @@ struct ProviderKind {
     const void *data;      // for rows that share their code
     bool is_variant;       // another build of a library: `all` leaves it out
     bool is_own_code;      // its file is named by the option --NAME, and its rows by that file
+    bool any_signature;    // or else it is asked only for functions that have one format
     const char *path_help; // what may follow NAME@; NULL if nothing may
     // Optional: false if, by options->path, the user means a row of another platform.
     bool (*suits)(const ProviderOptions *options);

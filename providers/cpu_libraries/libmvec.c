@@ -22,7 +22,7 @@ static bool open_libmvec(Provider *provider, Error *error) {
     Binary *binary = binary_new(provider, error);
     if (binary == NULL || !require_instruction_set(flavour->set, provider->kind->name, error))
         return false;
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    for (int i = 0; i < function_count(); i++) {
         const Function *function = &all_functions()[i];
         bool is_sincos = same_text(function->operation->stem, "sincos");
         PRINT_TO(binary->symbols[i], "_ZGV%cN%d%.*s_%s", flavour->letter,

@@ -32,7 +32,7 @@ static bool open_musl(Provider *provider, Error *error) {
     Path path;
     if (binary == NULL || !find_archive(provider, path, error))
         return false;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (operator_expression(&all_functions()[i]) == NULL) // its div divides integers
             PRINT_TO(binary->symbols[i], "%s", all_functions()[i].symbol);
     PRINT_TO(binary->symbols[function_index(version_slot())], "__libc_version");

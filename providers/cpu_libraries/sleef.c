@@ -85,7 +85,7 @@ static bool open_sleef(Provider *provider, Error *error) {
     Binary *binary = binary_new(provider, error);
     if (binary == NULL || !require_instruction_set(flavour->set, provider->kind->name, error))
         return false;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         name_symbol(flavour, &all_functions()[i], binary->symbols[i]);
     Path path;
     if (provider->options.path != NULL && !file_at_path(provider, NAMES, path, error))

@@ -9,7 +9,7 @@ static bool open_system(Provider *provider, Error *error) {
     Binary *binary = binary_new(provider, error);
     if (binary == NULL)
         return false;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         PRINT_TO(binary->symbols[i], "%s", all_functions()[i].symbol);
     return glibc_open(provider, NAMES, error) && require_function(provider, "sin", error);
 }
@@ -34,6 +34,7 @@ const ProviderKind SYSTEM_KINDS[] = {
     {.name = "system",
      .summary = "the C library's own libm",
      .platform = PLATFORM_CPU,
+     .any_signature = true,
      .path_help = "another libm.so.6 of the running release, or its folder",
      .open = open_system,
      .close = binary_close,

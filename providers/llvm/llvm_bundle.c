@@ -51,7 +51,7 @@ static bool build_target(LlvmSource *source, const char *name, const char *folde
                            .compile = compile,
                            .context = &(SourceTarget){source, name},
                            .threads = threads};
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         target.wanted[i] = llvm_source_has(source, &all_functions()[i]);
     json_t *checksums = bundle_build_target(&target, manifest, error);
     json_array_append_new(json_object_get(manifest, "targets"), json_string(name));
@@ -87,7 +87,7 @@ json_t *llvm_bundle_build(const char *checkout, const char *const *targets, cons
         unlink(path);
     for (; built && *targets != NULL; targets++)
         built = build_target(source, *targets, folder, threads, manifest, error);
-    for (int i = 0; built && i < FUNCTION_COUNT; i++)
+    for (int i = 0; built && i < function_count(); i++)
         if (llvm_source_has(source, &all_functions()[i]))
             json_array_append_new(json_object_get(manifest, "functions"),
                                   json_string(all_functions()[i].name));

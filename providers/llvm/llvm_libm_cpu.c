@@ -13,7 +13,7 @@
 typedef struct {
     LlvmSource *source; // or else:
     Archive archive;
-    void *compiled[FUNCTION_COUNT];
+    void *compiled[MAX_FUNCTIONS];
 } LlvmLibm;
 
 static bool find_archive(Path path, Error *error) {
@@ -33,9 +33,9 @@ static bool find_archive(Path path, Error *error) {
 
 static bool open_archive(Provider *provider, const char *path, Error *error) {
     LlvmLibm *libm = provider->state;
-    const char *wanted[FUNCTION_COUNT];
-    char symbols[FUNCTION_COUNT][32];
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    const char *wanted[MAX_FUNCTIONS];
+    char symbols[MAX_FUNCTIONS][32];
+    for (int i = 0; i < function_count(); i++) {
         llvm_symbol(&all_functions()[i], symbols[i]);
         // Its div divides integers.
         wanted[i] = operator_expression(&all_functions()[i]) == NULL ? symbols[i] : "";
@@ -82,7 +82,7 @@ static void close_libm(Provider *provider) {
 static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
     const LlvmLibm *libm = provider->state;
     return (libm->source != NULL ? llvm_source_has(libm->source, function)
-                                 : libm->archive.addresses[function - all_functions()] != NULL) ||
+                                 : libm->archive.addresses[function_index(function)] != NULL) ||
            provider_lacks(provider, function, rounding, error);
 }
 
@@ -108,7 +108,7 @@ static void *compile_and_load(LlvmSource *source, const Function *function, Erro
 
 static bool bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     LlvmLibm *libm = provider->state;
-    ptrdiff_t index = function - all_functions();
+    int index = function_index(function);
     if (libm->source != NULL && libm->compiled[index] == NULL)
         libm->compiled[index] = compile_and_load(libm->source, function, error);
     kernel->address = libm->source != NULL ? libm->compiled[index] : libm->archive.addresses[index];

@@ -91,7 +91,7 @@ static bool is_meant(const ModuleFile *module, const ModuleKernel *kernel, const
     if (is_usual_name(name, function))
         return true;
     bool is_only = module_kernel_count(module) == 1;
-    for (int i = 0; is_only && i < FUNCTION_COUNT; i++)
+    for (int i = 0; is_only && i < function_count(); i++)
         is_only = !is_usual_name(name, &all_functions()[i]);
     return is_only;
 }

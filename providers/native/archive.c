@@ -70,12 +70,12 @@ static bool is_plain_name(const char *name) {
 
 static void write_table(const Archive *archive, const char *const *wanted, Text *source) {
     Text rows = {0};
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (is_plain_name(wanted[i]) && find_symbol(archive, wanted[i], true) != NULL) {
             text_print(source, "void entry%d(void) __asm__(\"%s\");\n", i, wanted[i]);
             text_print(&rows, "[%d] = entry%d,\n", i, i);
         }
-    text_print(source, "void (*const ulpscope_table[%d])(void) = {\n%s};\n", FUNCTION_COUNT,
+    text_print(source, "void (*const ulpscope_table[%d])(void) = {\n%s};\n", function_count(),
                text_string(&rows));
     text_free(&rows);
 }
@@ -120,7 +120,7 @@ static bool build_library(const char *path, const Text *source, const char *scra
     return built;
 }
 
-bool archive_open(Archive *archive, const char *path, const char *const wanted[FUNCTION_COUNT],
+bool archive_open(Archive *archive, const char *path, const char *const wanted[MAX_FUNCTIONS],
                   Error *error) {
     Path real;
     Path scratch;

@@ -13,7 +13,7 @@ typedef struct {
 bool is_archive(const char *path);
 
 // `wanted` gives the symbol to look for, or "", for each of all_functions().
-bool archive_open(Archive *archive, const char *path, const char *const wanted[FUNCTION_COUNT],
+bool archive_open(Archive *archive, const char *path, const char *const wanted[MAX_FUNCTIONS],
                   Error *error);
 void archive_close(Archive *archive);
 

@@ -21,8 +21,8 @@ bool binary_open(Provider *provider, const char *path, Error *error) {
     if (!is_file(binary->path))
         return fail(error, ERROR_USAGE, "%s is not a regular file", path);
     provider_note(provider, "file", binary->path);
-    const char *wanted[FUNCTION_COUNT];
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    const char *wanted[MAX_FUNCTIONS];
+    for (int i = 0; i < function_count(); i++)
         wanted[i] = binary->symbols[i];
     if (is_archive(binary->path))
         return archive_open(&binary->archive, binary->path, wanted, error);
@@ -35,8 +35,6 @@ void binary_close(Provider *provider) {
     archive_close(&binary->archive);
     free(binary);
 }
-
-int function_index(const Function *function) { return (int)(function - all_functions()); }
 
 void *binary_address(const Provider *provider, const Function *function) {
     const Binary *binary = provider->state;

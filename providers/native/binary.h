@@ -7,10 +7,10 @@
 
 // Each array goes by the function's index in all_functions().
 typedef struct {
-    char symbols[FUNCTION_COUNT][SYMBOL_SIZE]; // to look for, or ""
-    VectorCall calls[FUNCTION_COUNT];          // room for those of vector entry points
-    Path path;                                 // the real one
-    void *shared;                              // or else:
+    char symbols[MAX_FUNCTIONS][SYMBOL_SIZE]; // to look for, or ""
+    VectorCall calls[MAX_FUNCTIONS];          // room for those of vector entry points
+    Path path;                                // the real one
+    void *shared;                             // or else:
     Archive archive;
     FloatMode mode; // that loading a shared library set
 } Binary;
@@ -19,8 +19,6 @@ typedef struct {
 Binary *binary_new(Provider *provider, Error *error);
 bool binary_open(Provider *provider, const char *path, Error *error);
 void binary_close(Provider *provider);
-
-int function_index(const Function *function);
 
 // NULL unless the file itself defines it.
 void *binary_address(const Provider *provider, const Function *function);

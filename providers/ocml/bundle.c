@@ -94,7 +94,7 @@ static bool build_target(const BundleOrder *order, const char *name, json_t *man
     json_t *checksums = NULL;
     if (ocml_open(&ocml, order->place, name, error)) {
         json_object_update(manifest, ocml.manifest);
-        for (int i = 0; i < FUNCTION_COUNT; i++) {
+        for (int i = 0; i < function_count(); i++) {
             const json_t *record =
                 json_object_get(json_object_get(manifest, "functions"), all_functions()[i].name);
             target.wanted[i] = json_object_get(record, "modelled") != NULL &&

@@ -12,7 +12,7 @@ typedef struct {
     Ocml ocml;   // of a bundle, only the target and the manifest
     Path bundle; // or ""
     pthread_mutex_t lock;
-    void *loaded[FUNCTION_COUNT][PUSH_COUNT];
+    void *loaded[MAX_FUNCTIONS][PUSH_COUNT];
 } HipMath;
 
 static bool open_bundle(Provider *provider, const char *folder, const char *target, Error *error) {
@@ -59,7 +59,7 @@ static bool open_hip_math(Provider *provider, Error *error) {
 
 static void close_hip_math(Provider *provider) {
     HipMath *hip = provider->state;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         for (int push = 0; push < PUSH_COUNT; push++)
             if (hip->loaded[i][push] != NULL)
                 dlclose(hip->loaded[i][push]);
@@ -116,7 +116,7 @@ static bool compile(Provider *provider, const Function *const *functions, int co
 
 static bool bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     HipMath *hip = provider->state;
-    void **loaded = &hip->loaded[function - all_functions()][provider->push];
+    void **loaded = &hip->loaded[function_index(function)][provider->push];
     Text code = {0};
     pthread_mutex_lock(&hip->lock);
     if (*loaded == NULL && get_code(hip, &function, 1, &code, error))

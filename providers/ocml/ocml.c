@@ -81,15 +81,15 @@ static json_t *record_for(const json_t *graph, const Function *function) {
 static bool thresholds(Ocml *ocml, const Text *ir, int back_end, Error *error) {
     Text source = {0};
     Text simplified = {0};
-    bool present[FUNCTION_COUNT];
+    bool present[MAX_FUNCTIONS];
     write_operations(&source, back_end, false);
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if ((present[i] = hip_has(text_string(ir), &all_functions()[i])))
             write_entry(&source, &all_functions()[i]);
     Pass pass = {STAGE_SIMPLIFY, ocml->target, &source, {&ocml->library}};
     bool done = run_pass(&ocml->clang, &pass, &simplified, error);
     json_t *graph = call_graph(text_string(&simplified));
-    for (int i = 0; done && i < FUNCTION_COUNT; i++)
+    for (int i = 0; done && i < function_count(); i++)
         if (present[i])
             json_object_set_new(json_object_get(ocml->manifest, "functions"),
                                 all_functions()[i].name, record_for(graph, &all_functions()[i]));

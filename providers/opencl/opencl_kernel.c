@@ -40,10 +40,13 @@ const OpenclDevice *opencl_open_for(Provider *provider, const char *options, Err
 
 bool opencl_can_run(const Provider *provider, const OpenclDevice *device, const Function *function,
                     Rounding rounding, Error *error) {
-    FormatId format = function->format;
-    if ((format == FORMAT_F16 || format == FORMAT_F64) && !device->has_format[format])
-        return fail(error, ERROR_ABSENT, "%s lacks cl_khr_fp%d", json_text(device->facts, "device"),
-                    format_of(format).bits);
+    const Signature *signature = &function->signature;
+    for (int i = 0; i <= signature->arity; i++) {
+        FormatId format = i < signature->arity ? signature->arguments[i] : signature->result;
+        if ((format == FORMAT_F16 || format == FORMAT_F64) && !device->has_format[format])
+            return fail(error, ERROR_ABSENT, "%s lacks cl_khr_fp%d",
+                        json_text(device->facts, "device"), format_of(format).bits);
+    }
     return rounding == ROUND_NEAREST ||
            fail(error, ERROR_ABSENT,
                 "%s cannot run in this rounding mode: OpenCL rounds to nearest", provider->name);

@@ -218,6 +218,7 @@ const ProviderKind OPENCL_SOURCE_KINDS[] = {
      .summary = "the .cl file that --source names",
      .platform = PLATFORM_OPENCL,
      .is_own_code = true,
+     .any_signature = true,
      .suits = suits,
      .open = open_source,
      .close = close_source,

@@ -12,7 +12,7 @@ static bool is_for_gpus(const char *path) {
 // The symbol goes into source code.
 static bool check_symbol(const Provider *provider, Error *error) {
     char symbol[SYMBOL_SIZE];
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    for (int i = 0; i < function_count(); i++) {
         if (!provider_symbol(provider, &all_functions()[i], symbol, error))
             return false;
         const char *end = symbol + identifier_length(symbol);
@@ -116,6 +116,7 @@ const ProviderKind SOURCE_KINDS[] = {
      .summary = "the .c file that --source names",
      .platform = PLATFORM_CPU,
      .is_own_code = true,
+     .any_signature = true,
      .suits = suits_cpu,
      .open = source_cpu_open,
      .close = source_cpu_close,

@@ -31,13 +31,8 @@ typedef struct {
 } CpuSource;
 
 static const char *value_type(const Provider *provider, const Function *function) {
-    switch (function->format) {
-    case FORMAT_F16: return "_Float16";
-    case FORMAT_BF16: return provider->options.native_bf16 ? "__bf16" : "unsigned short";
-    case FORMAT_F32: return "float";
-    case FORMAT_F64: return "double";
-    default: return "unsigned char";
-    }
+    bool native = function->format == FORMAT_BF16 && provider->options.native_bf16;
+    return c_type(function, function->format, native ? "__bf16" : NULL);
 }
 
 // The extern declaration makes the compiler emit a function that is only `inline`. A function of
@@ -46,7 +41,7 @@ static void write_table(const Provider *provider, Text *code, Text *builtins) {
     const CpuSource *source = provider->state;
     Text rows = {0};
     text_print(code, "\n# 1 \"<ulpscope>\" 3\n");
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    for (int i = 0; i < function_count(); i++) {
         const Function *function = &all_functions()[i];
         char symbol[SYMBOL_SIZE];
         Error ignored;
@@ -66,7 +61,7 @@ static void write_table(const Provider *provider, Text *code, Text *builtins) {
     text_print(code,
                "__attribute__((visibility(\"default\"))) const struct { void *address; int fits; } "
                "ulpscope_table[] = {\n%s[%d] = {0, 0}};\n",
-               text_string(&rows), FUNCTION_COUNT);
+               text_string(&rows), function_count());
     text_free(&rows);
 }
 
@@ -197,7 +192,7 @@ static bool in_one_library(const void *a, const void *b) {
 bool source_cpu_has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
     (void)rounding;
     const CpuSource *source = provider->state;
-    const Entry *entry = &source->table[function - all_functions()];
+    const Entry *entry = &source->table[function_index(function)];
     char symbol[SYMBOL_SIZE];
     if (!source_file_defines(&source->file, provider, function, symbol, error))
         return false;
@@ -216,7 +211,7 @@ bool source_cpu_has(Provider *provider, const Function *function, Rounding round
 bool source_cpu_bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     (void)error;
     const CpuSource *source = provider->state;
-    kernel->address = source->table[function - all_functions()].address;
+    kernel->address = source->table[function_index(function)].address;
     kernel->mode = provider->options.keep_mode ? &source->mode : NULL;
     return true;
 }

@@ -23,7 +23,7 @@ typedef struct {
     struct {
         char target[64];
         Text code;
-    } kept[FUNCTION_COUNT];
+    } kept[MAX_FUNCTIONS];
 } GpuSource;
 
 // The host's preprocessor, dressed as the GPU's, finds what headers and macros define. Without it,
@@ -115,7 +115,7 @@ void source_gpu_close(Provider *provider) {
         source_headers_remove(source->file.scratch);
     source_file_close(&source->file);
     text_free(&source->scanned);
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         text_free(&source->kept[i].code);
     free(source);
 }
@@ -248,7 +248,7 @@ bool source_gpu_compile(Provider *provider, const Function *const *functions, in
     GpuSource *source = provider->state;
     if (count != 1)
         return fail(error, ERROR_USAGE, "--source has a module for each function");
-    ptrdiff_t index = functions[0] - all_functions();
+    int index = function_index(functions[0]);
     Text *kept = &source->kept[index].code;
     pthread_mutex_lock(&source->lock);
     bool found = same_text(source->kept[index].target, target);

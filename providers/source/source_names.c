@@ -28,7 +28,7 @@ static const char *type_of(const Function *function) {
 }
 
 void write_gcc_builtins(const char *code, Text *text) {
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    for (int i = 0; i < function_count(); i++) {
         const Function *function = &all_functions()[i];
         char name[64];
         PRINT_TO(name, "__builtin_%s", function->symbol);
@@ -67,7 +67,7 @@ void write_other_overloads(const Function *function, const char *tested, Text *t
 
 void write_renamings(const char *definitions, const char *tested, Text *text) {
     Text macros = {0};
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    for (int i = 0; i < function_count(); i++) {
         const char *name = all_functions()[i].symbol;
         if (!list_has(definitions, name))
             continue;

@@ -22,7 +22,7 @@ static bool open_library(Provider *provider, Error *error) {
     Binary *binary = binary_new(provider, error);
     if (binary == NULL || !check_vector_option(provider, error))
         return false;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (!provider_symbol(provider, &all_functions()[i], binary->symbols[i], error))
             return false;
     if (!binary_open(provider, options->path, error))
@@ -56,6 +56,9 @@ static bool bind(Provider *provider, const Function *function, Kernel *kernel, E
     kernel->mode = provider->options.keep_mode && binary->shared != NULL ? &binary->mode : NULL;
     if (provider->options.vector == NULL && !is_vector_name(symbol))
         return true;
+    if (!has_one_format(function))
+        return fail(error, ERROR_ABSENT, "%s mixes formats, so it has no vector form",
+                    function->name);
     InstructionSet set = SET_ANY;
     Company company = COMPANY_PROBED;
     VectorCall *call = &binary->calls[function_index(function)];
@@ -75,6 +78,7 @@ const ProviderKind LIBRARY_KINDS[] = {
      .summary = "the file that --library names",
      .platform = PLATFORM_CPU,
      .is_own_code = true,
+     .any_signature = true,
      .open = open_library,
      .close = binary_close,
      .has = has,

@@ -23,6 +23,7 @@ const ProviderKind RECORDED_KINDS[] = {
      .summary = "the results that --outputs names",
      .platform = PLATFORM_CPU,
      .is_own_code = true,
+     .any_signature = true,
      .open = open_recorded,
      .has = has,
      .bind = bind},

@@ -54,9 +54,9 @@ void check_amd_provider(const char *name, const char *target) {
     ProviderOptions options = {.path = is_hip_math ? NULL : checkout_if_not_built(target)};
     if (!provider_open(&provider, kind, &options, 0, &error))
         skip_if_missing(NEED_PACKAGE, &error);
-    const Function *functions[FUNCTION_COUNT];
+    const Function *functions[MAX_FUNCTIONS];
     int count = 0;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (kind->has(&provider, &all_functions()[i], ROUND_NEAREST, &error))
             functions[count++] = &all_functions()[i];
     ck_assert_int_ge(count, 27);

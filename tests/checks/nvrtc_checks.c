@@ -33,9 +33,9 @@ static void check_cuda_math(const char *target) {
     Text code = {0};
     const ProviderKind *kind = provider_kind_named("cuda-math", PLATFORM_CUDA);
     CHECK_OK(provider_open(&provider, kind, &(ProviderOptions){0}, 0, &error));
-    const Function *functions[FUNCTION_COUNT];
+    const Function *functions[MAX_FUNCTIONS];
     int count = 0;
-    for (const Function *at = all_functions(); at < all_functions() + FUNCTION_COUNT; at++) {
+    for (const Function *at = all_functions(); at < all_functions() + function_count(); at++) {
         if (!kind->has(&provider, at, ROUND_NEAREST, &error))
             continue;
         if (at->format == FORMAT_F32 || at->format == FORMAT_F64)

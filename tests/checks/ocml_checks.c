@@ -88,9 +88,9 @@ static void check_function(void *library, const Function *function) {
 }
 
 void check_ocml_accuracy(const Ocml *ocml, const char *broken) {
-    const Function *functions[FUNCTION_COUNT];
+    const Function *functions[MAX_FUNCTIONS];
     int count = 0;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (modelled(ocml, &all_functions()[i]) != NULL)
             functions[count++] = &all_functions()[i];
     ck_assert_int_eq(count, 226);
@@ -141,7 +141,7 @@ static void compile_for_amd(const Ocml *ocml, const char *compiler, Text *assemb
                                         "oclc_unsafe_math_off",
                                         "oclc_correctly_rounded_sqrt_on"};
     Text source = {0};
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (is_plain_call(ocml, &all_functions()[i]))
             write_entry(&source, &all_functions()[i]);
     Command command = {0};
@@ -191,7 +191,7 @@ static void check_instructions(const json_t *claimed, const char *assembly, cons
 void check_ocml_fidelity(const Ocml *ocml, const char *compiler) {
     Text assembly = {0};
     compile_for_amd(ocml, compiler, &assembly);
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    for (int i = 0; i < function_count(); i++) {
         const Function *function = &all_functions()[i];
         EntryName entry;
         entry_name(function, entry);

@@ -60,9 +60,9 @@ void check_variant_compiles(PlatformId platform, const char *variant, int least_
     Provider provider;
     Error error;
     open_variant(platform, variant, &provider);
-    const Function *functions[FUNCTION_COUNT];
+    const Function *functions[MAX_FUNCTIONS];
     int count = 0;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (provider.kind->has(&provider, &all_functions()[i], ROUND_NEAREST, &error))
             functions[count++] = &all_functions()[i];
     ck_assert_int_ge(count, least_count);

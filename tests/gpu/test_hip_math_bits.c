@@ -83,7 +83,7 @@ static void compare_some(void *context, int thread) {
     Comparison *comparison = context;
     Provider *cpu = &comparison->providers[0];
     Arrays *arrays = malloc(sizeof *arrays);
-    for (int i; arrays != NULL && (i = comparison->next++) < FUNCTION_COUNT;) {
+    for (int i; arrays != NULL && (i = comparison->next++) < function_count();) {
         const Function *function = &all_functions()[i];
         Error error;
         if (!cpu->kind->has(cpu, function, ROUND_NEAREST, &error))

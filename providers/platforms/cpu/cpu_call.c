@@ -43,7 +43,7 @@
 SHAPE_TABLE(SHAPE_CALLERS)
 
 // Formats that C lacks are passed as their bits, in an unsigned integer. __bf16 is passed
-// as _Float16 is.
+// as _Float16 is. NULL if no loop fits the kernel.
 static ArrayCall *caller_of(const Function *function, const Kernel *kernel) {
 #define SHAPE_ROW(shape, ...)                                                        \
     {call_##shape##_f32, call_##shape##_f64, call_##shape##_f16, call_##shape##_u16, \
@@ -54,12 +54,45 @@ static ArrayCall *caller_of(const Function *function, const Kernel *kernel) {
     Shape shape = function->operation->shape;
     if (kernel->array_call != NULL)
         return kernel->array_call;
+    if (kernel->kind == KERNEL_BATCH || !has_one_format(function))
+        return NULL;
     switch (function->format) {
     case FORMAT_F32: return CALLERS[shape].f32;
     case FORMAT_F64: return CALLERS[shape].f64;
     case FORMAT_F16: return CALLERS[shape].f16;
     case FORMAT_BF16: return kernel->native_bf16 ? CALLERS[shape].f16 : CALLERS[shape].u16;
     default: return CALLERS[shape].u8;
+    }
+}
+
+static bool travels_as_float(const Kernel *kernel, FormatId format) {
+    return format == FORMAT_F16 || format == FORMAT_F32 || format == FORMAT_F64 ||
+           (format == FORMAT_BF16 && kernel->native_bf16);
+}
+
+// For any mix of formats. x86-64 and AArch64 give integer and floating-point arguments a sequence
+// of registers each, and a narrow value takes a register's low bits. So a call that fills three of
+// both sorts suits every function, which ignores those that it does not need.
+static void call_by_signature(const Kernel *kernel, const BatchCall *call) {
+    typedef double FloatCall(u64, u64, u64, double, double, double);
+    typedef u64 IntegerCall(u64, u64, u64, double, double, double);
+    const Signature *signature = call->signature;
+    for (u32 at = 0; at < call->count; at++) {
+        u64 n[MAX_ARITY] = {0};
+        double x[MAX_ARITY] = {0};
+        for (int i = 0, integers = 0, floats = 0; i < signature->arity; i++) {
+            FormatId format = signature->arguments[i];
+            u64 bits = format_load(format_of(format), call->arguments[i], at);
+            if (travels_as_float(kernel, format))
+                x[floats++] = bits_double(bits);
+            else
+                n[integers++] = format == FORMAT_I32 ? (u64)(i64)(int)bits : bits;
+        }
+        u64 result =
+            travels_as_float(kernel, signature->result)
+                ? double_bits(((FloatCall *)kernel->address)(n[0], n[1], n[2], x[0], x[1], x[2]))
+                : ((IntegerCall *)kernel->address)(n[0], n[1], n[2], x[0], x[1], x[2]);
+        format_store(format_of(signature->result), call->results, at, result);
     }
 }
 
@@ -98,15 +131,14 @@ BatchCall block_call(const Job *job, CpuBlock *block, u64 index, u64 stride) {
 typedef struct {
     const Kernel *kernel;
     const BatchCall *whole;
-    ArrayCall *caller; // NULL for a batch kernel
+    ArrayCall *caller;
     const char *arguments[MAX_ARITY];
     size_t sizes[MAX_ARITY], result_size;
 } Call;
 
 static Call call_for(const Job *job, const Kernel *kernel, const BatchCall *whole) {
     const Signature *signature = whole->signature;
-    Call call = {kernel, whole,
-                 kernel->kind == KERNEL_BATCH ? NULL : caller_of(job->function, kernel),
+    Call call = {kernel, whole, caller_of(job->function, kernel),
                  .result_size = packed_size(signature->result, 1)};
     for (int i = 0; i < MAX_ARITY; i++) {
         int source = i < signature->arity ? i : 0;
@@ -119,7 +151,10 @@ static Call call_for(const Job *job, const Kernel *kernel, const BatchCall *whol
 INLINE bool call_part(const Call *call, u32 first, u32 count, Error *error) {
     if (call->caller == NULL) {
         BatchCall part = batch_part(call->whole, first, count);
-        return batch_fill(&call->kernel->batch, &part, error);
+        if (call->kernel->kind == KERNEL_BATCH)
+            return batch_fill(&call->kernel->batch, &part, error);
+        call_by_signature(call->kernel, &part);
+        return true;
     }
     call->caller(call->kernel->address, call->arguments[0] + first * call->sizes[0],
                  call->arguments[1] + first * call->sizes[1],

@@ -62,9 +62,9 @@ void write_provider_kernel(Text *source, const Function *function, const char *c
     text_print(source, "KERNEL void %s(", name);
     for (int i = 0; i < signature->arity; i++)
         text_print(source, "const %s *__restrict__ in%d, ",
-                   signature->arguments[i] == FORMAT_I32 ? "int" : type, i);
+                   c_type(function, signature->arguments[i], type), i);
     text_print(source, "%s *__restrict__ out, unsigned long long count) {\n",
-               signature->result == FORMAT_I32 ? "int" : type);
+               c_type(function, signature->result, type));
     text_print(source, "    runKernelBody(CALL_%s, %s, in0, in%d, in%d, out, count)\n}\n",
                function->operation->shape_name, callee, signature->arity > 1 ? 1 : 0,
                signature->arity > 2 ? 2 : 0);

@@ -7,10 +7,10 @@
 
 // `function` is the one that is tested, or NULL for all.
 static Text notes_on(const char *text, const char *function, Profile *profile) {
-    bool tested[FUNCTION_COUNT];
+    bool tested[MAX_FUNCTIONS];
     Error error;
     Text notes = {0};
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         tested[i] = function == NULL || same_text(all_functions()[i].name, function);
     *profile = (Profile){0};
     CHECK_OK(profile_parse(profile, text, "p", &error));

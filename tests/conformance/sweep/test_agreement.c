@@ -31,7 +31,7 @@ static bool gets_all_inputs(const Function *function, int mode) {
            format_of(function->format).bits <= (long_run ? 16 : 8);
 }
 
-LOOP_TEST(screened_and_mpfr_agree, FUNCTION_COUNT) {
+LOOP_TEST(screened_and_mpfr_agree, function_count()) {
     const Function *function = &all_functions()[_i];
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     screening_variants(variants);

@@ -20,7 +20,7 @@ static void check_share(const Function *function, Rounding rounding, Distributio
           rounding_name(rounding), distribution_name(distribution), calls);
 }
 
-LOOP_TEST(few_inputs_reach_mpfr, FUNCTION_COUNT) {
+LOOP_TEST(few_inputs_reach_mpfr, function_count()) {
     const Function *function = &all_functions()[_i];
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     screening_variants(variants);

@@ -24,7 +24,7 @@ static Job real_job(const Function *function, Rounding rounding, const char *pro
     return job;
 }
 
-LOOP_TEST(screened_and_mpfr_agree, FUNCTION_COUNT) {
+LOOP_TEST(screened_and_mpfr_agree, function_count()) {
     const Function *function = &all_functions()[_i];
     if (SANITIZED && !thorough() && (function->id + function->format) % 2 != 0)
         return;

@@ -112,7 +112,7 @@ static void check_ranks(const Task *task, const UndecidedInput *undecided, u64 g
           found.level_high);
 }
 
-LOOP_TEST(whatever_is_decided_is_what_the_oracle_says, FUNCTION_COUNT) {
+LOOP_TEST(whatever_is_decided_is_what_the_oracle_says, function_count()) {
     const Function *function = &all_functions()[_i];
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     int variant_count = screening_variants(variants);

@@ -274,7 +274,7 @@ TEST(it_has_the_functions_of_hip_math_on_amd) {
     if (!provider_open(&amd, provider_kind_named("hip-math", PLATFORM_AMDGPU),
                        &(ProviderOptions){0}, 0, &error))
         skip_if_missing(NEED_PACKAGE, &error);
-    for (const Function *at = all_functions(); at < all_functions() + FUNCTION_COUNT; at++)
+    for (const Function *at = all_functions(); at < all_functions() + function_count(); at++)
         CHECK(at->format == FORMAT_BF16 || // which is in the header of ROCm 7, and not in OCML
                   amd.kind->has(&amd, at, ROUND_NEAREST, &error) ==
                       (json_object_get(ours, at->name) != NULL),

@@ -35,9 +35,9 @@ LOOP_TEST(it_works_as_on_any_device, SANITIZED ? 1 : OPENCL_CHECK_COUNT) {
 
 #if !SANITIZED
 static int compile_all(Provider *provider, Text *code, bool *built, Error *error) {
-    const Function *functions[FUNCTION_COUNT];
+    const Function *functions[MAX_FUNCTIONS];
     int count = 0;
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (provider->kind->has(provider, &all_functions()[i], ROUND_NEAREST, error) &&
             all_functions()[i].format != FORMAT_F64)
             functions[count++] = &all_functions()[i];

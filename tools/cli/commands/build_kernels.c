@@ -49,14 +49,14 @@ static bool choose_targets(const Options *options, const char *targets[3], Error
     return true;
 }
 
-static bool choose_wanted(Options *options, bool wanted[FUNCTION_COUNT], Error *error) {
+static bool choose_wanted(Options *options, bool wanted[MAX_FUNCTIONS], Error *error) {
     Request *request = &options->request;
     bool literal = false;
     for (int i = 0; i < options->word_count; i++)
         if (!choose_functions(request, options->words[i], ~0U, &literal, error))
             return false;
     for (int i = 0; i < request->case_count; i++)
-        wanted[request->cases[i].function - all_functions()] = true;
+        wanted[function_index(request->cases[i].function)] = true;
     return true;
 }
 
@@ -75,7 +75,7 @@ static void report_hip_math(json_t *manifest, const char *folder) {
 
 static bool build_hip_math(Options *options, const char *path, Error *error) {
     const char *targets[3];
-    bool wanted[FUNCTION_COUNT] = {false};
+    bool wanted[MAX_FUNCTIONS] = {false};
     Path beside = "";
     ocml_bundle_folder(beside);
     BundleOrder order = {.place = path != NULL ? path : options->request.rocm,

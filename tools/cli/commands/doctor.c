@@ -50,7 +50,7 @@ static void check_provider(json_t *checks, const ProviderSet *provider_set,
         return;
     }
     json_t *functions = json_array();
-    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT;
+    for (const Function *function = all_functions(); function < all_functions() + function_count();
          function++)
         if (kind->has(&provider, function, ROUND_NEAREST, &found))
             json_array_append_new(functions, json_string(function->name));

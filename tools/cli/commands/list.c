@@ -11,13 +11,13 @@ static bool format_is_wanted(const Options *options, int format) {
 
 static json_t *list_functions(const Options *options) {
     json_t *list = json_array();
-    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT;
+    for (const Function *function = all_functions(); function < all_functions() + function_count();
          function++)
         if (format_is_wanted(options, (int)function->format))
-            json_array_append_new(
-                list, json_pack("{s:s, s:s, s:s, s:i}", "name", function->name, "operation",
-                                function_in_format(function->id, FORMAT_F64)->name, "format",
-                                format_name(function->format), "arity", function->signature.arity));
+            json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:i}", "name", function->name,
+                                                  "operation", function->operation->name, "format",
+                                                  format_name(function->format), "arity",
+                                                  function->signature.arity));
     return list;
 }
 
