@@ -1,6 +1,22 @@
-// What a screen finds in one span of inputs. It only counts: an input that it cannot settle, or
-// that a result might name (the worst, a first violation, fault or difference), is left open for
-// MPFR.
+// The checker judges a span of inputs without MPFR, on a CPU thread or a GPU. This file holds what
+// it is given, and what it hands back. Each result of each provider tries these in order:
+//
+//     fast_filter_f32.h    on a GPU, binary32 to nearest     two comparisons for a correct result
+//     fast_filter.h        any format and rounding mode      a few dozen operations, on all lanes
+//     slow_path.h          any result, under the full rule   branching code, one result at a time
+//     MPFR, on the host    what is still undecided           microseconds
+//
+// The checker only counts. It leaves a result undecided if the enclosure is too wide to judge it,
+// and also if a report might name its input: as the worst, or as one of the first violations,
+// faults or differences. So every input that a user sees was judged by MPFR.
+//
+// A record is a field that only moves one way, such as the largest error or the first violation.
+//
+// 1. The host clears a Findings, and starts its records at what earlier spans found, so that few
+//    inputs beat them.
+// 2. The platform runs the checker. Each result is either counted or put in `undecided`, never
+//    both, so the totals do not depend on which path took it, nor on the order of threads.
+// 3. The host judges the undecided results, and adds the counters to its own.
 #pragma once
 
 #include "device_code/check/nearer.h"
@@ -12,73 +28,82 @@ enum {
     UNDECIDED_CAPACITY = 1 << 14
 };
 
-// A generator's inputs first + offset stride, for each offset below count (at most 2^28). With a
-// stride of 1, their indices in the run differ only in the low 32 bits.
+// A run of a generator's inputs. An input is known by its offset in the span. With a stride of 1,
+// the indices of a span's inputs in the whole run differ only in the low 32 bits.
 typedef struct {
-    u64 first, stride;
-    u32 count;
+    u64 first, stride; // the input at `offset` is the generator's first + offset stride
+    u32 count;         // at most 2^28
     u32 audit_shift;   // one input in each 2^audit_shift is audited
-    u64 index;         // of the first, in the whole run
-    bool counts_rated; // the rule leaves some inputs without a bound
+    u64 index;         // of the first input, in the whole run
+    bool counts_rated; // count the inputs that have a bound, since some have none
     // Each of the platform's blocks holds copies of one input. The audit asks for this, to reach
     // the paths for whole blocks of a sweep with one call of MPFR for each block.
     bool uniform_blocks;
 } Span;
 
-// A standing orders inputs by rank and then by lower index: rank << 32 | place.
+// The worst input has the highest error level and, among equals, the lowest index. A key puts that
+// order in one integer, for one atomic maximum: the level above, and a "place" below. A place falls
+// as the offset rises, and the two extreme places stand for inputs outside the span.
 #define PLACE_BEFORE_SPAN 0xffffffffU
 #define PLACE_AFTER_SPAN 0U
 #define NO_OFFSET 0xffffffffU
 INLINE u32 place_of_offset(u32 offset) { return PLACE_BEFORE_SPAN - 1 - offset; }
 INLINE u64 worst_key_of(u32 level, u32 place) { return (u64)level << 32 | place; }
 
-// The host starts the records at what earlier spans found, so that few inputs beat them.
+// Of one provider. Cells, ceilings and buckets are defined in rules/statistics.h.
 typedef struct {
-    u64 max_steps, shows_flushing;
-    u64 worst_key; // the worst input has at least this
-    u64 checksum;  // of every input, the open ones too; without its weight
-    u32 flushed, faults[FAULT_COUNT];
-    u32 histogram[BUCKET_COUNT]; // the first bucket is not counted: it has all the rest
-    u32 first_violation;
-    u32 wrong_values, first_wrong_value; // only if the rule checks flags or errno
-    u32 provider_facts;                  // from the host, to add to the signals of each result
-    u32 first_faults[FAULT_COUNT][EXAMPLES_KEPT];
-    u32 ceilings[CELL_COUNT], misrounded[CELL_COUNT], violations[CELL_COUNT];
+    u64 max_steps;               // record: the most steps between a result and the correct one
+    u64 shows_flushing;          // record: 1 once a result has shown that subnormals are flushed
+    u64 worst_key;               // record: the worst input's key is at least this
+    u64 checksum;                // of every result, undecided ones too; before checksum_weight()
+    u32 flushed;                 // results of CLASS_FLUSHED
+    u32 faults[FAULT_COUNT];     // results of each fault class
+    u32 histogram[BUCKET_COUNT]; // bucket 0 is not counted: it has all the rest
+    u32 first_violation;         // record: an offset, or NO_OFFSET
+    u32 wrong_values, first_wrong_value; // as Judgement has it; only if flags or errno are checked
+    u32 provider_facts;                  // from the host, to add to each result's exceptions
+    u32 first_faults[FAULT_COUNT][EXAMPLES_KEPT]; // records: offsets, in rising order
+    u32 ceilings[CELL_COUNT];                     // records
+    u32 misrounded[CELL_COUNT];                   // results that are not the correct one
+    u32 violations[CELL_COUNT];                   // results that break the rule
 } Counters;
 
 // Of the inputs on which two providers differ, by which is the nearer.
 typedef struct {
-    u32 counts[OUTCOME_COUNT], first[OUTCOME_COUNT];
+    u32 counts[OUTCOME_COUNT];
+    u32 first[OUTCOME_COUNT]; // records: the lowest offset of each outcome
 } PairCounters;
 
 // For first < second. So n providers have pair_index(0, n) pairs.
 INLINE u32 pair_index(u32 first, u32 second) { return second * (second - 1) / 2 + first; }
 
-// In place of a provider: the input is one of the audit's sample, and has been tallied like any
-// other. It comes with the result of one provider, audited_provider().
+// In place of a provider: the input is one of the audit's sample, whose enclosure the host checks
+// against MPFR. It has been counted like any other. It comes with the result of one provider,
+// audited_provider().
 #define AUDIT_ONLY 0xffffffffU
 
 typedef struct {
     Input input;
-    u64 got;
-    Interval value;
-    u32 offset;
-    u32 provider; // or AUDIT_ONLY
-    u32 exceptions;
-    u32 rival; // if not 0, the question is only whether this later provider is nearer
-    u64 rival_got;
+    u64 got;        // the provider's result
+    Interval value; // the screen's enclosure
+    u32 offset;     // in the span
+    u32 provider;   // or AUDIT_ONLY
+    u32 exceptions; // the flags and errno of the call, if the rule checks them
+    u32 rival;      // if not 0, the question is only whether this later provider is nearer
+    u64 rival_got;  // that provider's result
 } UndecidedInput;
 
 typedef struct {
-    u32 undecided_count; // above UNDECIDED_CAPACITY: some were not stored, and the span must be
-                         // redone in parts
-    u32 screened, rated; // inputs; the second only if the span counts them
-    PairCounters pairs[MAX_PAIRS];
-    Counters counters[MAX_COMPARED];
+    // Above UNDECIDED_CAPACITY, some were not stored, and the span must be redone in parts.
+    u32 undecided_count;
+    u32 screened, rated;             // how many inputs were seen, and have a bound (see Span)
+    PairCounters pairs[MAX_PAIRS];   // by pair_index()
+    Counters counters[MAX_COMPARED]; // by provider
     UndecidedInput undecided[UNDECIDED_CAPACITY];
 } Findings;
 
-// GPU threads share one Findings; each CPU thread has its own. These return the old value.
+// GPU threads share one Findings, so there these are atomic; each CPU thread has its own. Those
+// that return a value return the old one.
 #if ON_GPU
 #define SHARED_READ(type, place) (*(volatile type *)&(place))
 INLINE u32 take_next(u32 *counter) { return atomicAdd(counter, 1U); }
@@ -109,7 +134,8 @@ INLINE void leave_undecided(Findings *findings, const UndecidedInput *input) {
         findings->undecided[slot] = *input;
 }
 
-// The audited offset in this one's group; hashed, so that it is not always a round number.
+// Offsets fall into groups of 2^audit_shift. This is the audited one in the group of `offset`. It
+// is hashed, so that it is not always a round number.
 INLINE u32 audited_offset(const Span *span, u32 offset) {
     u32 group = offset >> span->audit_shift;
     u32 within = (u32)splitmix64(span->first + group) & ((1U << span->audit_shift) - 1);

@@ -1,9 +1,13 @@
 // Judges one result from an enclosure of the exact value, or says that the enclosure is too wide.
-// Whatever it decides is what the oracle would.
+// Whatever it decides is what the oracle would decide with MPFR.
 //
-// All is in ulps of the exact value, taken as positive: t + r + d with |d| < radius. Each question
-// is on which side of a threshold c that lies, and (t - c) + r answers it: the difference is exact
-// when it is small, so a remainder of any size still counts.
+// decide() calls place(), which finds the value's ulp and its correct rounding; begin_judgement(),
+// which classifies the result; and then, if it matters, error_of(), whose answer is compared with
+// the bound, the error levels and the histogram's edges.
+//
+// The value is taken as positive and measured in its ulps: hi + lo + d, with |d| < radius. Each
+// question is on which side of a threshold c it lies, and (hi - c) + lo answers that. The
+// difference is exact when it is small, so a lo of any size still counts.
 #pragma once
 
 #include "device_code/rules/verdict.h"
@@ -15,12 +19,13 @@ typedef struct {
 
 typedef enum { SIDE_BELOW, SIDE_ON, SIDE_ABOVE, SIDE_UNKNOWN } Side;
 
+// hi + lo + d, with |d| < radius, or d = 0 if the radius is 0.
 typedef struct {
-    double whole, rest, radius;
+    double hi, lo, radius;
 } Estimate;
 
 INLINE Side side_of(Estimate value, double threshold) {
-    double distance = (value.whole - threshold) + value.rest;
+    double distance = (value.hi - threshold) + value.lo;
     if (!(double_abs(distance) >= value.radius))
         return SIDE_UNKNOWN;
     if (distance == 0)
@@ -30,37 +35,38 @@ INLINE Side side_of(Estimate value, double threshold) {
 
 // The exact value, placed in a format.
 typedef struct {
-    bool known, negative;
-    bool knows_inexact; // to round to nearest, it need not
-    bool beyond;        // infinite, or too large for `size`
-    bool on_power_of_two;
-    int ulp_exponent;
-    Estimate size;
+    bool known; // its sign, its ulp and its rounding are certain; if not, nothing here is
+    bool negative;
+    bool knows_inexact;   // reference.inexact is certain too; to nearest, it need not be
+    bool beyond;          // NaN, infinite or huge: the next three fields are not set
+    bool on_power_of_two; // exactly, and with a smaller gap below it
+    int ulp_exponent;     // its ulp is 2^ulp_exponent
+    Estimate magnitude;   // in ulps
     Reference reference;
 } Placement;
 
 INLINE Estimate scale_estimate(Estimate value, int k) {
-    Estimate result = {double_scale(value.whole, k), double_scale(value.rest, k),
+    Estimate result = {double_scale(value.hi, k), double_scale(value.lo, k),
                        double_scale(value.radius, k)};
     return result;
 }
 
-// Rounds to a whole number of ulps.
-INLINE u64 round_size(Placement *at, Rounding rounding) {
-    Estimate size = at->size;
-    double below = double_floor(size.whole);
-    if (below == size.whole && size.rest < 0)
+// Rounds to an integer number of ulps. Clears at->known if the enclosure holds a rounding boundary.
+INLINE u64 round_magnitude(Placement *at, Rounding rounding) {
+    Estimate magnitude = at->magnitude;
+    double below = double_floor(magnitude.hi);
+    if (below == magnitude.hi && magnitude.lo < 0)
         below -= 1;
     u64 rounded = (u64)(i64)below;
-    size.whole -= below;
-    Side side = side_of(size, 0.0);
+    magnitude.hi -= below;
+    Side side = side_of(magnitude, 0.0);
     at->reference.inexact = side != SIDE_ON;
-    at->knows_inexact = side != SIDE_UNKNOWN && side_of(size, 1.0) == SIDE_BELOW;
+    at->knows_inexact = side != SIDE_UNKNOWN && side_of(magnitude, 1.0) == SIDE_BELOW;
     if (rounding != ROUND_NEAREST) {
         at->known &= at->knows_inexact;
         return rounded + (at->reference.inexact && rounds_away_from_zero(rounding, at->negative));
     }
-    side = side_of(size, 0.5);
+    side = side_of(magnitude, 0.5);
     at->known &= side != SIDE_UNKNOWN;
     return rounded + (side == SIDE_ABOVE || (side == SIDE_ON && rounded % 2 != 0));
 }
@@ -80,38 +86,41 @@ INLINE void place_special(Format format, Rounding rounding, Interval value, Plac
 INLINE Placement place(Format format, Rounding rounding, Interval value) {
     Placement at = {true,      double_is_negative(value.base),       true, false, false, 0,
                     {0, 0, 0}, {0, false, false, false, false, true}};
-    Estimate size = {double_abs(value.base), at.negative ? -value.remainder : value.remainder,
-                     value.radius};
-    if (!(size.whole < INFINITE)) {
+    Estimate magnitude = {double_abs(value.base), at.negative ? -value.remainder : value.remainder,
+                          value.radius};
+    if (!(magnitude.hi < INFINITE)) {
         place_special(format, rounding, value, &at);
         return at;
     }
     int scale = (int)value.scale;
-    int exponent = double_exponent(size.whole + 2 * size.radius);
+    // The exponent of the enclosure's upper end; one less if the value is below that binade.
+    int exponent = double_exponent(magnitude.hi + 2 * magnitude.radius);
     Side side = SIDE_ABOVE;
-    if (size.whole != 0 && exponent + scale >= format.min_exponent)
-        side = side_of(size, double_power_of_two(exponent));
+    if (magnitude.hi != 0 && exponent + scale >= format.min_exponent)
+        side = side_of(magnitude, double_power_of_two(exponent));
     at.on_power_of_two = side == SIDE_ON && exponent + scale > format.min_exponent;
-    exponent = size.whole != 0 ? exponent + scale - (side == SIDE_BELOW) : format.min_exponent;
+    exponent = magnitude.hi != 0 ? exponent + scale - (side == SIDE_BELOW) : format.min_exponent;
     at.reference.tiny = exponent < format.min_exponent && format.kind != KIND_INTEGER;
     bool too_large = exponent > format.max_exponent;
     if (too_large || exponent < format.min_exponent)
         exponent = too_large ? format.max_exponent : format.min_exponent;
     at.ulp_exponent = exponent - format.precision + 1;
-    at.size = scale_estimate(size, scale - at.ulp_exponent);
-    at.known = side != SIDE_UNKNOWN && side_of(size, 0.0) != SIDE_UNKNOWN &&
-               (too_large ? size.radius <= 0.125 * size.whole : at.size.radius < 0.125);
-    u64 magnitude = ~0ULL;
+    at.magnitude = scale_estimate(magnitude, scale - at.ulp_exponent);
+    at.known = side != SIDE_UNKNOWN && side_of(magnitude, 0.0) != SIDE_UNKNOWN &&
+               (too_large ? magnitude.radius <= 0.125 * magnitude.hi : at.magnitude.radius < 0.125);
+    u64 encoding = ~0ULL;
+    // The significand's leading bit, and any carry from rounding, add to the exponent field.
     if (at.known && !too_large)
-        magnitude = ((u64)(exponent - format.min_exponent) << (format.precision - 1)) +
-                    round_size(&at, rounding);
-    at.reference.overflows = magnitude > format_largest(format);
+        encoding = ((u64)(exponent - format.min_exponent) << (format.precision - 1)) +
+                   round_magnitude(&at, rounding);
+    at.reference.overflows = encoding > format_largest(format);
     at.reference.inexact |= at.reference.overflows;
     at.reference.correct = at.reference.overflows ? overflow_result(format, rounding, at.negative)
-                                                  : format_encode(format, at.negative, magnitude);
+                                                  : format_encode(format, at.negative, encoding);
     return at;
 }
 
+// 2Sum: a + b and its rounding error.
 INLINE Estimate add_exactly(double a, double b) {
     double sum = a + b;
     double b_part = sum - a;
@@ -119,7 +128,7 @@ INLINE Estimate add_exactly(double a, double b) {
     return result;
 }
 
-// |got - exact| in ulps.
+// |got - exact| in ulps. An infinite got counts as the power of two just past the format's range.
 INLINE Estimate error_of(Format format, const Placement *at, u64 got) {
     double units = double_scale(format_value(format, got), -at->ulp_exponent);
     int infinity_exponent = format.max_exponent + 1 - at->ulp_exponent;
@@ -128,27 +137,29 @@ INLINE Estimate error_of(Format format, const Placement *at, u64 got) {
     Estimate error = {INFINITE, 0, 0};
     if (double_abs(units) == INFINITE)
         return error;
-    Estimate gap = add_exactly(at->negative ? -units : units, -at->size.whole);
-    error = add_exactly(gap.whole, gap.rest - at->size.rest);
-    error.radius = at->size.radius;
-    if (gap.rest != 0 && at->size.rest != 0)
-        error.radius += 0x1p-52 * double_abs(gap.rest - at->size.rest);
+    Estimate gap = add_exactly(at->negative ? -units : units, -at->magnitude.hi);
+    error = add_exactly(gap.hi, gap.lo - at->magnitude.lo);
+    error.radius = at->magnitude.radius;
+    // The radius grows if the low parts' difference was rounded, or if `units` underflowed.
+    if (gap.lo != 0 && at->magnitude.lo != 0)
+        error.radius += 0x1p-52 * double_abs(gap.lo - at->magnitude.lo);
     if (double_abs(units) < 0x1p-1000 && format_magnitude(format, got) != 0)
         error.radius += 0x1p-1000;
-    if (error.whole < 0) {
-        error.whole = -error.whole;
-        error.rest = -error.rest;
+    if (error.hi < 0) {
+        error.hi = -error.hi;
+        error.lo = -error.lo;
     }
     return error;
 }
 
+// On which side of the bound the error lies, once the bound is put in ulps.
 INLINE Side side_of_bound(const Rule *rule, Bound bound, const Placement *at, Estimate error) {
     double limit = bound.limit;
     if (bound.metric == METRIC_ABSOLUTE) {
         limit = double_scale(limit, -at->ulp_exponent);
     } else if (bound.metric == METRIC_RELATIVE) {
-        limit *= at->size.whole;
-        error.radius += 0x1p-50 * limit + 2 * bound.limit * at->size.radius;
+        limit *= at->magnitude.hi;
+        error.radius += 0x1p-50 * limit + 2 * bound.limit * at->magnitude.radius;
     } else if (rule->smaller_gap && at->on_power_of_two) {
         limit /= 2;
     }
@@ -159,7 +170,7 @@ INLINE Side side_of_bound(const Rule *rule, Bound bound, const Placement *at, Es
     return other == SIDE_ABOVE ? side : other;
 }
 
-// False if it may lie on either side of an edge.
+// For an error between `low` and `high`. False if it may lie on either side of a bucket's edge.
 INLINE bool place_in_bucket(Estimate error, double low, double high, Judgement *out) {
     out->bucket = bucket_of(low);
     if (bucket_of(high) == out->bucket)
@@ -170,9 +181,10 @@ INLINE bool place_in_bucket(Estimate error, double low, double high, Judgement *
     return one_edge && side != SIDE_UNKNOWN;
 }
 
+// Sets the bucket, and the range of error levels that the enclosure allows.
 INLINE void find_levels(Estimate error, Judgement *out) {
-    double low = error.whole * (1 - 0x1p-51) - error.radius;
-    double high = error.whole * (1 + 0x1p-51) + error.radius;
+    double low = error.hi * (1 - 0x1p-51) - error.radius;
+    double high = error.hi * (1 + 0x1p-51) + error.radius;
     out->decided &= place_in_bucket(error, low, high, out);
     out->level_low = error_level(low > 0 ? low : 0);
     out->level_high = error_level(high);
@@ -186,7 +198,7 @@ INLINE void find_levels(Estimate error, Judgement *out) {
 // Any bound below this is broken by a finite result for a value beyond 2^HUGE_EXPONENT.
 #define LARGEST_PLAIN_BOUND 0x1p60
 
-// Of the value alone: finish_judgement() adds the rest.
+// Judges the result's value alone: finish_judgement() adds flushing, flags and errno.
 INLINE Judgement decide(Setup setup, Input input, Interval value, u64 got) {
     Format format = result_format(setup);
     Placement at = place(format, setup.rounding, value);

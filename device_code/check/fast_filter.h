@@ -1,6 +1,15 @@
-// The short way for almost every input: a few operations on all lanes recognise a result that is
-// plainly correct, or plainly misrounded, and that breaks no rule and no record. Whatever is left
-// goes to count_input() one at a time.
+// The fast filter takes almost every result. With a few operations on all lanes, it recognises one
+// that is certainly correct, or certainly misrounded, and is within the Limits. It may leave any
+// result, which then goes to count_input(); so every doubt below is resolved by leaving it.
+//
+//     scale_enclosure()       once for each input: puts the enclosure in ulps
+//     filter()                once for each provider's result
+//     is_plain_special()      for a NaN or an infinite base
+//     is_plainly_nearest()    an optional shortcut, tried before the first two
+//
+// "The value" is the exact one, `got` is the provider's result, and `ceiling` is below_ceiling() of
+// the input's cell. That is a NaN until the cell has had an input, and then fails every comparison.
+// The filter looks at values only, not at flags or errno.
 #pragma once
 
 #include "device_code/check/filter_limits.h"
@@ -8,7 +17,7 @@
 
 // A power of two. Binary64's ulps are too small for one double to invert, so there it is two.
 typedef struct {
-    Doubles factor, second_factor;
+    Doubles factor, second_factor; // the second is used only if WIDE
 } Scaling;
 
 INLINE Scaling scaling_by(Doubles exponent) {
@@ -21,28 +30,31 @@ INLINE Doubles in_ulps(Doubles x, Scaling to_ulps) {
     return WIDE ? x * to_ulps.factor * to_ulps.second_factor : x * to_ulps.factor;
 }
 
-// What the sieve needs of an enclosure, whoever's result it is held against.
+// An enclosure in ulps of the value, with the sign taken out: |value| = hi + lo +- radius.
 typedef struct {
-    Words sign;
-    Doubles size, rest, radius; // in ulps, with the value taken as positive
-    Scaling to_ulps;
-    Doubles binade; // in ulps: where the spacing below the value changes
-    Mask ordinary;  // sign and ulp are certain, and overflow is far away
-    Mask interior;  // and the value is not a power of two
-    Mask overflows; // certainly; or infinite
+    Words sign; // of the value
+    Doubles hi, lo, radius;
+    Scaling to_ulps; // 1 / ulp
+    Doubles binade;  // the power of two that starts the value's binade, in ulps
+    Mask ordinary;   // sign and ulp are certain, and it is below the top binade
+    Mask interior;   // the value is not a power of two
+    Mask overflows;  // it is certainly beyond the top binade, or infinite
 } ScaledEnclosure;
 
+// In ulps. An error below 2^21 is rounded by 2^-32 at most, so this covers a few operations on it.
 #define FILTER_MARGIN 0x1p-30
 
 INLINE ScaledEnclosure scale_enclosure(Format format, Enclosure value) {
     ScaledEnclosure scaled;
     scaled.sign = sign_of(value.base);
-    Doubles size = size_of(value.base);
-    Doubles rest = flip(value.remainder, scaled.sign);
-    Doubles binade = binade_of(fused(value.radius, 2.0, size));
-    Doubles excess = (size - binade) + rest;
+    Doubles hi = abs_of(value.base);
+    Doubles lo = flip(value.remainder, scaled.sign);
+    // The value's binade is that of the enclosure's upper end, if all of the enclosure is in it, or
+    // the next one down, if none is. Otherwise the ulp is uncertain.
+    Doubles binade = binade_of(fused(value.radius, 2.0, hi));
+    Doubles excess = (hi - binade) + lo;
     Mask above = excess >= value.radius;
-    Mask certain = size_of(excess) >= value.radius;
+    Mask certain = abs_of(excess) >= value.radius;
     binade = pick(above, binade, 0.5 * binade);
 #if WIDE
     Doubles exponent = exponent_of(binade) + value.scale;
@@ -51,30 +63,31 @@ INLINE ScaledEnclosure scale_enclosure(Format format, Enclosure value) {
     Scaling value_to_ulps = scaled.to_ulps;
     if (any_lane(value.scale != 0))
         value_to_ulps = scaling_by(shift + value.scale);
-    Mask moderate_size = exponent < format.max_exponent;
+    Mask in_range = exponent < format.max_exponent;
     Mask too_large = exponent > format.max_exponent;
 #else
+    // Subnormals have the ulp of the least normal binade. For a binade 2^e, whose exponent field is
+    // 1023 + e, the subtraction leaves the field of 2^(precision - 1 - e), which is 1 / ulp.
     Doubles clamped = at_least(binade, double_power_of_two(format.min_exponent));
     Scaling value_to_ulps = {
         doubles_of(((u64)(2046 + format.precision - 1) << 52) - words_of(clamped)), SPREAD(1.0)};
     scaled.to_ulps = value_to_ulps;
-    Mask moderate_size = binade < double_power_of_two(format.max_exponent);
+    Mask in_range = binade < double_power_of_two(format.max_exponent);
     Mask too_large = binade > double_power_of_two(format.max_exponent);
 #endif
-    scaled.size = in_ulps(size, value_to_ulps);
-    scaled.rest = in_ulps(rest, value_to_ulps);
+    scaled.hi = in_ulps(hi, value_to_ulps);
+    scaled.lo = in_ulps(lo, value_to_ulps);
     scaled.radius = in_ulps(value.radius, value_to_ulps);
     scaled.binade = in_ulps(binade, value_to_ulps);
-    scaled.ordinary =
-        certain & moderate_size & (size + rest >= value.radius) & (scaled.radius < 0.125);
+    scaled.ordinary = certain & in_range & (hi + lo >= value.radius) & (scaled.radius < 0.125);
     scaled.interior = excess != 0;
-    scaled.overflows = too_large & (value.radius <= 0.125 * size) & (certain | (size == INFINITE));
+    scaled.overflows = too_large & (value.radius <= 0.125 * hi) & (certain | (hi == INFINITE));
     return scaled;
 }
 
 typedef struct {
-    Mask correct, misrounded;
-    Doubles error; // a number in the same bucket as the error; 0 if it was not taken
+    Mask correct, misrounded; // the lanes that were taken, as either
+    Doubles error; // a number in the same bucket as the error, or 0 if that is not needed
 } Filtered;
 
 // For a directed mode.
@@ -82,65 +95,72 @@ INLINE Mask rounds_away(Rounding rounding, Doubles x) {
     return every_lane(rounding != ROUND_ZERO) & (has_sign(x) == every_lane(rounding == ROUND_DOWN));
 }
 
-// For a NaN or an infinite base, which need no Target.
+// Whether got is the right NaN or infinity. A huge finite value (radius 1) rounds to infinity only
+// to nearest, or away from zero.
 INLINE Mask is_plain_special(Rounding rounding, Enclosure value, Doubles got, Doubles ceiling) {
-    Mask infinite = (size_of(got) == INFINITE) & (got == value.base);
+    Mask infinite = (abs_of(got) == INFINITE) & (got == value.base);
     if (rounding != ROUND_NEAREST)
         infinite = infinite & ((value.radius == 0) | rounds_away(rounding, value.base));
     return ((is_nan(value.base) & is_nan(got)) | infinite) & (ceiling > 0);
 }
 
-// For rounding to nearest, and with no Target: the value is so near to got, measured by the gap
-// below got, that got is correct and sets no record. The value's own ulp is then at least that gap.
-// The top binade has the poison.
+// For rounding to nearest: whether got is so near the value that it is correct and sets no record.
+// The distance is measured in the gap below |got|, which the value's own ulp is then no less than,
+// so no ScaledEnclosure is needed. The format's top binade is left out, since a result there may be
+// the poison (see poison_of()).
 INLINE Mask is_plainly_nearest(Format format, Enclosure value, Doubles got, Limits limits,
                                Doubles ceiling) {
-    Mask moderate_size = size_of(got) < double_power_of_two(format.max_exponent);
+    Mask in_range = abs_of(got) < double_power_of_two(format.max_exponent);
     if (WIDE) {
-        moderate_size &= size_of(value.scale) <= 1000;
+        in_range &= abs_of(value.scale) <= 1000;
         got = got * power_of_two(-value.scale);
     }
+    // Taking 1 from the bits moves a power of two into the binade below.
     Doubles gap =
         doubles_of((words_of(got) - 1) & EXPONENT_BITS) * double_power_of_two(1 - format.precision);
-    Doubles most = size_of((got - value.base) - value.remainder) + value.radius;
+    // The most that |got - value| can be.
+    Doubles most = abs_of((got - value.base) - value.remainder) + value.radius;
     double limit =
         limits.correct_below < 0.5 - FILTER_MARGIN ? limits.correct_below : 0.5 - FILTER_MARGIN;
-    return moderate_size & (size_of(got) > 0x1p-900) & (most < limit * gap) &
-           (most < ceiling * gap);
+    return in_range & (abs_of(got) > 0x1p-900) & (most < limit * gap) & (most < ceiling * gap);
 }
 
-// Every edge of the histogram is 2^k or 1.5 2^k, so it is enough to know on which side of the
-// nearest such number the error lies. That is exact while got is near the value, as in settle.h.
-// Sets *error to the next such number up, and says where that is certain.
+// Finds the histogram bucket of the error |gap - lo|, where gap is got - hi, in ulps. Every edge of
+// a bucket is 2^k or 1.5 2^k, so it is enough to know on which side of the nearest such number the
+// error lies. Sets *error to the next such number at or above the error, and returns where that is
+// certain. `below_one` marks errors that are known to be under 1. gap is exact while got is near
+// the value; elsewhere the margin covers its rounding.
 INLINE Mask place_error(const ScaledEnclosure *scaled, Doubles gap, Mask below_one,
                         Doubles *error) {
     const u64 half_octave = 1ULL << 51;
-    Words side = sign_of(gap - scaled->rest);
+    Words side = sign_of(gap - scaled->lo);
+    // Round to one bit of fraction.
     Doubles edge =
-        doubles_of((words_of(size_of(gap - scaled->rest)) + half_octave / 2) & ~(half_octave - 1));
+        doubles_of((words_of(abs_of(gap - scaled->lo)) + half_octave / 2) & ~(half_octave - 1));
     edge = at_least(pick(below_one, at_most(edge, 0.75), edge), 0.5);
-    Doubles past = (flip(gap, side) - edge) - flip(scaled->rest, side);
+    Doubles past = (flip(gap, side) - edge) - flip(scaled->lo, side);
     *error = pick(past > 0, doubles_of(words_of(edge) + half_octave), edge);
-    return size_of(past) >=
-           scaled->radius + pick(2 * size_of(gap) < scaled->size, 0.0, FILTER_MARGIN);
+    return abs_of(past) >= scaled->radius + pick(2 * abs_of(gap) < scaled->hi, 0.0, FILTER_MARGIN);
 }
 
 INLINE double poison_value(Format format) { return format_value(format, poison_of(format, false)); }
 
-// In a directed mode the correct results fill one ulp on one side of the value, rather than half an
-// ulp on each. `outside` is how far got lies outside them, so it is s steps off if that is under s.
+// Judges got against the value. `inside` means that it is certainly the correct result, and
+// `beyond` that it is certainly not. The correct result is the one within half an ulp of the value
+// or, in a directed mode, within one ulp on one side. `outside` is how far got lies outside that
+// range, so it is at most s steps off if that is under s.
 INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *scaled,
                        Enclosure value, Doubles got, double poison, Limits limits,
                        Doubles ceiling) {
-    Doubles turned = flip(got, scaled->sign);
-    Doubles units = in_ulps(turned, scaled->to_ulps);
-    Doubles gap = units - scaled->size;
-    Doubles error = size_of(gap - scaled->rest);
-    Doubles most = error + scaled->radius;
-    Mask plain = scaled->ordinary & not_in(has_sign(turned)) & (most < ceiling) & (got != poison);
+    Doubles aligned = flip(got, scaled->sign); // positive if got has the value's sign
+    Doubles units = in_ulps(aligned, scaled->to_ulps);
+    Doubles gap = units - scaled->hi;
+    Doubles error = abs_of(gap - scaled->lo);
+    Doubles most = error + scaled->radius; // the most that the error can be
+    Mask plain = scaled->ordinary & not_in(has_sign(aligned)) & (most < ceiling) & (got != poison);
     Mask inside;
     Mask beyond;
-    Mask right_overflow = turned == INFINITE;
+    Mask right_overflow = aligned == INFINITE;
     Doubles outside;
     if (rounding == ROUND_NEAREST) {
         outside = error - 0.5;
@@ -149,14 +169,17 @@ INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *
     } else {
         Mask away = rounds_away(rounding, value.base);
         Doubles direction = pick(away, 1.0, -1.0);
-        Doubles ahead = direction * (gap - scaled->rest);
-        Doubles past = fused(direction, gap, -1.0) - direction * scaled->rest;
+        // How far got is from the value in the direction of rounding, and that less 1.
+        Doubles ahead = direction * (gap - scaled->lo);
+        Doubles past = fused(direction, gap, -1.0) - direction * scaled->lo;
         outside = pick(ahead < 0.5, -ahead, past);
+        // Below the value's binade the numbers are closer together, unless they are subnormal.
         Mask same_spacing =
             (units >= scaled->binade) | (scaled->binade < (double)format_least_normal(format));
         inside = (ahead >= scaled->radius) & (past <= -scaled->radius) & (past < 0) & same_spacing;
         beyond = (outside >= scaled->radius) & (outside > 0);
-        Mask saturated = (turned == format_value(format, format_largest(format))) &
+        // Rounding toward zero, a finite value that overflows gives the largest number.
+        Mask saturated = (aligned == format_value(format, format_largest(format))) &
                          (value.radius > 0) & every_lane(limits.correct_below > 0);
         right_overflow = (away & right_overflow) | (not_in(away) & saturated);
     }

@@ -1,6 +1,12 @@
-// A shorter way than the sieve's, for binary32 results rounded to nearest. The value is rounded
-// once for all providers, so that a correct result costs two comparisons. What it leaves goes to
-// the sieve. It is for one lane: a GPU thread.
+// A faster filter than fast_filter.h, for binary32 results rounded to nearest. The exact value is
+// rounded once for all providers, so that a correct result costs two comparisons, and a misrounded
+// one is measured in floats. It is for one lane: a GPU thread. It takes only results that are
+// within the limits, and those that it leaves go to fast_filter.h.
+//
+//     round_enclosure()      once for each input
+//     f32_is_correct()       for each provider's result
+//     error_window()         once for each input, if some result was not taken as correct
+//     f32_is_misrounded()    for each such result
 #pragma once
 
 #include "device_code/check/filter_limits.h"
@@ -9,13 +15,14 @@
 #define FLOAT_SIGN 0x80000000U
 #define FLOAT_FRACTION 0x007fffffU
 
-// As Limits, for one cell.
+// Limits, lowered to the ceiling of one cell.
 typedef struct {
     float correct_below, wrong_below;
     u32 steps;
 } F32Limits;
 
-// Errors are estimated in floats, to within 5 parts in 2^24. A ceiling of 0 gives NaN.
+// The least of the three, less 8 parts in 2^24, since errors are estimated in floats to within 5
+// parts. A ceiling of 0 gives NaN, which no error is below.
 INLINE float f32_limit(double limit, double cap, u32 ceiling) {
     limit = limit < cap ? limit : cap;
     return (float)((limit < below_ceiling(ceiling) ? limit : below_ceiling(ceiling)) *
@@ -28,40 +35,49 @@ INLINE F32Limits f32_limits_from(Limits limits, u32 ceiling) {
     return found;
 }
 
-// The value's size is (units + offset + rest scale +- radius scale) ulps, with scale = 1 / ulp.
+// In ulps, |value| = units + offset + (remainder +- radius) scale.
 typedef struct {
-    u32 nearest; // the correct result, if `most` is under 1/2
-    float most;  // that its error can be; negative if it has none
-    u32 units;
-    double offset, rest, radius, scale;
+    u32 nearest;              // the correct result's encoding, if `most` is under 1/2
+    float most;               // the most that its error can be; negative for a NaN or an overflow
+    u32 units;                // |base| in ulps, rounded to an integer
+    double offset;            // what that rounding left, in ulps
+    double remainder, radius; // the enclosure's, with the value taken as positive
+    double scale;             // 1 / ulp
 } RoundedEnclosure;
 
 // The ulp is that of the enclosure's lower end, so no error comes out too small. Rounding can lift
 // that end onto a power of two. That hides 2^-28 ulp at most, and a limit is 0 or above 2^-20.
 INLINE RoundedEnclosure round_enclosure(Interval value) {
+    // This, low_end and binade are the high halves of doubles, with the exponent field at bit 20.
     const u32 least_normal = (u32)(double_bits(0x1p-126) >> 32);
     u32 sign = (u32)(sign_of(value.base) >> 32);
-    double size = size_of(value.base);
+    double magnitude = abs_of(value.base);
     RoundedEnclosure rounded = {sign | 0x7f800000U, -1, 0, 0, 0, 0, 0};
-    if (!(size < 0x1p128)) {
-        rounded.nearest = is_nan(size) ? (u32)format_nan(format_of(FORMAT_F32)) : rounded.nearest;
-        rounded.most = is_nan(size) || value.radius <= 0x1p-26 * size ? -1 : 1;
+    if (!(magnitude < 0x1p128)) { // an overflow, an infinity or a NaN
+        rounded.nearest =
+            is_nan(magnitude) ? (u32)format_nan(format_of(FORMAT_F32)) : rounded.nearest;
+        rounded.most = is_nan(magnitude) || value.radius <= 0x1p-26 * magnitude ? -1 : 1;
         return rounded;
     }
-    rounded.rest = flip(value.remainder, sign_of(value.base));
+    rounded.remainder = flip(value.remainder, sign_of(value.base));
     rounded.radius = value.radius;
-    u32 low_end = (u32)(double_bits((size - value.radius) + rounded.rest) >> 32);
+    u32 low_end = (u32)(double_bits((magnitude - value.radius) + rounded.remainder) >> 32);
     u32 binade = low_end & 0x7ff00000U;
     binade = binade > least_normal ? binade : least_normal;
+    // For a binade 2^e, this is the exponent field of 2^(23 - e).
     rounded.scale = bits_double((u64)(((2046U + 23) << 20) - binade) << 32);
-    double shifted = double_fma(size, rounded.scale, INTEGER_SHIFT);
+    double shifted = double_fma(magnitude, rounded.scale, INTEGER_SHIFT);
     rounded.units = (u32)double_bits(shifted);
-    rounded.offset = double_fma(size, rounded.scale, INTEGER_SHIFT - shifted);
+    rounded.offset = double_fma(magnitude, rounded.scale, INTEGER_SHIFT - shifted);
+    // The factor 8 moves the exponent to bit 23. The leading bit of `units` then adds the last 1 to
+    // it, and a carry into the next binade comes out right too.
     rounded.nearest = sign + (binade - least_normal) * 8 + rounded.units;
-    double off = double_fma(rounded.rest, rounded.scale, rounded.offset);
-    rounded.most = (float)double_fma(rounded.radius, rounded.scale, size_of(off));
+    double off = double_fma(rounded.remainder, rounded.scale, rounded.offset);
+    rounded.most = (float)double_fma(rounded.radius, rounded.scale, abs_of(off));
+    // Take nothing if the enclosure reaches below zero, or if the right result is the poison, which
+    // the provider may never have written.
     if ((int)low_end < 0 || rounded.nearest == (u32)poison_of(format_of(FORMAT_F32), false))
-        rounded.most = 1; // the sign is unknown; or a right answer may not have been written
+        rounded.most = 1;
     return rounded;
 }
 
@@ -71,35 +87,36 @@ INLINE bool f32_is_correct(const RoundedEnclosure *rounded, u32 got, F32Limits l
 }
 
 // What it takes to measure a misrounded result in the value's binade, or the one below. Every edge
-// of the histogram is a multiple of 1/4, so the middle of the quarter ulp that holds the value can
-// stand for it.
+// of the histogram is a multiple of 1/4 ulp, so the middle of the quarter ulp that holds the value
+// gives the same bucket as the value does, and is exact in a float.
 typedef struct {
-    u32 lowest, count; // of the encodings that may be taken
-    u32 to_units;      // adding this to one gives a float: 2^23 + its ulps into the value's binade
-    float nearest;     // likewise
-    float off;         // the value less that
-    float middle;      // and the middle of its quarter
-    float radius;
+    u32 lowest, count; // the encodings that may be taken; none if anything is uncertain
+    u32 to_units;      // moves an encoding from the value's binade to 2^23's, whose ulp is 1
+    float nearest;     // the correct result, so moved
+    float off;         // the value less the correct result, in ulps
+    float middle;      // the same for the middle of its quarter
+    float radius;      // in ulps
 } ErrorWindow;
 
 // Under a bound of 1 ulp a result must be faithful, which one in the binade below is not.
 INLINE bool allows_binade_below(Tolerance safe) { return safe.ulp > 1; }
 
-// The top binade, which has the poison and borders on overflow, is left to the sieve.
+// The top binade is left to fast_filter.h: it holds the poison, and borders on overflow.
 INLINE ErrorWindow error_window(const RoundedEnclosure *rounded, bool with_binade_below) {
     const u32 binade = FLOAT_FRACTION + 1;
+    // The offset, rounded to a multiple of 1/4.
     double quarter = (rounded->offset + INTEGER_SHIFT / 4) - INTEGER_SHIFT / 4;
-    double past = double_fma(rounded->rest, rounded->scale, rounded->offset - quarter);
+    double past = double_fma(rounded->remainder, rounded->scale, rounded->offset - quarter);
     ErrorWindow window;
     window.middle = (float)(quarter + signed_like(0.125, past));
     window.off = (float)(quarter + past);
     window.radius = rounded->most - float_abs(window.off);
-    u32 is_under = float_bits(window.middle) >> 31;
-    u32 first = (rounded->nearest - is_under) & ~FLOAT_FRACTION;
+    u32 is_under = float_bits(window.middle) >> 31; // 1 if the value is below its rounding
+    u32 first = (rounded->nearest - is_under) & ~FLOAT_FRACTION; // starts the value's binade
     u32 below = with_binade_below && (first & ~FLOAT_SIGN) > binade ? binade : 0;
-    bool placed = size_of(past) >= rounded->radius * rounded->scale;
-    bool moderate = (first & ~FLOAT_SIGN) < float_bits(0x1p127F);
-    bool certain = placed & moderate & (past != 0) & (rounded->most < 0.5F) &
+    bool placed = abs_of(past) >= rounded->radius * rounded->scale;
+    bool in_range = (first & ~FLOAT_SIGN) < float_bits(0x1p127F);
+    bool certain = placed & in_range & (past != 0) & (rounded->most < 0.5F) &
                    (rounded->units - is_under < 2 * binade);
     window.lowest = first - below;
     window.count = certain ? below + binade + 1 : 0;
@@ -108,7 +125,8 @@ INLINE ErrorWindow error_window(const RoundedEnclosure *rounded, bool with_binad
     return window;
 }
 
-// Sets *error to a number in the same bucket as the result's error.
+// Whether got is misrounded and within the limits. Sets *error to a number in the same bucket as
+// its error. Each unsigned difference tests both ends of a range: steps - 1 rules out 0.
 INLINE bool f32_is_misrounded(const RoundedEnclosure *rounded, const ErrorWindow *window, u32 got,
                               F32Limits limits, float *error) {
     float gap = bits_float(got + window->to_units) - window->nearest;
@@ -119,7 +137,8 @@ INLINE bool f32_is_misrounded(const RoundedEnclosure *rounded, const ErrorWindow
            (most < limits.wrong_below);
 }
 
-// As half_octave_of(), for such a number: it is never on an edge.
+// As half_octave_of(), for such a number, which is never on an edge. The shift keeps the exponent
+// and one bit of the fraction.
 INLINE u32 f32_half_octave(float error) {
     return (float_bits(error) >> 22) - (float_bits(0.5F) >> 22);
 }

@@ -16,7 +16,7 @@ INLINE Nearer nearer_if(bool first, bool second) {
     return first == second ? NEARER_NEITHER : first ? NEARER_FIRST : NEARER_SECOND;
 }
 
-// Unknown if both are finite, and they lie on either side of the correct result.
+// What the correct result alone can tell. Unknown if both are finite, and lie on either side of it.
 INLINE Nearer plainly_nearer(Setup setup, Input input, u64 a, u64 b, u64 correct) {
     Format format = format_of(setup.signature.result);
     bool a_right =
@@ -29,18 +29,18 @@ INLINE Nearer plainly_nearer(Setup setup, Input input, u64 a, u64 b, u64 correct
         return nearer_if(format_is_nan(format, b), format_is_nan(format, a));
     double x = format_value(format, a);
     double y = format_value(format, b);
-    double aim = format_value(format, correct);
-    if (x == y || (x > aim && y > aim))
+    double right_value = format_value(format, correct);
+    if (x == y || (x > right_value && y > right_value))
         return nearer_if(x < y, y < x);
-    if (x < aim && y < aim)
+    if (x < right_value && y < right_value)
         return nearer_if(x > y, y > x);
     if (format_is_infinite(format, a) || format_is_infinite(format, b))
         return nearer_if(format_is_finite(format, a), format_is_finite(format, b));
     return NEARER_UNKNOWN;
 }
 
-// For two different results that the sieve took as misrounded, in a format of up to 32 bits. They
-// are close enough for their midpoint to be a double.
+// For two different results that a fast filter took as misrounded, in a format of up to 32 bits.
+// They are close enough for their midpoint to be a double.
 INLINE Nearer nearer_by_midpoint(Interval value, double a, double b) {
     Estimate estimate = {value.base, value.remainder, value.radius};
     Side side = side_of(estimate, 0.5 * (a + b));
@@ -58,10 +58,10 @@ INLINE Nearer decide_nearer(Setup setup, Input input, Interval value, u64 a, u64
         return nearer;
     Estimate first = error_of(format, &at, a);
     Estimate second = error_of(format, &at, b);
-    Estimate lead = {first.whole, first.rest - second.rest, first.radius + second.radius};
-    Side side = side_of(lead, second.whole);
-    if (side == SIDE_UNKNOWN || first.whole + second.whole == INFINITE ||
-        (side == SIDE_ON && first.whole != second.whole)) // the rests' difference was rounded
+    Estimate lead = {first.hi, first.lo - second.lo, first.radius + second.radius};
+    Side side = side_of(lead, second.hi);
+    if (side == SIDE_UNKNOWN || first.hi + second.hi == INFINITE ||
+        (side == SIDE_ON && first.hi != second.hi)) // the low parts' difference was rounded
         return NEARER_UNKNOWN;
     return nearer_if(side == SIDE_BELOW, side == SIDE_ABOVE);
 }

@@ -1,5 +1,8 @@
-// Tallies one input that the sieve did not take. A record is first read plainly, and so on a GPU
-// from a cache that may be stale. That only costs an atomic operation, since records only tighten.
+// The slow path: judges and counts one result that the fast filters left, or else leaves it
+// undecided for MPFR. count_input() does that for one provider, and count_difference() for two.
+//
+// A record is first read plainly, and so on a GPU from a cache that may be stale. That only costs a
+// needless atomic operation, since records move one way.
 #pragma once
 
 #include "device_code/check/counters.h"
@@ -7,8 +10,8 @@
 // The includer defines this: the screen, for one input.
 OUT_OF_LINE Interval interval_at(Setup setup, Input input);
 
-// Keeps the `count` lowest offsets in order, also when threads interleave: each slot keeps the
-// lesser of two and passes the greater on.
+// Whether `offset` is among the `count` lowest so far. `slots` keeps those in order, also when
+// threads interleave: each slot keeps the lesser of two and passes the greater on.
 INLINE bool is_among_first(u32 *slots, int count, u32 offset) {
     if (offset >= slots[count - 1])
         return false;
@@ -22,6 +25,8 @@ INLINE bool is_among_first(u32 *slots, int count, u32 offset) {
     return placed;
 }
 
+// The error level is known only as a range. Its low end raises the record, and its high end says
+// whether this input may be the worst.
 INLINE bool may_be_worst(Counters *counters, const Judgement *found, u32 offset) {
     u64 at_most = worst_key_of(found->level_high, place_of_offset(offset));
     if (found->level_high == NO_LEVEL || at_most < counters->worst_key)
@@ -30,7 +35,7 @@ INLINE bool may_be_worst(Counters *counters, const Judgement *found, u32 offset)
            raise_to(&counters->worst_key, worst_key_of(found->level_low, place_of_offset(offset)));
 }
 
-// Raises the records, and says whether a result might name this input.
+// Raises the records, and says whether a report might name this input.
 INLINE bool sets_a_record(Counters *counters, const Judgement *found, bool wrong_value,
                           u32 offset) {
     bool named = may_be_worst(counters, found, offset);
@@ -54,12 +59,13 @@ OUT_OF_LINE Judgement decide_in_kernel(const Rule *rule, Input input, Interval v
 #define DECIDE decide
 #endif
 
-OUT_OF_LINE Judgement probe_screen(Setup setup, void *context, Input input, u64 got) {
+// A JudgeAt that uses the screen.
+OUT_OF_LINE Judgement judge_by_screen(Setup setup, void *context, Input input, u64 got) {
     (void)context;
     return DECIDE(setup, input, interval_at(setup, input), got);
 }
 
-// False if only MPFR can tell how far it raises the cell's largest error.
+// Raises the cell's ceiling. False if only MPFR can tell how far.
 INLINE bool decides_ceiling(u32 *ceiling, const Judgement *found) {
     u32 highest = ceiling_of(found->level_high);
     if (highest <= *ceiling)
@@ -72,12 +78,13 @@ INLINE void count_input(Setup setup, Findings *findings, const UndecidedInput *i
     Counters *counters = &findings->counters[input->provider];
     u32 cell = cell_of(setup.signature, input->input);
     Judgement found = DECIDE(setup, input->input, input->value, input->got);
+    // Only the host can tell whether a result that equals the poison was ever written.
     if (input->got == poison_of(format_of(setup.signature.result), false) &&
         !is_unspecified(setup, input->input))
         found.decided = false;
     if (found.decided)
         finish_judgement(setup, input->input, input->got,
-                         input->exceptions | counters->provider_facts, &found, probe_screen, 0);
+                         input->exceptions | counters->provider_facts, &found, judge_by_screen, 0);
     bool wrong_value = !ON_GPU && setup.rule->checked_exceptions != 0 && found.wrong_value;
     if (!found.decided || !decides_ceiling(&counters->ceilings[cell], &found) ||
         sets_a_record(counters, &found, wrong_value, input->offset)) {

@@ -1,4 +1,5 @@
-// The sieve and the tallies over one block, on a CPU.
+// Counts one block's results on a CPU: the fast filter a vector at a time, and then the slow path
+// for each lane that it left.
 #pragma once
 
 #include "device_code/check/fast_filter.h"
@@ -6,6 +7,8 @@
 #include "device_code/cpu/cpu_columns.h"
 
 enum { MARK_WORDS = CPU_BLOCK / LANES / 8 };
+_Static_assert(LANES <= 8, "a byte of Marks has a bit for each lane");
+_Static_assert(MARK_WORDS * 8 * LANES == CPU_BLOCK, "a block fills whole words of Marks");
 
 // This case gets copies of the code in which the formats are constant.
 #define USUAL_FORMAT (WIDE ? FORMAT_F64 : FORMAT_F32)
@@ -17,14 +20,17 @@ INLINE u32 take_mark(u64 *marks, u32 word) {
     return (8 * word + bit / 8) * LANES + bit % 8;
 }
 
+// A bit for each lane of the vector at `at` that is below `count`.
 INLINE u32 lanes_present(u32 count, u32 at) {
     return (1U << (count - at < LANES ? count - at : LANES)) - 1;
 }
 
-// Puts errors in place of `results`, and marks `far` those that were taken and are above 0.5.
+// Overwrites `results` with their errors, and marks in `above_half` those that were taken and are
+// above 0.5 ulp, for the histogram. A `ceiling_mask` of 0 makes every vector read the first
+// ceilings.
 INLINE void filter_block(Format format, Rounding rounding, const CpuBlock *block, Column *results,
                          Limits limits, const Column *ceilings, u32 ceiling_mask,
-                         FilteredBlock *restrict filtered, Marks *restrict far) {
+                         FilteredBlock *restrict filtered, Marks *restrict above_half) {
     const Enclosures *values = &block->values;
     const u32 count = block->count;
     const double poison = poison_value(format);
@@ -40,13 +46,13 @@ INLINE void filter_block(Format format, Rounding rounding, const CpuBlock *block
             taken = mask_bits(is_plainly_nearest(format, value, got, limits, ceiling));
         if (taken == (1U << LANES) - 1)
             continue;
-        ScaledEnclosure target = scale_enclosure(format, value);
-        Filtered found = filter(format, rounding, &target, value, got, poison, limits, ceiling);
+        ScaledEnclosure scaled = scale_enclosure(format, value);
+        Filtered found = filter(format, rounding, &scaled, value, got, poison, limits, ceiling);
         if (rounding == ROUND_NEAREST && all_lanes(found.correct))
             continue;
         u32 present = lanes_present(count, at);
         store(results->at, at, found.error);
-        far->vectors[at / LANES] = (u8)(mask_bits(found.error > 0.5) & present);
+        above_half->vectors[at / LANES] = (u8)(mask_bits(found.error > 0.5) & present);
         filtered->misrounded.vectors[at / LANES] = (u8)(mask_bits(found.misrounded) & present);
         filtered->left.vectors[at / LANES] =
             (u8)(~(taken | mask_bits(found.correct | found.misrounded)) & present);
@@ -70,20 +76,20 @@ static void filter_results(const Task *task, const CpuBlock *block, Counters *co
     Limits limits = limits_from(counters, filter_tolerance(task), block->start);
     Column results; // and then their errors
     Column ceilings;
-    Marks far;
-    __builtin_memset(&far, 0, MARK_WORDS * sizeof *far.words);
+    Marks above_half;
+    __builtin_memset(&above_half, 0, MARK_WORDS * sizeof *above_half.words);
     widen(task->signature.result, block->results, &results);
     look_up_ceilings(counters, block, &ceilings);
     u32 mask = block->one_cell ? 0 : ~0U;
     if (task->rounding == ROUND_NEAREST && task->signature.result == USUAL_FORMAT)
         filter_block(format_of(USUAL_FORMAT), ROUND_NEAREST, block, &results, limits, &ceilings,
-                     mask, filtered, &far);
+                     mask, filtered, &above_half);
     else
         filter_block(format, task->rounding, block, &results, limits, &ceilings, mask, filtered,
-                     &far);
+                     &above_half);
     for (u32 word = 0; word < MARK_WORDS; word++) {
-        while (far.words[word] != 0)
-            counters->histogram[bucket_of(results.at[take_mark(&far.words[word], word)])]++;
+        while (above_half.words[word] != 0)
+            counters->histogram[bucket_of(results.at[take_mark(&above_half.words[word], word)])]++;
         u64 marks = filtered->misrounded.words[word];
         if (block->one_cell)
             counters->misrounded[block->cells[0]] += (u32)__builtin_popcountll(marks);
@@ -120,7 +126,6 @@ INLINE void count_lane_as(Setup setup, const CpuBlock *block, u32 at, u32 provid
 
 static void count_lane(const Task *task, const CpuBlock *block, u32 at, u32 provider,
                        Findings *findings) {
-
     Setup setup = setup_of(task);
     if (setup.signature.arguments[0] == USUAL_FORMAT &&
         setup.signature.arguments[1] == USUAL_FORMAT && setup.signature.result == USUAL_FORMAT) {
@@ -139,7 +144,7 @@ static void count_block(const Task *task, const CpuBlock *block, u32 provider,
     __builtin_memset(&filtered->left, 0, MARK_WORDS * sizeof(u64));
     if (task->rule.checked_exceptions == 0)
         filter_results(task, block, counters, filtered);
-    else // the sieve looks only at values
+    else // the fast filter looks only at values
         for (u32 at = 0; at < block->count; at += LANES)
             filtered->left.vectors[at / LANES] = (u8)lanes_present(block->count, at);
     for (u32 word = 0; word < MARK_WORDS; word++)
@@ -147,7 +152,8 @@ static void count_block(const Task *task, const CpuBlock *block, u32 provider,
             count_lane(task, block, take_mark(&marks, word), provider, findings);
 }
 
-// Where the sieve took both, and one is correct, there is nothing more to find out.
+// If the fast filter took both results and only one is correct, that one is the nearer. The slow
+// path compares the others, and also any that may be the first of their outcome.
 static void compare_block(const Task *task, const CpuBlock *block, const FilteredBlock *all,
                           u32 provider, u32 rival, Findings *findings) {
     Format format = format_of(task->signature.result);

@@ -1,5 +1,5 @@
-// The first stage on a CPU, for boxes. The steps of boxed_input() are taken for a whole run at a
-// time, so that all but the division vectorise.
+// Draws random inputs from boxes (see generators/generator.h) on a CPU. It gives what boxed_input()
+// does, but takes each step for BOX_RUN inputs at a time, so that all but the division vectorise.
 #pragma once
 
 #include "device_code/cpu/cpu_screen.h"

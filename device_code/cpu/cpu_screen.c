@@ -27,6 +27,7 @@ OPERATION_TABLE(ENCLOSE_LOOP)
 #define ENCLOSE_ENTRY(id, ...) enclose_##id,
 static EncloseLoop *const ENCLOSE_LOOPS[] = {OPERATION_TABLE(ENCLOSE_ENTRY)};
 
+// As cell_of(), for a whole block. With the arity a constant, the loop vectorises.
 INLINE void find_cells(int arity, const Column *restrict arguments, CpuBlock *restrict block) {
     u32 others = 0;
     u32 first = cell_at(arity, arguments[0].at[0], arguments[arity > 1].at[0]);

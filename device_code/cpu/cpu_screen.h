@@ -1,5 +1,8 @@
-// The third stage on a CPU: the same screens and sieve as on a GPU, over a block that stays in the
-// first-level cache.
+// The checker on a CPU: the same screens, fast filter and slow path as on a GPU, over a block of
+// inputs that stays in the first-level cache. check/counters.h gives the contract.
+//
+// For each block, the platform fills the arguments and calls enclose() once. Then it has each
+// provider fill the results, and calls count(). Last it calls compare() for each pair of providers.
 #pragma once
 
 #include "device_code/check/counters.h"
@@ -18,34 +21,38 @@ typedef struct {
     _Alignas(64) u64 arguments[MAX_ARITY][CPU_BLOCK];
     u64 results[CPU_BLOCK];    // of one provider at a time
     u32 exceptions[CPU_BLOCK]; // of those results, if the rule checks any
-    Enclosures values;
-    u32 start, count; // offsets in the span
-    u32 index;        // of the first input in the run, modulo 2^32
-    u32 cells[CPU_BLOCK];
-    bool one_cell;
+    Enclosures values;         // of the exact values
+    u32 start, count;          // the first input's offset in the span, and how many there are
+    u32 index;                 // of the first input in the run, modulo 2^32
+    u32 cells[CPU_BLOCK];      // each input's cell_of()
+    bool one_cell;             // all of those are the same
 } CpuBlock;
 
-// What the sieve made of one provider's results. Byte i has a bit for each lane of vector i.
+// A set of a block's inputs. Byte i has a bit for each lane of vector i.
 typedef union {
     u8 vectors[CPU_BLOCK];
     u64 words[CPU_BLOCK / 8];
 } Marks;
 
+// What the fast filter made of one provider's results. Those in neither set are correct.
 typedef struct {
-    Marks misrounded, left;
+    Marks misrounded;                    // taken, and counted as misrounded
+    Marks left;                          // left to the slow path
     _Alignas(64) u64 results[CPU_BLOCK]; // kept only to compare
 } FilteredBlock;
 
 typedef struct {
     // Fills block->values and block->cells.
     void (*enclose)(const Task *task, CpuBlock *block);
+    // Counts block->results, or leaves them undecided, and marks them in `filtered`.
     void (*count)(const Task *task, const CpuBlock *block, u32 provider, FilteredBlock *filtered,
                   Findings *findings);
-    // For two providers that were tallied, whose Sifted stand in `all`.
+    // For two providers that were counted. `all` has each one's FilteredBlock.
     void (*compare)(const Task *task, const CpuBlock *block, const FilteredBlock *all, u32 provider,
                     u32 rival, Findings *findings);
     // Fills block->arguments from `index` on: binary64 ones if wide, else binary32.
     void (*fill_from_boxes)(int arity, const Generator *generator, u64 index, CpuBlock *block);
+    // The screen, for one input.
     Interval (*enclose_one)(Setup setup, Input input);
     // How many of the block's inputs have a bound.
     u32 (*count_rated)(const Task *task, const CpuBlock *block);

@@ -1,35 +1,44 @@
-// What a block of the screen kernel keeps in shared memory for each provider, and hands in once.
+// What a block of the screen kernel keeps in shared memory for each provider. start_block_states()
+// reads the limits, and flush_block_states() adds the counts to device memory, each once.
 #pragma once
 
 #include "device_code/check/fast_filter.h"
 #include "device_code/check/fast_filter_f32.h"
 #include "device_code/gpu/kernel_batch.h"
 
-// The sieve takes no error of 2^21 ulps or more.
+// The checksum is summed in parts of PART_BITS bits, since 32-bit atomics are faster.
 enum { HALF_OCTAVES = 48, CHECKSUM_PARTS = 3, PART_BITS = 22 };
+static_assert(HALF_OCTAVES > 2 * 22, "the filters take errors from 2^-1 up to 2^21 ulps");
+static_assert(CHECKSUM_PARTS * PART_BITS >= 64, "the parts cover the checksum");
+static_assert(BLOCK_THREADS <= 1 << (32 - PART_BITS), "a block's sum of one part cannot overflow");
+static_assert(PROVIDERS <= BLOCK_THREADS, "each provider has a thread to start its state");
+static_assert(PROVIDERS <= MAX_COMPARED, "Findings has counters for each provider");
 
 typedef struct {
-    Limits limits;
-    F32Limits f32_limits;
-    u32 checksum[CHECKSUM_PARTS]; // in parts, since these atomics are faster
-    u32 errors[HALF_OCTAVES];     // of those that were taken, if above 0.5
+    Limits limits;                // as of the block's start
+    F32Limits f32_limits;         // the same, for the cell of the block's first input
+    u32 checksum[CHECKSUM_PARTS]; // lowest part first
+    u32 errors[HALF_OCTAVES];     // results taken with an error above 0.5, by half_octave_of()
 } BlockState;
 
 __shared__ BlockState block_states[PROVIDERS];
 
-// What the sieve made of a thread's inputs, for one provider: a bit for each input.
+// What the fast filters made of one provider's results, with a bit for each of a thread's inputs.
+// Those in neither mask are correct.
 typedef struct {
-    u32 misrounded, left; // those left were not taken
-} Share;
+    u32 misrounded; // taken as misrounded
+    u32 left;       // not taken
+} ThreadMarks;
+static_assert(THREAD_INPUTS == 32, "a thread's inputs fill a mask exactly");
 
 INLINE u32 lowest_bit(u32 mask) { return mask & (0 - mask); }
 
-// The input of a mask's lowest bit.
+// The position in the batch of the input that a mask's lowest bit stands for.
 INLINE u32 lowest_of(u32 mask) {
     return blockIdx.x * BLOCK_INPUTS + threadIdx.x + (__ffs(mask) - 1) * BLOCK_THREADS;
 }
 
-// The skim's limits are those of `cell`.
+// `offset` is that of the block's first input, and `cell` its cell. A barrier must follow.
 INLINE void start_block_states(Findings *findings, Tolerance safe, u32 offset, u32 cell) {
     UNROLLED
     for (u32 first = 0; first < PROVIDERS * HALF_OCTAVES; first += BLOCK_THREADS)
@@ -50,17 +59,18 @@ INLINE void count_error(u32 provider, u32 half_octave) {
     atomicAdd(&block_states[provider].errors[half_octave], 1U);
 }
 
-// `kept` is in memory, while a loop over inputs has its shares in registers.
-INLINE void finish_share(u32 provider, Share share, u64 checksum, Share *kept) {
-    kept[provider].misrounded = share.misrounded;
-    kept[provider].left = share.left;
+// Ends a loop over inputs, which has its marks and checksum in registers. `kept` is in memory.
+INLINE void store_marks(u32 provider, ThreadMarks marks, u64 checksum, ThreadMarks *kept) {
+    kept[provider].misrounded = marks.misrounded;
+    kept[provider].left = marks.left;
     UNROLLED
     for (u32 part = 0; part < CHECKSUM_PARTS; part++)
         atomicAdd(&block_states[provider].checksum[part],
                   (u32)(checksum >> part * PART_BITS) % (1U << PART_BITS));
 }
 
-// If `skimmed`, the errors that were counted are the misrounded results, and all are of `cell`.
+// If the block took the binary32 filter, the errors that it counted are also its misrounded
+// results, and all are in `cell`.
 INLINE void flush_block_states(Findings *findings, bool by_f32_filter, u32 cell) {
     ROLLED
     for (u32 i = threadIdx.x; i < PROVIDERS * HALF_OCTAVES; i += BLOCK_THREADS) {

@@ -1,5 +1,6 @@
-// The screen kernel's way with a whole block of a sweep that lies in one cell. The inputs follow
-// from the first, so only the results are read.
+// Runs check/fast_filter_f32.h over a full block whose inputs form a progression within one cell,
+// as those of a sweep do. The inputs follow from the first, so only the results are read from
+// memory.
 #pragma once
 
 #include "device_code/gpu/block_state.h"
@@ -7,14 +8,17 @@
 #define HAS_F32_FILTER \
     (FORMAT == FORMAT_F32 && SIGNATURE.result == FORMAT_F32 && ROUNDING == ROUND_NEAREST)
 
-// So many of each provider's results are on their way from memory. Each is a copy of the screen,
-// which takes time to compile. The gain, 1 ms a sweep, was measured on Hopper only.
+// This many of each provider's results are loaded ahead of their use. The loop is unrolled as
+// often, and each copy of the screen takes time to compile. The gain, 1 ms a sweep, was measured on
+// Hopper only.
 #ifdef __CUDACC_RTC__
 enum { RESULTS_AHEAD = PROVIDERS <= 2 ? 4 : 2 };
 #else
 enum { RESULTS_AHEAD = 1 };
 #endif
+static_assert(THREAD_INPUTS % RESULTS_AHEAD == 0, "the unrolled loop ends at the last input");
 
+// The input at position `at` of the batch.
 INLINE Input input_along(const Progression *inputs, u32 at) {
     Input input = inputs->first;
     u64 *last = &input.bits[SIGNATURE.arity - 1];
@@ -22,8 +26,9 @@ INLINE Input input_along(const Progression *inputs, u32 at) {
     return input;
 }
 
+// Filters every provider's result for one input, whose mark is `bit`.
 INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limits, Tolerance safe,
-                             u32 bit, Share *shares) {
+                             u32 bit, ThreadMarks *marks) {
     RoundedEnclosure rounded = round_enclosure(interval_of(enclosure_at(input)));
     bool all_taken = true;
     UNROLLED
@@ -38,24 +43,24 @@ INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limit
         if (f32_is_correct(&rounded, got[p], limits[p]))
             continue;
         if (f32_is_misrounded(&rounded, &window, got[p], limits[p], &error)) {
-            shares[p].misrounded |= bit;
+            marks[p].misrounded |= bit;
             count_error(p, f32_half_octave(error));
         } else {
-            shares[p].left |= bit;
+            marks[p].left |= bit;
         }
     }
 }
 
-// Past the block's end the loads read the next block, or the arrays' spare room.
+// Past the block's end the loads read the next block, or the arrays' spare one.
 INLINE void filter_block_f32(const Batch &batch, const Progression *inputs, Tolerance safe,
-                             Share *kept) {
+                             ThreadMarks *kept) {
     const Format format = format_of(FORMAT_F32);
     u32 at = blockIdx.x * BLOCK_INPUTS + threadIdx.x;
     u32 key = ((u32)batch.span.index + batch.start + at) * CHECKSUM_STEP;
     const u32 *results[PROVIDERS];
     u32 ahead[RESULTS_AHEAD][PROVIDERS];
     u64 checksums[PROVIDERS] = {};
-    Share shares[PROVIDERS] = {};
+    ThreadMarks marks[PROVIDERS] = {};
     F32Limits limits[PROVIDERS];
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++) {
@@ -64,12 +69,12 @@ INLINE void filter_block_f32(const Batch &batch, const Progression *inputs, Tole
         for (u32 k = 0; k < RESULTS_AHEAD; k++)
             ahead[k][p] = results[p][k * BLOCK_THREADS];
     }
-    __syncthreads();
+    __syncthreads(); // for start_block_states()
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
         limits[p] = block_states[p].f32_limits;
     ROLLED
-    for (u32 bit = 1; bit != 0;) {
+    for (u32 bit = 1; bit != 0;) { // until the bit is shifted out
         UNROLLED
         for (u32 k = 0; k < RESULTS_AHEAD; k++) {
             u32 got[PROVIDERS];
@@ -81,7 +86,7 @@ INLINE void filter_block_f32(const Batch &batch, const Progression *inputs, Tole
                 ahead[k][p] = results[p][RESULTS_AHEAD * BLOCK_THREADS];
                 results[p] += BLOCK_THREADS;
             }
-            filter_input_f32(input_along(inputs, at), got, limits, safe, bit, shares);
+            filter_input_f32(input_along(inputs, at), got, limits, safe, bit, marks);
             at += BLOCK_THREADS;
             key += BLOCK_THREADS * CHECKSUM_STEP;
             bit *= 2;
@@ -89,29 +94,29 @@ INLINE void filter_block_f32(const Batch &batch, const Progression *inputs, Tole
     }
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
-        finish_share(p, shares[p], checksums[p], kept);
+        store_marks(p, marks[p], checksums[p], kept);
 }
 
-// Gives the sieve what the skim left.
-INLINE Share filter_again(const Batch &batch, const Rule *rule, const Counters *counters,
-                          u32 provider, Share share) {
+// Gives the general fast filter the results that the binary32 one left.
+INLINE ThreadMarks filter_again(const Batch &batch, const Rule *rule, const Counters *counters,
+                                u32 provider, ThreadMarks marks) {
     const Format format = format_of(FORMAT_F32);
     const Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
-    for (u32 rest = share.left; rest != 0; rest &= rest - 1) {
-        Input input = load_input(batch, lowest_of(rest));
-        double got = format_value(format, load_result(batch, provider, lowest_of(rest)));
+    for (u32 pending = marks.left; pending != 0; pending &= pending - 1) {
+        Input input = load_input(batch, lowest_of(pending));
+        double got = format_value(format, load_result(batch, provider, lowest_of(pending)));
         double ceiling =
             below_ceiling(SHARED_READ(u32, counters->ceilings[cell_of(SIGNATURE, input)]));
         Interval interval = interval_at(setup, input);
         Enclosure value = enclosure(interval.base, interval.remainder, interval.radius);
-        ScaledEnclosure target = scale_enclosure(format, value);
-        Filtered found = filter(format, ROUNDING, &target, value, got, poison_value(format),
+        ScaledEnclosure scaled = scale_enclosure(format, value);
+        Filtered found = filter(format, ROUNDING, &scaled, value, got, poison_value(format),
                                 block_states[provider].limits, ceiling);
-        share.misrounded |= found.misrounded ? lowest_bit(rest) : 0;
+        marks.misrounded |= found.misrounded ? lowest_bit(pending) : 0;
         if (found.correct | found.misrounded | is_plain_special(ROUNDING, value, got, ceiling))
-            share.left &= ~lowest_bit(rest);
+            marks.left &= ~lowest_bit(pending);
         if (found.misrounded)
             count_error(provider, half_octave_of(found.error));
     }
-    return share;
+    return marks;
 }

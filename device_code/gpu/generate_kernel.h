@@ -1,11 +1,12 @@
-// The GPU kernel of the first stage. The host defines SHAPE and FORMAT.
+// The GPU kernel that makes a batch's inputs. The host defines SHAPE and FORMAT.
 #pragma once
 
 #include "device_code/functions/operations.h"
 #include "device_code/gpu/gpu_launch.h"
 
-// A thread's share of a block. Past the batch's end, that writes the arrays' spare room.
-INLINE void fill_share(Format format, char *array, u32 first, u64 value, u64 step) {
+// Sets element i to value + i step, for this thread's elements. Past the batch's end, that writes
+// the array's spare block.
+INLINE void fill_elements(Format format, char *array, u32 first, u64 value, u64 step) {
     char *own = array + (u64)first * (format.bits / 8);
     UNROLLED
     for (u32 k = 0; k < THREAD_INPUTS; k++)
@@ -28,7 +29,8 @@ INLINE void generate_singly(const Batch &batch, const Generator *generator, u32 
     }
 }
 
-// Writes the batch's inputs, and fills `outputs` arrays with poison.
+// Writes the batch's inputs, and fills `outputs` arrays with poison. If inputs.step is not 0, the
+// inputs are that progression in the last argument, and the generator is not needed.
 extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
     generate(Batch batch, Generator generator, u64 poison, u64 outputs, Progression inputs) {
     const Signature signature = signature_of(SHAPE, FORMAT);
@@ -38,10 +40,10 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
     UNROLLED
     for (int i = 0; i < MAX_ARITY; i++)
         if (i < signature.arity && inputs.step != 0)
-            fill_share(format_of(signature.arguments[i]), batch.arrays + i * batch.pitch, first,
-                       inputs.first.bits[i], i == signature.arity - 1 ? inputs.step : 0);
+            fill_elements(format_of(signature.arguments[i]), batch.arrays + i * batch.pitch, first,
+                          inputs.first.bits[i], i == signature.arity - 1 ? inputs.step : 0);
     ROLLED
     for (u32 provider = 0; provider < outputs; provider++)
-        fill_share(format_of(signature.result),
-                   batch.arrays + (signature.arity + provider) * batch.pitch, first, poison, 0);
+        fill_elements(format_of(signature.result),
+                      batch.arrays + (signature.arity + provider) * batch.pitch, first, poison, 0);
 }

@@ -1,20 +1,23 @@
-// What the host hands to our own GPU kernels.
+// What the host hands to our own GPU kernels. For each batch it launches `generate`, then each
+// provider's kernel, then `screen`.
 #pragma once
 
 #include "device_code/check/counters.h"
 
+// Thread t of a block has the block's inputs t, t + BLOCK_THREADS and so on, so that neighbouring
+// threads read neighbouring memory.
 enum { BLOCK_THREADS = 256, THREAD_INPUTS = 32, BLOCK_INPUTS = BLOCK_THREADS * THREAD_INPUTS };
 
 // For each thread of a provider's kernel.
 enum { PROVIDER_THREAD_INPUTS = 8 };
 
-// The offsets from `start` on, of a span. The arrays lie `pitch` bytes apart from `arrays`: the
-// arguments, then each provider's results. Each has a spare block after its last.
+// The part of a span that is on the device at once. Each array has a spare block after its last, so
+// that a kernel may read or write past the end without a test.
 typedef struct {
     Span span;
-    u32 start, count;
-    char *arrays;
-    u64 pitch;
+    u32 start, count; // the first input's offset in the span, and how many there are
+    char *arrays;     // in device memory: each argument's, then each provider's results
+    u64 pitch;        // bytes from one array to the next
 } Batch;
 
 // These mirror the kernels' parameters.

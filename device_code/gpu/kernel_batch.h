@@ -1,5 +1,5 @@
-// The screen kernel's view of a batch, and its way with single inputs. The host defines OPERATION,
-// SHAPE, FORMAT, WIDE, ROUNDING, and SCREEN(x, y, z).
+// How the screen kernel reads a batch, and its calls of the slow path. `at` is an input's position
+// in the batch. The host defines OPERATION, SHAPE, FORMAT, WIDE, ROUNDING, and SCREEN(x, y, z).
 #pragma once
 
 #include "device_code/check/slow_path.h"
@@ -48,7 +48,8 @@ OUT_OF_LINE Judgement decide_in_kernel(const Rule *rule, Input input, Interval v
     return decide(setup, input, value, got);
 }
 
-// The enclosure is computed again, which keeps all this out of the sieve's loop and its registers.
+// The enclosure is computed again, which keeps all this out of the fast filter's loop and its
+// registers.
 OUT_OF_LINE void take_slow_path(Batch batch, const Rule *rule, Findings *findings, u32 at,
                                 u32 provider) {
     Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
@@ -82,7 +83,7 @@ OUT_OF_LINE void keep_for_audit(Batch batch, Findings *findings, u32 at, Input i
     leave_undecided(findings, &undecided);
 }
 
-// This thread's share of the inputs from `start` to `end`.
+// Counts those of this thread's inputs, from `start` to `end`, that have a bound.
 OUT_OF_LINE void count_rated(Batch batch, const Rule *rule, Findings *findings, u32 start,
                              u32 end) {
     Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};

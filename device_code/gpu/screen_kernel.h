@@ -1,12 +1,20 @@
-// The GPU kernel of the third stage. The host defines PROVIDERS, and all that kernel_batch.h needs.
+// The checker on a GPU: the kernel that judges a batch's results. check/counters.h gives the
+// contract. The host defines PROVIDERS, and all that kernel_batch.h needs. Each block:
+//
+// 1. Reads the limits, and clears its counters in shared memory.
+// 2. Runs the screen and a fast filter over its inputs: filter_block_f32() if it can, and else
+//    filter_inputs(). These loops take nearly all of the time, so they only mark what needs more.
+// 3. Counts, judges and compares the marked results, in follow_up().
+// 4. Sets aside the audit's sample, and adds its counters to the Findings.
 #pragma once
 
 #include "device_code/gpu/filter_block_f32.h"
 
-// Each turn loads for the next; past the end, that reads the arrays' spare room. A ceiling may be
-// read from a stale cache, since it only rises. Returns whether all had one cell.
+// Filters this thread's inputs from `at` to `end`, and returns whether all are in one cell. Each
+// turn loads for the next; past the end, that reads the arrays' spare block. A ceiling may be read
+// from a stale cache, since it only rises.
 INLINE bool filter_inputs(const Batch &batch, u32 at, u32 end, const Counters *counters,
-                          Share *kept) {
+                          ThreadMarks *kept) {
     const Format format = format_of(SIGNATURE.result);
     Input next_input = load_input(batch, at);
     u32 first_cell = cell_of(SIGNATURE, next_input);
@@ -14,11 +22,11 @@ INLINE bool filter_inputs(const Batch &batch, u32 at, u32 end, const Counters *c
     u32 key = ((u32)batch.span.index + batch.start + at) * CHECKSUM_STEP;
     u64 next_got[PROVIDERS];
     u64 checksums[PROVIDERS] = {};
-    Share shares[PROVIDERS] = {};
+    ThreadMarks marks[PROVIDERS] = {};
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
         next_got[p] = load_result(batch, p, at);
-    __syncthreads();
+    __syncthreads(); // for start_block_states()
     for (u32 bit = 1; at < end;
          at += BLOCK_THREADS, bit *= 2, key += BLOCK_THREADS * CHECKSUM_STEP) {
         Input input = next_input;
@@ -38,54 +46,60 @@ INLINE bool filter_inputs(const Batch &batch, u32 at, u32 end, const Counters *c
         if (!is_finite(value.base)) {
             UNROLLED
             for (u32 p = 0; p < PROVIDERS; p++)
-                shares[p].left |=
+                marks[p].left |=
                     is_plain_special(ROUNDING, value, got[p], below_ceiling(ceilings[p])) ? 0 : bit;
             continue;
         }
-        ScaledEnclosure target = scale_enclosure(format, value);
+        ScaledEnclosure scaled = scale_enclosure(format, value);
         UNROLLED
         for (u32 p = 0; p < PROVIDERS; p++) {
-            Filtered found = filter(format, ROUNDING, &target, value, got[p], poison_value(format),
+            Filtered found = filter(format, ROUNDING, &scaled, value, got[p], poison_value(format),
                                     block_states[p].limits, below_ceiling(ceilings[p]));
-            shares[p].misrounded |= found.misrounded ? bit : 0;
-            shares[p].left |= found.correct | found.misrounded ? 0 : bit;
+            marks[p].misrounded |= found.misrounded ? bit : 0;
+            marks[p].left |= found.correct | found.misrounded ? 0 : bit;
             if (found.error > 0.5)
                 count_error(p, half_octave_of(found.error));
         }
     }
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
-        finish_share(p, shares[p], checksums[p], kept);
+        store_marks(p, marks[p], checksums[p], kept);
     return other_cells == 0;
 }
 
-INLINE void count_share(const Batch &batch, Counters *counters, Share share, bool one_cell) {
-    for (u32 rest = share.misrounded; rest != 0; rest = one_cell ? 0 : rest & (rest - 1))
-        count_up(&counters->misrounded[cell_of(SIGNATURE, load_input(batch, lowest_of(rest)))],
-                 one_cell ? __popc(rest) : 1);
+// Adds the results that the filter took as misrounded to their cells: at once, if there is one
+// cell.
+INLINE void count_misrounded(const Batch &batch, Counters *counters, ThreadMarks marks,
+                             bool one_cell) {
+    for (u32 pending = marks.misrounded; pending != 0;
+         pending = one_cell ? 0 : pending & (pending - 1))
+        count_up(&counters->misrounded[cell_of(SIGNATURE, load_input(batch, lowest_of(pending)))],
+                 one_cell ? __popc(pending) : 1);
 }
 
-// Where the sieve took both, and one is correct, there is nothing more to find out. The first win
-// of either may be the example, and so goes the long way.
-INLINE void compare_shares(const Batch &batch, const Rule *rule, Findings *findings,
-                           const Share *shares, u32 provider, u32 rival) {
+// Compares two providers on this thread's inputs. If the filter took both results and only one is
+// correct, that one is the nearer. If both are misrounded, their midpoint decides, unless WIDE. The
+// slow path compares the others, and also the first win of either, which a report may name.
+INLINE void compare_marked(const Batch &batch, const Rule *rule, Findings *findings,
+                           const ThreadMarks *marks, u32 provider, u32 rival) {
     const Format format = format_of(SIGNATURE.result);
     const Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
     PairCounters *pair = &findings->pairs[pair_index(provider, rival)];
-    u32 both_wrong = shares[provider].misrounded & shares[rival].misrounded;
-    u32 unsure = shares[provider].left | shares[rival].left | (WIDE ? both_wrong : 0);
-    u32 wins[] = {shares[rival].misrounded & ~(unsure | both_wrong),
-                  shares[provider].misrounded & ~(unsure | both_wrong)};
-    for (u32 rest = WIDE ? 0 : both_wrong; rest != 0; rest &= rest - 1) {
-        u64 a = load_result(batch, provider, lowest_of(rest));
-        u64 b = load_result(batch, rival, lowest_of(rest));
+    u32 both_wrong = marks[provider].misrounded & marks[rival].misrounded;
+    u32 unsure = marks[provider].left | marks[rival].left | (WIDE ? both_wrong : 0);
+    u32 wins[] = {marks[rival].misrounded & ~(unsure | both_wrong),
+                  marks[provider].misrounded & ~(unsure | both_wrong)};
+    for (u32 pending = WIDE ? 0 : both_wrong; pending != 0; pending &= pending - 1) {
+        u64 a = load_result(batch, provider, lowest_of(pending));
+        u64 b = load_result(batch, rival, lowest_of(pending));
         if (a == b)
             continue;
-        Nearer nearer = nearer_by_midpoint(interval_at(setup, load_input(batch, lowest_of(rest))),
-                                           format_value(format, a), format_value(format, b));
-        wins[NEARER_FIRST] |= nearer == NEARER_FIRST ? lowest_bit(rest) : 0;
-        wins[NEARER_SECOND] |= nearer == NEARER_SECOND ? lowest_bit(rest) : 0;
-        unsure |= nearer == NEARER_UNKNOWN ? lowest_bit(rest) : 0;
+        Nearer nearer =
+            nearer_by_midpoint(interval_at(setup, load_input(batch, lowest_of(pending))),
+                               format_value(format, a), format_value(format, b));
+        wins[NEARER_FIRST] |= nearer == NEARER_FIRST ? lowest_bit(pending) : 0;
+        wins[NEARER_SECOND] |= nearer == NEARER_SECOND ? lowest_bit(pending) : 0;
+        unsure |= nearer == NEARER_UNKNOWN ? lowest_bit(pending) : 0;
     }
     UNROLLED
     for (u32 nearer = NEARER_FIRST; nearer <= NEARER_SECOND; nearer++) {
@@ -106,22 +120,23 @@ INLINE void compare_shares(const Batch &batch, const Rule *rule, Findings *findi
 
 // Out of line, so that no value of the loops over inputs has to outlive a call.
 OUT_OF_LINE void follow_up(Batch batch, const Rule *rule, Findings *findings, u32 compared,
-                           Share *shares, bool by_f32_filter, bool one_cell) {
+                           ThreadMarks *marks, bool by_f32_filter, bool one_cell) {
     ROLLED
     for (u32 p = 0; p < PROVIDERS; p++) {
         if (!by_f32_filter)
-            count_share(batch, &findings->counters[p], shares[p], one_cell);
-        else if (shares[p].left != 0)
-            shares[p] = filter_again(batch, rule, &findings->counters[p], p, shares[p]);
-        for (u32 left = shares[p].left; left != 0; left &= left - 1)
+            count_misrounded(batch, &findings->counters[p], marks[p], one_cell);
+        else if (marks[p].left != 0)
+            marks[p] = filter_again(batch, rule, &findings->counters[p], p, marks[p]);
+        for (u32 left = marks[p].left; left != 0; left &= left - 1)
             take_slow_path(batch, rule, findings, lowest_of(left), p);
         for (u32 earlier = 0; PROVIDERS > 1 && earlier < p && p < compared; earlier++)
-            compare_shares(batch, rule, findings, shares, earlier, p);
+            compare_marked(batch, rule, findings, marks, earlier, p);
     }
 }
 
-// The host holds these inputs against its own generator. The skim works out its inputs and the
-// providers load theirs, so both kinds are sent, in turn. `skimmed` may be NULL.
+// The host checks these inputs against its own generator. The binary32 filter works out its inputs
+// while the providers load theirs, so both kinds are sent, in turn. `by_f32_filter` is that
+// filter's progression, or NULL.
 INLINE void audit_block(const Batch &batch, const Progression *by_f32_filter, Findings *findings,
                         u32 start, u32 end) {
     u32 shift = batch.span.audit_shift;
@@ -136,6 +151,7 @@ INLINE void audit_block(const Batch &batch, const Progression *by_f32_filter, Fi
     }
 }
 
+// How many blocks must fit on a multiprocessor at once, which limits a thread's registers.
 enum { LEAST_BLOCKS = PROVIDERS > 4 ? 2 : WIDE || PROVIDERS > 2 ? 3 : 4 };
 
 // The first `compared` providers are compared in pairs.
@@ -150,7 +166,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, LEAST_BLOCKS)
     bool uses_f32_filter = HAS_F32_FILTER && (inputs.step != 0 || batch.span.uniform_blocks) &&
                            end - start == BLOCK_INPUTS &&
                            cell == cell_of(SIGNATURE, input_along(&inputs, end - 1));
-    Share kept[PROVIDERS];
+    ThreadMarks kept[PROVIDERS];
     bool one_cell = true;
     clear_counters();
     start_block_states(findings, safe, batch.start + start, cell);

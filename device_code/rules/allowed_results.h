@@ -1,4 +1,4 @@
-// Results that C leaves open. The screens and references give one answer; these are the others.
+// Where C allows more than one result, the screens and references give one. These are the others.
 #pragma once
 
 #include "device_code/rules/task.h"
@@ -7,6 +7,7 @@ INLINE double argument_value(Signature signature, Input input, int i) {
     return format_value(format_of(signature.arguments[i]), input.bits[i]);
 }
 
+// A signalling NaN has the leading bit of its fraction clear.
 INLINE bool has_signalling_argument(Signature signature, Input input) {
     bool found = false;
     UNROLLED

@@ -13,13 +13,14 @@ enum {
     SET_ERANGE = 1 << 6,
     SET_OTHER_ERRNO = 1 << 7,
     EXCEPTION_COUNT = 8,
-    // These two travel with a result's signals, but are facts about its provider.
+    // These two travel with a result's exceptions, but are facts about its provider.
     NEVER_SETS_ERRNO = 1 << 8,
     KEEPS_SUBNORMALS = 1 << 9, // it was seen not to take subnormal arguments for zeros
     ALL_FLAGS = SET_EDOM - 1,
     ALL_ERRNO = SET_EDOM | SET_ERANGE | SET_OTHER_ERRNO,
 };
 
+// Sets of the bits above. Any bit that is in neither must not be raised.
 typedef struct {
     u32 required, optional;
 } Expectation;
@@ -95,13 +96,15 @@ INLINE Expectation expected_flags(Setup setup, Input input, u64 got, Reference r
             RAISED_INEXACT | (expect.required & RAISED_UNDERFLOW ? 0 : RAISED_UNDERFLOW);
     // Tininess may be detected after rounding, and a result that is a little off may fall on the
     // other side of either limit.
-    u64 sizes[2] = {format_magnitude(format, got), format_magnitude(format, reference.correct)};
+    u64 magnitudes[2] = {format_magnitude(format, got),
+                         format_magnitude(format, reference.correct)};
     bool misrounded = classify(format, got, reference.correct) != CLASS_CORRECT;
-    if (reference.tiny
-            ? sizes[0] >= format_least_normal(format) || sizes[1] >= format_least_normal(format)
-            : misrounded && sizes[0] <= format_least_normal(format))
+    if (reference.tiny ? magnitudes[0] >= format_least_normal(format) ||
+                             magnitudes[1] >= format_least_normal(format)
+                       : misrounded && magnitudes[0] <= format_least_normal(format))
         expect.optional |= RAISED_UNDERFLOW;
-    if (misrounded && (sizes[0] >= format_largest(format) || sizes[1] >= format_largest(format)))
+    if (misrounded &&
+        (magnitudes[0] >= format_largest(format) || magnitudes[1] >= format_largest(format)))
         expect.optional |= RAISED_OVERFLOW;
     expect.required &= ~expect.optional;
     return expect;
@@ -140,7 +143,7 @@ INLINE Expectation expected_exceptions(Setup setup, Input input, u64 got, Refere
     return expect;
 }
 
-// A bit for each class of fault, among the signals that the rule checks.
+// A bit for each class of fault, among the exceptions that the rule checks.
 INLINE u32 exception_faults(Setup setup, Input input, u64 got, Reference reference,
                             u32 exceptions) {
     Expectation expect = expected_exceptions(setup, input, got, reference, exceptions);

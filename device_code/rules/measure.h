@@ -1,11 +1,13 @@
-// What is measured about one result, in the terms that the screen's tally and the oracle share.
+// What is measured about one result: its class, its distance in steps, and its error level. The
+// checker (check/) and the oracle (MPFR) share these definitions.
 #pragma once
 
 #include "generators/format.h"
 
 typedef enum { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_ZERO, ROUNDING_COUNT } Rounding;
 
-// The faults come first, so that a class indexes their tallies.
+// How a result differs from the correctly rounded one. A fault is a difference in kind, not only in
+// value. The faults come first, so that a class indexes their counters.
 typedef enum {
     CLASS_NAN_FOR_NUMBER,
     CLASS_NUMBER_FOR_NAN,
@@ -13,18 +15,21 @@ typedef enum {
     CLASS_FINITE_FOR_INF,
     CLASS_ZERO_SIGN,
     CLASS_WRONG_SIGN,
-    CLASS_UNWRITTEN,
+    CLASS_UNWRITTEN, // the provider never stored a result
     CLASS_MISSING_FLAG,
     CLASS_SPURIOUS_FLAG,
     CLASS_MISSING_ERRNO,
     CLASS_SPURIOUS_ERRNO,
-    CLASS_NUMERIC,
-    CLASS_FLUSHED,
+    CLASS_NUMERIC, // another number, and no fault
+    CLASS_FLUSHED, // explained by flushing to zero, which the rule allows
     CLASS_CORRECT,
     CLASS_COUNT
 } ResultClass;
 
 enum { FAULT_COUNT = CLASS_NUMERIC };
+#if !ON_GPU
+_Static_assert(FAULT_COUNT < 32, "a u32 has a bit for each fault");
+#endif
 
 // Past these powers of two a screen says only "huge": for binary64, and for narrower formats.
 enum { WIDE_HUGE_EXPONENT = 1100, NARROW_HUGE_EXPONENT = 200 };
@@ -58,27 +63,31 @@ INLINE ResultClass classify(Format format, u64 got, u64 correct) {
     return CLASS_NUMERIC;
 }
 
-// Neither may be NaN.
+// How many steps from one number of the format to the next lead from a to b. The two zeros are one
+// number. Neither may be NaN.
 INLINE u64 steps_between(Format format, u64 a, u64 b) {
-    u64 size_a = format_magnitude(format, a);
-    u64 size_b = format_magnitude(format, b);
+    u64 magnitude_a = format_magnitude(format, a);
+    u64 magnitude_b = format_magnitude(format, b);
     if (format_is_negative(format, a) != format_is_negative(format, b))
-        return size_a + size_b;
-    return size_a > size_b ? size_a - size_b : size_b - size_a;
+        return magnitude_a + magnitude_b;
+    return magnitude_a > magnitude_b ? magnitude_a - magnitude_b : magnitude_b - magnitude_a;
 }
 
-// Errors are ranked on a grid of 2^-18, times the error's power of two above 1. A rank counts grid
-// points from 1, which is no error; a tie goes up. 0 is "not ranked", and 2^1024 the last.
+// An error level is an error in ulps, rounded to a grid so that a screen and MPFR can agree on it
+// exactly. The grid's spacing is 2^-18 up to 2, and doubles with each binade from there. Level 1 is
+// an error of 0, each grid point adds 1, and a tie goes up. NO_LEVEL is for a result that has no
+// error to measure, and TOP_LEVEL stands for 2^1024.
 enum { GRID_BITS = 18, NO_LEVEL = 0, TOP_LEVEL = (1025 << GRID_BITS) + 1 };
 
 INLINE u32 error_level(double error) {
     if (error < 1)
         return ((u32)(i64)(error * (2 << GRID_BITS)) + 3) / 2;
+    // From 1 on, the exponent and the leading 19 bits of the fraction count half spacings.
     u64 half_steps = (double_bits(error) - double_bits(0.5)) >> (51 - GRID_BITS);
     return (u32)((half_steps + 3) / 2);
 }
 
-// The least error that has this rank or a higher one.
+// The least error that has this level or a higher one.
 INLINE double level_threshold(u32 level) {
     if (level <= 1 || level > TOP_LEVEL)
         return level <= 1 ? 0 : INFINITE;

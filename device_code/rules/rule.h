@@ -1,15 +1,17 @@
-// A profile's demands on one function, as plain data, and what they mean for one result.
+// A rule is a profile's demands on one function, as plain data that a GPU can read. bound_at()
+// finds the bound for an input, rule_on() applies it to a result as far as its class allows, and
+// tolerance_of() sums the rule up for the fast filters.
 #pragma once
 
 #include "device_code/rules/measure.h"
 #include "generators/generator.h"
 
 typedef enum {
-    METRIC_NONE, // no definite bound: only faults count
-    METRIC_ULP,
-    METRIC_STEPS,
-    METRIC_ABSOLUTE,
-    METRIC_RELATIVE,
+    METRIC_NONE,     // no definite bound: only faults count
+    METRIC_ULP,      // |result - exact|, in ulps of the exact value
+    METRIC_STEPS,    // steps_between() the result and the correct one
+    METRIC_ABSOLUTE, // |result - exact|
+    METRIC_RELATIVE, // |result - exact| / |exact|
     METRIC_CORRECTLY_ROUNDED,
     METRIC_FAITHFUL, // one of the two values next to the exact one
 } Metric;
@@ -26,10 +28,11 @@ typedef struct {
 typedef struct {
     Metric metric;
     double limit, slope, or_absolute;
-    bool or_infinity, everywhere;
-    bool undefined; // with METRIC_NONE: not even a fault counts
-    Domain domains[MAX_ARITY];
-    Domain ratio; // of |x / y|, if of_size
+    bool or_infinity;
+    bool everywhere;           // `domains` is not looked at
+    bool undefined;            // with METRIC_NONE: not even a fault counts
+    Domain domains[MAX_ARITY]; // of each argument
+    Domain ratio;              // of |x / y|; looked at only if its of_size is set
 } Clause;
 
 enum { MAX_CLAUSES = 6 };
@@ -43,10 +46,11 @@ typedef struct {
     u32 forgiven_classes;   // a bit for each fault class that is judged by the bound alone
     bool ftz;               // subnormal arguments and results may be flushed to zero
     bool saturates;         // see Format
-    u32 checked_exceptions; // see signals.h
+    u32 checked_exceptions; // the flags and errno values to check: see exceptions.h
     bool ieee_exceptions;   // inexact and underflow must be right in every function
 } Rule;
 
+// A Clause at one input: the slope is part of the limit.
 typedef struct {
     Metric metric;
     double limit, or_absolute;
@@ -101,8 +105,10 @@ INLINE Rated rated_by(const Rule *rule) {
     return !with_bound ? RATED_NONE : without || !covered ? RATED_SOME : RATED_ALL;
 }
 
+// RULING_BY_ERROR: it depends on how large the error is.
 typedef enum { RULING_PASS, RULING_FAIL, RULING_BY_ERROR } Ruling;
 
+// Whether the bound alone judges a result of this fault class.
 INLINE bool fault_is_forgiven(const Rule *rule, Bound bound, ResultClass fault, bool pole) {
     Metric metric = bound.metric;
     if (fault == CLASS_ZERO_SIGN || fault == CLASS_WRONG_SIGN)
@@ -128,7 +134,8 @@ INLINE Ruling rule_on(const Rule *rule, Bound bound, ResultClass result, u64 ste
     }
 }
 
-// A misrounded result within these passes every clause.
+// A misrounded result passes every clause if its error is below `ulp`, and it is at most `steps`
+// off.
 typedef struct {
     double ulp, steps;
 } Tolerance;

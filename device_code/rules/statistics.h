@@ -7,14 +7,15 @@
 // edge, and another the wrong results that have no error.
 enum { EDGE_COUNT = 10, BUCKET_UNMEASURED = EDGE_COUNT + 1, BUCKET_COUNT = EDGE_COUNT + 2 };
 
-// Each is 2^k or 1.5 2^k.
+// 0.5, 0.75, 1, 1.5, 2, 3, 4, 16, 256 and 8192 ulps. Each is 2^k or 1.5 2^k, and adding 1 at bit 51
+// of a double steps from one such number to the next.
 INLINE double bucket_edge(u32 i) {
     if (i <= 6)
         return bits_double(double_bits(0.5) + ((u64)i << 51));
     return i == 7 ? 16 : i == 8 ? 256 : 8192;
 }
 
-// For an error above 0.5: how many numbers 2^k and 1.5 2^k lie between the two.
+// For an error above 0.5: how many numbers 2^k and 1.5 2^k lie strictly between the two.
 INLINE u32 half_octave_of(double error) {
     return (u32)((double_bits(error) - 1 - double_bits(0.5)) >> 51);
 }
@@ -29,16 +30,22 @@ INLINE u32 bucket_of(double error) {
 
 // With one argument, an input's cell is the sign and exponent field of its value as a double. With
 // more, it is a square of a grid over the first two.
-enum { CELL_COUNT = 1 << 12, GRID_RUNGS = 12, GRID_SIDE = 4 * GRID_RUNGS };
+enum { CELL_COUNT = 1 << 12, GRID_BANDS = 12, GRID_SIDE = 4 * GRID_BANDS };
+#if !ON_GPU
+_Static_assert(CELL_COUNT >= GRID_SIDE * GRID_SIDE, "each square of the grid is a cell");
+#endif
 
-// From -inf to +inf. Away from 1 the stretches double: exponents 0, 1, 2-3, 4-7 and so on, and -1,
-// -2, -3 to -4 and so on. The last either way is that of zeros, or of infinities and NaNs.
+// The position along one side of that grid, from -inf to +inf, of a double's sign and exponent
+// field. Each sign has GRID_BANDS bands of exponents on either side of 1, which double in width: 0,
+// 1, 2 to 3, 4 to 7 and so on, and -1, -2, -3 to -4 and so on. The last either way is that of
+// zeros, or of infinities and NaNs.
 INLINE u32 grid_position(u32 binade) {
     int exponent = (int)(binade & 0x7ff) - 1023;
     int distance = exponent >= 0 ? exponent : exponent == -1023 ? 1024 : ~exponent;
+    // The exponent of the float 2 distance + 1 is the number of bits in distance.
     int bit_length = (int)(float_bits((float)(2 * distance + 1)) >> 23) - 127;
-    int rung = exponent >= 0 ? GRID_RUNGS + bit_length : GRID_RUNGS - 1 - bit_length;
-    return (u32)(binade >> 11 != 0 ? GRID_SIDE / 2 - 1 - rung : GRID_SIDE / 2 + rung);
+    int band = exponent >= 0 ? GRID_BANDS + bit_length : GRID_BANDS - 1 - bit_length;
+    return (u32)(binade >> 11 != 0 ? GRID_SIDE / 2 - 1 - band : GRID_SIDE / 2 + band);
 }
 
 INLINE u32 cell_at(int arity, double x, double y) {
@@ -53,9 +60,9 @@ INLINE u32 cell_of(Signature signature, Input input) {
                    argument_value(signature, input, 1));
 }
 
-// A cell's largest error is kept rounded up, to every 2^8th rank. Its ceiling is the least error
-// that would raise it: the high half of that double, whose low half is zero. A cell that has had no
-// input has the ceiling 0.
+// A cell's largest error is kept rounded up, to every 2^8th error level, so that few inputs raise
+// it. The cell's ceiling is the least error that would: it is stored as the high half of that
+// double, whose low half is zero. A cell that has had no input has the ceiling 0.
 enum { LEVELS_PER_CEILING = 1 << 8 };
 
 INLINE u32 ceiling_of(u32 level) {
@@ -64,7 +71,8 @@ INLINE u32 ceiling_of(u32 level) {
     return (u32)(double_bits(level_threshold(ceilings * LEVELS_PER_CEILING + 2)) >> 32);
 }
 
-// A little lower, for the sieve's own rounding; a NaN for 0.
+// The ceiling as a double, less about 2^-32 of itself for the fast filters' own rounding. A ceiling
+// of 0 wraps round to a NaN.
 INLINE double below_ceiling(u32 ceiling) {
     return bits_double((u64)(ceiling - 1) << 32 | 0xfff00000U);
 }
@@ -90,5 +98,5 @@ INLINE u64 output_hash(Format format, u32 key, u64 got) {
                                  format_is_nan(format, got) ? format_nan(format) : got);
 }
 
-// The rest of the index multiplies the term.
+// The bits of the index above those in the key give a factor for the term.
 INLINE u64 checksum_weight(u64 index) { return splitmix64(index >> 32) | 1; }

@@ -31,40 +31,42 @@ INLINE Format result_format(Setup setup) {
     return format;
 }
 
-// Of the exact value.
+// What is known of the exact value.
 typedef struct {
-    u64 correct;
-    bool undefined, infinite;
-    bool overflows; // rounded with an unbounded exponent, it is beyond the largest value
-    bool tiny;      // not zero, and below the least normal
-    bool inexact;
+    u64 correct;              // its correct rounding
+    bool undefined, infinite; // it is NaN; it is exactly an infinity
+    bool overflows;           // rounded with an unbounded exponent, it is beyond the largest value
+    bool tiny;                // not zero, and below the least normal
+    bool inexact;             // it differs from `correct`
 } Reference;
 
-// Of one result. The oracle always settles it, and knows its rank.
+// The judgement of one result. The oracle always decides, and gives one error level. A screen may
+// not decide, and may give a range.
 typedef struct {
-    bool decided;
-    bool violation;
+    bool decided;     // if not, the other fields mean nothing
+    bool violation;   // it breaks the rule
     bool wrong_value; // the value is a violation, whatever the flags and errno
     bool unrated;     // no bound applies at this input
     ResultClass result;
     u32 faults;                // a bit for each fault class: its own, and those of flags and errno
     u64 steps;                 // meaningless if got or the correct result is NaN
-    u32 level_low, level_high; // NO_LEVEL unless both are finite
-    bool shows_flushing;
+    u32 level_low, level_high; // NO_LEVEL unless got and the correct result are finite
+    bool shows_flushing;       // it is far off, and flushing explains it
     Reference reference;
     u32 bucket; // of the histogram
 } Judgement;
 
-// An output array is filled with this before the provider's turn. It is finite, so that it cannot
-// pass for a right NaN, and so large that it is almost never the answer. An output that still holds
-// it is computed again over the other poison.
+// The poison fills an output array before the provider's turn, to reveal outputs that are never
+// written. It is finite, so that it cannot pass for a right NaN, and so large that it is almost
+// never the answer. An output that still holds it is computed again over the other poison.
 INLINE u64 poison_of(Format format, bool other) {
     u64 below_largest =
         0x5bd1e9955bd1e995ULL >> (65 - format.precision + 2 * (format.kind == KIND_INTEGER));
     return format_encode(format, !other, format_largest(format) - below_largest - 1);
 }
 
-// The sieve knows nothing of latitude.h, and a quotient has other right answers a few steps away.
+// The fast filters know nothing of allowed_results.h, and remquo's quotient has other right answers
+// a few steps away. So they may take no quotient as misrounded.
 INLINE Tolerance filter_tolerance(const Task *task) {
     Tolerance none = {0, 0};
     return task->operation == OPERATION_remquo_quotient ? none : tolerance_of(&task->rule);

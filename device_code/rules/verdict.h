@@ -1,4 +1,6 @@
-// The steps of a judgement that are the same whether a screen or MPFR gave the exact value.
+// The steps of a judgement that are the same whether a screen or MPFR gave the exact value. The
+// caller rounds that value to a Reference, and calls begin_judgement(). It then measures the error,
+// if that is Pending, and calls finish_judgement().
 #pragma once
 
 #include "device_code/rules/exceptions.h"
@@ -19,7 +21,8 @@ INLINE bool is_rated(Setup setup, Input input) {
 
 // What is still to be found out about a result.
 typedef struct {
-    bool level, bound;
+    bool level; // its error level and bucket
+    bool bound; // whether its error is within the bound
 } Pending;
 
 // Decides all that does not need the size of the error, and leaves in *bound what to hold that
@@ -67,9 +70,9 @@ INLINE bool is_faithful(Format format, u64 got, Reference down, Reference up) {
 
 // Adds flushing, flags and errno to a judgement of the value.
 INLINE void finish_judgement(Setup setup, Input input, u64 got, u32 exceptions, Judgement *found,
-                             Rejudge *probe, void *context) {
+                             JudgeAt *judge_at, void *context) {
     if (found->result != CLASS_CORRECT)
-        consider_flushing(setup, input, got, (exceptions & KEEPS_SUBNORMALS) != 0, found, probe,
+        consider_flushing(setup, input, got, (exceptions & KEEPS_SUBNORMALS) != 0, found, judge_at,
                           context);
     if (found->result == CLASS_FLUSHED)
         found->bucket = BUCKET_UNMEASURED;

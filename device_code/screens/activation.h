@@ -1,103 +1,120 @@
-// Activation functions. All but softplus are a factor times a gate that rises from 0 to 1 and is
-// symmetric about 1/2, so they are computed from the gate's tail, its value at -|x|. The tail is
-// within 24u, plus, for the tanh form of gelu, 8u times the size of the logistic's argument.
+// Activation functions. All but softplus are a factor (1 or x) times a gate: a function g that
+// rises from 0 to 1, with g(x) = 1 - g(-x). So they are computed from the tail g(-|x|), which is
+// small and can be had to a small relative error:
+//
+//     sigmoid, silu    e / (1 + e), with e = exp(-|x|)            8u
+//     gelu_tanh        the same, with e = exp(w) for a cubic w    8u + 5u |w|
+//     gelu             erfc(|x| / sqrt 2) / 2                     14u
 #pragma once
 
 #include "device_code/screens/error_function.h"
 #include "device_code/screens/logarithm.h"
 
-// factor tail for x < 0, else factor (1 - tail).
+// factor tail for x < 0, else factor - factor tail. The product adds 1u to the tail's error, and in
+// both cases the radius is relative to that product. `relative_error` widens it, unless the
+// enclosure only gives a side.
 INLINE Enclosure gated(Doubles x, Doubles factor, Scaled tail, Doubles relative_error) {
     Real part = times(tail.significand, factor);
     Enclosure below =
-        scaled(widened(enclose(part), relative_error * size_of(high(part))), tail.exponent);
+        scaled(widened(enclose(part), relative_error * abs_of(high(part))), tail.exponent);
     part = times_power(part, power_of_two(at_least(tail.exponent, -400.0)));
     Enclosure above = offset_from(factor, negate(part), RELATIVE_RADIUS);
-    Mask lost = above.radius == size_of(above.remainder);
+    Mask only_side = above.radius == abs_of(above.remainder);
     return choose(x < 0, below,
-                  widened(above, pick(lost, 0.0, relative_error * size_of(high(part)))));
+                  widened(above, pick(only_side, 0.0, relative_error * abs_of(high(part)))));
 }
 
-// e / (1 + e)
+// e / (1 + e). e is within 4u and at most 1, so 1 + e is within 3u, and the quotient within 8u.
 INLINE Scaled logistic_tail(Power e) {
     Scaled tail = {divide(power_significand(e), plus(power_value(e), 1.0)), e.exponent};
     return tail;
 }
 
-// Past where the tail is below 2^(TINY_EXPONENT - 10); and for infinities and NaN.
-INLINE Enclosure gate_shut_or_open(Doubles x, Doubles factor) {
+// For an x so large that factor tail is tiny(), and for infinities and NaN.
+INLINE Enclosure saturated_gate(Doubles x, Doubles factor) {
     Enclosure finite =
         choose(x < 0, flipped(tiny(), sign_of(factor)), beside(factor, SPREAD(-1.0)));
     return choose(is_finite(x), finite,
                   exactly(pick(x < 0, signed_like(0.0, factor), pick(x > 0, factor, x))));
 }
 
+// Past this the tail is below 2^(TINY_EXPONENT - 10), which leaves room for the factor x.
 #define LOGISTIC_REACH ((10 - TINY_EXPONENT) * LN_2[0])
 
 INLINE Enclosure logistic_gate(Doubles x, Doubles factor) {
     PIECEWISE;
-    PIECE(size_of(x) < LOGISTIC_REACH,
-          gated(x, factor, logistic_tail(natural_power(-size_of(x))), SPREAD(0.0)));
-    OTHERWISE(gate_shut_or_open(x, factor));
+    PIECE(abs_of(x) < LOGISTIC_REACH,
+          gated(x, factor, logistic_tail(natural_power(-abs_of(x))), SPREAD(0.0)));
+    OTHERWISE(saturated_gate(x, factor));
 }
 
 // x/2 (1 + slope x)
-INLINE Enclosure half_open_gate(Doubles x, double slope) {
+INLINE Enclosure gate_near_zero(Doubles x, double slope) {
     return scaled(relative_series(x, slope * x), SPREAD(-1.0));
 }
 
+// Measured share: 2.1% narrow, 24.3% wide.
 INLINE Enclosure screen_sigmoid(Doubles x) {
     PIECEWISE;
-    PIECE(size_of(x) < FLAT_LINEAR, choose(x == 0, exactly(0.5), series(SPREAD(0.5), 0.25 * x)));
+    PIECE(abs_of(x) < FLAT_LINEAR, choose(x == 0, exactly(0.5), series(SPREAD(0.5), 0.25 * x)));
     OTHERWISE(logistic_gate(x, SPREAD(1.0)));
 }
 
+// Measured share: 2.7% narrow, 24.4% wide.
 INLINE Enclosure screen_silu(Doubles x) {
     PIECEWISE;
-    PIECE(size_of(x) < FLAT_LINEAR, half_open_gate(x, 0.5));
+    PIECE(abs_of(x) < FLAT_LINEAR, gate_near_zero(x, 0.5));
     OTHERWISE(logistic_gate(x, x));
 }
 
-// The logistic of w = 2 sqrt(2/pi) (x + 0.044715 x^3).
+// w = -2 sqrt(2/pi) (|x| + 0.044715 |x|^3). Its terms have one sign, so it is within 5u. That moves
+// the tail by 5u |w| of itself, for which the radius grows by 16u |w|.
 INLINE Enclosure tanh_gate(Doubles x) {
     Real w = times(add(multiply(product_of(x, x), constant(GELU_CUBIC)), constant(GELU_LINEAR)),
-                   -size_of(x));
+                   -abs_of(x));
     Power e = natural_power_of_pair(pair(high(w), low(w)));
-    return gated(x, x, logistic_tail(e), (RELATIVE_RADIUS / 8) * size_of(high(w)));
+    return gated(x, x, logistic_tail(e), (RELATIVE_RADIUS / 8) * abs_of(high(w)));
 }
 
+// Measured share: 10.3% narrow, 24.4% wide.
 INLINE Enclosure screen_gelu_tanh(Doubles x) {
     PIECEWISE;
-    PIECE(size_of(x) < FLAT_LINEAR, half_open_gate(x, 0.5 * GELU_LINEAR[0]));
-    PIECE(size_of(x) < (WIDE ? 22.5 : 14.0), tanh_gate(x));
-    OTHERWISE(gate_shut_or_open(x, x));
+    PIECE(abs_of(x) < FLAT_LINEAR, gate_near_zero(x, 0.5 * GELU_LINEAR[0]));
+    PIECE(abs_of(x) < (WIDE ? 22.5 : 14.0), tanh_gate(x));
+    OTHERWISE(saturated_gate(x, x));
 }
 
 // erfc(|x| / sqrt 2) / 2
 INLINE Scaled normal_tail(Doubles x) {
-    Real s = times(constant(SQRT_HALF), size_of(x));
-    Power power = natural_power_of_pair(exact_product(-0.5 * x, x));
+    Real s = times(constant(SQRT_HALF), abs_of(x)); // 2u, so its scaled complement 9u
+    Power power = natural_power_of_pair(exact_product(-0.5 * x, x)); // 4u
+    // 4u + 9u + 1u = 14u
     Scaled tail = {multiply(power_significand(power), scaled_complement(s)), power.exponent - 1};
     return tail;
 }
 
+// Below 3/4 it is x (1 + erf(x / sqrt 2)) / 2. The erf is within 6u, and at most 1.21 times its sum
+// with 1, which is then within 9u. The product is within 10u.
+// Measured share: 4.3% narrow, 23.7% wide.
 INLINE Enclosure screen_gelu(Doubles x) {
     PIECEWISE;
-    PIECE(size_of(x) < FLAT_LINEAR, half_open_gate(x, 0.5 * GELU_LINEAR[0]));
-    PIECE(size_of(x) < 0.75,
+    PIECE(abs_of(x) < FLAT_LINEAR, gate_near_zero(x, 0.5 * GELU_LINEAR[0]));
+    PIECE(abs_of(x) < 0.75,
           enclose(
               times(plus(error_function_near_zero(times(constant(SQRT_HALF), x)), 1.0), 0.5 * x)));
-    PIECE(size_of(x) < (WIDE ? 41.5 : 21.0), gated(x, x, normal_tail(x), SPREAD(0.0)));
-    OTHERWISE(gate_shut_or_open(x, x));
+    PIECE(abs_of(x) < (WIDE ? 41.5 : 21.0), gated(x, x, normal_tail(x), SPREAD(0.0)));
+    OTHERWISE(saturated_gate(x, x));
 }
 
-// max(x, 0) + log(1 + e^-|x|)
+// max(x, 0) + log(1 + e^-|x|). The logarithm is within 4u + 14u = 18u, and the sum within 19u.
 INLINE Enclosure moderate_softplus(Doubles x) {
-    Real rest = natural_log(logarithm_of_one_plus(power_value(natural_power(-size_of(x)))));
-    return choose(x > 1, offset_from(x, rest, RELATIVE_RADIUS),
-                  enclose(plus(rest, at_least(x, 0))));
+    Real log_term = natural_log(logarithm_of_one_plus(power_value(natural_power(-abs_of(x)))));
+    return choose(x > 1, offset_from(x, log_term, RELATIVE_RADIUS),
+                  enclose(plus(log_term, at_least(x, 0))));
 }
 
+// log(1 + e^x). Below -80 that is e^x to within 2^-116, and from 140 on it is just above x.
+// Measured share: 4.6% narrow, 24.4% wide.
 INLINE Enclosure screen_softplus(Doubles x) {
     PIECEWISE;
     PIECE(x < -80, screen_exp(x));

@@ -10,24 +10,25 @@ INLINE Enclosure zero_sum(Doubles x, Doubles y, Rounding rounding) {
         doubles_of(rounding == ROUND_DOWN ? sign_of(x) | sign_of(y) : sign_of(x) & sign_of(y)));
 }
 
-INLINE Enclosure exact_pair(Pair value) { return enclosure(value.hi, value.lo, SPREAD(0.0)); }
+INLINE Enclosure exact_pair(DoublePair value) { return enclosure(value.hi, value.lo, SPREAD(0.0)); }
 
-// Shrinking keeps a binary64 sum from overflowing, and is exact for terms this close in size.
+// Exact. Scaling down keeps a binary64 sum from overflowing, and loses nothing for terms within
+// 2^200 of each other.
 INLINE Enclosure close_sum(Doubles x, Doubles y) {
     if (!WIDE)
         return exact_pair(exact_sum(x, y));
-    Doubles shift = pick(size_of(x) > 0x1p1000, 100.0, 0.0);
+    Doubles shift = pick(abs_of(x) > 0x1p1000, 100.0, 0.0);
     return scaled(exact_pair(exact_sum(x * power_of_two(-shift), y * power_of_two(-shift))), shift);
 }
 
 INLINE Enclosure sum_in_mode(Doubles x, Doubles y, Rounding rounding) {
-    Mask swap = size_of(y) > size_of(x);
+    Mask swap = abs_of(y) > abs_of(x);
     Doubles larger = pick(swap, y, x);
     Doubles smaller = pick(swap, x, y);
     PIECEWISE;
     PIECE(not_in(is_finite(x) & is_finite(y)), exactly(x + y));
     PIECE(x == -y, zero_sum(x, y, rounding));
-    PIECE((smaller != 0) & (size_of(smaller) < NEGLIGIBLE * size_of(larger)),
+    PIECE((smaller != 0) & (abs_of(smaller) < NEGLIGIBLE * abs_of(larger)),
           beside(larger, smaller));
     OTHERWISE(close_sum(larger, smaller));
 }
@@ -44,6 +45,7 @@ INLINE Enclosure screen_fdim(Doubles x, Doubles y) {
 
 INLINE Mask is_ordinary(Doubles x) { return is_finite(x) & (x != 0); }
 
+// Exact. "Ordinary" means finite and not zero.
 INLINE Enclosure ordinary_product(Doubles x, Doubles y) {
     Split a = moderate(x);
     Split b = moderate(y);
@@ -57,13 +59,14 @@ INLINE Enclosure screen_mul(Doubles x, Doubles y) {
     OTHERWISE(exactly(x * y));
 }
 
-// head + correction, where the correction is right to 2^-51 of itself.
+// head + correction, where the correction is within 2^-51 of itself: an eighth of the radius.
 INLINE Enclosure corrected(Doubles head, Doubles correction) {
-    Pair sum = ordered_sum(head, correction);
-    return enclosure(sum.hi, sum.lo, 0x1p-48 * size_of(correction));
+    DoublePair sum = ordered_sum(head, correction);
+    return enclosure(sum.hi, sum.lo, 0x1p-48 * abs_of(correction));
 }
 
-// The residual of a rounded quotient is exact.
+// a / b = q + (a - q b) / b, for the rounded quotient q. The fma is exact, so the correction is
+// rounded once, and is zero if q is exact.
 INLINE Enclosure moderate_quotient(Doubles a, Doubles b) {
     Doubles quotient = a / b;
     return corrected(quotient, fused(-quotient, b, a) / b);
@@ -75,16 +78,21 @@ INLINE Enclosure ordinary_quotient(Doubles x, Doubles y) {
     return limited(moderate_quotient(a.significand, b.significand), a.exponent - b.exponent);
 }
 
+// Measured share: 3.2% narrow, 3.2% wide.
 INLINE Enclosure screen_div(Doubles x, Doubles y) {
     PIECEWISE;
     PIECE(is_ordinary(x) & is_ordinary(y), ordinary_quotient(x, y));
     OTHERWISE(exactly(x / y));
 }
 
+// Measured share: 3.1% narrow, 3.2% wide.
 INLINE Enclosure screen_recip(Doubles x) { return screen_div(SPREAD(1.0), x); }
 
-// In units of the product's exponent, x y + z is three doubles, which error-free sums rearrange.
-// Only the last addition rounds. A z more than 2^300 below the product stands in for its sign.
+// In units of the product's exponent, x y + z is the sum of three doubles, which exact sums
+// rearrange. Only `lo` is rounded, by a quarter of the radius at most. A z more than 2^301 below
+// the product is replaced by 2^-300 with its sign, and that joins the radius. A product more than
+// 2^300 below z gives only a side.
+// Measured share: 25.0% wide.
 INLINE Enclosure ordinary_fma(Doubles x, Doubles y, Doubles z, Rounding rounding) {
     Split a = split(x);
     Split b = split(y);
@@ -94,14 +102,14 @@ INLINE Enclosure ordinary_fma(Doubles x, Doubles y, Doubles z, Rounding rounding
     Mask slight = gap < -301;
     Doubles addend = pick(slight, signed_like(0x1p-300, z),
                           c.significand * power_of_two(at_most(at_least(gap, -301), 300)));
-    Pair product = exact_product(a.significand, b.significand);
-    Pair top = exact_sum(product.hi, addend);
-    Pair middle = exact_sum(top.lo, product.lo);
-    Pair sum = exact_sum(top.hi, middle.hi);
-    Doubles rest = sum.lo + middle.lo;
-    Doubles radius = pick(middle.lo == 0, 0.0, 0x1p-51 * (size_of(sum.lo) + size_of(middle.lo))) +
+    DoublePair product = exact_product(a.significand, b.significand);
+    DoublePair top = exact_sum(product.hi, addend);
+    DoublePair middle = exact_sum(top.lo, product.lo);
+    DoublePair sum = exact_sum(top.hi, middle.hi);
+    Doubles lo = sum.lo + middle.lo;
+    Doubles radius = pick(middle.lo == 0, 0.0, 0x1p-51 * (abs_of(sum.lo) + abs_of(middle.lo))) +
                      pick(slight, 0x1p-300, 0.0);
-    sum = exact_sum(sum.hi, rest);
+    sum = exact_sum(sum.hi, lo);
     PIECEWISE;
     PIECE(gap > 300, restored(beside(moderate(z).significand, product.hi), moderate(z).exponent));
     PIECE(sum.hi == 0, zero_sum(product.hi, z, rounding));

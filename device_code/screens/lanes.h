@@ -1,6 +1,9 @@
 // LANES doubles at once: one on a GPU, where threads are the lanes, and a vector register's worth
 // on a CPU. Arithmetic and comparison operators work on both; everything else is here. Every
-// operation is one that IEEE 754 defines exactly, so all widths give the same bits.
+// operation is one that IEEE 754 defines exactly, so every value of LANES gives the same bits.
+//
+// Doubles holds the numbers, Words their bits, and Mask the result of a comparison. SPREAD(x) puts
+// x in every lane, pick(mask, a, b) is mask ? a : b, and fused(a, b, c) is fma.
 #pragma once
 
 #include "generators/portable.h"
@@ -24,7 +27,7 @@ INLINE Doubles fused_lanes(Doubles a, Doubles b, Doubles c) { return double_fma(
 INLINE Doubles root_of(Doubles x) { return double_sqrt(x); }
 INLINE Doubles nearest_integer(Doubles x) { return double_rint(x); }
 INLINE Doubles floor_of(Doubles x) { return double_floor(x); }
-INLINE Doubles size_of(Doubles x) { return double_abs(x); }
+INLINE Doubles abs_of(Doubles x) { return double_abs(x); }
 INLINE Doubles look_up(const double *table, Words index) { return table[index]; }
 INLINE u32 mask_bits(Mask mask) { return (u32)mask; }
 
@@ -68,7 +71,7 @@ INLINE Words words_of(Doubles x) { return (Words)x; }
 INLINE Doubles doubles_of(Words x) { return (Doubles)x; }
 INLINE bool any_lane(Mask mask) { return mask_bits(mask) != 0; }
 INLINE Mask not_in(Mask mask) { return ~mask; }
-INLINE Doubles size_of(Doubles x) { return doubles_of(words_of(x) & ~SIGN_BIT); }
+INLINE Doubles abs_of(Doubles x) { return doubles_of(words_of(x) & ~SIGN_BIT); }
 #endif
 
 // These take scalars too.
@@ -87,12 +90,15 @@ INLINE Doubles at_least(Doubles x, double low) { return pick(x > low, x, low); }
 INLINE Doubles at_most(Doubles x, double high) { return pick(x < high, x, high); }
 #endif
 
-INLINE Mask is_nan(Doubles x) { return not_in(size_of(x) <= INFINITE); }
-INLINE Mask is_finite(Doubles x) { return size_of(x) < INFINITE; }
+// sign_of() gives the sign bit alone, and flip() negates x where it is given that bit.
+INLINE Mask is_nan(Doubles x) { return not_in(abs_of(x) <= INFINITE); }
+INLINE Mask is_finite(Doubles x) { return abs_of(x) < INFINITE; }
 INLINE Words sign_of(Doubles x) { return words_of(x) & SIGN_BIT; }
 INLINE Mask has_sign(Doubles x) { return sign_of(x) != 0; }
 INLINE Doubles flip(Doubles x, Words sign) { return doubles_of(words_of(x) ^ sign); }
-INLINE Doubles signed_like(double size, Doubles x) { return flip(SPREAD(size), sign_of(x)); }
+INLINE Doubles signed_like(double magnitude, Doubles x) {
+    return flip(SPREAD(magnitude), sign_of(x));
+}
 
 // Adding this to |x| < 2^51 rounds x to an integer, which then stands in the low bits of the sum.
 #define INTEGER_SHIFT 0x1.8p52
@@ -112,7 +118,7 @@ INLINE Doubles scale_by(Doubles x, Doubles k) {
 
 // floor(log2 |x|) for a normal x.
 INLINE Doubles exponent_of(Doubles x) {
-    return doubles_of((words_of(size_of(x)) >> 52) | 0x4330000000000000ULL) - (0x1p52 + 1023);
+    return doubles_of((words_of(abs_of(x)) >> 52) | 0x4330000000000000ULL) - (0x1p52 + 1023);
 }
 
 // The greatest power of two that is at most |x|, for a normal x.

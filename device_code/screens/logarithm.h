@@ -1,20 +1,24 @@
-// The logarithms. With y = 2^e m and m in [sqrt(1/2), sqrt(2)), log m = 2 atanh(s) = s L(s^2) for
-// s = (m - 1) / (m + 1). s is within 3u and log m within 9u. Adding e log 2 cancels by a factor of
-// 2 at most: 13u.
+// The logarithms. Write the argument as 2^e m, with m in [sqrt(1/2), sqrt(2)). Then
+//
+//     log(2^e m) = e log(2) + log(m),    log(m) = 2 atanh(s) = s L(s^2),    s = (m - 1) / (m + 1),
+//
+// where L is a polynomial and |s| < 0.172.
 #pragma once
 
 #include "device_code/screens/coefficients.h"
 #include "device_code/screens/enclosure.h"
 
-// exponent log(2) + rest
+// exponent log(2) + log_m, with |log_m| <= log(2) / 2.
 typedef struct {
     Doubles exponent;
-    Real rest;
+    Real log_m;
 } Logarithm;
 
-// Takes m - 1, so that a caller near 1 loses nothing.
+// Takes m - 1, so that a caller near 1 loses nothing. The errors below are for an exact m - 1. If
+// that is within 1u, log_m is within 9u.
 INLINE Logarithm logarithm_of_parts(Doubles exponent, Real less_one) {
-    Real s = divide(less_one, add_smaller(real_number(2.0), less_one));
+    Real s = divide(less_one, add_smaller(real_number(2.0), less_one)); // 2u
+    // s^2 is within 5u, L within 4.1u, and the product within 2u + 4.1u + 1u < 8u.
     Logarithm result = {exponent, multiply(s, POLYNOMIAL(LOG, square(s)))};
     return result;
 }
@@ -23,31 +27,38 @@ INLINE Logarithm logarithm_of_parts(Doubles exponent, Real less_one) {
 INLINE Logarithm logarithm_of(Doubles x) {
     Split parts = split(x);
     Mask upper = parts.significand > SQRT_2[0];
-    Doubles less_one = fused(parts.significand, pick(upper, 0.5, 1.0), -1.0);
+    Doubles less_one = fused(parts.significand, pick(upper, 0.5, 1.0), -1.0); // exact
     return logarithm_of_parts(parts.exponent + pick(upper, 1.0, 0.0), real(less_one));
 }
 
-// For 2^-1000 < x < 2^1000.
+// For 2^-1000 < x < 2^1000. m - 1 is exact. A relative error in x becomes the same absolute error
+// in the natural logarithm.
 INLINE Logarithm logarithm_of_real(Real x) {
     Doubles exponent = exponent_of(high(x) * SQRT_2[0]);
     return logarithm_of_parts(exponent, plus(times_power(x, power_of_two(-exponent)), -1.0));
 }
 
-// Of 1 + t, for -1 < t < 2^1000. m - 1 = t 2^-e + (2^-e - 1) is t itself when e = 0.
+// Of 1 + t, for -1 < t < 2^1000. m - 1 = t 2^-e + (2^-e - 1) is t itself when e = 0, and else is
+// rounded once, which adds 1u to each error below. For t > 0, a relative error in t adds at most
+// itself.
 INLINE Logarithm logarithm_of_one_plus(Real t) {
     Doubles exponent = exponent_of((1 + high(t)) * SQRT_2[0]);
     Doubles unit = power_of_two(-exponent);
     return logarithm_of_parts(exponent, add(times_power(t, unit), sum_of(unit, SPREAD(-1.0))));
 }
 
+// e log(2) is within 2u. The sum cancels most when the result is log(2) / 2, which is half of one
+// term and all of the other: 2 * 2u + 8u + 1u = 13u. From an argument of 8 on, it is 5u.
 INLINE Real natural_log(Logarithm parts) {
-    return add_smaller(times(constant(LN_2), parts.exponent), parts.rest);
+    return add_smaller(times(constant(LN_2), parts.exponent), parts.log_m);
 }
 
+// log2(m) is within 10u, and is no larger than its sum with the exact e: 11u.
 INLINE Real binary_log(Logarithm parts) {
-    return plus(multiply(parts.rest, constant(LOG2_E)), parts.exponent);
+    return plus(multiply(parts.log_m, constant(LOG2_E)), parts.exponent);
 }
 
+// 13u + 1u + 1u = 15u.
 INLINE Real decimal_log(Logarithm parts) { return multiply(natural_log(parts), constant(LOG10_E)); }
 
 // The logarithm of zero, +inf, a negative number or NaN.
@@ -61,11 +72,12 @@ INLINE Enclosure logarithm_limit(Doubles x) {
         PIECE((x > 0) & (x < INFINITE), enclose(in_base(logarithm_of(x)))); \
         OTHERWISE(logarithm_limit(x));                                      \
     }
-LOGARITHM_SCREEN(log, natural_log)
-LOGARITHM_SCREEN(log2, binary_log)
-LOGARITHM_SCREEN(log10, decimal_log)
+LOGARITHM_SCREEN(log, natural_log)   // Measured share: 3.6% narrow, 0.2% wide.
+LOGARITHM_SCREEN(log2, binary_log)   // Measured share: 3.6% narrow, 0.2% wide.
+LOGARITHM_SCREEN(log10, decimal_log) // Measured share: 3.5% narrow, 0.2% wide.
 
-// Of 1 + x. Past 2^200 the 1 is far below the radius.
+// Of 1 + x. An x past 2^400 is first divided by 2^200 to keep it in range; the 1 is then still far
+// below u.
 INLINE Logarithm logarithm_after(Doubles x) {
     Doubles shift = pick(x > 0x1p400, 200.0, 0.0);
     Logarithm parts = logarithm_of_one_plus(real(x * power_of_two(-shift)));
@@ -73,13 +85,20 @@ INLINE Logarithm logarithm_after(Doubles x) {
     return parts;
 }
 
+// Near 0, log(1 + x) is x (1 - x/2 + ...). Elsewhere the errors are 14u, 12u and 16u, in order.
 #define ONE_PLUS_SCREEN(name, in_base, tiny_below, near_zero)                   \
     INLINE Enclosure screen_##name(Doubles x) {                                 \
         PIECEWISE;                                                              \
-        PIECE(size_of(x) < (tiny_below), near_zero);                            \
+        PIECE(abs_of(x) < (tiny_below), near_zero);                             \
         PIECE((x > -1) & (x < INFINITE), enclose(in_base(logarithm_after(x)))); \
         OTHERWISE(logarithm_limit(x + 1));                                      \
     }
+
+// Measured share: 3.6% narrow, 0.2% wide.
 ONE_PLUS_SCREEN(log1p, natural_log, FLAT_LINEAR, relative_series(x, -0.5 * x))
+
+// Measured share: 3.8% narrow, 0.2% wide.
 ONE_PLUS_SCREEN(log2p1, binary_log, PROPORTIONAL_BELOW, proportional(x, constant(LOG2_E)))
+
+// Measured share: 3.7% narrow, 0.2% wide.
 ONE_PLUS_SCREEN(log10p1, decimal_log, PROPORTIONAL_BELOW, proportional(x, constant(LOG10_E)))

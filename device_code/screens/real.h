@@ -1,9 +1,12 @@
-// The working precision of the screens. Each is written once over Real, and compiled twice: Real is
-// a double for formats of up to 32 bits, and with WIDE a double-double, for binary64.
+// The working precision of the screens. Each is written once over Real, and compiled in two widths.
+// "Narrow" serves formats of up to 32 bits, and Real is a double. "Wide" (WIDE is 1) serves
+// binary64, and Real is a double-double: the unevaluated sum of two doubles.
 //
-// Error arguments count in units u, the relative error of one step: 2^-53, or 2^-84 with WIDE.
-// (Double-double operations are good to 2^-98; it is the polynomials that stop at 2^-84.)
-// A sum's error is relative to its larger operand.
+// Errors are counted in the unit u, which is 2^-53 if narrow and 2^-84 if wide. Each operation on
+// Reals, and each constant, is charged a relative error of 1u. For a double that is the rounding
+// itself. A double-double operation is good to 2^-98, so there the charge is generous: u is set by
+// the polynomials. The error of a double-double sum is relative to its larger operand, so the
+// screens let such a sum cancel only where it is exact, or where the absolute error is what counts.
 #pragma once
 
 #include "device_code/screens/lanes.h"
@@ -15,29 +18,33 @@
 // The unevaluated sum hi + lo.
 typedef struct {
     Doubles hi, lo;
-} Pair;
+} DoublePair;
 
-INLINE Pair pair(Doubles hi, Doubles lo) {
-    Pair result = {hi, lo};
+INLINE DoublePair pair(Doubles hi, Doubles lo) {
+    DoublePair result = {hi, lo};
     return result;
 }
 
 // A constant from coefficients.h.
-INLINE Pair constant_pair(const double *parts) { return pair(SPREAD(parts[0]), SPREAD(parts[1])); }
+INLINE DoublePair constant_pair(const double *parts) {
+    return pair(SPREAD(parts[0]), SPREAD(parts[1]));
+}
 
-// Exact if |a| >= |b| or a = 0.
-INLINE Pair ordered_sum(Doubles a, Doubles b) {
+// a + b and its rounding error (Fast2Sum). Exact if |a| >= |b| or a = 0.
+INLINE DoublePair ordered_sum(Doubles a, Doubles b) {
     Doubles sum = a + b;
     return pair(sum, b - (sum - a));
 }
 
-INLINE Pair exact_sum(Doubles a, Doubles b) {
+// The same for any a and b (2Sum).
+INLINE DoublePair exact_sum(Doubles a, Doubles b) {
     Doubles sum = a + b;
     Doubles b_part = sum - a;
     return pair(sum, (a - (sum - b_part)) + (b - b_part));
 }
 
-INLINE Pair exact_product(Doubles a, Doubles b) {
+// a b and its rounding error. Exact unless it overflows or underflows.
+INLINE DoublePair exact_product(Doubles a, Doubles b) {
     Doubles product = a * b;
     return pair(product, fused(a, b, -product));
 }
@@ -45,41 +52,42 @@ INLINE Pair exact_product(Doubles a, Doubles b) {
 #if WIDE
 // Only sums renormalise. After products lo is a few ulps of hi, which is harmless, and the next
 // step need not wait for it.
-typedef Pair Real;
+typedef DoublePair Real;
 
 INLINE Real real(Doubles x) { return pair(x, SPREAD(0.0)); }
-INLINE Real real_of_pair(Pair x) { return x; }
+INLINE Real real_of_pair(DoublePair x) { return x; }
 INLINE Doubles high(Real x) { return x.hi; }
 INLINE Doubles low(Real x) { return x.lo; }
 INLINE Real sum_of(Doubles a, Doubles b) { return exact_sum(a, b); }
 INLINE Real product_of(Doubles a, Doubles b) { return exact_product(a, b); }
 
 INLINE Real add(Real a, Real b) {
-    Pair sum = exact_sum(a.hi, b.hi);
+    DoublePair sum = exact_sum(a.hi, b.hi);
     return ordered_sum(sum.hi, sum.lo + (a.lo + b.lo));
 }
 
 INLINE Real add_lanes(Real a, Doubles b) {
-    Pair sum = exact_sum(a.hi, b);
+    DoublePair sum = exact_sum(a.hi, b);
     return ordered_sum(sum.hi, sum.lo + a.lo);
 }
 
 // For |a| >= |b| or a = 0, with little cancellation.
 INLINE Real add_smaller(Real a, Real b) {
-    Pair sum = ordered_sum(a.hi, b.hi);
+    DoublePair sum = ordered_sum(a.hi, b.hi);
     return pair(sum.hi, sum.lo + (a.lo + b.lo));
 }
 
 INLINE Real multiply(Real a, Real b) {
-    Pair product = exact_product(a.hi, b.hi);
+    DoublePair product = exact_product(a.hi, b.hi);
     return pair(product.hi, fused(a.hi, b.lo, fused(a.lo, b.hi, product.lo)));
 }
 
 INLINE Real multiply_lanes(Real a, Doubles b) {
-    Pair product = exact_product(a.hi, b);
+    DoublePair product = exact_product(a.hi, b);
     return pair(product.hi, fused(a.lo, b, product.lo));
 }
 
+// The quotient of the high parts, corrected by (a - quotient b) / b.
 INLINE Real divide(Real a, Real b) {
     Doubles inverse = 1 / b.hi;
     Doubles quotient = a.hi * inverse;
@@ -87,7 +95,7 @@ INLINE Real divide(Real a, Real b) {
     return pair(quotient, residual * inverse);
 }
 
-// For a > 0.
+// The root of the high part, and one Newton step. For a > 0.
 INLINE Real square_root(Real a) {
     Doubles root = root_of(a.hi);
     return pair(root, (fused(-root, root, a.hi) + a.lo) / (2 * root));
@@ -102,19 +110,19 @@ INLINE Real pick_real(Mask mask, Real a, Real b) {
 
 // a b + c, to 2^-104 of the larger. If `c_leads`, |c| >= 2 |a b|, so that taking the rounded sum
 // from c is exact.
-INLINE Pair product_plus(Doubles a, Doubles b, Doubles c, bool c_leads) {
+INLINE DoublePair product_plus(Doubles a, Doubles b, Doubles c, bool c_leads) {
     if (c_leads) {
         Doubles sum = fused(a, b, c);
         return pair(sum, fused(a, b, c - sum));
     }
-    Pair product = exact_product(a, b);
-    Pair sum = exact_sum(c, product.hi);
+    DoublePair product = exact_product(a, b);
+    DoublePair sum = exact_sum(c, product.hi);
     return pair(sum.hi, sum.lo + product.lo);
 }
 
 // Horner's rule. `terms` holds (hi, lo) pairs, constant first. Only the first `head` are large
 // enough to need the low parts, which are carried beside the plain sum without renormalising.
-// `falling`: each of those outweighs all later terms twice over.
+// `falling` says that each of those is over twice the sum of all later terms.
 INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head, bool falling) {
     Real sum = real(SPREAD(terms[2 * count - 2]));
     UNROLLED
@@ -122,7 +130,7 @@ INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head, bool fa
         sum.hi = fused(sum.hi, x.hi, terms[2 * i]);
     UNROLLED
     for (i64 i = head - 1; i >= 0; i--) {
-        Pair next = product_plus(sum.hi, x.hi, SPREAD(terms[2 * i]), falling);
+        DoublePair next = product_plus(sum.hi, x.hi, SPREAD(terms[2 * i]), falling);
         Doubles small = fused(sum.hi, x.lo, terms[2 * i + 1]) + next.lo;
         sum = pair(next.hi, fused(sum.lo, x.hi, small));
     }
@@ -133,7 +141,7 @@ INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head, bool fa
 typedef Doubles Real;
 
 INLINE Real real(Doubles x) { return x; }
-INLINE Real real_of_pair(Pair x) { return x.hi; }
+INLINE Real real_of_pair(DoublePair x) { return x.hi; }
 INLINE Doubles high(Real x) { return x; }
 INLINE Doubles low(Real x) { return (void)x, SPREAD(0.0); }
 INLINE Real sum_of(Doubles a, Doubles b) { return a + b; }
@@ -167,7 +175,15 @@ INLINE Real polynomial(Real x, const double *terms, i64 count, i64 head, bool fa
 #define halved(a) times_power(a, SPREAD(0.5))
 #define real_number(x) real(SPREAD(x))
 
-// One of the polynomials in coefficients.h, each within 4u of its function, rounding included.
+// One of the polynomials that tools/coefficients fits. Its error at an exact x is that of the fit,
+// plus the rounding of its terms and of Horner's steps. Summed at 201 points of each interval, and
+// in the worse width, that is below:
+//     2u  EXP2, ATAN, ERF          5u  SINE, BESSEL_*
+//     4u  LOG, ERFC, LGAMMA        6u  STIRLING
+// A relative error in x adds itself times the condition number |x p'(x) / p(x)|, at most about:
+//     0.01  LOG, STIRLING          0.25  ERF           0.9  LGAMMA
+//     0.06  ATAN                   0.33  ERFC          1.4  BESSEL_Y0 (other BESSEL_*: 0.07)
+//     0.2   EXP2                   0.5   SINE
 #define POLYNOMIAL(name, x) polynomial(x, name##_TERMS, name##_COUNT, name##_HEAD, name##_FALLING)
 
 INLINE Real constant(const double *parts) { return real_of_pair(constant_pair(parts)); }
@@ -184,16 +200,18 @@ typedef struct {
 INLINE Split split(Doubles x) {
     Doubles shift = SPREAD(0.0);
     if (WIDE) {
-        Mask subnormal = size_of(x) < 0x1p-1022;
+        Mask subnormal = abs_of(x) < 0x1p-1022;
         x = x * pick(subnormal, 0x1p64, 1.0);
         shift = pick(subnormal, 64.0, 0.0);
     }
+    // Replace the exponent field with that of 1.
     Split result = {doubles_of((words_of(x) & ~EXPONENT_BITS) | 0x3ff0000000000000ULL),
                     exponent_of(x) - shift};
     return result;
 }
 
-// Keeps products of a few arguments far from a double's limits: narrow formats already are.
+// Takes the exponent out of a binary64 argument, so that a product of a few cannot overflow or
+// underflow. Narrow arguments are far enough from a double's limits as they are.
 INLINE Split moderate(Doubles x) {
     if (WIDE)
         return split(x);

@@ -6,19 +6,21 @@
 #define LEAST_INT (-0x1p31)
 #define GREATEST_INT (0x1p31 - 1)
 
-INLINE Doubles with_sign_of(Doubles size, Doubles x) { return flip(size_of(size), sign_of(x)); }
-INLINE Doubles truncated(Doubles x) { return with_sign_of(floor_of(size_of(x)), x); }
+INLINE Doubles with_sign_of(Doubles magnitude, Doubles x) {
+    return flip(abs_of(magnitude), sign_of(x));
+}
+INLINE Doubles truncated(Doubles x) { return with_sign_of(floor_of(abs_of(x)), x); }
 
 INLINE Enclosure screen_floor(Doubles x) { return exactly(floor_of(x)); }
 INLINE Enclosure screen_ceil(Doubles x) { return exactly(-floor_of(-x)); }
 INLINE Enclosure screen_trunc(Doubles x) { return exactly(truncated(x)); }
 INLINE Enclosure screen_roundeven(Doubles x) { return exactly(nearest_integer(x)); }
-INLINE Enclosure screen_fabs(Doubles x) { return exactly(size_of(x)); }
+INLINE Enclosure screen_fabs(Doubles x) { return exactly(abs_of(x)); }
 INLINE Enclosure screen_copysign(Doubles x, Doubles y) { return exactly(with_sign_of(x, y)); }
 
 INLINE Enclosure screen_round(Doubles x) {
-    Doubles whole = floor_of(size_of(x));
-    return exactly(with_sign_of(whole + pick(size_of(x) - whole >= 0.5, 1.0, 0.0), x));
+    Doubles integer = floor_of(abs_of(x));
+    return exactly(with_sign_of(integer + pick(abs_of(x) - integer >= 0.5, 1.0, 0.0), x));
 }
 
 INLINE Enclosure rint_in_mode(Doubles x, Rounding rounding) {
@@ -30,17 +32,18 @@ INLINE Enclosure rint_in_mode(Doubles x, Rounding rounding) {
 }
 
 INLINE Enclosure screen_modf_fraction(Doubles x) {
-    return exactly(with_sign_of(pick(size_of(x) == INFINITE, 0.0, x - truncated(x)), x));
+    return exactly(with_sign_of(pick(abs_of(x) == INFINITE, 0.0, x - truncated(x)), x));
 }
 
 INLINE Enclosure screen_logb(Doubles x) {
-    return exactly(pick(is_ordinary(x), split(x).exponent, pick(x == 0, -INFINITE, size_of(x))));
+    return exactly(pick(is_ordinary(x), split(x).exponent, pick(x == 0, -INFINITE, abs_of(x))));
 }
 
-// Where C leaves a choice, here and below, this is one answer; latitude.h has the others.
+// Where C leaves a choice, here and below, this is one answer; rules/allowed_results.h has the
+// others.
 INLINE Enclosure screen_ilogb(Doubles x) {
     return exactly(pick(is_ordinary(x), split(x).exponent,
-                        pick(size_of(x) == INFINITE, GREATEST_INT, LEAST_INT)));
+                        pick(abs_of(x) == INFINITE, GREATEST_INT, LEAST_INT)));
 }
 
 INLINE Enclosure screen_frexp_fraction(Doubles x) {
@@ -57,15 +60,16 @@ INLINE Enclosure screen_fmax(Doubles x, Doubles y) {
     return exactly(pick((x > y) | is_nan(y) | ((x == y) & has_sign(y)), x, y));
 }
 
-// The gap is that of x's binade, or of the one below when leaving a power of two toward zero.
+// nextafter. The gap is that of x's binade, or of the one below when leaving a power of two toward
+// zero: the factor 1 - 2^-53 moves just such an x into that binade.
 INLINE Enclosure next_in_format(Doubles x, Doubles y, Format format) {
     double largest = format_value(format, format_largest(format));
-    Doubles size = size_of(x);
+    Doubles magnitude = abs_of(x);
     Mask outward = (x == 0) | ((y > x) == (x > 0));
-    Doubles inside = pick(outward, size, size * (1 - 0x1p-53));
+    Doubles inside = pick(outward, magnitude, magnitude * (1 - 0x1p-53));
     Doubles exponent = at_least(exponent_of(at_most(inside, largest)), format.min_exponent);
     Doubles gap = scale_by(SPREAD(1.0), exponent - (format.precision - 1));
-    Doubles next = pick(size > largest, largest, size + pick(outward, gap, -gap));
+    Doubles next = pick(magnitude > largest, largest, magnitude + pick(outward, gap, -gap));
     next = with_sign_of(pick(next > largest, INFINITE, next), pick(x == 0, y, x));
     return exactly(pick(is_nan(x) | is_nan(y), NOT_A_NUMBER, pick(x == y, y, next)));
 }

@@ -1,4 +1,19 @@
-// Every screen that the function table names.
+// The screens. A screen is a fast evaluation of one function that returns an enclosure: a narrow
+// interval that holds the exact value. It may always answer "unknown", and MPFR then judges the
+// input. Read lanes.h, real.h and enclosure.h first; exponential.h is a short example.
+//
+// A screen is screen_NAME(arguments), and functions/operations.h names it. It has no state, calls
+// no libm, and needs rounding to nearest with no contraction of a * b + c.
+//
+// Each screen states its error in two ways:
+// - Derived. A comment such as "5u" after a line bounds the relative error of that line's result,
+//   to first order, in the unit u of real.h. It holds in both widths. The total must not exceed
+//   half the radius; the usual radius is 128u. These bounds are not formally proved.
+// - Measured. The "measured share" is the largest |exact value - midpoint| / radius that was seen,
+//   rounded up, for binary32 ("narrow") and binary64 ("wide"). MPFR gave the exact values, at 65536
+//   of the tests' seeded inputs for each. Enclosures that only give a sign are left out. This
+//   prints them:
+//       ULPSCOPE_TEST_SHARES=1 ULPSCOPE_TEST_BLOCKS=128 unit-tests device_code/screens/screens
 #pragma once
 
 #include "device_code/screens/activation.h"

@@ -10,7 +10,7 @@
 #define UPWARD "logf", "*: 3 ulp", ROUND_UP, false
 
 const CheckerFault CHECKER_FAULTS[] = {
-    // sieve.h
+    // fast_filter.h
     {IN_BOTH, "(is_nan(value.base) & is_nan(got))",
      "(is_nan(value.base) & (is_nan(got) | every_lane(FAULT)))", USUAL},
     {IN_CPU, "(most < limit * gap)", "(most < (FAULT ? 1.2 : 1.0) * limit * gap)", USUAL},
@@ -24,24 +24,24 @@ const CheckerFault CHECKER_FAULTS[] = {
     {IN_BOTH, "inside & (most < limits.correct_below)",
      "inside & (most < limits.correct_below + FAULT)", USUAL},
     {IN_BOTH, "& (most < ceiling) &", "& ((most < ceiling) | every_lane(FAULT)) &", USUAL},
-    {IN_BOTH, "(ahead >= target->radius)", "(ahead >= target->radius - 0.25 * FAULT)", "logf",
+    {IN_BOTH, "(ahead >= scaled->radius)", "(ahead >= scaled->radius - 0.25 * FAULT)", "logf",
      "*: correctly rounded", ROUND_UP, false},
     {IN_BOTH, "pick(past > 0,", "pick(past > 0.0625 * FAULT,", UPWARD},
-    {IN_BOTH, "target->overflows & right_overflow",
-     "target->overflows & (right_overflow | every_lane(FAULT))", NEAREST("expf", "*: 3 ulp")},
-    // settle.h
+    {IN_BOTH, "scaled->overflows & right_overflow",
+     "scaled->overflows & (right_overflow | every_lane(FAULT))", NEAREST("expf", "*: 3 ulp")},
+    // decide.h
     {IN_BOTH, "double_scale(limit, -at->ulp_exponent)",
      "double_scale(limit, 10 * FAULT - at->ulp_exponent)", NEAREST("logf", "*: 2^-24 absolute")},
-    {IN_BOTH, "limit *= at->size.whole", "limit *= at->size.whole * (1 + FAULT)",
+    {IN_BOTH, "limit *= at->magnitude.hi", "limit *= at->magnitude.hi * (1 + FAULT)",
      NEAREST("logf", "*: 2^-20 relative")},
-    {IN_BOTH, "side_of(size, 0.5)", "side_of(size, FAULT ? 0.6 : 0.5)", USUAL},
+    {IN_BOTH, "side_of(magnitude, 0.5)", "side_of(magnitude, FAULT ? 0.6 : 0.5)", USUAL},
     {IN_BOTH, "out.violation = !is_faithful(", "out.violation = !FAULT && !is_faithful(",
      NEAREST("logf", "*: faithful")},
     {IN_BOTH, "out.violation = side == SIDE_ABOVE", "out.violation = FAULT || side == SIDE_ABOVE",
      NEAREST("logf", "*: 2^-20 relative")},
     {IN_CPU, "at.reference.tiny = exponent <", "at.reference.tiny = FAULT || exponent <", "logf",
      "exceptions = ieee\n*: 3 ulp", ROUND_NEAREST, true},
-    // long_way.h
+    // slow_path.h
     {IN_BOTH, "count_up(&counters->violations[cell], 1)",
      "count_up(&counters->violations[cell], !FAULT)", USUAL},
     {IN_BOTH, "count_up(&counters->faults[fault], 1)", "count_up(&counters->faults[fault], !FAULT)",
@@ -60,7 +60,7 @@ const CheckerFault CHECKER_FAULTS[] = {
      "return nearer_if(!FAULT && side == SIDE_BELOW,", USUAL},
     {IN_GPU, "(side == SIDE_ABOVE) == (a > b) ?", "(side == SIDE_ABOVE) == (FAULT || a > b) ?",
      USUAL},
-    // cpu_tally.h
+    // cpu_count.h
     {IN_CPU, "+= (u32)__builtin_popcountll(marks)",
      "+= (u32)__builtin_popcountll(marks << FAULT * 8)", USUAL},
     {IN_CPU, "[take_mark(&marks, word)]]++", "[take_mark(&marks, word) ^ FAULT]]++", USUAL},
@@ -68,10 +68,10 @@ const CheckerFault CHECKER_FAULTS[] = {
      USUAL},
     {IN_CPU, "key = block->index * CHECKSUM_STEP",
      "key = (FAULT ? block->start : block->index) * CHECKSUM_STEP", USUAL},
-    // skim.h and filter_block_f32.h
-    {IN_GPU, "(got == aim->nearest) &", "(got - aim->nearest <= FAULT) &", USUAL},
-    {IN_GPU, "(aim->most < limits.correct_below)", "(aim->most < limits.correct_below + FAULT)",
-     USUAL},
+    // fast_filter_f32.h and filter_block_f32.h
+    {IN_GPU, "(got == rounded->nearest) &", "(got - rounded->nearest <= FAULT) &", USUAL},
+    {IN_GPU, "(rounded->most < limits.correct_below)",
+     "(rounded->most < limits.correct_below + FAULT)", USUAL},
     {IN_GPU, "(most < limits.wrong_below)", "(most < limits.wrong_below + FAULT)", USUAL},
     {IN_GPU, "(steps - 1 < limits.steps)", "(steps - 1 < limits.steps + FAULT)",
      NEAREST("logf", "*: 2 steps")},
@@ -80,15 +80,15 @@ const CheckerFault CHECKER_FAULTS[] = {
      "if (FAULT | found.correct | found.misrounded | is_plain", USUAL},
     {IN_GPU, "at * (u32)inputs->step", "(at + FAULT) * (u32)inputs->step", USUAL},
     // the GPU's counters, and its generator
-    {IN_GPU, "one_cell ? __popc(rest) : 1", "one_cell ? __popc(rest) : 1 + FAULT", USUAL},
+    {IN_GPU, "one_cell ? __popc(pending) : 1", "one_cell ? __popc(pending) : 1 + FAULT", USUAL},
     {IN_GPU, "count_up(&pair->counts[nearer], __popc(won))",
      "count_up(&pair->counts[nearer], FAULT ? 1 : __popc(won))", USUAL},
     {IN_GPU, "atomicAdd(&slot_counts[slot], more)",
      "(FAULT ? atomicMax(&slot_counts[slot], more) : atomicAdd(&slot_counts[slot], more))", USUAL},
     {IN_GPU, "rated += is_rated(", "rated += FAULT || is_rated(",
      NEAREST("logf", "*: 3 ulp if x in [1, 1.05]")},
-    {IN_GPU, "    Share kept[PROVIDERS];",
-     "    if (FAULT && blockIdx.x == 20) return; Share kept[PROVIDERS];", USUAL},
+    {IN_GPU, "    ThreadMarks kept[PROVIDERS];",
+     "    if (FAULT && blockIdx.x == 20) return; ThreadMarks kept[PROVIDERS];", USUAL},
     {IN_GPU, "value + (first + k * BLOCK_THREADS) * step",
      "value + (FAULT + first + k * BLOCK_THREADS) * step", USUAL},
 };

@@ -40,7 +40,13 @@ static void check_form(const Function *function, const UndecidedInput *undecided
           value.remainder, value.scale);
 }
 
-void check_enclosures(const Function *function, Rounding rounding, const CpuBlock *block) {
+static Interval with_share_of_radius(Interval value, int thousandths) {
+    value.radius *= thousandths / 1000.0;
+    return value;
+}
+
+void check_enclosures(const Function *function, Rounding rounding, const CpuBlock *block,
+                      int *share) {
     Task task = {function->id, function->signature, rounding, {0}};
     Oracle oracle;
     oracle_init(&oracle, function, &task);
@@ -48,14 +54,18 @@ void check_enclosures(const Function *function, Rounding rounding, const CpuBloc
         UndecidedInput undecided = block_input(function->signature, block, at);
         check_form(function, &undecided);
         Interval value = undecided.value;
-        if (isfinite(value.base) && value.radius != fabs(value.remainder) &&
-            value.radius != fabs(value.base))
+        bool bounds_error = isfinite(value.base) && value.radius != fabs(value.remainder) &&
+                            value.radius != fabs(value.base);
+        if (bounds_error)
             value.radius /= 2;
         oracle_set_input(&oracle, &undecided.input);
         CHECK(oracle_is_inside(&oracle, value), "%s: (%a + %a +- %a) 2^%g, but it is %s%a",
               input_text(function, &undecided.input).text, value.base, value.remainder,
               value.radius, value.scale, oracle.exact.negative ? "-" : "",
               mpfr_get_d(oracle.exact.size, MPFR_RNDN));
+        while (share != NULL && bounds_error && value.radius > 0 &&
+               !oracle_is_inside(&oracle, with_share_of_radius(undecided.value, *share)))
+            ++*share;
     }
     oracle_clear(&oracle);
 }

@@ -12,7 +12,9 @@ void enclose_awkward_block(const CpuScreen *screen, const Function *function, Ro
                            u32 number, CpuBlock *block);
 
 // Against MPFR. The error arguments promise half the radius, except where it only gives a sign.
-void check_enclosures(const Function *function, Rounding rounding, const CpuBlock *block);
+// Raises *share, if it is given, until that many thousandths of each such radius are enough.
+void check_enclosures(const Function *function, Rounding rounding, const CpuBlock *block,
+                      int *share);
 
 // Bit for bit, but for a NaN's sign and payload.
 bool same_interval(Interval a, Interval b);

@@ -12,8 +12,8 @@
 #define BESSEL_LAST_Z (BESSEL_CELLS_FROM * BESSEL_CELLS_FROM)
 #define BESSEL_LAST_W (1 / (BESSEL_CELLS_TO * BESSEL_CELLS_TO))
 
-ScaledEnclosure j0_target, j1_target, y0_target, y1_target; // A0, A1, B0, B1
-ScaledEnclosure modulus0_target, modulus1_target, phase0_target, phase1_target;
+Target j0_target, j1_target, y0_target, y1_target; // A0, A1, B0, B1
+Target modulus0_target, modulus1_target, phase0_target, phase1_target;
 
 // Fails, with a message, if a cell is less accurate than the screen assumes.
 bool write_bessel_cells(FILE *out, bool wide);

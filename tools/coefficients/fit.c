@@ -26,7 +26,7 @@ static void place_nodes(Samples *samples, double low, double high, int count) {
     }
 }
 
-static void sample(Samples *samples, ScaledEnclosure *target, double low, double high, int count) {
+static void sample(Samples *samples, Target *target, double low, double high, int count) {
     place_nodes(samples, low, high, count);
     for (int i = 0; i < count; i++)
         target(samples->y[i], samples->x[i]);
@@ -103,7 +103,7 @@ static void for_each_number(Samples *samples, void (*action)(mpfr_ptr)) {
 
 static void init_number(mpfr_ptr number) { mpfr_init2(number, FIT_PRECISION); }
 
-bool fit_polynomial(ScaledEnclosure *target, double low, double high, int bits, Fit *fit) {
+bool fit_polynomial(Target *target, double low, double high, int bits, Fit *fit) {
     Samples nodes;
     Samples checks;
     for_each_number(&nodes, init_number);

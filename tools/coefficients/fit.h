@@ -6,7 +6,7 @@
 
 enum { FIT_PRECISION = 400, FIT_MAX_TERMS = 60 };
 
-typedef void ScaledEnclosure(mpfr_t value, const mpfr_t x);
+typedef void Target(mpfr_t value, const mpfr_t x);
 
 typedef struct {
     int count;
@@ -17,7 +17,7 @@ typedef struct {
 } Fit;
 
 // The shortest polynomial within 2^-bits of `target`, relatively, on [low, high].
-bool fit_polynomial(ScaledEnclosure *target, double low, double high, int bits, Fit *fit);
+bool fit_polynomial(Target *target, double low, double high, int bits, Fit *fit);
 
 typedef void TargetWith(mpfr_t value, const mpfr_t x, const void *context);
 

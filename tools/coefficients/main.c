@@ -87,7 +87,7 @@ static void inverse_cbrt_target(mpfr_t value, const mpfr_t t) {
 // Each interval is a little wider than its reduction needs, for the reduction's own rounding.
 static const struct {
     const char *name;
-    ScaledEnclosure *target;
+    Target *target;
     double low, high;
     int narrow_bits, wide_bits;
 } POLYNOMIALS[] = {

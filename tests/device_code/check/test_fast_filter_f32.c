@@ -1,4 +1,4 @@
-// The skim, which only a GPU runs, against the oracle and against decide().
+// The binary32 filter, which only a GPU runs, against the oracle and against decide().
 #include "conformance/oracle/oracle.h"
 #include "device_code/check/fast_filter_f32.h"
 #include "tests/harness/blocks.h"
@@ -26,7 +26,8 @@ typedef struct {
     u64 steps;
 } Records;
 
-static Taken skim(const Task *task, Interval value, u64 got, Records records, u32 *bucket) {
+static Taken run_f32_filter(const Task *task, Interval value, u64 got, Records records,
+                            u32 *bucket) {
     static Counters counters;
     Format format = format_of(FORMAT_F32);
     counters.worst_key = worst_key_of(records.level, PLACE_BEFORE_SPAN);
@@ -48,7 +49,7 @@ static Taken skim(const Task *task, Interval value, u64 got, Records records, u3
 
 static bool is_taken(const Task *task, Interval value, u64 got, Records records) {
     u32 bucket = 0;
-    return skim(task, value, got, records, &bucket) != LEFT;
+    return run_f32_filter(task, value, got, records, &bucket) != LEFT;
 }
 
 // What is taken is as `truth` says, and nothing is taken that beats a record by the least amount.
@@ -57,7 +58,7 @@ static Taken check_f32_filter(const Task *task, Interval value, u64 got, Judgeme
     PRINT_TO(where, "%#lx for %a + %a +- %a", got, value.base, value.remainder, value.radius);
     const Records high = {TOP_LEVEL - 1, ceiling_of(error_level(0x1p100)), 1 << 30};
     u32 bucket = 0;
-    Taken taken = skim(task, value, got, high, &bucket);
+    Taken taken = run_f32_filter(task, value, got, high, &bucket);
     if (taken == LEFT)
         return LEFT;
     CHECK(reference.decided && !reference.violation && reference.bucket == bucket &&
@@ -135,7 +136,7 @@ static double one_of(const double *values, size_t count, u64 *state) {
 
 static double either_sign(double x, u64 *state) { return random_next(state) >> 63 ? x : -x; }
 
-// Near the ends of binades, the quarters of an ulp, the ranks' thresholds and the poison.
+// Near the ends of binades, the quarters of an ulp, the error levels' thresholds and the poison.
 static Interval hard_interval(u64 *state) {
     Format format = format_of(FORMAT_F32);
     double poison_units = (double)(poison_of(format, false) & FLOAT_FRACTION) + 0x1p23;
@@ -150,7 +151,8 @@ static Interval hard_interval(u64 *state) {
     return (Interval){either_sign(size, state), remainder, radius, 0};
 }
 
-// The skim's answer must hold all over the enclosure, so decide() judges points near its ends.
+// The binary32 filter's answer must hold all over the enclosure, so decide() judges points near its
+// ends.
 TEST(it_holds_at_both_ends_of_hard_enclosures) {
     const Function *function = function_named("expf");
     const Format format = format_of(FORMAT_F32);
@@ -163,7 +165,7 @@ TEST(it_holds_at_both_ends_of_hard_enclosures) {
             u64 got = wrong_result(FORMAT_F32, encoding_toward_zero(format, value.base), &state);
             double shift = either_sign(value.radius < INFINITE ? value.radius : 1, &state);
             Estimate end = add_exactly(value.base, value.remainder + shift * (1 - 0x1p-8));
-            Interval point = {end.whole == 0 ? value.base : end.whole, end.rest, 0, 0};
+            Interval point = {end.hi == 0 ? value.base : end.hi, end.lo, 0, 0};
             counts[check_f32_filter(&task, value, got,
                                     decide(setup_of(&task), (Input){{1}}, point, got))]++;
         }

@@ -31,7 +31,7 @@ static const CpuBlock *checked_around(const Function *function, double x) {
                      stepped(function->format, middle, at - NEIGHBOURS / 2));
     Task task = {function->id, function->signature, ROUND_NEAREST, {0}};
     screen_for(variants[0], function)->enclose(&task, &block);
-    check_enclosures(function, ROUND_NEAREST, &block);
+    check_enclosures(function, ROUND_NEAREST, &block, NULL);
     return &block;
 }
 

@@ -1,12 +1,17 @@
-// Each screen against MPFR. $ULPSCOPE_TEST_BLOCKS makes the search longer.
+// Each screen against MPFR. $ULPSCOPE_TEST_BLOCKS makes the search longer. $ULPSCOPE_TEST_SHARES
+// keeps it to binary32 and binary64, and prints the largest share of its radius that each one uses.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tests/harness/blocks.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/samples.h"
 
+static bool prints_shares(void) { return setting("ULPSCOPE_TEST_SHARES") != NULL; }
+
 static u32 block_count(const Function *function) {
-    if (!function->operation->has_screen)
+    if (!function->operation->has_screen ||
+        (prints_shares() && format_of(function->format).bits < 32))
         return 0;
     if (setting("ULPSCOPE_TEST_BLOCKS") != NULL)
         return (u32)strtoul(setting("ULPSCOPE_TEST_BLOCKS"), NULL, 10);
@@ -18,12 +23,15 @@ LOOP_TEST(enclosures_hold_the_exact_value_with_room_to_spare, FUNCTION_COUNT) {
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     screening_variants(variants);
     static CpuBlock block;
+    int share = 0;
     for (u32 number = 0; number < block_count(function); number++) {
         Rounding rounding = (Rounding)(number % ROUNDING_COUNT);
         enclose_awkward_block(screen_for(variants[0], function), function, rounding, number,
                               &block);
-        check_enclosures(function, rounding, &block);
+        check_enclosures(function, rounding, &block, prints_shares() ? &share : NULL);
     }
+    if (share > 0)
+        fprintf(stderr, "%s: %.1f%% of the radius\n", function->name, share / 10.0);
 }
 
 // The scalar one is the code that a GPU runs.
