@@ -67,7 +67,7 @@ set_source_files_properties(providers/base/operators.c PROPERTIES
 
 include(cmake/ocml.cmake OPTIONAL)
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS tools/options/*.c tools/history/*.c
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS tools/options/*.c
      tools/supervisor/*.c tools/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main[.]c$")
 add_library(ulpscope_cli STATIC ${cli_sources})

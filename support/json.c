@@ -6,14 +6,20 @@
 #include "support/files.h"
 #include "support/new_file.h"
 
+void make_utf8(char *text) {
+    json_t *valid = json_string(text);
+    for (char *at = text; valid == NULL && at != NULL && *at != '\0'; at++)
+        if ((unsigned char)*at > 127)
+            *at = '?';
+    json_decref(valid);
+}
+
 json_t *json_any_text(const char *text) {
     json_t *value = json_string(text);
     char *copy = value == NULL ? strdup(text) : NULL;
     if (copy == NULL)
         return value;
-    for (char *at = copy; *at != '\0'; at++)
-        if ((unsigned char)*at > 127)
-            *at = '?';
+    make_utf8(copy);
     value = json_string(copy);
     free(copy);
     return value;
@@ -66,8 +72,7 @@ static int append_to_text(const char *bytes, size_t size, void *text) {
     return 0;
 }
 
-// The fewest digits that give the same double again.
-static void write_real(Text *text, double value) {
+void json_write_real(Text *text, double value) {
     char digits[40];
     for (int precision = 15; precision <= 17; precision++)
         if (PRINT_TO(digits, "%.*g", precision, value) && strtod(digits, NULL) == value)
@@ -88,7 +93,7 @@ static void write_break(Text *text, int depth) {
 static void write_value(Text *text, const json_t *value, int depth) {
     bool object = json_is_object(value);
     if (json_is_real(value)) {
-        write_real(text, json_real_value(value));
+        json_write_real(text, json_real_value(value));
         return;
     }
     if (json_object_size(value) + json_array_size(value) == 0) {

@@ -11,6 +11,7 @@
 // Paths and compilers' messages need not be UTF-8, which JSON must be: in such a text, each byte
 // outside ASCII becomes '?'.
 json_t *json_any_text(const char *text);
+void make_utf8(char *text); // the same, in place; NULL is allowed
 void json_set_text(json_t *object, const char *key, const char *text);
 
 // "" if there is no such string.
@@ -26,6 +27,8 @@ uint64_t json_count_at(const json_t *object, const char *key);
 
 bool json_has_text(const json_t *array, const char *text);
 
+// With the fewest digits that give the same double again.
+void json_write_real(Text *text, double value);
 void json_write_text(Text *text, const json_t *value, bool indented);
 
 // Indented, and atomically; "-" is standard output.

@@ -97,14 +97,14 @@ bool read_lines(FILE *file, size_t limit, LineHandler *handle, void *context, Er
 }
 
 bool fail_in_line(Error *error, const char *path, uint64_t number) {
-    json_t *valid = json_any_text(error->message);
-    const char *message = valid != NULL ? json_string_value(valid) : error->message;
+    char message[sizeof error->message];
+    PRINT_TO(message, "%s", error->message);
+    make_utf8(message);
     error_set(error, error->kind, "%s%sline %" PRIu64 ": %s%s", path != NULL ? path : "",
               path != NULL ? ", " : "", number, message,
               same_text(message, error->message)
                   ? ""
                   : "; the line has bytes that are not UTF-8: save the file as UTF-8");
-    json_decref(valid);
     return false;
 }
 
@@ -114,9 +114,7 @@ Excerpt excerpt_of(const char *text) {
     while (length > 0 && (text[length] & 0xc0) == 0x80) // not within a character
         length--;
     PRINT_TO(excerpt.text, "%.*s%s", length, text, text[length] != '\0' ? "..." : "");
-    json_t *valid = json_any_text(excerpt.text);
-    PRINT_TO(excerpt.text, "%s", valid != NULL ? json_string_value(valid) : "");
-    json_decref(valid);
+    make_utf8(excerpt.text);
     return excerpt;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "conformance/results/results_json.h"
+#include "conformance/results/results_layout.h"
 #include "tests/harness/harness.h"
 
 json_t *sample_night(void) {
@@ -28,28 +30,101 @@ void make_hostile(json_t *night) {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(night, key, value) {
-        if (!list_has("verdict change rounding axis", key))
+        if (!list_has("format verdict change rounding axis inputs counts", key))
             make_hostile(value);
     }
 }
 
+static Results night_results(const json_t *night) {
+    Results results;
+    Error error;
+    CHECK_OK(results_from_json(json_object_get(night, "results"), PARSE_WHOLE, &results, &error));
+    return results;
+}
+
+static const char *text_at_key(Arena *arena, const json_t *object, const char *key) {
+    return arena_text(arena, json_string_value(json_object_get(object, key)));
+}
+
+// The program reads no diffs, so this takes only as much of one as the sample has.
+static Change change_from(Arena *arena, const json_t *json) {
+    Change change = {.regression = json_is_true(json_object_get(json, "regression")),
+                     .why = text_at_key(arena, json, "why"),
+                     .replay = text_at_key(arena, json, "replay"),
+                     .subject = {.function = text_at_key(arena, json, "function"),
+                                 .variant = text_at_key(arena, json, "variant"),
+                                 .provider = text_at_key(arena, json, "provider"),
+                                 .platform = text_at_key(arena, json, "platform"),
+                                 .rounding = text_at_key(arena, json, "rounding"),
+                                 .fidelity = text_at_key(arena, json, "fidelity"),
+                                 .measures.verdict = VERDICT_MISSING,
+                                 .reason = text_at_key(arena, json, "why")}};
+    while (!same_text(change_name(change.kind), json_text(json, "change")))
+        change.kind++;
+    if (json_object_get(json, "example") != NULL) {
+        RowExample *example = arena_copy(arena, NULL, sizeof *example);
+        ck_assert(layout_read(&SHORT_EXAMPLE_LAYOUT, json_object_get(json, "example"), example,
+                              &(Reading){.arena = arena}));
+        change.example = example;
+    }
+    return change;
+}
+
+static Diff diff_from(Arena *arena, const json_t *json) {
+    Diff diff = {0};
+    if (!json_is_object(json))
+        return diff;
+    diff.old =
+        (DiffedRun){"old.json", arena_text(arena, json_text(json_object_get(json, "old"), "date"))};
+    for (ChangeKind kind = CHANGE_WORSE; kind < CHANGE_KIND_COUNT; kind++)
+        diff.counts[kind] = (size_t)json_integer_value(
+            json_object_get(json_object_get(json, "counts"), change_name(kind)));
+    size_t i = 0;
+    const json_t *item = NULL;
+    json_array_foreach(json_object_get(json, "changes"), i, item) {
+        LIST_ADD(arena, diff.changes, change_from(arena, item));
+    }
+    json_array_foreach(json_object_get(json, "environment"), i, item) {
+        LIST_ADD(arena, diff.environment,
+                 (FactChange){text_at_key(arena, item, "what"), text_at_key(arena, item, "old"),
+                              text_at_key(arena, item, "new")});
+    }
+    return diff;
+}
+
+Report night_report(const json_t *night) {
+    static Results results;
+    static TextList problems;
+    results_free(&results);
+    text_list_free(&problems);
+    results = night_results(night);
+    for (size_t i = 0; i < json_array_size(json_object_get(night, "problems")); i++)
+        text_list_add(&problems,
+                      json_string_value(json_array_get(json_object_get(night, "problems"), i)));
+    return (Report){.title = text_at_key(&results.arena, night, "about"),
+                    .results = &results,
+                    .changes = diff_from(&results.arena, json_object_get(night, "changes")),
+                    .baseline_changes =
+                        diff_from(&results.arena, json_object_get(night, "baseline_changes")),
+                    .problems = problems};
+}
+
 Trends steady_trends(const json_t *night, size_t runs, size_t spike) {
     Trends trends = {.capacity = runs};
-    json_t *results = json_deep_copy(json_object_get(night, "results"));
-    json_t *usual = summary_of(results);
-    for (size_t i = 0; i < json_array_size(json_object_get(results, "results")); i++) {
-        json_t *row = json_array_get(json_object_get(results, "results"), i);
-        json_object_del(row, "tallies");
-        json_object_set_new(row, "max_ulp", json_real(77));
-        json_set_text(row, "verdict", "fail");
+    SummaryStore store = {0};
+    Results results = night_results(night);
+    Summary usual = summary_of(&store, &results);
+    FOR_EACH (row, results.rows) {
+        row->tallies.count = 0;
+        row->measures.max_ulp = 77;
+        row->measures.verdict = VERDICT_FAIL;
     }
-    json_t *spiked = summary_of(results);
+    Summary spiked = summary_of(&store, &results);
     Error error;
     for (size_t run = 0; run < runs; run++)
-        CHECK_OK(trends_add(&trends, "run.json", run == spike ? spiked : usual, &error));
-    json_decref(results);
-    json_decref(usual);
-    json_decref(spiked);
+        CHECK_OK(trends_add(&trends, run == spike ? &spiked : &usual, &error));
+    results_free(&results);
+    summary_store_free(&store);
     return trends;
 }
 
@@ -73,12 +148,8 @@ Written write_all_forms(const json_t *night, const Trends *trends, const char *n
                                    Error *) = {write_html, write_markdown, write_csv, write_junit};
     static const char *const SUFFIXES[] = {"", ".md", ".csv", ".xml"};
     static Text texts[COUNT_OF(WRITERS)];
-    Report report = {.title = json_string_value(json_object_get(night, "about")),
-                     .results = json_object_get(night, "results"),
-                     .changes = json_object_get(night, "changes"),
-                     .baseline_changes = json_object_get(night, "baseline_changes"),
-                     .trends = trends,
-                     .problems = json_object_get(night, "problems")};
+    Report report = night_report(night);
+    report.trends = trends;
     for (size_t i = 0; i < COUNT_OF(WRITERS); i++) {
         Path path;
         Error error;

@@ -14,6 +14,9 @@
 json_t *sample_night(void);
 json_t *night_rows(const json_t *night);
 
+// As the writers take it. Valid until the next call.
+Report night_report(const json_t *night);
+
 // Appends HOSTILE to every text that a user or a compiler could have written.
 void make_hostile(json_t *night);
 

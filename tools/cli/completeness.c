@@ -4,6 +4,7 @@
 #include "conformance/results/row_text.h"
 #include "support/json.h"
 #include "tools/results/labels.h"
+#include "tools/results/untyped.h"
 
 typedef bool RowTest(const json_t *row, const void *wanted);
 

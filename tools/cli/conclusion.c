@@ -10,6 +10,8 @@
 #include "tools/cli/unused_options.h"
 #include "tools/options/command_line.h"
 #include "tools/results/replay.h"
+#include "tools/results/untyped.h"
+#include "tools/results/untyped_found.h"
 
 static bool report_gaps(const Options *options, const Gathered *gathered) {
     json_t *gaps = json_array();
@@ -33,15 +35,25 @@ static bool report_gaps(const Options *options, const Gathered *gathered) {
 static Status write_files(const Options *options, json_t *document, Status status) {
     Review review = {0};
     status = finish_with_json(options, json_incref(document), status);
-    review_start(&review, document, "", options->known);
-    if (options->known != NULL && prints_text(options))
+    Results results;
+    Error error;
+    bool is_read = results_of_document(document, &results, &error);
+    json_decref(document);
+    if (!is_read) {
+        results_free(&results);
+        complain(&error);
+        return STATUS_NOT_RUN;
+    }
+    review_start(&review, &results, "", &options->known);
+    if (options->known_path != NULL && prints_text(options))
         print_row_statuses(&review, false, false);
-    else if (options->known != NULL)
-        print_problems_to_stderr(review.problems);
+    else if (options->known_path != NULL)
+        print_problems_to_stderr(&review.problems);
     if (status == STATUS_PASSED && has_unknown_failure(&review))
         status = STATUS_VIOLATION;
     status = write_reports(&review, &options->reports, status);
     review_free(&review);
+    results_free(&results);
     return status;
 }
 

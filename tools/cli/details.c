@@ -7,6 +7,7 @@
 #include "tools/cli/side_by_side.h"
 #include "tools/cli/table.h"
 #include "tools/results/replay.h"
+#include "tools/results/untyped.h"
 
 typedef struct {
     const char *program;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "conformance/oracle/numbers.h"
-#include "support/json.h"
 #include "support/text_lines.h"
 #include "tools/options/command_line.h"
 #include "tools/options/option_table.h"
@@ -42,30 +41,30 @@ static char *unquoted(char *value) {
 }
 
 // Each is tried by itself, so that an error can name its line.
-static bool add_option(json_t *words, const char *key, const char *value, Error *error) {
+static bool add_option(TextList *words, const char *key, const char *value, Error *error) {
     static Options trial;
     Text word = {0};
     text_print(&word, "--%s", key);
     const OptionRow *row = find_option(text_string(&word), word.size, COMMAND_RUN);
     bool is_switch = row != NULL && row->value_name == NULL;
-    bool sound = (row != NULL && !list_has(NOT_FOR_NIGHTLY, key)) ||
-                 fail(error, ERROR_USAGE, "unknown key '%s'", key);
-    if (sound && is_switch && !list_has("yes no true false on off", value))
-        sound = fail(error, ERROR_USAGE, "%s is yes or no, not '%s'", key, value);
+    bool ok = (row != NULL && !list_has(NOT_FOR_NIGHTLY, key)) ||
+              fail(error, ERROR_USAGE, "unknown key '%s'", key);
+    if (ok && is_switch && !list_has("yes no true false on off", value))
+        ok = fail(error, ERROR_USAGE, "%s is yes or no, not '%s'", key, value);
     if (!is_switch)
         text_print(&word, "=%s", value);
-    if (sound) {
-        sound = parse_options(&trial, (char *[]){"ulpscope", "run", word.bytes, NULL}, error);
+    if (ok) {
+        ok = parse_options(&trial, (char *[]){"ulpscope", "run", word.bytes, NULL}, error);
         options_free(&trial);
     }
-    if (sound && !(is_switch && list_has("no false off", value)))
-        json_array_append_new(words, json_string_nocheck(text_string(&word)));
+    if (ok && !(is_switch && list_has("no false off", value)))
+        text_list_add(words, text_string(&word));
     text_free(&word);
-    return sound;
+    return ok;
 }
 
 // A provider's label or path may have spaces, and its path commas.
-static bool add_list(json_t *words, const char *key, char *list, Error *error) {
+static bool add_list(TextList *words, const char *key, char *list, Error *error) {
     if (same_text(key, "provider") && strpbrk(list, "=@") != NULL) {
         list[strlen(list) - ends_with(list, ",")] = '\0';
         return add_option(words, key, list, error);
@@ -76,27 +75,28 @@ static bool add_list(json_t *words, const char *key, char *list, Error *error) {
         if (same_text(key, "functions") && *word == '-')
             return fail(error, ERROR_USAGE, "'%s' is no function", word);
         else if (same_text(key, "functions"))
-            json_array_append_new(words, json_string_nocheck(unquoted(word)));
+            text_list_add(words, unquoted(word));
         else if (!add_option(words, key, unquoted(word), error))
             return false;
     return true;
 }
 
-static bool add_setting(json_t *config, const char *key, char *value, Error *error) {
-    json_t *words = json_object_get(config, "run");
+static bool add_setting(NightlyConfig *config, const char *key, char *value, Error *error) {
     if (list_has(LIST_KEYS, key)) {
-        json_t *lists = json_object_get(config, "lists"); // whether each has had a value
-        if (*value != '\0' || json_object_get(lists, key) == NULL)
-            json_object_set_new(lists, key, json_boolean(*value != '\0'));
-        return add_list(words, key, value, error);
+        text_list_include(&config->lists, key);
+        if (*value != '\0')
+            text_list_include(&config->filled, key);
+        return add_list(&config->run, key, value, error);
     }
     if (*value == '\0')
         return fail(error, ERROR_USAGE, "%s has no value", key);
-    if (json_object_get(config, key) != NULL && !list_has("run lists", key))
+    if (text_list_has(&config->keys, key))
         return fail(error, ERROR_USAGE, "%s is given twice", key);
-    if (list_has(OWN_KEYS, key) || list_has("fresh budget seed", key))
-        json_object_set_new(config, key, json_string_nocheck(value));
-    return list_has(OWN_KEYS, key) || add_option(words, key, value, error);
+    if ((list_has(OWN_KEYS, key) || list_has("fresh budget seed", key)) &&
+        (text_list_add(&config->values, value) == NOT_LISTED ||
+         text_list_add(&config->keys, key) == NOT_LISTED))
+        return fail_for_memory(error);
+    return list_has(OWN_KEYS, key) || add_option(&config->run, key, value, error);
 }
 
 static void cut_comment(char *line) {
@@ -115,7 +115,7 @@ static void cut_comment(char *line) {
 }
 
 // A line that is indented further than the key before it goes on with that key's list.
-static bool parse_line(json_t *config, char *line, const char **key, size_t *key_indent,
+static bool parse_line(NightlyConfig *config, char *line, const char **key, size_t *key_indent,
                        Error *error) {
     cut_comment(line);
     size_t indent = strspn(line, " \t");
@@ -137,24 +137,31 @@ static bool parse_line(json_t *config, char *line, const char **key, size_t *key
     return add_setting(config, *key, value, error);
 }
 
-json_t *read_nightly_config(const char *path, Error *error) {
+bool read_nightly_config(const char *path, NightlyConfig *config, Error *error) {
     Text text = {0};
-    json_t *config = json_pack("{s:[], s:{}}", "run", "lists");
-    bool sound = read_text_file(path, SIZE_LIMIT, &text, error);
+    bool ok = read_text_file(path, SIZE_LIMIT, &text, error);
     const char *key = "";
     size_t key_indent = 0;
     char *rest = text.bytes;
-    for (int number = 1; sound && rest != NULL; number++)
-        sound = parse_line(config, next_line(&rest), &key, &key_indent, error) ||
-                fail_in_line(error, path, (uint64_t)number);
+    for (int number = 1; ok && rest != NULL; number++)
+        ok = parse_line(config, next_line(&rest), &key, &key_indent, error) ||
+             fail_in_line(error, path, (uint64_t)number);
     text_free(&text);
-    const json_t *has_value = NULL;
-    json_object_foreach(json_object_get(config, "lists"), key, has_value) {
-        if (sound && json_is_false(has_value))
-            fprintf(stderr, "note: %s: %s has no value, so the default holds\n", path, key);
-    }
-    if (sound)
-        return config;
-    json_decref(config);
-    return NULL;
+    for (size_t i = 0; ok && i < config->lists.count; i++)
+        if (!text_list_has(&config->filled, config->lists.texts[i]))
+            fprintf(stderr, "note: %s: %s has no value, so the default holds\n", path,
+                    config->lists.texts[i]);
+    return ok && (!config->run.failed || fail_for_memory(error));
+}
+
+void nightly_config_free(NightlyConfig *config) {
+    TextList *lists[] = {&config->run, &config->keys, &config->values, &config->lists,
+                         &config->filled};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        text_list_free(lists[i]);
+}
+
+const char *configured(const NightlyConfig *config, const char *key, const char *otherwise) {
+    size_t place = text_list_find(&config->keys, key);
+    return place != NOT_LISTED ? config->values.texts[place] : otherwise;
 }

@@ -1,9 +1,18 @@
 // The config of `nightly`. docs/nightly.md has its format.
 #pragma once
 
-#include <jansson.h>
-
 #include "support/error.h"
+#include "support/text_list.h"
 
-// An object of its own settings, by their keys, with "run": the words of the run after `run`.
-json_t *read_nightly_config(const char *path, Error *error);
+// Start from {0}.
+typedef struct {
+    TextList run;          // the words of the run's command, after `run`
+    TextList keys, values; // the settings that may be given only once
+    TextList lists;        // the keys of lists that were named
+    TextList filled;       // those of them that have a value
+} NightlyConfig;
+
+bool read_nightly_config(const char *path, NightlyConfig *config, Error *error);
+void nightly_config_free(NightlyConfig *config);
+
+const char *configured(const NightlyConfig *config, const char *key, const char *otherwise);

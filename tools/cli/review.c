@@ -5,11 +5,11 @@
 
 #include "support/json.h"
 #include "support/new_file.h"
-#include "tools/history/baseline.h"
-#include "tools/history/diff.h"
-#include "tools/history/known_failures.h"
+#include "tools/history/history_query.h"
+#include "tools/history/results_file.h"
 #include "tools/options/command_line.h"
 #include "tools/report/report.h"
+#include "tools/results/row_status.h"
 
 void review_note(Review *review, const char *format, ...) {
     char text[sizeof(Error)];
@@ -17,43 +17,46 @@ void review_note(Review *review, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (review->problems == NULL)
-        review->problems = json_array();
-    if (!json_has_text(review->problems, text))
-        json_array_append_new(review->problems, json_any_text(text));
+    make_utf8(text);
+    text_list_include(&review->problems, text);
 }
 
-static void add_notes(Review *review, const json_t *notes) {
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        review_note(review, "%s", json_string_value(json_array_get(notes, i)));
-}
-
-void review_start(Review *review, json_t *results, const char *name, const json_t *known) {
-    json_t *notes = json_array();
+void review_start(Review *review, Results *results, const char *name, const KnownFailures *known) {
     review->results = results;
     review->name = name;
-    if (json_object_get(results, "cut_short") != NULL)
-        review_note(review, "the run was cut short: %s", json_text(results, "cut_short"));
-    mark_known_failures(known, json_object_get(results, "results"), notes);
-    add_notes(review, notes);
-    json_decref(notes);
+    if (results->cut_short != NULL)
+        review_note(review, "the run was cut short: %s", results->cut_short);
+    Texts notes = mark_known_failures(known, results);
+    FOR_EACH (note, notes)
+        review_note(review, "%s", *note);
 }
 
 bool review_trends(Review *review, const History *history, size_t end, Error *error) {
-    json_t *summary = summary_of(review->results);
-    bool done = history_trends(history, end, &review->trends, error) &&
-                trends_add(&review->trends, base_name(review->name), summary, error);
-    json_decref(summary);
-    add_notes(review, history->problems);
+    SummaryStore store = {0};
+    Summary summary = summary_of(&store, review->results);
+    bool done = (!store.arena.failed || fail_for_memory(error)) &&
+                history_trends(history, end, &review->trends, error) &&
+                trends_add(&review->trends, &summary, error);
+    summary_store_free(&store);
+    for (size_t i = 0; i < history->problems.count; i++)
+        review_note(review, "%s", history->problems.texts[i]);
     return done;
 }
 
-json_t *review_against(const Review *review, json_t *old, const char *old_name) {
-    json_t *diff = old != NULL ? diff_results(old, base_name(old_name), review->results,
-                                              base_name(review->name), "ulpscope")
-                               : NULL;
-    json_decref(old);
-    return diff;
+// Takes over `old`.
+static Diff changes_since(Review *review, Results *old, const char *old_name) {
+    review->arena.failed |= old->arena.failed;
+    arena_adopt(&review->arena, &old->arena);
+    return diff_results(&review->arena, old, base_name(old_name), review->results,
+                        base_name(review->name), "ulpscope");
+}
+
+const char *review_last_run(Review *review, History *history, size_t end) {
+    Results last;
+    if (!query_last_run(history, &end, &last))
+        return "";
+    review->changes = changes_since(review, &last, history_path(history, end));
+    return history_path(history, end);
 }
 
 static bool note_about_baseline(Review *review, const char *what, const char *why) {
@@ -66,17 +69,16 @@ static bool note_about_baseline(Review *review, const char *what, const char *wh
 bool review_baseline(Review *review, History *history, size_t end, const char *path,
                      const char *previous) {
     static const char NOT_ALL[] = "not all could be held against the baseline";
-    const json_t *changes = review->changes;
+    const Diff *changes = &review->changes;
     bool whole = true;
     if (same_text(path, review->name))
         return true;
     if (!same_text(path, previous)) {
         Error error;
-        json_t *baseline =
-            read_baseline(history, end, path, json_object_get(review->results, "results"), &error);
-        if (baseline == NULL)
+        Results baseline;
+        if (!read_results(path, READ_WHOLE, &baseline, &error))
             return note_about_baseline(review, "the baseline is lost", error.message);
-        const char *gap = json_string_value(json_array_get(json_object_get(baseline, "gaps"), 0));
+        const char *gap = complete_baseline(history, end, path, &baseline, &review->results->rows);
         if (gap != NULL) {
             error_set(&error, ERROR_FAILED,
                       "a result that it lacks is held to its first run, which may have been the "
@@ -84,31 +86,30 @@ bool review_baseline(Review *review, History *history, size_t end, const char *p
                       gap);
             whole = note_about_baseline(review, NOT_ALL, error.message);
         }
-        changes = review->baseline_changes = review_against(review, baseline, path);
+        review->baseline_changes = changes_since(review, &baseline, path);
+        changes = &review->baseline_changes;
     }
-    return diff_has(changes, "incomparable")
+    return changes->counts[CHANGE_INCOMPARABLE] > 0
                ? note_about_baseline(review, NOT_ALL, "it has other inputs or rules")
                : whole;
 }
 
-void print_problems_to_stderr(const json_t *problems) {
-    for (size_t i = 0; i < json_array_size(problems); i++)
-        fprintf(stderr, "note: %s\n", json_string_value(json_array_get(problems, i)));
+void print_problems_to_stderr(const TextList *problems) {
+    for (size_t i = 0; i < problems->count; i++)
+        fprintf(stderr, "note: %s\n", problems->texts[i]);
 }
 
 bool has_unknown_failure(const Review *review) {
-    const json_t *rows = json_object_get(review->results, "results");
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (is_unknown_failure(json_array_get(rows, i)))
+    FOR_EACH (row, review->results->rows) {
+        if (row_status(row) == ROW_FAIL)
             return true;
+    }
     return false;
 }
 
 void review_free(Review *review) {
-    json_decref(review->results);
-    json_decref(review->changes);
-    json_decref(review->baseline_changes);
-    json_decref(review->problems);
+    arena_free(&review->arena);
+    text_list_free(&review->problems);
     trends_free(&review->trends);
 }
 
@@ -130,14 +131,15 @@ Status write_reports(const Review *review, const ReportPaths *paths, Status stat
                  {paths->csv, write_csv},
                  {paths->junit, write_junit},
                  {paths->html, write_html}};
-    Report report = {paths->title,
-                     review->results,
-                     review->changes,
-                     review->baseline_changes,
-                     review->trends.runs != NULL ? &review->trends : NULL,
-                     review->problems};
+    Report report = {paths->title,    review->results, review->changes, review->baseline_changes,
+                     &review->trends, review->problems};
+    Error error;
+    if (review->arena.failed || review->results->arena.failed || review->problems.failed) {
+        (void)fail_for_memory(&error);
+        complain(&error);
+        return STATUS_NOT_RUN;
+    }
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        Error error;
         if (forms[i].path != NULL && !forms[i].write(&report, forms[i].path, &error)) {
             complain(&error);
             status = STATUS_NOT_RUN;

@@ -2,12 +2,8 @@
 
 #include <stdio.h>
 
-#include "conformance/results/row_key.h"
-#include "support/json.h"
-#include "tools/history/diff.h"
-#include "tools/history/known_failures.h"
-#include "tools/results/labels.h"
 #include "tools/results/replay.h"
+#include "tools/results/row_status.h"
 
 // A stored file's text must not steer the terminal.
 static void print_line(const char *indent, Text *line) {
@@ -21,14 +17,13 @@ static void print_line(const char *indent, Text *line) {
     text_free(line);
 }
 
-static void write_name(Text *line, const json_t *row) {
-    const char *fidelity = json_text(row, "fidelity");
+static void write_name(Text *line, const Row *row) {
     text_print(line, "%s of %s", test_label(row).text, provider_label(row).text);
-    if (*fidelity != '\0' && !same_text(fidelity, "native"))
-        text_print(line, " (%s)", fidelity);
+    if (*fidelity_mark(row) != '\0')
+        text_print(line, " (%s)", fidelity_mark(row));
 }
 
-static void print_example(const json_t *row, const json_t *example, const char *replay) {
+static void print_example(const Row *row, const RowExample *example, const char *replay) {
     Text line = {0};
     text_print(&line, "%s", example_text(row, example).text);
     print_line("    ", &line);
@@ -36,85 +31,78 @@ static void print_example(const json_t *row, const json_t *example, const char *
     print_line("    ", &line);
 }
 
-static void print_change(const json_t *change) {
+static void print_change(const Change *change) {
     Text line = {0};
-    text_print(&line,
-               "%s%s: ", json_is_true(json_object_get(change, "regression")) ? "REGRESSION, " : "",
-               json_text(change, "change"));
-    write_name(&line, change);
-    text_print(&line, ": %s", json_text(change, "why"));
-    if (json_object_get(change, "known_failure") != NULL &&
-        same_text(json_text(json_object_get(change, "new"), "verdict"), "fail"))
+    text_print(&line, "%s%s: ", change->regression ? "REGRESSION, " : "",
+               change_name(change->kind));
+    write_name(&line, &change->subject);
+    text_print(&line, ": %s", change->why);
+    if (change->new != NULL && row_status(change->new) == ROW_KNOWN)
         text_print(&line, " (a known failure)");
     print_line("  ", &line);
-    if (json_object_get(change, "example") != NULL)
-        print_example(change, json_object_get(change, "example"), json_text(change, "replay"));
+    if (change->example != NULL)
+        print_example(&change->subject, change->example, change->replay);
 }
 
-void print_changes(const json_t *diff, const char *since, bool only_regressions) {
+void print_changes(const Diff *diff, const char *since, bool only_regressions) {
     Text line = {0};
     const char *separator = " ";
-    text_print(&line, "Since %s%s:", since, json_text(json_object_get(diff, "old"), "file"));
-    for (const char *const *kind = CHANGE_KINDS; *kind != NULL; kind++)
-        if (diff_has(diff, *kind) || (kind[1] == NULL && *separator == ' ')) {
-            text_print(&line, "%s%llu %s", separator,
-                       (unsigned long long)json_count_at(json_object_get(diff, "counts"), *kind),
-                       *kind);
+    text_print(&line, "Since %s%s:", since, diff->old.file);
+    for (ChangeKind kind = CHANGE_WORSE; kind < CHANGE_KIND_COUNT; kind++)
+        if (diff->counts[kind] > 0 || (kind == CHANGE_SAME && *separator == ' ')) {
+            text_print(&line, "%s%zu %s", separator, diff->counts[kind], change_name(kind));
             separator = ", ";
         }
     print_line("", &line);
-    size_t i = 0;
-    const json_t *change = NULL;
-    json_array_foreach(json_object_get(diff, "changes"), i, change) {
-        if (!only_regressions || json_is_true(json_object_get(change, "regression")))
+    FOR_EACH (change, diff->changes) {
+        if (!only_regressions || change->regression)
             print_change(change);
     }
-    json_array_foreach(json_object_get(diff, "environment"), i, change) {
-        text_print(&line, "environment: %s went from '%s' to '%s'", json_text(change, "what"),
-                   json_text(change, "old"), json_text(change, "new"));
+    FOR_EACH (change, diff->environment) {
+        text_print(&line, "environment: %s went from '%s' to '%s'", change->what, change->old,
+                   change->new);
         print_line("  ", &line);
     }
 }
 
-static void print_failure(const Review *review, const json_t *row) {
-    const json_t *first = first_failure(row);
+static void print_failure(const Review *review, const Row *row) {
+    const RowExample *first = first_failure(&row->measures);
     Text line = {0};
     write_name(&line, row);
     text_print(&line, " ");
     write_failure(&line, row, digits_text);
     write_failure_kinds(&line, row, digits_text);
     print_line("", &line);
-    write_replay(&line, "ulpscope", json_object_get(review->results, "environment"), row, first);
+    if (first == NULL)
+        return;
+    write_replay(&line, "ulpscope", &review->results->environment, row, first);
     print_example(row, first, text_string(&line));
     text_free(&line);
 }
 
 void print_row_statuses(const Review *review, bool failures, bool errors) {
-    json_t *said = json_array();
+    TextList said = {0};
     Text line = {0};
-    size_t i = 0;
-    const json_t *row = NULL;
-    json_array_foreach(json_object_get(review->results, "results"), i, row) {
-        if (failures && is_unknown_failure(row))
+    FOR_EACH (row, review->results->rows) {
+        if (failures && row_status(row) == ROW_FAIL)
             print_failure(review, row);
-        if (passes_though_listed(row)) {
+        if (!row_fails(row) && row->known_failure != NULL) {
             write_name(&line, row);
             text_print(&line, " now passes: take it off the known failures");
             print_line("", &line);
         }
-        if (!errors || !row_is_error(row))
+        if (!errors || row_status(row) != ROW_ERROR)
             continue;
-        text_print(&line, "%s could not run: %s", provider_label(row).text,
-                   json_text(row, "reason"));
-        if (!json_has_text(said, text_string(&line))) {
-            json_array_append_new(said, json_any_text(text_string(&line)));
+        text_print(&line, "%s could not run: %s", provider_label(row).text, or_empty(row->reason));
+        if (!text_list_has(&said, text_string(&line))) {
+            text_list_add(&said, text_string(&line));
             print_line("", &line);
         }
         text_free(&line);
     }
-    json_array_foreach(review->problems, i, row) {
-        text_print(&line, "note: %s", json_string_value(row));
+    for (size_t i = 0; i < review->problems.count; i++) {
+        text_print(&line, "note: %s", review->problems.texts[i]);
         print_line("", &line);
     }
-    json_decref(said);
+    text_list_free(&said);
 }

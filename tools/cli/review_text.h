@@ -3,7 +3,7 @@
 
 #include "tools/cli/review.h"
 
-void print_changes(const json_t *diff, const char *since, bool only_regressions);
+void print_changes(const Diff *diff, const char *since, bool only_regressions);
 
 // The failures that are not known, and with `errors` what could not run; then known failures that
 // now pass, and the problems.

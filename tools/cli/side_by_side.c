@@ -6,6 +6,7 @@
 #include "tools/cli/columns.h"
 #include "tools/results/labels.h"
 #include "tools/results/ranking.h"
+#include "tools/results/untyped.h"
 
 // The rows of one test follow one another.
 static json_t *next_test(const json_t *rows, size_t *at) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/json.h"
+#include "tools/results/untyped.h"
 
 enum { BOUND_WIDTH_LIMIT = 22 };
 

@@ -1,10 +1,7 @@
 #include "tools/history/baseline.h"
 
-#include "support/json.h"
 #include "support/new_file.h"
 #include "support/text_lines.h"
-#include "tools/history/history_query.h"
-#include "tools/history/results_file.h"
 
 static void pointer_path(const char *folder, Path path) {
     print_to(path, sizeof(Path), "%s/.baseline", folder);
@@ -16,8 +13,8 @@ static void path_in(const char *folder, const char *name, Path path) {
 }
 
 const char *recorded_baseline(const History *history) {
-    for (size_t i = history_size(history); i-- > 0;) {
-        const char *name = json_text(json_array_get(history->files, i), "baseline");
+    for (size_t i = history->runs.count; i-- > 0;) {
+        const char *name = history->runs.items[i].summary.baseline;
         if (ends_with(name, ".json"))
             return name;
     }
@@ -53,13 +50,4 @@ bool name_baseline(const char *folder, const char *path, Error *error) {
     bool written = write_durable_file(pointer, &name, error);
     text_free(&name);
     return written;
-}
-
-json_t *read_baseline(History *history, size_t end, const char *path, const json_t *rows,
-                      Error *error) {
-    json_t *baseline = read_results(path, READ_WHOLE, error);
-    json_object_set_new(baseline, "path", json_string_nocheck(path));
-    if (baseline != NULL)
-        complete_baseline(history, end, baseline, rows);
-    return baseline;
 }

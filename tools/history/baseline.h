@@ -13,7 +13,3 @@ bool has_baseline_pointer(const char *folder);
 
 // The name that the latest run with such a record has, or "".
 const char *recorded_baseline(const History *history);
-
-// As complete_baseline() makes it, from the runs before `end`, for these latest rows.
-json_t *read_baseline(History *history, size_t end, const char *path, const json_t *rows,
-                      Error *error);

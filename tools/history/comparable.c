@@ -1,70 +1,85 @@
 #include "tools/history/comparable.h"
 
-#include "support/json.h"
+#include "tools/results/summary.h"
 
-const json_t *fixed_tally(const json_t *row) {
-    const json_t *fixed = json_object_get(json_object_get(row, "tallies"), "fixed");
-    return fixed != NULL ? fixed : row;
+static bool texts_differ(const char *a, const char *b) {
+    return !same_text(or_empty(a), or_empty(b));
 }
 
-static bool differs(const json_t *a, const json_t *b, const char *key) {
-    const json_t *first = json_object_get(a, key);
-    const json_t *second = json_object_get(b, key);
-    return first != second && !json_equal(first, second);
+static bool both_known_and_differ(const char *a, const char *b) {
+    return a != NULL && b != NULL && !same_text(a, b);
 }
 
-static bool both_have(const json_t *a, const json_t *b, const char *key) {
-    return json_object_get(a, key) != NULL && json_object_get(b, key) != NULL;
+bool checksums_differ(const Measures *old, const Measures *new) {
+    return both_known_and_differ(old->checksum, new->checksum);
 }
 
-bool checksums_differ(const json_t *tally, const json_t *other) {
-    return both_have(tally, other, "checksum") && differs(tally, other, "checksum");
+static bool ranges_differ(const RowGenerator *a, const RowGenerator *b) {
+    bool differ = a->ranges.count != b->ranges.count;
+    for (size_t i = 0; !differ && i < a->ranges.count; i++)
+        differ = texts_differ(a->ranges.items[i].low, b->ranges.items[i].low) ||
+                 texts_differ(a->ranges.items[i].high, b->ranges.items[i].high);
+    return differ;
 }
 
-static const char *why_other_inputs(const json_t *old, const json_t *new) {
-    static const char *const FIELDS[][2] = {{"kind", "they have other kinds of input"},
-                                            {"ranges", "they have other ranges"},
-                                            {"inputs", "they have other numbers of inputs"},
-                                            {"seed", "they have other seeds"},
-                                            {"raw_seed", "they have other seeds"},
-                                            {"distribution", "they have other distributions"}};
-    const json_t *parts[] = {json_object_get(old, "generators"),
-                             json_object_get(new, "generators")};
-    for (size_t i = 0; i < json_array_size(parts[0]) || i < json_array_size(parts[1]); i++) {
-        const json_t *a = json_array_get(parts[0], i);
-        const json_t *b = json_array_get(parts[1], i);
-        for (size_t field = 0; field < COUNT_OF(FIELDS); field++)
-            if (differs(a, b, FIELDS[field][0]))
-                return FIELDS[field][1];
-        if (same_text(json_text(a, "kind"), "search") && checksums_differ(old, new))
-            return "a search chose their inputs, by other results";
-        if (both_have(a, b, "fingerprint") && differs(a, b, "fingerprint"))
-            return "they have other inputs";
+#define MAYBES_DIFFER(a, b) ((a).known != (b).known || (a).value != (b).value)
+
+static const char *why_other_generator(const RowGenerator *a, const RowGenerator *b,
+                                       bool outputs_differ) {
+    if (texts_differ(a->kind, b->kind))
+        return "they have other kinds of input";
+    if (ranges_differ(a, b))
+        return "they have other ranges";
+    if (a->inputs != b->inputs)
+        return "they have other numbers of inputs";
+    if (MAYBES_DIFFER(a->seed, b->seed) || MAYBES_DIFFER(a->raw_seed, b->raw_seed))
+        return "they have other seeds";
+    if (texts_differ(a->distribution, b->distribution))
+        return "they have other distributions";
+    if (same_text(a->kind, "search") && outputs_differ)
+        return "a search chose their inputs, by other results";
+    return both_known_and_differ(a->fingerprint, b->fingerprint) ? "they have other inputs" : NULL;
+}
+
+static const char *why_other_inputs(const Tally *old, const Tally *new) {
+    for (size_t i = 0; i < old->generators.count && i < new->generators.count; i++) {
+        const char *why = why_other_generator(&old->generators.items[i], &new->generators.items[i],
+                                              checksums_differ(&old->measures, &new->measures));
+        if (why != NULL)
+            return why;
     }
-    return differs(old, new, "inputs") ? "they have other numbers of inputs" : NULL;
+    if (old->generators.count != new->generators.count)
+        return "they have other kinds of input";
+    return old->measures.inputs != new->measures.inputs ? "they have other numbers of inputs"
+                                                        : NULL;
 }
 
-static bool has_other_rules(const json_t *old, const json_t *new) {
-    static const char *const FIELDS[] = {"text", "profile", "ftz", "overflow"};
-    static const char *const CHECKS[] = {"missing-flag", "missing-errno"};
-    for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
-        if (differs(json_object_get(old, "bound"), json_object_get(new, "bound"), FIELDS[i]))
+// A row lists a class of flags or errno, if only with a count of 0, when it was checked.
+static bool checks(const Row *row, const char *class) {
+    FOR_EACH (fault, row->measures.faults) {
+        if (same_text(fault->name, class))
             return true;
-    for (size_t i = 0; i < COUNT_OF(CHECKS); i++)
-        if ((json_object_get(json_object_get(old, "faults"), CHECKS[i]) == NULL) !=
-            (json_object_get(json_object_get(new, "faults"), CHECKS[i]) == NULL))
-            return true;
+    }
     return false;
 }
 
-const char *why_incomparable(const json_t *old, const json_t *new) {
-    if (json_is_false(json_object_get(old, "complete")) ||
-        json_is_false(json_object_get(new, "complete")))
+static bool has_other_rules(const Row *old, const Row *new) {
+    return texts_differ(old->bound.text, new->bound.text) ||
+           texts_differ(old->bound.profile, new->bound.profile) ||
+           old->bound.ftz != new->bound.ftz ||
+           texts_differ(old->bound.overflow, new->bound.overflow) ||
+           checks(old, "missing-flag") != checks(new, "missing-flag") ||
+           checks(old, "missing-errno") != checks(new, "missing-errno");
+}
+
+const char *why_incomparable(const Row *old, const Row *new) {
+    if (!old->complete || !new->complete)
         return "one is not complete";
-    const char *why = why_other_inputs(fixed_tally(old), fixed_tally(new));
+    const Tally fixed[] = {fixed_tally(old), fixed_tally(new)};
+    const char *why = why_other_inputs(&fixed[0], &fixed[1]);
     if (why != NULL || !has_other_rules(old, new))
         return why;
-    return checksums_differ(fixed_tally(old), fixed_tally(new))
+    return checksums_differ(&fixed[0].measures, &fixed[1].measures)
                ? "they have other rules, and output bits changed too"
                : "they have other rules";
 }

@@ -1,125 +1,96 @@
 #include "tools/history/diff.h"
 
-#include "conformance/results/row_key.h"
 #include "support/json.h"
-#include "tools/history/environment_change.h"
-#include "tools/history/row_change.h"
-#include "tools/results/ranking.h"
 #include "tools/results/replay.h"
-
-const char *const CHANGE_KINDS[] = {"worse",        "missing", "new",  "found", "changed",
-                                    "incomparable", "better",  "same", NULL};
-
-static json_t *fields_of(const json_t *row, const char *const *keys, size_t count) {
-    json_t *fields = json_object();
-    for (size_t i = 0; i < count; i++)
-        json_object_set(fields, keys[i], json_object_get(row, keys[i]));
-    return fields;
-}
-
-static json_t *figures_of(const json_t *row) {
-    static const char *const KEYS[] = {"verdict",    "max_ulp",    "max_steps",
-                                       "misrounded", "violations", "inputs"};
-    return row != NULL ? fields_of(row, KEYS, COUNT_OF(KEYS)) : json_null();
-}
-
-static bool fails(const json_t *row) { return same_text(json_text(row, "verdict"), "fail"); }
+#include "tools/results/row_index.h"
+#include "tools/results/row_status.h"
 
 // A known failure may not grow, unless its entry says how far.
-static bool is_regression(const char *kind, const json_t *old, const json_t *new) {
-    bool known = fails(new) && json_object_get(new, "known_failure") != NULL;
-    if (same_text(kind, "worse"))
-        return !known || (fails(old) && json_object_get(new, "known_limits") == NULL);
-    return same_text(kind, "missing") || (same_text(kind, "new") && fails(new) && !known);
+static bool is_regression(ChangeKind kind, const Row *old, const Row *new) {
+    bool known = row_fails(new) && new->known_failure != NULL;
+    if (kind == CHANGE_WORSE)
+        return !known || (row_fails(old) && !new->known_limits.known);
+    return kind == CHANGE_MISSING || (kind == CHANGE_NEW && row_fails(new) && !known);
 }
 
 typedef struct {
-    const json_t *environments[2]; // old, new
+    Arena *arena;
+    const Environment *old, *new;
     const char *program;
-    json_t *changes, *counts;
+    Diff diff;
 } Differ;
 
-static void add_change(const Differ *differ, const json_t *old, const json_t *new) {
-    static const char *const KEYS[] = {"function", "variant",  "provider",     "platform",
-                                       "rounding", "fidelity", "known_failure"};
-    json_t *change = row_change(old, new);
-    const char *kind = json_text(change, "change");
-    const json_t *row = new != NULL ? new : old;
-    const json_t *example = json_object_get(change, "example");
-    if (was_measured(old) || was_measured(new))
-        json_object_set_new(differ->counts, kind,
-                            json_count(json_count_at(differ->counts, kind) + 1));
-    if (!same_text(kind, "same")) {
-        json_t *entry = fields_of(row, KEYS, COUNT_OF(KEYS));
-        json_object_update(entry, change);
-        json_object_update_new(entry, json_pack("{s:b, s:o, s:o}", "regression",
-                                                is_regression(kind, old, new), "old",
-                                                figures_of(old), "new", figures_of(new)));
-        Text command = {0};
-        if (example != NULL) {
-            write_replay(
-                &command, differ->program,
-                differ->environments[provider_of_row(differ->environments[1], row) != NULL], row,
-                example);
-            json_set_text(entry, "replay", text_string(&command));
-        }
-        text_free(&command);
-        json_array_append_new(differ->changes, entry);
-    }
-    json_decref(change);
+static const char *utf8_copy(Arena *arena, const char *text) {
+    Text copy = {0};
+    text_print(&copy, "%s", text);
+    make_utf8(copy.bytes);
+    text = arena_text(arena, text_string(&copy));
+    text_free(&copy);
+    return text;
 }
 
-static json_t *gravest_first(const json_t *changes) {
-    json_t *sorted = json_array();
+static const char *replay_of(const Differ *differ, const Row *row, const RowExample *example) {
+    Text command = {0};
+    write_replay(&command, differ->program,
+                 provider_of_row(differ->new, row) != NULL ? differ->new : differ->old, row,
+                 example);
+    const char *replay = utf8_copy(differ->arena, text_string(&command));
+    text_free(&command);
+    return replay;
+}
+
+static void add_change(Differ *differ, const Row *old, const Row *new) {
+    RowChange found = row_change(differ->arena, old, new);
+    differ->diff.counts[found.kind] += was_measured(old) || was_measured(new);
+    if (found.kind == CHANGE_SAME)
+        return;
+    const Row *row = new != NULL ? new : old;
+    Change change = {.kind = found.kind,
+                     .regression = is_regression(found.kind, old, new),
+                     .why = found.why,
+                     .example = found.example,
+                     .replay = found.example != NULL ? replay_of(differ, row, found.example) : NULL,
+                     .old = old,
+                     .new = new,
+                     .subject = row_identity(row)};
+    change.subject.known_failure = row->known_failure;
+    change.subject.measures.verdict = VERDICT_MISSING;
+    change.subject.reason = found.why;
+    LIST_ADD(differ->arena, differ->diff.changes, change);
+}
+
+static void put_gravest_first(Arena *arena, Diff *diff) {
+    Diff sorted = {0};
     for (int regression = 1; regression >= 0; regression--)
-        for (const char *const *kind = CHANGE_KINDS; *kind != NULL; kind++)
-            for (size_t i = 0; i < json_array_size(changes); i++) {
-                json_t *change = json_array_get(changes, i);
-                if (json_is_true(json_object_get(change, "regression")) == regression &&
-                    same_text(json_text(change, "change"), *kind))
-                    json_array_append(sorted, change);
+        for (ChangeKind kind = CHANGE_WORSE; kind < CHANGE_SAME; kind++)
+            FOR_EACH (change, diff->changes) {
+                if (change->regression == regression && change->kind == kind)
+                    LIST_ADD(arena, sorted.changes, *change);
             }
-    return sorted;
+    diff->changes = sorted.changes;
 }
 
-static json_t *run_json(const char *name, const json_t *environment) {
-    return json_pack("{s:o, s:s}", "file", json_any_text(name), "date",
-                     json_text(environment, "date"));
-}
-
-json_t *diff_results(const json_t *old, const char *old_name, const json_t *new,
-                     const char *new_name, const char *program) {
-    Differ differ = {{json_object_get(old, "environment"), json_object_get(new, "environment")},
+Diff diff_results(Arena *arena, const Results *old, const char *old_name, const Results *new,
+                  const char *new_name, const char *program) {
+    Differ differ = {arena,
+                     &old->environment,
+                     &new->environment,
                      program,
-                     json_array(),
-                     json_object()};
-    for (const char *const *kind = CHANGE_KINDS; *kind != NULL; kind++)
-        json_object_set_new(differ.counts, *kind, json_integer(0));
-    json_t *old_rows = rows_by_key(json_object_get(old, "results"));
-    json_t *new_rows = rows_by_key(json_object_get(new, "results"));
-    const char *key = NULL;
-    const json_t *row = NULL;
-    json_object_foreach(new_rows, key, row) {
-        add_change(&differ, json_object_get(old_rows, key), row);
+                     {.old = {utf8_copy(arena, old_name), old->environment.date},
+                      .new = {utf8_copy(arena, new_name), new->environment.date}}};
+    TextList old_keys = index_rows(&old->rows);
+    TextList new_keys = index_rows(&new->rows);
+    FOR_EACH (row, new->rows) {
+        add_change(&differ, row_at_place(&old->rows, place_of_row(&old_keys, row)), row);
     }
-    json_object_foreach(old_rows, key, row) {
-        if (json_object_get(new_rows, key) == NULL && json_object_get(row, "recalled") == NULL)
+    FOR_EACH (row, old->rows) {
+        if (place_of_row(&new_keys, row) == NOT_LISTED && !row->recalled)
             add_change(&differ, row, NULL);
     }
-    json_t *changes = gravest_first(differ.changes);
-    json_decref(differ.changes);
-    json_decref(old_rows);
-    json_decref(new_rows);
-    return json_pack("{s:s, s:i, s:o, s:o, s:b, s:o, s:o, s:o}", "format", DIFF_FORMAT, "version",
-                     1, "old", run_json(old_name, differ.environments[0]), "new",
-                     run_json(new_name, differ.environments[1]), "regressed",
-                     json_is_true(json_object_get(json_array_get(changes, 0), "regression")),
-                     "counts", differ.counts, "changes", changes, "environment",
-                     environment_changes(differ.environments[0], differ.environments[1]));
+    arena->failed |= old_keys.failed || new_keys.failed;
+    text_list_free(&old_keys);
+    text_list_free(&new_keys);
+    put_gravest_first(arena, &differ.diff);
+    differ.diff.environment = environment_changes(arena, differ.old, differ.new);
+    return differ.diff;
 }
-
-bool diff_has(const json_t *diff, const char *kind) {
-    return json_count_at(json_object_get(diff, "counts"), kind) > 0;
-}
-
-bool diff_regressed(const json_t *diff) { return json_is_true(json_object_get(diff, "regressed")); }

@@ -1,18 +1,43 @@
 // What changed between two results files. docs/diff.md describes the answer.
 #pragma once
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "tools/history/environment_change.h"
+#include "tools/history/row_change.h"
 
-#define DIFF_FORMAT "ulpscope-diff"
+typedef struct {
+    ChangeKind kind; // never CHANGE_SAME
+    bool regression;
+    const char *why;
+    const RowExample *example; // optional
+    const char *replay;        // the example's command, if there is an example
+    const Row *old, *new;      // one of them may be NULL
+    // What names the change: the identity and `known_failure` of the new row, or else of the old.
+    // Its verdict is VERDICT_MISSING, so that it can stand in a report for a row that is gone.
+    Row subject;
+} Change;
 
-// The kinds of change, the gravest first. Ends with "same", and then NULL.
-extern const char *const CHANGE_KINDS[];
+typedef struct {
+    const char *file, *date;
+} DiffedRun;
 
-// The new rows may be marked as known failures. An old row that is "recalled" is from before the
-// old run, and is not missed if the new one has no such row at all.
-json_t *diff_results(const json_t *old, const char *old_name, const json_t *new,
-                     const char *new_name, const char *program);
+// A plain value. It is {0} where there was nothing to compare with.
+typedef struct {
+    DiffedRun old, new;
+    size_t counts[CHANGE_KIND_COUNT];
+    struct {
+        LIST_OF(Change);
+    } changes; // the regressions first, and then by kind
+    FactChanges environment;
+} Diff;
 
-bool diff_has(const json_t *diff, const char *kind);
-bool diff_regressed(const json_t *diff);
+// The answer points into `arena`, and into both results. The new rows may be marked as known
+// failures. An old row that is `recalled` is from before the old run, and is not missed if the new
+// one has no such row at all.
+Diff diff_results(Arena *arena, const Results *old, const char *old_name, const Results *new,
+                  const char *new_name, const char *program);
+
+static inline bool diff_was_made(const Diff *diff) { return diff->old.file != NULL; }
+
+static inline bool diff_regressed(const Diff *diff) {
+    return diff->changes.count > 0 && diff->changes.items[0].regression;
+}

@@ -1,56 +1,58 @@
 #include "tools/history/environment_change.h"
 
-#include "support/json.h"
-#include "tools/results/labels.h"
+#include "tools/results/facts.h"
 #include "tools/results/replay.h"
 
-static json_t *as_text(const json_t *value) {
+typedef struct {
+    Arena *arena;
+    FactChanges changes;
+} Changes;
+
+static bool is_same_fact(const NamedFact *a, const NamedFact *b) {
+    bool same = same_text(or_empty(a->text), or_empty(b->text)) &&
+                same_text(or_empty(a->json), or_empty(b->json)) && a->words.count == b->words.count;
+    for (size_t i = 0; same && i < a->words.count; i++)
+        same = same_text(a->words.items[i], b->words.items[i]);
+    return same;
+}
+
+static const char *value_of(Arena *arena, const NamedFact *fact) {
     Text text = {0};
-    if (json_is_array(value))
-        text_print(&text, "%s", joined_text(value, " ").text);
-    else if (json_is_string(value))
-        text_print(&text, "%s", json_string_value(value));
-    else
-        json_write_text(&text, value, false);
-    json_t *result = json_any_text(text_string(&text));
+    write_fact(&text, fact);
+    const char *value = arena_text(arena, text_string(&text));
     text_free(&text);
-    return result;
+    return value;
 }
 
 // A fact that only one has is no change: the other may be from a release that did not record it.
-static void compare_facts(json_t *changes, const char *owner, const json_t *old, const json_t *new,
-                          const char *skipped) {
-    const char *key = NULL;
-    const json_t *value = NULL;
-    json_object_foreach((json_t *)new, key, value) {
-        const json_t *was = json_object_get(old, key);
-        if (was == NULL || list_has(skipped, key) || json_equal(was, value))
+static void compare_facts(Changes *found, const char *owner, const NamedFacts *old,
+                          const NamedFacts *new, const char *skipped) {
+    Arena *arena = found->arena;
+    FOR_EACH (fact, *new) {
+        const NamedFact *was = old != NULL ? named_fact(old, fact->name) : NULL;
+        if (was == NULL || list_has(skipped, fact->name) || is_same_fact(was, fact))
             continue;
-        Text what = {0};
-        text_print(&what, "%s%s%s", owner, *owner != '\0' ? " " : "", key);
-        json_array_append_new(changes, json_pack("{s:o, s:o, s:o}", "what",
-                                                 json_any_text(text_string(&what)), "old",
-                                                 as_text(was), "new", as_text(value)));
-        text_free(&what);
+        FactChange change = {
+            arena_print(arena, "%s%s%s", owner, *owner != '\0' ? " " : "", fact->name),
+            value_of(arena, was), value_of(arena, fact)};
+        LIST_ADD(arena, found->changes, change);
     }
 }
 
-json_t *environment_changes(const json_t *old, const json_t *new) {
-    json_t *changes = json_array();
-    const json_t *providers = json_object_get(new, "providers");
-    for (size_t i = 0; i < json_array_size(providers); i++) {
-        const json_t *provider = json_array_get(providers, i);
-        compare_facts(changes, provider_label(provider).text, provider_of_row(old, provider),
-                      provider, "outdated folder joined");
+FactChanges environment_changes(Arena *arena, const Environment *old, const Environment *new) {
+    Changes found = {.arena = arena};
+    FOR_EACH (provider, new->providers) {
+        Row row = row_of_provider(provider);
+        compare_facts(&found, provider_label(&row).text, provider_of_row(old, &row), provider,
+                      "outdated folder joined");
     }
-    const char *name = NULL;
-    const json_t *platform = NULL;
-    json_object_foreach(json_object_get(new, "platforms"), name, platform) {
-        compare_facts(
-            changes, name, json_object_get(json_object_get(old, "platforms"), name), platform,
-            same_text(name, "cpu") ? "device cores features" : ""); // those are the host's
+    FOR_EACH (platform, new->platforms) {
+        const char *name = platform->name;
+        compare_facts(&found, name, platform_facts(old, name), &platform->facts,
+                      same_text(name, "cpu") ? "device cores features" : ""); // the host has those
     }
-    compare_facts(changes, "host", json_object_get(old, "host"), json_object_get(new, "host"), "");
-    compare_facts(changes, "", old, new, "date providers platforms host");
-    return changes;
+    compare_facts(&found, "host", &old->host, &new->host, "");
+    const NamedFacts checkers[] = {checker_facts(arena, old), checker_facts(arena, new)};
+    compare_facts(&found, "", &checkers[0], &checkers[1], "date");
+    return found.changes;
 }

@@ -1,7 +1,14 @@
 // What differs between two runs' environments: libraries, compilers, drivers, devices and rules.
 #pragma once
 
-#include <jansson.h>
+#include "conformance/results/results.h"
 
-// A list of {"what", "old", "new"}.
-json_t *environment_changes(const json_t *old, const json_t *new);
+typedef struct {
+    const char *what, *old, *new;
+} FactChange;
+
+typedef struct {
+    LIST_OF(FactChange);
+} FactChanges;
+
+FactChanges environment_changes(Arena *arena, const Environment *old, const Environment *new);

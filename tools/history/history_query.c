@@ -1,153 +1,164 @@
 #include "tools/history/history_query.h"
 
-#include <string.h>
-
-#include "conformance/request/found_inputs.h"
-#include "support/json.h"
-#include "tools/history/summary_cache.h"
-#include "tools/results/ranking.h"
 #include "tools/results/replay.h"
+#include "tools/results/row_index.h"
+#include "tools/results/row_status.h"
+#include "tools/results/untyped_found.h"
 
 enum { FARTHEST_LOOK_BACK = 400 };
 
 typedef struct {
-    json_t *rows;        // by key
-    json_t *environment; // gains the providers of the rows that are taken
-    const json_t *known; // the latest rows, by key
-    json_t *kinds;       // of inputs, that were seen
-    json_t *gaps;        // if not NULL, gains the lost runs just before those that gave a row
-} Memory;
+    Results *results; // gains the rows that are taken, and their providers
+    TextList keys;    // of its rows
+    const Rows *latest;
+    TextList latest_keys;
+    TextList kinds;  // of inputs, that were seen
+    const char *gap; // the first lost run that came just before one that gave a row
+} Query;
 
-typedef bool Wants(Memory *memory, const char *key, const json_t *summary);
-typedef void Take(Memory *memory, const char *key, json_t *row);
+typedef bool Wants(Query *query, const RowSummary *summary);
+typedef Row Take(Query *query, const Row *row); // gives a copy in the arena of query->results
 
-static void visit(History *history, size_t index, Memory *memory, Wants *wants, Take *take) {
-    Error ignored;
-    json_t *summary = summary_of_file(history_path(history, index), false, &ignored);
-    json_t *wanted = json_object();
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(json_object_get(summary, "rows"), key, value) {
-        if (wants(memory, key, value))
-            json_object_set_new(wanted, key, json_true());
-    }
-    json_t *results = json_object_size(wanted) > 0 ? history_read(history, index) : NULL;
-    json_t *rows = rows_by_key(json_object_get(results, "results"));
-    json_object_foreach(rows, key, value) {
-        if (json_object_get(wanted, key) == NULL)
-            continue;
-        take(memory, key, value);
-        if (provider_of_row(memory->environment, value) == NULL)
-            json_array_append(
-                json_object_get(memory->environment, "providers"),
-                (json_t *)provider_of_row(json_object_get(results, "environment"), value));
-    }
-    const char *previous = json_text(results, "previous");
-    if (*previous != '\0' && !history_has(history, previous))
-        json_array_append_new(memory->gaps, json_string(previous));
-    json_decref(rows);
-    json_decref(results);
-    json_decref(wanted);
-    json_decref(summary);
+static Query query_for(Results *results) {
+    return (Query){.results = results, .keys = index_rows(&results->rows)};
 }
 
-static void look_back(History *history, size_t end, Memory *memory, Wants *wants, Take *take) {
+static void query_free(Query *query) {
+    TextList *lists[] = {&query->keys, &query->latest_keys, &query->kinds};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        query->results->arena.failed |= lists[i]->failed;
+        text_list_free(lists[i]);
+    }
+}
+
+static Row *held_row(const Query *query, const char *key) {
+    return row_at_place(&query->results->rows, text_list_find(&query->keys, key));
+}
+
+static void hold(Query *query, Row row, const Environment *from) {
+    Results *results = query->results;
+    Row *held = row_at_place(&results->rows, include_row(&query->keys, &row));
+    if (held != NULL)
+        *held = row;
+    else
+        LIST_ADD(&results->arena, results->rows, row);
+    const NamedFacts *provider = provider_of_row(from, &row);
+    if (provider != NULL && provider_of_row(&results->environment, &row) == NULL) {
+        NamedFacts copy = named_facts_copy(&results->arena, provider);
+        LIST_ADD(&results->arena, results->environment.providers, copy);
+    }
+}
+
+static void visit(History *history, size_t index, Query *query, Wants *wants, Take *take) {
+    TextList wanted = {0};
+    FOR_EACH (summary, history->runs.items[index].summary.rows) {
+        if (wants(query, summary))
+            text_list_add(&wanted, summary->key);
+    }
+    Results run = {0};
+    if (wanted.count > 0)
+        history_read(history, index, &run);
+    FOR_EACH (row, run.rows) {
+        if (place_of_row(&wanted, row) != NOT_LISTED)
+            hold(query, take(query, row), &run.environment);
+    }
+    if (query->gap == NULL && run.previous != NULL && !history_has(history, run.previous))
+        query->gap = arena_text(&query->results->arena, run.previous);
+    query->results->arena.failed |= wanted.failed;
+    results_free(&run);
+    text_list_free(&wanted);
+}
+
+static void look_back(History *history, size_t end, Query *query, Wants *wants, Take *take) {
     for (size_t back = 1; back <= end && back <= FARTHEST_LOOK_BACK; back++)
-        visit(history, end - back, memory, wants, take);
+        visit(history, end - back, query, wants, take);
 }
 
-static Memory memory_of(json_t *results) {
-    return (Memory){.rows = rows_by_key(json_object_get(results, "results")),
-                    .environment = json_object_get(results, "environment")};
+static bool is_lacking(Query *query, const RowSummary *summary) {
+    return summary->verdict != TREND_ERROR && !was_measured(held_row(query, summary->key));
 }
 
-// Frees `rows`.
-static json_t *as_list(json_t *rows) {
-    json_t *list = json_array();
-    const char *key = NULL;
-    json_t *row = NULL;
-    json_object_foreach(rows, key, row) { json_array_append(list, row); }
-    json_decref(rows);
-    return list;
+static Row take_as_it_is(Query *query, const Row *row) {
+    return row_copy(&query->results->arena, row);
 }
 
-static TrendVerdict verdict_in(const json_t *summary) {
-    return (TrendVerdict)json_integer_value(json_array_get(summary, SUMMARY_VERDICT));
+static Row take_as_recalled(Query *query, const Row *row) {
+    Row copy = take_as_it_is(query, row);
+    copy.recalled = true;
+    return copy;
 }
 
-static bool is_lacking(Memory *memory, const char *key, const json_t *summary) {
-    return verdict_in(summary) != TREND_ERROR && !was_measured(json_object_get(memory->rows, key));
+bool query_last_run(History *history, size_t *end, Results *last) {
+    if (!history_read_last(history, end, last))
+        return false;
+    Query query = query_for(last);
+    look_back(history, *end, &query, is_lacking, take_as_recalled);
+    query_free(&query);
+    return true;
 }
 
-static void take_from_history(Memory *memory, const char *key, json_t *row) {
-    json_object_set_new(row, "recalled", json_true());
-    json_object_set(memory->rows, key, row);
+static bool is_first_of_its_kind(Query *query, const RowSummary *summary) {
+    Row *held = held_row(query, summary->key);
+    const Row *latest =
+        row_at_place(query->latest, text_list_find(&query->latest_keys, summary->key));
+    if (held != NULL && summary->verdict != TREND_ERROR)
+        held->recalled = false; // it has been run since, and so can be missed again
+    return is_lacking(query, summary) || (summary->verdict == TREND_FAIL && !row_fails(held) &&
+                                          latest != NULL && row_status(latest) == ROW_KNOWN);
 }
 
-json_t *query_last_run(History *history, size_t end, size_t *index) {
-    json_t *last = NULL;
-    for (*index = end; last == NULL && *index > 0;)
-        last = history_read(history, --*index);
-    Memory memory = memory_of(last);
-    look_back(history, *index, &memory, is_lacking, take_from_history);
-    json_object_set_new(last, "results", as_list(memory.rows));
-    return last;
-}
-
-static bool fails(const json_t *row) { return same_text(json_text(row, "verdict"), "fail"); }
-
-static bool is_first_of_its_kind(Memory *memory, const char *key, const json_t *summary) {
-    json_t *held = json_object_get(memory->rows, key);
-    const json_t *latest = json_object_get(memory->known, key);
-    if (verdict_in(summary) != TREND_ERROR) // it has been run since, and so can be missed again
-        json_object_del(held, "recalled");
-    return is_lacking(memory, key, summary) ||
-           (verdict_in(summary) == TREND_FAIL && !fails(held) && fails(latest) &&
-            json_object_get(latest, "known_failure") != NULL);
-}
-
-static void take_as_it_is(Memory *memory, const char *key, json_t *row) {
-    json_object_set(memory->rows, key, row);
-}
-
-void complete_baseline(History *history, size_t end, json_t *baseline, const json_t *rows) {
-    size_t later = history_place_after(history, end, baseline);
-    json_t *known = rows_by_key(rows);
-    Memory memory = memory_of(baseline);
-    memory.known = known;
-    look_back(history, later, &memory, is_lacking, take_from_history);
-    memory.gaps = json_array();
-    json_object_set_new(baseline, "gaps", memory.gaps);
+const char *complete_baseline(History *history, size_t end, const char *path, Results *baseline,
+                              const Rows *latest) {
+    size_t later = history_place_after(history, end, path, baseline);
+    Query query = query_for(baseline);
+    look_back(history, later, &query, is_lacking, take_as_recalled);
+    query.latest = latest;
+    query.latest_keys = index_rows(latest);
+    query.gap = NULL; // runs that were lost before the baseline do not matter
     for (size_t index = later; index < end; index++)
-        visit(history, index, &memory, is_first_of_its_kind, take_as_it_is);
-    json_object_set_new(baseline, "results", as_list(memory.rows));
-    json_decref(known);
+        visit(history, index, &query, is_first_of_its_kind, take_as_it_is);
+    query_free(&query);
+    return query.gap;
 }
 
-static bool has_other_inputs(Memory *memory, const char *key, const json_t *summary) {
+static bool has_other_inputs(Query *query, const RowSummary *summary) {
     Text kind = {0};
-    text_print(&kind, "%lld %d %s", json_integer_value(json_array_get(summary, SUMMARY_INPUTS)),
-               json_is_true(json_array_get(summary, SUMMARY_REPLAYS)), key);
-    bool first = json_object_get(memory->kinds, text_string(&kind)) == NULL;
-    json_object_set_new(memory->kinds, text_string(&kind), json_true());
+    text_print(&kind, "%llu %d %s", (unsigned long long)summary->generators, summary->replays,
+               summary->key);
+    size_t seen = query->kinds.count;
+    bool is_new = text_list_include(&query->kinds, text_string(&kind)) >= seen;
     text_free(&kind);
-    return first;
+    return is_new;
 }
 
-static void take_found_inputs(Memory *memory, const char *key, json_t *row) {
-    static const char *const KEYS[] = {"function", "variant", "provider", "platform", "rounding"};
-    json_t *all = found_inputs_of(json_object_get(memory->rows, key));
-    json_object_update_missing_new(all, found_inputs_of(row));
-    json_t *kept = json_pack("{s:s, s:{s:{s:o}}}", "verdict", "skipped", "tallies", "replay",
-                             "cases", as_list(all));
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
-        json_object_set(kept, KEYS[i], json_object_get(row, KEYS[i]));
-    json_object_set_new(memory->rows, key, kept);
+// The inputs of the later runs come first, with their results.
+static Row take_found_inputs(Query *query, const Row *row) {
+    const Row *sources[] = {row_at_place(&query->results->rows, place_of_row(&query->keys, row)),
+                            row};
+    Arena scratch = {0};
+    TextList arguments = {0};
+    FoundInputs all = {0};
+    for (size_t i = sources[0] == NULL; i < COUNT_OF(sources); i++) {
+        FoundInputs its = typed_found_inputs_of(&scratch, sources[i]);
+        FOR_EACH (found, its) {
+            if (text_list_include(&arguments, found->arguments) == all.count)
+                LIST_ADD(&scratch, all, *found);
+        }
+    }
+    Row kept = row_identity(row);
+    kept.measures.verdict = VERDICT_SKIPPED;
+    LIST_ADD(&scratch, kept.tallies, (Tally){.name = "replay", .cases = &all});
+    kept = take_as_it_is(query, &kept);
+    query->results->arena.failed |= scratch.failed || arguments.failed;
+    text_list_free(&arguments);
+    arena_free(&scratch);
+    return kept;
 }
 
-json_t *query_found_inputs(History *history, size_t end) {
-    Memory memory = {.rows = json_object(), .kinds = json_object()};
-    look_back(history, end, &memory, has_other_inputs, take_found_inputs);
-    json_decref(memory.kinds);
-    return as_list(memory.rows);
+Results query_found_inputs(History *history, size_t end) {
+    Results found = {0};
+    Query query = query_for(&found);
+    look_back(history, end, &query, has_other_inputs, take_found_inputs);
+    query_free(&query);
+    return found;
 }

@@ -10,8 +10,7 @@
 #include "support/json.h"
 #include "support/text_lines.h"
 #include "tools/history/failure_classes.h"
-#include "tools/results/labels.h"
-#include "tools/results/ranking.h"
+#include "tools/results/row_status.h"
 
 enum { SIZE_LIMIT = 1 << 20 };
 
@@ -43,25 +42,18 @@ static bool names_a_function(const char *pattern) {
     return false;
 }
 
-static bool is_fault_name(const char *word) {
-    for (int fault = 0; fault < FAULT_COUNT; fault++)
-        if (same_text(word, class_name((ResultClass)fault)))
-            return true;
-    return false;
-}
-
-static bool parse_detail(json_t *entry, const char *word, Error *error) {
+static bool parse_detail(KnownFailure *entry, const char *word, Error *error) {
     double ulp = 0;
     u64 count = 0;
     if (list_has("nearest up down zero all", word))
-        json_set_text(entry, "rounding", word);
-    else if (is_fault_name(word))
-        json_object_set_new(json_object_get(entry, "classes"), word, json_true());
+        entry->rounding = word;
+    else if (fault_bit(word) != 0)
+        entry->classes |= fault_bit(word);
     else if (starts_with(word, "max-ulp=") && parse_real(word + strlen("max-ulp="), &ulp) &&
              ulp >= 0 && ulp < INFINITE)
-        json_object_set_new(entry, "max_ulp", json_real(ulp));
+        entry->max_ulp = KNOWN(MaybeReal, ulp);
     else if (starts_with(word, "violations=") && parse_count(word + strlen("violations="), &count))
-        json_object_set_new(entry, "violations", json_count(count));
+        entry->violations = KNOWN(MaybeCount, count);
     else
         return fail(error, ERROR_USAGE,
                     "expected a rounding mode, a class of fault, max-ulp=E, violations=N or # and "
@@ -70,7 +62,8 @@ static bool parse_detail(json_t *entry, const char *word, Error *error) {
     return true;
 }
 
-static bool parse_line(char *line, json_t *entry, Error *error) {
+// The entry points into the line.
+static bool parse_line(char *line, int number, KnownFailures *known, Error *error) {
     const char *function = next_word(&line);
     const char *provider = next_word(&line);
     if (function == NULL)
@@ -79,164 +72,139 @@ static bool parse_line(char *line, json_t *entry, Error *error) {
         return fail(error, ERROR_USAGE, "expected a function and a provider, as in 'cbrt system'");
     if (!names_a_function(function))
         return fail(error, ERROR_USAGE, "no function is called '%s'", function);
-    json_set_text(entry, "function", function);
-    json_set_text(entry, "provider", provider);
-    json_set_text(entry, "rounding", "nearest");
+    KnownFailure entry = {number, function, provider, .rounding = "nearest"};
     for (const char *word; (word = next_word(&line)) != NULL;)
-        if (!parse_detail(entry, word, error))
+        if (!parse_detail(&entry, word, error))
             return false;
-    json_set_text(entry, "comment", trim(line + (*line == '#')));
+    char *comment = trim(line + (*line == '#'));
+    make_utf8(comment);
+    entry.comment = comment;
+    LIST_ADD(&known->arena, *known, entry);
     return true;
 }
 
-json_t *read_known_failures(const char *path, Error *error) {
+bool read_known_failures(const char *path, KnownFailures *known, Error *error) {
     Text text = {0};
-    json_t *entries = json_array();
-    bool sound = read_text_file(path, SIZE_LIMIT, &text, error);
-    char *rest = text.bytes;
-    for (int number = 1; sound && rest != NULL; number++) {
-        json_t *entry = json_pack("{s:i, s:{}}", "line", number, "classes");
-        sound = parse_line(next_line(&rest), entry, error) ||
-                fail_in_line(error, path, (uint64_t)number);
-        if (json_object_get(entry, "function") != NULL)
-            json_array_append(entries, entry);
-        json_decref(entry);
-    }
+    bool ok = read_text_file(path, SIZE_LIMIT, &text, error);
+    char *rest = arena_copy(&known->arena, text_string(&text), text.size + 1);
     text_free(&text);
-    if (sound)
-        return entries;
-    json_decref(entries);
-    return NULL;
+    for (int number = 1; ok && rest != NULL; number++)
+        ok = parse_line(next_line(&rest), number, known, error) ||
+             fail_in_line(error, path, (uint64_t)number);
+    return ok && (!known->arena.failed || fail_for_memory(error));
 }
 
-static bool covers(const json_t *entry, const json_t *row) {
-    const char *name = json_text(entry, "function");
-    const char *provider = json_text(entry, "provider");
-    const Function *function = function_named(json_text(row, "function"));
+static bool covers(const KnownFailure *entry, const Row *row) {
+    const Function *function = function_named(row->function);
     char with_variant[256];
-    PRINT_TO(with_variant, "%s/%s", json_text(row, "function"), json_text(row, "variant"));
-    return (matches(name, json_text(row, "function")) ||
-            (function != NULL && matches(name, function->symbol)) ||
-            (strchr(name, '/') != NULL && matches(name, with_variant))) &&
-           (matches(provider, json_text(row, "provider")) ||
-            matches(provider, provider_label(row).text)) &&
-           (same_text(json_text(entry, "rounding"), "all") ||
-            same_text(json_text(entry, "rounding"), json_text(row, "rounding")));
-}
-
-static bool fails(const json_t *row) {
-    return same_text(json_text(row, "verdict"), "fail") || json_count_at(row, "violations") > 0;
+    PRINT_TO(with_variant, "%s/%s", row->function, or_empty(row->variant));
+    return (matches(entry->function, row->function) ||
+            (function != NULL && matches(entry->function, function->symbol)) ||
+            (strchr(entry->function, '/') != NULL && matches(entry->function, with_variant))) &&
+           (matches(entry->provider, row->provider) ||
+            matches(entry->provider, provider_label(row).text)) &&
+           (same_text(entry->rounding, "all") || same_text(entry->rounding, row->rounding));
 }
 
 // What of the row is past the entry's limits, or NULL. max_ulp does not see faults, so beside it
 // each class must be named.
-static const char *past_limits(const json_t *entry, const json_t *row) {
-    const json_t *ulp = json_object_get(entry, "max_ulp");
-    if (ulp != NULL && json_number_value(json_object_get(row, "max_ulp")) > json_number_value(ulp))
+static const char *past_limits(const KnownFailure *entry, const Measures *measures) {
+    if (entry->max_ulp.known && measures->max_ulp > entry->max_ulp.value)
         return "max-ulp";
-    if (json_object_get(entry, "violations") != NULL &&
-        json_count_at(row, "violations") > json_count_at(entry, "violations"))
+    if (entry->violations.known && measures->violations > entry->violations.value)
         return "violations";
-    for (int fault = 0; ulp != NULL && fault < FAULT_COUNT; fault++) {
+    for (int fault = 0; entry->max_ulp.known && fault < FAULT_COUNT; fault++) {
         const char *name = class_name((ResultClass)fault);
-        if (json_count_at(json_object_get(row, "faults"), name) > 0 &&
-            json_object_get(json_object_get(entry, "classes"), name) == NULL)
+        if (faults_of_class(measures, name) > 0 && (entry->classes >> fault & 1) == 0)
             return name;
     }
     return NULL;
 }
 
+typedef struct {
+    Arena *arena;
+    Texts texts;
+} Notes;
+
+static void add_note(Notes *notes, const char *text) { LIST_ADD(notes->arena, notes->texts, text); }
+
 // A row that is past one entry's limits is excused by no other.
-static void mark_failure(const json_t *entry, json_t *row, json_t *notes) {
-    const char *past = past_limits(entry, row);
+static void mark_failure(const KnownFailure *entry, Row *row, Notes *notes) {
+    const char *past = past_limits(entry, &row->measures);
     if (past != NULL) {
-        json_array_append_new(
-            notes,
-            json_sprintf("%s of %s is past the limits on line %d of the known failures, by %s",
-                         test_label(row).text, provider_label(row).text,
-                         (int)json_count_at(entry, "line"), past));
-        json_object_set_new(row, "known_limits", json_false());
-        json_object_del(row, "known_failure");
+        add_note(notes,
+                 arena_print(notes->arena,
+                             "%s of %s is past the limits on line %d of the known failures, by %s",
+                             test_label(row).text, provider_label(row).text, entry->line, past));
+        row->known_limits = KNOWN(MaybeFlag, false);
+        row->known_failure = NULL;
     }
-    if (json_is_false(json_object_get(row, "known_limits")))
+    if (row->known_limits.known && !row->known_limits.value)
         return;
-    json_object_set(row, "known_failure", json_object_get(entry, "comment"));
-    if (json_object_get(entry, "max_ulp") != NULL || json_object_get(entry, "violations") != NULL)
-        json_object_set_new(row, "known_limits", json_true());
+    row->known_failure = entry->comment;
+    if (entry->max_ulp.known || entry->violations.known)
+        row->known_limits = KNOWN(MaybeFlag, true);
 }
 
-static void mark_rows(const json_t *entry, json_t *rows, json_t *notes) {
-    json_t *covered = json_array();
+static void mark_rows(const KnownFailure *entry, const Rows *rows, Notes *notes) {
+    bool covers_any = false;
     bool still_fails = false;
-    size_t i = 0;
-    json_t *row = NULL;
-    json_array_foreach(rows, i, row) {
-        if (covers(entry, row)) {
-            json_array_append(covered, row);
-            still_fails |= fails(row);
-        }
-    }
-    json_array_foreach(covered, i, row) {
-        if (fails(row))
+    FOR_EACH (row, *rows) {
+        if (!covers(entry, row))
+            continue;
+        covers_any = true;
+        still_fails |= row_fails(row);
+        if (row_fails(row))
             mark_failure(entry, row, notes);
-        else if (!still_fails && was_measured(row) &&
-                 !same_text(json_text(row, "verdict"), "partial"))
-            json_object_set(row, "known_failure", json_object_get(entry, "comment"));
     }
-    if (json_array_size(covered) == 0)
-        json_array_append_new(
-            notes, json_sprintf("line %d of the known failures, %s of %s, matches no result",
-                                (int)json_count_at(entry, "line"), json_text(entry, "function"),
-                                json_text(entry, "provider")));
-    json_decref(covered);
+    FOR_EACH (row, *rows) {
+        if (!still_fails && was_measured(row) && row_verdict(row) != VERDICT_PARTIAL &&
+            covers(entry, row))
+            row->known_failure = entry->comment;
+    }
+    if (!covers_any)
+        add_note(notes, arena_print(notes->arena,
+                                    "line %d of the known failures, %s of %s, matches no result",
+                                    entry->line, entry->function, entry->provider));
 }
 
 // Lines that name classes, and no max-ulp, excuse together the classes that they name.
-static void hold_to_classes(const json_t *entries, json_t *row, json_t *notes) {
-    json_t *listed = json_object();
-    bool only_classes = true;
+static void hold_to_classes(const KnownFailures *known, Row *row, Notes *notes) {
+    u32 listed = 0;
     int line = 0;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        json_t *classes = json_object_get(entry, "classes");
+    FOR_EACH (entry, *known) {
         if (!covers(entry, row))
             continue;
-        only_classes &= json_object_size(classes) > 0 && json_object_get(entry, "max_ulp") == NULL;
-        json_object_update(listed, classes);
-        line = (int)json_count_at(entry, "line");
+        if (entry->classes == 0 || entry->max_ulp.known)
+            return;
+        listed |= entry->classes;
+        line = entry->line;
     }
-    const char *other = only_classes ? unlisted_class(listed, row) : NULL;
-    json_decref(listed);
+    const char *other = unlisted_class(listed, row);
     if (other == NULL)
         return;
-    json_array_append_new(
-        notes, json_sprintf("%s of %s is not excused by line %d of the known failures: it also has "
-                            "%s%s",
-                            test_label(row).text, provider_label(row).text, line, other,
-                            same_text(other, "numeric") ? " errors, which only max-ulp=E excuses"
-                                                        : ", which the line does not name"));
-    json_object_del(row, "known_failure");
-    json_object_del(row, "known_limits");
+    add_note(notes,
+             arena_print(notes->arena,
+                         "%s of %s is not excused by line %d of the known failures: it also "
+                         "has %s%s",
+                         test_label(row).text, provider_label(row).text, line, other,
+                         same_text(other, "numeric") ? " errors, which only max-ulp=E excuses"
+                                                     : ", which the line does not name"));
+    row->known_failure = NULL;
+    row->known_limits = (MaybeFlag){0};
 }
 
-void mark_known_failures(const json_t *entries, json_t *rows, json_t *notes) {
-    for (size_t i = 0; i < json_array_size(rows); i++) { // only this file excuses a row
-        json_object_del(json_array_get(rows, i), "known_failure");
-        json_object_del(json_array_get(rows, i), "known_limits");
+Texts mark_known_failures(const KnownFailures *known, Results *results) {
+    Notes notes = {.arena = &results->arena};
+    FOR_EACH (row, results->rows) { // only this file excuses a row
+        row->known_failure = NULL;
+        row->known_limits = (MaybeFlag){0};
     }
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        mark_rows(json_array_get(entries, i), rows, notes);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        if (fails(row) && !is_unknown_failure(row))
-            hold_to_classes(entries, row, notes);
+    FOR_EACH (entry, *known)
+        mark_rows(entry, &results->rows, &notes);
+    FOR_EACH (row, results->rows) {
+        if (row_status(row) == ROW_KNOWN)
+            hold_to_classes(known, row, &notes);
     }
-}
-
-bool is_unknown_failure(const json_t *row) {
-    return fails(row) && json_object_get(row, "known_failure") == NULL;
-}
-
-bool passes_though_listed(const json_t *row) {
-    return !fails(row) && json_object_get(row, "known_failure") != NULL;
+    return notes.texts;
 }

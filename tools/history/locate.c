@@ -1,17 +1,13 @@
 #include "tools/history/locate.h"
 
-#include "support/json.h"
+enum { BIAS = 1023, EXPONENTS = 2048 };
 
-enum { BIAS = 1023, EXPONENTS = 2048, MISROUNDED_COLUMN = 3, VIOLATIONS_COLUMN = 4 };
-
-// An entry that counts anything is of one binade.
-static void add_counts(const json_t *entries, size_t column, double weight,
+// A run of binades that counts anything has only one.
+static void add_counts(CellRuns runs, LocatedCount count, double weight,
                        double changes[EXPONENTS]) {
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        json_int_t exponent = json_integer_value(json_array_get(entry, 0));
-        if (exponent >= -BIAS && exponent < EXPONENTS - BIAS)
-            changes[exponent + BIAS] += weight * json_number_value(json_array_get(entry, column));
+    FOR_EACH (run, runs) {
+        changes[run->first + BIAS] +=
+            weight * (double)(count == LOCATE_MISROUNDED ? run->misrounded : run->violations);
     }
 }
 
@@ -27,22 +23,17 @@ static Label binade_text(bool negative, int exponent) {
     return label;
 }
 
-Label where_it_changed(const json_t *old, const json_t *new, const char *count) {
-    const json_t *binades[] = {json_object_get(old, "binades"), json_object_get(new, "binades")};
+Label where_it_changed(const Row *old, const Row *new, LocatedCount count) {
     Label label = {""};
-    if (binades[0] == NULL || binades[1] == NULL || !list_has("misrounded violations", count) ||
-        json_object_get(old, "tallies") != NULL || json_object_get(new, "tallies") != NULL)
+    if (old->binades == NULL || new->binades == NULL || old->tallies.count + new->tallies.count > 0)
         return label;
-    size_t column = same_text(count, "misrounded") ? MISROUNDED_COLUMN : VIOLATIONS_COLUMN;
     double most = 0;
     int changed = 0;
     Label place = {""};
     for (int negative = 0; negative < 2; negative++) {
         double changes[EXPONENTS] = {0};
-        add_counts(json_object_get(binades[0], negative ? "negative" : "positive"), column, -1,
-                   changes);
-        add_counts(json_object_get(binades[1], negative ? "negative" : "positive"), column, 1,
-                   changes);
+        add_counts(negative ? old->binades->negative : old->binades->positive, count, -1, changes);
+        add_counts(negative ? new->binades->negative : new->binades->positive, count, 1, changes);
         for (int i = 0; i < EXPONENTS; i++) {
             changed += changes[i] != 0;
             if (double_abs(changes[i]) > most) {

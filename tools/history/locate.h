@@ -3,6 +3,8 @@
 
 #include "tools/results/labels.h"
 
-// As ", at 2^3 <= x < 2^4 and in 2 more binades", for the count "misrounded" or "violations". Empty
+typedef enum { LOCATE_MISROUNDED, LOCATE_VIOLATIONS } LocatedCount;
+
+// As ", at 2^3 <= x < 2^4", or ", in 3 binades and most at 2^3 <= x < 2^4". Empty
 // if the rows cannot say: with two arguments, or with fresh inputs among theirs.
-Label where_it_changed(const json_t *old, const json_t *new, const char *count);
+Label where_it_changed(const Row *old, const Row *new, LocatedCount count);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "conformance/results/row_key.h"
+#include "conformance/results/results_json.h"
 #include "support/files.h"
 #include "support/json.h"
 #include "support/text_lines.h"
@@ -53,72 +53,25 @@ static void empty_the_bulk(Text *text) {
     text->size = (size_t)((char *)memmove(kept, from, rest) + rest - text->bytes);
 }
 
-static bool is_count(const json_t *value) {
-    const char *digits = json_string_value(value);
-    return digits != NULL ? *digits != '\0' && digits[strspn(digits, "0123456789")] == '\0'
-                          : json_is_integer(value) && json_integer_value(value) >= 0;
-}
-
-// The first field that is missing or of the wrong type.
-static const char *flaw_of_tally(const json_t *tally) {
-    static const char *const COUNTS[] = {"inputs", "misrounded", "violations", "max_steps"};
-    for (size_t i = 0; i < COUNT_OF(COUNTS); i++)
-        if (!is_count(json_object_get(tally, COUNTS[i])))
-            return COUNTS[i];
-    return json_is_number(json_object_get(tally, "max_ulp")) ? NULL : "max_ulp";
-}
-
-static const char *flaw_of(const json_t *row) {
-    static const char *const TEXTS[] = {"function", "provider", "platform", "rounding", "verdict"};
-    for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
-        if (*json_text(row, TEXTS[i]) == '\0')
-            return TEXTS[i];
-    const char *verdict = json_text(row, "verdict");
-    if (list_has("skipped error", verdict))
-        return json_object_get(row, "max_ulp") != NULL ? "verdict" : NULL;
-    const char *flaw =
-        list_has("pass fail unrated partial", verdict) ? flaw_of_tally(row) : "verdict";
-    const char *name = NULL;
-    const json_t *tally = NULL;
-    json_object_foreach(json_object_get(row, "tallies"), name, tally) {
-        flaw = flaw != NULL ? flaw : flaw_of_tally(tally);
+static bool are_within(CellRuns runs, int low, int end) {
+    FOR_EACH (run, runs) {
+        if (run->x < 0 || run->x >= end || run->first < low || run->last < run->first ||
+            run->last >= end)
+            return false;
     }
-    return flaw;
+    return true;
 }
 
-static bool check_rows(const json_t *rows, Error *error) {
-    json_t *seen = json_object();
-    bool sound = json_is_array(rows) || fail(error, ERROR_USAGE, "it has no list of results");
-    for (size_t i = 0; sound && i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        Text key = {0};
-        row_key(row, &key);
-        if (flaw_of(row) != NULL)
-            sound = fail(error, ERROR_USAGE, "result %zu has no valid \"%s\"", i + 1, flaw_of(row));
-        else if (json_object_get(seen, text_string(&key)) != NULL)
-            sound = fail(error, ERROR_USAGE, "it has two results for %s of %s",
-                         json_text(row, "function"), json_text(row, "provider"));
-        json_object_set_new(seen, text_string(&key), json_true());
-        text_free(&key);
+// Plots take these numbers as indices.
+static bool check_cells(const Rows *rows, Error *error) {
+    FOR_EACH (row, *rows) {
+        if ((row->grid != NULL && !are_within(row->grid->cells, 0, 64)) ||
+            (row->binades != NULL && !(are_within(row->binades->negative, -1023, 1025) &&
+                                       are_within(row->binades->positive, -1023, 1025))))
+            return fail(error, ERROR_USAGE, "result %td has no valid \"%s\"", row - rows->items + 1,
+                        row->grid != NULL ? "grid" : "binades");
     }
-    json_decref(seen);
-    return sound;
-}
-
-static bool check_document(const json_t *document, Error *error) {
-    const char *format = json_text(document, "format");
-    json_int_t version = json_integer_value(json_object_get(document, "version"));
-    if (!same_text(format, RESULTS_FORMAT))
-        return fail(error, ERROR_USAGE,
-                    "it is not " RESULTS_FORMAT ", as 'ulpscope run --json' writes%s%.40s",
-                    *format != '\0' ? ", but " : "", format);
-    if (version > RESULTS_VERSION)
-        return fail(error, ERROR_UNAVAILABLE,
-                    "its format version is %lld, newer than the %d that this ulpscope reads. "
-                    "Upgrade ulpscope",
-                    version, RESULTS_VERSION);
-    return version >= 1 ? check_rows(json_object_get(document, "results"), error)
-                        : fail(error, ERROR_USAGE, "it has no valid \"version\"");
+    return true;
 }
 
 // An outline has lost lines, so Jansson's count of them is not the file's.
@@ -128,20 +81,25 @@ static bool explain_syntax(const json_error_t *cause, ReadDepth depth, Error *er
     return depth != READ_OUTLINE && fail_in_line(error, NULL, (uint64_t)cause->line);
 }
 
-json_t *read_results(const char *path, ReadDepth depth, Error *error) {
+bool read_results(const char *path, ReadDepth depth, Results *results, Error *error) {
     Text text = {0};
+    *results = (Results){0};
     if (!read_text_file(path, SIZE_LIMIT, &text, error)) {
         text_free(&text);
-        return NULL;
+        return false;
     }
     if (depth == READ_OUTLINE)
         empty_the_bulk(&text);
     json_error_t cause;
     json_t *document = json_loadb(text.bytes, text.size, 0, &cause);
     text_free(&text);
-    if (document != NULL ? check_document(document, error) : explain_syntax(&cause, depth, error))
-        return document;
-    error_set(error, error->kind, "%s: %s", path, error->message);
+    bool ok = document != NULL
+                  ? results_from_json(document, depth == READ_WHOLE ? PARSE_WHOLE : PARSE_OUTLINE,
+                                      results, error) &&
+                        check_cells(&results->rows, error)
+                  : explain_syntax(&cause, depth, error);
     json_decref(document);
-    return NULL;
+    if (!ok)
+        results_free(results);
+    return ok || fail(error, error->kind, "%s: %s", path, error->message);
 }

@@ -1,8 +1,7 @@
 // Reads a stored results file, of this release or an earlier one.
 #pragma once
 
-#include <jansson.h>
-
+#include "conformance/results/results.h"
 #include "support/error.h"
 
 typedef enum {
@@ -10,5 +9,6 @@ typedef enum {
     READ_OUTLINE, // many times faster: examples, statistics and the like are left empty
 } ReadDepth;
 
-// NULL with an ERROR_USAGE for a bad file, and an ERROR_UNAVAILABLE for one of a newer format.
-json_t *read_results(const char *path, ReadDepth depth, Error *error);
+// Fails with an ERROR_USAGE for a bad file, and an ERROR_UNAVAILABLE for one of a newer format.
+// *results is then {0}.
+bool read_results(const char *path, ReadDepth depth, Results *results, Error *error);

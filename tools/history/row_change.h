@@ -2,7 +2,28 @@
 // worse: the fixed ones, and those that the old run found and the new one replayed.
 #pragma once
 
-#include <jansson.h>
+#include "conformance/results/row.h"
 
-// "change", and unless that is "same" also "why" and perhaps "example". Either row may be NULL.
-json_t *row_change(const json_t *old, const json_t *new);
+// The gravest first.
+typedef enum {
+    CHANGE_WORSE,
+    CHANGE_MISSING,
+    CHANGE_NEW,
+    CHANGE_FOUND,
+    CHANGE_CHANGED,
+    CHANGE_INCOMPARABLE,
+    CHANGE_BETTER,
+    CHANGE_SAME,
+    CHANGE_KIND_COUNT
+} ChangeKind;
+
+typedef struct {
+    ChangeKind kind;
+    const char *why;           // NULL only for CHANGE_SAME
+    const RowExample *example; // optional
+} RowChange;
+
+// Either row may be NULL. The answer points into `arena`, and into the rows.
+RowChange row_change(Arena *arena, const Row *old, const Row *new);
+
+const char *change_name(ChangeKind kind);

@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "conformance/results/results_json.h"
 #include "support/json.h"
 #include "support/new_file.h"
 #include "tools/history/summary_cache.h"
@@ -47,7 +48,7 @@ bool store_open(const char *folder, KeepWaiting *keep_waiting, Error *error) {
     return true;
 }
 
-bool store_add(const char *folder, const json_t *results, Path path, Error *error) {
+bool store_add(const char *folder, const Results *results, Path path, Error *error) {
     struct timespec now = {0};
     struct tm fields = {0};
     char seconds[32] = "";
@@ -61,13 +62,20 @@ bool store_add(const char *folder, const json_t *results, Path path, Error *erro
     for (int number = 2; lstat(path, &status) == 0; number++)
         print_to(path, sizeof(Path), "%s%s%s_%d.json", folder, slash, date, number);
     Text text = {0};
-    json_write_text(&text, results, true);
+    json_t *json = results_to_json(results);
+    if (json == NULL)
+        return fail_for_memory(error);
+    json_write_text(&text, json, true);
+    json_decref(json);
     text_print(&text, "\n");
     bool written = write_durable_file(path, &text, error);
     text_free(&text);
     if (written) {
         Error ignored;
-        json_decref(summary_of_file(path, true, &ignored));
+        SummaryStore store = {0};
+        Summary summary;
+        summary_of_file(path, true, &store, &summary, &ignored);
+        summary_store_free(&store);
     }
     return written;
 }

@@ -1,8 +1,7 @@
 // Adds to a history folder. Nothing in it is ever changed, and a file is whole or not there.
 #pragma once
 
-#include <jansson.h>
-
+#include "conformance/results/results.h"
 #include "support/files.h"
 
 typedef bool KeepWaiting(const char *folder, bool is_first);
@@ -12,4 +11,4 @@ typedef bool KeepWaiting(const char *folder, bool is_first);
 bool store_open(const char *folder, KeepWaiting *keep_waiting, Error *error);
 
 // Named by the time, to the millisecond: not even a deleted run's name is taken again.
-bool store_add(const char *folder, const json_t *results, Path path, Error *error);
+bool store_add(const char *folder, const Results *results, Path path, Error *error);

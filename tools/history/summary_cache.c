@@ -6,9 +6,49 @@
 #include "support/json.h"
 #include "support/new_file.h"
 #include "tools/history/results_file.h"
-#include "tools/results/trend.h"
 
 enum { SUMMARY_VERSION = 1, SIZE_LIMIT = 64 << 20 };
+
+// In a file, each row is a list of these.
+enum { VERDICT, MAX_ULP, FIXED_MAX_ULP, SHARE, GENERATORS, CHECKSUM, REPLAYS };
+
+static json_t *summary_to_json(const Summary *summary) {
+    json_t *rows = json_object();
+    FOR_EACH (row, summary->rows) {
+        json_object_set_new(rows, row->key,
+                            json_pack("[i, f, f, f, I, I, b]", row->verdict, row->max_ulp,
+                                      row->fixed_max_ulp, row->misrounded_share,
+                                      (json_int_t)row->generators, (json_int_t)row->checksum,
+                                      row->replays));
+    }
+    return json_pack("{s:s, s:s, s:s, s:o}", "order", summary->order, "baseline", summary->baseline,
+                     "date", summary->date, "rows", rows);
+}
+
+// Its checksum has shown that it is as it was written.
+static Summary summary_from_json(SummaryStore *store, const json_t *json) {
+    json_t *rows = json_object_get(json, "rows");
+    Summary summary = summary_new(store,
+                                  (Summary){.order = json_text(json, "order"),
+                                            .baseline = json_text(json, "baseline"),
+                                            .date = json_text(json, "date")},
+                                  json_object_size(rows));
+    const char *key = NULL;
+    const json_t *row = NULL;
+    json_object_foreach(rows, key, row) {
+        summary_add(
+            store, &summary,
+            (RowSummary){.key = key,
+                         .verdict = (TrendVerdict)json_integer_value(json_array_get(row, VERDICT)),
+                         .replays = json_is_true(json_array_get(row, REPLAYS)),
+                         .max_ulp = json_number_value(json_array_get(row, MAX_ULP)),
+                         .fixed_max_ulp = json_number_value(json_array_get(row, FIXED_MAX_ULP)),
+                         .misrounded_share = json_number_value(json_array_get(row, SHARE)),
+                         .generators = (u64)json_integer_value(json_array_get(row, GENERATORS)),
+                         .checksum = (u64)json_integer_value(json_array_get(row, CHECKSUM))});
+    }
+    return summary;
+}
 
 // A summary is one line of JSON, and then that line's checksum.
 static json_t *read_summary(const char *path) {
@@ -41,7 +81,8 @@ static void write_summary(const json_t *summary, const char *folder, const char 
 }
 
 // A checkout or a CI cache changes the times of files, so then the contents decide.
-json_t *summary_of_file(const char *path, bool keeps, Error *error) {
+bool summary_of_file(const char *path, bool keeps, SummaryStore *store, Summary *summary,
+                     Error *error) {
     Path folder;
     Path cached;
     PRINT_TO(folder, "%.*s" SUMMARY_FOLDER, (int)(base_name(path) - path), path);
@@ -51,21 +92,29 @@ json_t *summary_of_file(const char *path, bool keeps, Error *error) {
     stat(path, &status);
     PRINT_TO(stamp, "%lld %lld.%09ld", (long long)status.st_size, (long long)status.st_mtim.tv_sec,
              status.st_mtim.tv_nsec);
-    json_t *summary = read_summary(cached);
-    if (same_text(json_text(summary, "stamp"), stamp))
-        return summary;
-    FileChecksum checksum = file_checksum(path);
-    if (summary == NULL || !same_text(json_text(summary, "checksum"), checksum.text)) {
-        json_decref(summary);
-        json_t *results = read_results(path, READ_OUTLINE, error);
-        if (results == NULL)
-            return NULL;
-        summary = summary_of(results);
-        json_decref(results);
+    json_t *json = read_summary(cached);
+    bool is_current = same_text(json_text(json, "stamp"), stamp);
+    FileChecksum checksum = is_current ? (FileChecksum){""} : file_checksum(path);
+    bool is_cached =
+        is_current || (json != NULL && same_text(json_text(json, "checksum"), checksum.text));
+    if (is_cached)
+        *summary = summary_from_json(store, json);
+    json_decref(json);
+    if (!is_cached) {
+        Results results;
+        if (!read_results(path, READ_OUTLINE, &results, error))
+            return false;
+        *summary = summary_of(store, &results);
+        results_free(&results);
     }
-    json_object_update_new(summary, json_pack("{s:i, s:s, s:s}", "version", SUMMARY_VERSION,
-                                              "stamp", stamp, "checksum", checksum.text));
-    if (keeps)
-        write_summary(summary, folder, cached);
-    return summary;
+    if (store->arena.failed)
+        return fail_for_memory(error);
+    if (keeps && !is_current) {
+        json = summary_to_json(summary);
+        json_object_update_new(json, json_pack("{s:i, s:s, s:s}", "version", SUMMARY_VERSION,
+                                               "stamp", stamp, "checksum", checksum.text));
+        write_summary(json, folder, cached);
+        json_decref(json);
+    }
+    return true;
 }

@@ -2,11 +2,11 @@
 // missing, damaged or of other contents is made again.
 #pragma once
 
-#include <jansson.h>
-
 #include "support/error.h"
+#include "tools/results/summary.h"
 
 #define SUMMARY_FOLDER ".summaries"
 
 // With `keeps`, a summary that had to be made is stored. Fails as read_results() does.
-json_t *summary_of_file(const char *path, bool keeps, Error *error);
+bool summary_of_file(const char *path, bool keeps, SummaryStore *store, Summary *summary,
+                     Error *error);

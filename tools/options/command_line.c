@@ -8,6 +8,7 @@
 #include "conformance/request/named_suite.h"
 #include "conformance/request/provider_choice.h"
 #include "conformance/request/request_options.h"
+#include "conformance/results/results_json.h"
 #include "tools/history/results_file.h"
 #include "tools/options/option_table.h"
 #include "tools/options/provider_settings.h"
@@ -128,7 +129,7 @@ bool parse_options(Options *options, char **argv, Error *error) {
 }
 
 void options_free(Options *options) {
-    json_decref(options->known);
+    arena_free(&options->known.arena);
     request_free(&options->request);
 }
 
@@ -177,10 +178,11 @@ static bool check_combination(const Options *options, Error *error) {
 }
 
 static bool load_replayed(Options *options, Error *error) {
-    json_t *results = read_results(options->replay, READ_WHOLE, error);
-    options->request.replayed = json_incref(json_object_get(results, "results"));
-    json_decref(results);
-    return results != NULL || fail(error, ERROR_USAGE, "%s", error->message);
+    Results results;
+    bool is_read = read_results(options->replay, READ_WHOLE, &results, error);
+    options->request.replayed = rows_to_json(&results.rows);
+    results_free(&results);
+    return is_read || fail(error, ERROR_USAGE, "%s", error->message);
 }
 
 bool complete_request(Options *options, Error *error) {

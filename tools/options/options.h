@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/request/request.h"
+#include "tools/history/known_failures.h"
 #include "tools/options/array_options.h"
 
 typedef enum {
@@ -55,7 +56,7 @@ typedef struct {
     ReportPaths reports;
     ArrayOptions arrays;
     const char *replay, *baseline, *known_path;
-    json_t *known; // the entries of that file
+    KnownFailures known; // the entries of that file
     bool has_fresh_seed, accept, strict, self_test;
     double timeout;
     const char *checkpoint;

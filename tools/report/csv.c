@@ -42,69 +42,67 @@ static void add_text(Text *out, const char *text) {
     text_print(out, "%s,", quote);
 }
 
-// A count from 2^63 on is a string of digits.
-static void add_number(Text *out, const json_t *number) {
-    const char *digits = json_string_value(number);
-    if (json_is_number(number))
-        json_write_text(out, number, false);
-    else if (digits != NULL && digits[strspn(digits, "0123456789")] == '\0')
-        text_print(out, "%s", digits);
-    text_print(out, ",");
+// Each of these leaves the field empty unless `known`.
+static void add_count(Text *out, bool known, Count count) {
+    text_print(out, "%s,", known ? count_digits(count).text : "");
 }
 
-static void add_bound(Text *out, const json_t *row, const char *unit) {
-    json_t *bound = bound_in(row, unit) >= 0 ? json_real(bound_in(row, unit)) : NULL;
-    add_number(out, bound);
-    json_decref(bound);
+static void add_real(Text *out, bool known, double value) {
+    if (known)
+        json_write_real(out, value);
+    text_print(out, ",");
 }
 
 static void add_flag(Text *out, bool flag) { text_print(out, flag ? "true," : "false,"); }
 
-static void add_figures(Text *out, const json_t *row) {
-    const json_t *spread = json_object_get(row, "spread");
-    const json_t *worst = json_object_get(row, "worst");
-    add_number(out, json_object_get(row, "inputs"));
-    add_number(out, json_object_get(row, "misrounded"));
-    add_number(out, json_object_get(row, "violations"));
-    if (json_is_object(json_object_get(row, "faults")))
-        text_print(out, "%llu", (unsigned long long)fault_count(row));
-    text_print(out, ",");
-    add_number(out, json_is_null(worst) ? NULL : json_object_get(row, "max_ulp"));
-    add_number(out, json_is_null(worst) ? NULL : json_object_get(row, "max_steps"));
-    add_number(out, json_object_get(json_object_get(spread, "low"), "max_ulp"));
-    add_number(out, json_object_get(json_object_get(spread, "high"), "max_ulp"));
-    add_text(out, joined_text(json_object_get(worst, "args"), " ").text);
-    add_text(out, json_text(worst, "got"));
-    add_text(out, json_text(worst, "correct"));
-    const json_t *first = json_object_get(row, "first_violation");
-    add_text(out, joined_text(json_object_get(first, "args"), " ").text);
+static void add_figures(Text *out, const Row *row) {
+    static const RowExample NONE;
+    const Measures *measures = &row->measures;
+    const RowExample *worst = measures->worst != NULL ? measures->worst : &NONE;
+    const RowExample *first = measures->first_violation != NULL ? measures->first_violation : &NONE;
+    add_count(out, measures->verdict != VERDICT_MISSING, measures->inputs);
+    add_count(out, was_measured(row), measures->misrounded);
+    add_count(out, was_measured(row), measures->violations);
+    add_count(out, was_measured(row), fault_count(row));
+    add_real(out, worst != &NONE, measures->max_ulp);
+    add_count(out, worst != &NONE, measures->max_steps);
+    for (int side = 0; spread_end(row, side) != NULL; side++) {
+        const Row *end = spread_end(row, side);
+        add_real(out, true, end->measures.max_ulp);
+    }
+    text_print(out, "%s", row->spread == NULL ? ",," : "");
+    add_text(out, joined_text(&worst->args, " ").text);
+    add_text(out, or_empty(worst->got));
+    add_text(out, or_empty(worst->correct));
+    add_text(out, joined_text(&first->args, " ").text);
     // With 0x, since a spreadsheet would take 1234e567 for a number.
     Label checksum = {""};
-    if (*json_text(row, "checksum") != '\0')
-        PRINT_TO(checksum.text, "0x%s", json_text(row, "checksum"));
+    if (measures->checksum != NULL)
+        PRINT_TO(checksum.text, "0x%s", measures->checksum);
     add_text(out, checksum.text);
-    add_number(out, json_object_get(row, "seconds"));
+    add_real(out, was_measured(row), row->seconds);
 }
 
-static void add_line(Text *out, const ReportModel *model, const json_t *row) {
-    static const char *const NAMES[] = {"function", "variant", "rounding", "provider", "platform"};
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
-        add_text(out, json_text(row, NAMES[i]));
+static void add_line(Text *out, const ReportModel *model, const Row *row) {
+    const char *const names[] = {row->function, row->variant, row->rounding, row->provider,
+                                 row->platform};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        add_text(out, or_empty(names[i]));
     RowStatus status = row_status(row);
-    add_text(out, *fidelity_mark(row) != '\0' ? fidelity_mark(row) : json_text(row, "fidelity"));
+    add_text(out, *fidelity_mark(row) != '\0' ? fidelity_mark(row) : or_empty(row->fidelity));
     add_text(out, row_status_name(status == ROW_KNOWN ? ROW_FAIL : status));
-    add_flag(out, json_is_true(json_object_get(row, "complete")));
-    const Test *test = test_of(model, row);
-    add_flag(out, test != NULL && is_marked_best(test, row));
-    add_text(out, json_text(json_object_get(row, "bound"), "profile"));
-    add_text(out, json_text(json_object_get(row, "bound"), "text"));
-    add_bound(out, row, "ulp");
-    add_bound(out, row, "steps");
+    add_flag(out, row->complete);
+    add_flag(out, is_marked_best(test_of(model, row), row));
+    add_text(out, or_empty(row->bound.profile));
+    add_text(out, or_empty(row->bound.text));
+    add_real(out, bound_in_ulps(row) >= 0, bound_in_ulps(row));
+    add_real(out, bound_in_steps(row) >= 0, bound_in_steps(row));
     add_figures(out, row);
-    add_text(out, json_text(change_of(model, row), "change"));
+    const Change *change = change_of(model, row);
+    add_text(out, change != NULL ? change_name(change->kind) : "");
     add_flag(out, regression_of(model, row) != NULL);
-    const char *comment = json_text(row, "known_failure");
-    add_text(out, is_known_failure(row) && *comment == '\0' ? "known" : comment);
+    const char *comment = or_empty(row->known_failure);
+    add_text(out, row->known_failure != NULL && *comment == '\0' ? "known" : comment);
     Text texts[2] = {{0}};
     write_reason(&texts[0], row);
     write_example_replay(&texts[1], model, row, telling_example(row));
@@ -112,7 +110,7 @@ static void add_line(Text *out, const ReportModel *model, const json_t *row) {
         add_text(out, text_string(&texts[i]));
         text_free(&texts[i]);
     }
-    add_text(out, json_text(model->environment, "date"));
+    add_text(out, model->environment->date);
     out->size -= !out->failed; // the last comma
     text_print(out, "\r\n");
 }
@@ -123,8 +121,8 @@ bool write_csv(const Report *report, const char *path, Error *error) {
         return false;
     Text out = {0};
     text_print(&out, COLUMNS "\r\n");
-    for (size_t i = 0; i < json_array_size(model.rows); i++)
-        add_line(&out, &model, json_array_get(model.rows, i));
+    FOR_EACH (row, model.rows)
+        add_line(&out, &model, row);
     report_model_free(&model);
     return deliver(&out, path, error);
 }

@@ -44,8 +44,8 @@ static bool place_page(const char *folder, const char *name, Path path, Error *e
 }
 
 static bool is_current(const ReportModel *model, const char *name) {
-    for (size_t i = 0; i < model->test_count; i++)
-        if (same_text(model->tests[i].page, name))
+    for (size_t i = 0; i < model->tests.count; i++)
+        if (same_text(model->tests.items[i].page, name))
             return true;
     return false;
 }
@@ -74,12 +74,12 @@ static bool write_pages(const ReportModel *model, const Notices *notices, const 
     Text out = {0};
     if (!place_page(folder, INDEX, index, error))
         return false;
-    for (size_t i = 0; i < model->test_count; i++)
-        if (!place_page(folder, model->tests[i].page, path, error))
+    for (size_t i = 0; i < model->tests.count; i++)
+        if (!place_page(folder, model->tests.items[i].page, path, error))
             return false;
-    for (size_t i = 0; i < model->test_count; i++) {
-        PRINT_TO(path, "%s/%s", folder, model->tests[i].page);
-        html_function(&(TestPage){&out, model, &model->tests[i]}, notices);
+    for (size_t i = 0; i < model->tests.count; i++) {
+        PRINT_TO(path, "%s/%s", folder, model->tests.items[i].page);
+        html_function(&(TestPage){&out, model, &model->tests.items[i]}, notices);
         if (!deliver(&out, path, error))
             return false;
     }

@@ -2,7 +2,6 @@
 // hover.
 #pragma once
 
-#include "support/json.h"
 #include "tools/report/escape.h"
 #include "tools/report/notices.h"
 
@@ -13,11 +12,7 @@ typedef struct {
     const Test *test;
 } TestPage;
 
-// `break` does not leave it.
-#define FOR_EACH_ROW(page, row)                                                                 \
-    for (size_t row##_at = 0; row##_at < json_array_size((page)->test->rows); row##_at++)       \
-        for (const json_t *(row) = json_array_get((page)->test->rows, row##_at); (row) != NULL; \
-             (row) = NULL)
+#define FOR_EACH_ROW(page, row) FOR_EACH (row, (page)->test->rows)
 
 void html_index(Text *out, const ReportModel *model, const Notices *notices);
 void html_matrix(Text *out, const ReportModel *model);
@@ -45,7 +40,7 @@ void html_table(Text *out, const char *heads);
 void html_table_end(Text *out);
 
 // The provider's label, with its sign in the plots and its fidelity.
-void html_provider(Text *out, const ReportModel *model, const json_t *row);
+void html_provider(Text *out, const ReportModel *model, const Row *row);
 void html_fidelity(Text *out, const char *mark);
 void html_row_status(Text *out, RowStatus status);
 void html_command(Text *out, const char *command);
@@ -56,6 +51,6 @@ void html_words(Text *out, const char *text);
 // With `only`, just the notices about that test.
 void html_notices(Text *out, const ReportModel *model, const Notices *notices, const Test *only);
 
-// The class that colours a row: exact, wide, near, tight, or that of its standing.
-const char *margin_class(const json_t *row);
-void html_meter(Text *out, const json_t *row);
+// The class that colours a row: exact, wide, near, tight, or that of its status.
+const char *margin_class(const Row *row);
+void html_meter(Text *out, const Row *row);

@@ -1,57 +1,49 @@
 // How many results have errors of each size, with the providers side by side.
 #include <math.h>
+#include <string.h>
 
 #include "tools/report/html.h"
 #include "tools/report/plot.h"
 
-static const json_t *part_of(const json_t *row, const char *key) {
-    return json_object_get(json_object_get(row, "histogram"), key);
-}
-
-static u64 count_of(const json_t *count) {
-    json_t *holder = json_pack("{s:O*}", "count", count);
-    u64 value = json_count_at(holder, "count");
-    json_decref(holder);
-    return value;
-}
-
 // The bucket after the last is that of the results with no finite error.
-static u64 count_in(const json_t *row, size_t bucket) {
-    return count_of(bucket <= json_array_size(part_of(row, "edges"))
-                        ? json_array_get(part_of(row, "counts"), bucket)
-                        : part_of(row, "unmeasured"));
+static Count count_in(const Row *row, size_t bucket) {
+    const Histogram *histogram = row->histogram;
+    return bucket < histogram->counts.count ? histogram->counts.items[bucket]
+                                            : histogram->unmeasured;
 }
 
-static bool is_shown(const json_t *row, const json_t *edges) {
-    return has_figures(row) && json_equal(part_of(row, "edges"), edges);
+// The table has the edges of the first histogram.
+static bool is_shown(const Row *row, const Histogram *scale) {
+    return row->histogram != NULL && row->histogram->edges.count == scale->edges.count &&
+           memcmp(row->histogram->edges.items, scale->edges.items,
+                  scale->edges.count * sizeof(double)) == 0;
 }
 
-static bool is_empty(const TestPage *page, const json_t *edges, size_t bucket) {
+static bool is_empty(const TestPage *page, const Histogram *scale, size_t bucket) {
     FOR_EACH_ROW(page, row) {
-        if (is_shown(row, edges) && count_in(row, bucket) > 0)
+        if (is_shown(row, scale) && count_in(row, bucket) > 0)
             return false;
     }
     return true;
 }
 
 // Empty buckets share a line, from `first` on.
-static void add_bucket(const TestPage *page, const json_t *edges, size_t first, size_t bucket) {
-    size_t last = json_array_size(edges);
-    double low = first > 0 ? figure_of(json_array_get(edges, first - 1)) : 0;
-    double high = figure_of(json_array_get(edges, bucket));
+static void add_bucket(const TestPage *page, const Histogram *scale, size_t first, size_t bucket) {
+    size_t last = scale->edges.count;
+    double low = first > 0 ? scale->edges.items[first - 1] : 0;
     markup(page->out, "<tr><th scope=\"row\">");
     if (bucket < last)
-        markup(page->out, "%g to %g</th>", low, high);
+        markup(page->out, "%g to %g</th>", low, scale->edges.items[bucket]);
     else
         markup(page->out, bucket == last ? "above %g</th>" : "no finite error</th>", low);
     FOR_EACH_ROW(page, row) {
-        if (!is_shown(row, edges))
+        if (!is_shown(row, scale))
             continue;
         double count = (double)count_in(row, bucket);
-        double bound = bound_in(row, "ulp");
-        bool beyond = count > 0 && json_count_at(row, "violations") > 0 && bucket > 0 &&
-                      bucket <= last && bound >= 0 && low >= bound;
-        double length = log1p(count) / log1p(fmax((double)json_count_at(row, "inputs"), count + 1));
+        double bound = bound_in_ulps(row);
+        bool beyond = count > 0 && row->measures.violations > 0 && bucket > 0 && bucket <= last &&
+                      bound >= 0 && low >= bound;
+        double length = log1p(count) / log1p(fmax((double)row->measures.inputs, count + 1));
         markup(page->out, "<td class=\"s%zu%s\"><i style=\"width:%.0f%%\"></i>%s%s</td>",
                provider_place(page->model, row) % SERIES_COLOURS,
                count == 0 ? " zero"
@@ -63,32 +55,32 @@ static void add_bucket(const TestPage *page, const json_t *edges, size_t first, 
 }
 
 void html_histogram(const TestPage *page) {
-    const json_t *edges = NULL;
+    const Histogram *scale = NULL;
     size_t highest = 0;
     size_t columns = 0;
     bool unmeasured = false;
     double bound = -1;
     FOR_EACH_ROW(page, row) {
-        if (edges == NULL && has_figures(row) && json_array_size(part_of(row, "edges")) > 0) {
-            edges = part_of(row, "edges");
-            bound = bound_in(row, "ulp");
+        if (scale == NULL && row->histogram != NULL && row->histogram->edges.count > 0) {
+            scale = row->histogram;
+            bound = bound_in_ulps(row);
         }
-        if (!is_shown(row, edges))
+        if (scale == NULL || !is_shown(row, scale))
             continue;
         columns++;
-        bound = bound_in(row, "ulp") == bound ? bound : -1;
-        for (size_t bucket = 0; bucket <= json_array_size(edges); bucket++)
+        bound = bound_in_ulps(row) == bound ? bound : -1;
+        for (size_t bucket = 0; bucket <= scale->edges.count; bucket++)
             highest = count_in(row, bucket) > 0 && bucket > highest ? bucket : highest;
-        unmeasured |= count_in(row, json_array_size(edges) + 1) > 0;
+        unmeasured |= count_in(row, scale->edges.count + 1) > 0;
     }
-    if (edges == NULL)
+    if (scale == NULL)
         return;
     html_section(page->out, "histogram", "Sizes of the errors",
                  "Results by their error in ulps, upper ends included. The bars are logarithmic.");
     markup(page->out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"data histogram\">\n"
                       "<thead><tr><th>Error</th>");
     FOR_EACH_ROW(page, row) {
-        if (!is_shown(row, edges))
+        if (!is_shown(row, scale))
             continue;
         markup(page->out, "<th>");
         html_provider(page->out, page->model, row);
@@ -96,18 +88,17 @@ void html_histogram(const TestPage *page) {
     }
     markup(page->out, "</tr></thead>\n<tbody>\n");
     for (size_t first = 0, bucket = 0; bucket <= highest; bucket++) {
-        bool at_bound =
-            bucket < json_array_size(edges) && figure_of(json_array_get(edges, bucket)) == bound;
-        if (!at_bound && bucket < highest && is_empty(page, edges, bucket) &&
-            is_empty(page, edges, bucket + 1))
+        bool at_bound = bucket < scale->edges.count && scale->edges.items[bucket] == bound;
+        if (!at_bound && bucket < highest && is_empty(page, scale, bucket) &&
+            is_empty(page, scale, bucket + 1))
             continue;
-        add_bucket(page, edges, first, bucket);
+        add_bucket(page, scale, first, bucket);
         first = bucket + 1;
         if (at_bound)
             markup(page->out, "<tr class=\"limit\"><th>bound</th><td colspan=\"%zu\"></td></tr>\n",
                    columns);
     }
     if (unmeasured)
-        add_bucket(page, edges, 0, json_array_size(edges) + 1);
+        add_bucket(page, scale, 0, scale->edges.count + 1);
     html_table_end(page->out);
 }

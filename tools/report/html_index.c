@@ -2,22 +2,21 @@
 #include <string.h>
 
 #include "tools/report/html.h"
+#include "tools/results/facts.h"
 
-static void add_comparison(Text *out, const json_t *diff, const char *what) {
-    static const char *const KINDS[] = {"worse",  "missing", "found",        "changed",
-                                        "better", "new",     "incomparable", "same"};
-    if (!json_is_object(diff))
+static void add_comparison(Text *out, const Diff *diff, const char *what) {
+    static const ChangeKind KINDS[] = {CHANGE_WORSE,        CHANGE_MISSING, CHANGE_FOUND,
+                                       CHANGE_CHANGED,      CHANGE_BETTER,  CHANGE_NEW,
+                                       CHANGE_INCOMPARABLE, CHANGE_SAME};
+    if (!diff_was_made(diff))
         return;
-    markup(out, "<p class=\"since\">Against %s", what);
-    const char *date = json_text(json_object_get(diff, "old"), "date");
-    if (*date != '\0')
-        markup(out, ", of %s", date_text(date).text);
+    markup(out, "<p class=\"since\">Against %s, of %s", what, date_text(diff->old.date).text);
     const char *separator = ":";
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
-        u64 count = json_count_at(json_object_get(diff, "counts"), KINDS[i]);
+        size_t count = diff->counts[KINDS[i]];
         if (count == 0)
             continue;
-        markup(out, "%s %s %s", separator, grouped_text(count).text, KINDS[i]);
+        markup(out, "%s %s %s", separator, grouped_text(count).text, change_name(KINDS[i]));
         separator = ",";
     }
     markup(out, ".</p>\n");
@@ -41,9 +40,9 @@ static void add_verdict(Text *out, const ReportModel *model, const char *line, T
         markup(out, " <b>%zu</b></a> ", model->counts[status]);
     }
     markup(out, "</p>\n");
-    add_comparison(out, model->report->changes, "the last run");
-    add_comparison(out, model->report->baseline_changes, "the baseline");
-    if (!json_is_object(model->report->changes))
+    add_comparison(out, &model->report->changes, "the last run");
+    add_comparison(out, &model->report->baseline_changes, "the baseline");
+    if (!diff_was_made(&model->report->changes))
         markup(out, "<p class=\"since\">There is no earlier run to compare with.</p>\n");
     markup(out, "</div></section>\n");
 }
@@ -55,64 +54,64 @@ void html_index(Text *out, const ReportModel *model, const Notices *notices) {
     add_verdict(out, model, text_string(&line), tone);
     text_free(&line);
     html_notices(out, model, notices, NULL);
-    if (model->test_count > 0)
+    if (model->tests.count > 0)
         html_matrix(out, model);
     html_environment(out, model);
     html_close(out, model, model->off_hardware);
 }
 
-static void add_fact(Text *out, const char *name, const json_t *value) {
-    Text text = {0};
-    if (json_is_string(value))
-        text_print(&text, "%s", json_string_value(value));
-    else if (json_is_string(json_array_get(value, 0)))
-        text_print(&text, "%s", joined_text(value, " ").text);
-    else if (value != NULL && !(json_is_array(value) && json_array_size(value) == 0))
-        json_write_text(&text, value, false);
-    if (text.size > 0)
-        markup(out, "<dt>%s</dt><dd>%s</dd>\n", name, text_string(&text));
-    text_free(&text);
-}
-
-static void add_facts(Text *out, const char *title, const json_t *facts, const char *left_out) {
-    if (json_object_size(facts) == 0)
+static void add_facts(Text *out, const char *title, NamedFacts facts, const char *left_out) {
+    if (facts.count == 0)
         return;
     markup(out, "<section><h3>%s</h3><dl>\n", title);
-    const char *name = NULL;
-    const json_t *value = NULL;
-    json_object_foreach((json_t *)facts, name, value) {
-        if (!list_has(left_out, name))
-            add_fact(out, name, value);
+    FOR_EACH (fact, facts) {
+        Text value = {0};
+        write_fact(&value, fact);
+        if (value.size > 0 && !list_has(left_out, fact->name))
+            markup(out, "<dt>%s</dt><dd>%s</dd>\n", fact->name, value.bytes);
+        text_free(&value);
     }
     markup(out, "</dl></section>\n");
 }
 
+// Each profile is described by the last row that has it.
+static void add_profiles(Text *out, const Rows *rows) {
+    TextList profiles = {0};
+    FOR_EACH (row, *rows) {
+        const RowBound *bound = &row->bound;
+        if (bound->profile == NULL || text_list_has(&profiles, bound->profile))
+            continue;
+        text_list_add(&profiles, bound->profile);
+        FOR_EACH (other, *rows) {
+            if (same_text(or_empty(other->bound.profile), bound->profile))
+                bound = &other->bound;
+        }
+        NamedFact facts[] = {{"profile", .text = bound->profile},
+                             {"source", .text = bound->source},
+                             {"version", .text = bound->version},
+                             {"ftz", .text = bound->ftz ? "true" : NULL}};
+        add_facts(out, "Profile", (NamedFacts){.items = facts, .count = COUNT_OF(facts)}, "");
+    }
+    text_list_free(&profiles);
+}
+
 void html_environment(Text *out, const ReportModel *model) {
-    const json_t *environment = model->environment;
+    const Environment *environment = model->environment;
+    Arena arena = {0};
     html_section(out, "environment", "Environment", "");
     markup(out, "<div class=\"facts\">\n");
-    size_t i = 0;
-    const json_t *item = NULL;
-    json_array_foreach(json_object_get(environment, "providers"), i, item) {
-        add_facts(out, provider_label(item).text, item, "provider platform kind options");
+    FOR_EACH (provider, environment->providers) {
+        Row row = row_of_provider(provider);
+        add_facts(out, provider_label(&row).text, *provider, "provider platform kind options");
     }
-    const char *name = NULL;
-    json_object_foreach(json_object_get(environment, "platforms"), name, item) {
+    FOR_EACH (platform, environment->platforms) {
         Label title;
-        PRINT_TO(title.text, "Platform %s", name);
-        add_facts(out, title.text, item, "");
+        PRINT_TO(title.text, "Platform %s", platform->name);
+        add_facts(out, title.text, platform->facts, "");
     }
-    add_facts(out, "Host", json_object_get(environment, "host"), "");
-    add_facts(out, "Checker", environment, "providers platforms host");
-    json_t *profiles = json_object();
-    json_array_foreach(model->rows, i, item) {
-        json_t *bound = json_object_get(item, "bound");
-        if (*json_text(bound, "profile") != '\0')
-            json_object_set(profiles, json_text(bound, "profile"), bound);
-    }
-    json_object_foreach(profiles, name, item) {
-        add_facts(out, "Profile", item, "text ulp steps overflow");
-    }
-    json_decref(profiles);
+    add_facts(out, "Host", environment->host, "");
+    add_facts(out, "Checker", checker_facts(&arena, environment), "");
+    add_profiles(out, &model->rows);
     markup(out, "</div>\n");
+    arena_free(&arena);
 }

@@ -4,40 +4,40 @@
 #include "tools/report/html.h"
 #include "tools/results/ranking.h"
 
-// For sorting: the standing first, then the share of the bound, brought into [0, 1).
-static double concern_of(const json_t *row) {
+// For sorting: the status first, then the share of the bound, brought into [0, 1).
+static double concern_of(const Row *row) {
     double used = same_text(margin_class(row), "exact") ? 0 : fmax(bound_used(row), 0);
     return row_status(row) + fmin(log1p(used) / 8, 0.99);
 }
 
-static void add_remarks(Text *out, const ReportModel *model, const json_t *row) {
+static void add_remarks(Text *out, const ReportModel *model, const Row *row) {
     RowStatus status = row_status(row);
-    const char *change = json_text(change_of(model, row), "change");
+    const Change *change = change_of(model, row);
     if (status != ROW_PASS || same_text(margin_class(row), "pass"))
         html_row_status(out, status);
     if (regression_of(model, row) != NULL)
         markup(out, " <span class=\"tag regressed\">▲ regression</span>");
-    else if (*change != '\0' && status != ROW_MISSING)
-        markup(out, " <span class=\"tag\">%s%s</span>", same_text(change, "better") ? "▼ " : "",
-               change);
-    if (!has_figures(row))
+    else if (change != NULL && status != ROW_MISSING)
+        markup(out, " <span class=\"tag\">%s%s</span>", change->kind == CHANGE_BETTER ? "▼ " : "",
+               change_name(change->kind));
+    if (!was_measured(row))
         return;
     if (fault_count(row) > 0)
         markup(out, " <span>%s</span>",
-               json_count_at(row, "violations") > 0 ? "with faults" : "faults forgiven");
+               row->measures.violations > 0 ? "with faults" : "faults forgiven");
     if (may_fail(row))
         markup(out, " <span class=\"tag\">may fail</span>");
-    if (fault_count(row) == 0 && bound_in(row, "ulp") < 0 && bound_in(row, "steps") >= 0)
-        markup(out, " <span>%s step%s</span>", steps_text(row, "max_steps").text,
-               json_count_at(row, "max_steps") == 1 ? "" : "s");
+    if (fault_count(row) == 0 && bound_in_ulps(row) < 0 && bound_in_steps(row) >= 0)
+        markup(out, " <span>%s step%s</span>", steps_text(row->measures.max_steps).text,
+               row->measures.max_steps == 1 ? "" : "s");
     html_fidelity(out, fidelity_mark(row));
-    if (json_object_get(row, "spread") != NULL &&
-        !same_text(figure_text(cautious_ulp(row)).text, largest_text(row).text))
-        markup(out, " <span>up to %s</span>", figure_text(cautious_ulp(row)).text);
+    if (row->spread != NULL &&
+        !same_text(ulp_text(cautious_ulp(row)).text, largest_text(&row->measures).text))
+        markup(out, " <span>up to %s</span>", ulp_text(cautious_ulp(row)).text);
 }
 
 static void add_cell(Text *out, const ReportModel *model, const Test *test, size_t provider) {
-    const json_t *row = row_at(model, test, provider);
+    const Row *row = row_at(model, test, provider);
     if (row == NULL) {
         markup(out, "<td class=\"absent\"></td>");
         return;
@@ -52,12 +52,12 @@ static void add_cell(Text *out, const ReportModel *model, const Test *test, size
            "<a href=\"%s\" title=\"%s\">",
            margin_class(row), changed ? " changed" : "",
            regression_of(model, row) != NULL ? " regressed" : "", provider_label(row).text,
-           concern_of(row), has_figures(row) ? fmin(cautious_ulp(row), 1e308) : -1, test->page,
+           concern_of(row), was_measured(row) ? fmin(cautious_ulp(row), 1e308) : -1, test->page,
            text_string(&reason));
     text_free(&reason);
-    if (has_figures(row)) {
+    if (was_measured(row)) {
         markup(out, "<b>%s%s</b>", same_text(fidelity_mark(row), "modelled") ? "≈" : "",
-               largest_text(row).text);
+               largest_text(&row->measures).text);
         if (is_marked_best(test, row))
             markup(out, " <span class=\"best\" role=\"img\" aria-label=\"best\">★</span>");
     }
@@ -94,7 +94,7 @@ static const char KEY[] =
     "<li><i class=\"unrated\">○</i>not judged</li><li>★ best</li></ul>\n";
 
 void html_matrix(Text *out, const ReportModel *model) {
-    size_t columns = json_array_size(model->providers);
+    size_t columns = model->providers.count;
     html_section(out, "matrix", "Largest error, in ulps", "");
     text_print(out, "%s%s", CONTROLS, KEY);
     markup(out,
@@ -102,12 +102,12 @@ void html_matrix(Text *out, const ReportModel *model) {
            "<thead><tr><th>Function and bound</th>",
            columns > 6 ? "scroll many" : "", columns);
     for (size_t i = 0; i < columns; i++)
-        markup(out, "<th>%s</th>", provider_label(json_array_get(model->providers, i)).text);
+        markup(out, "<th>%s</th>", provider_label(&model->providers.items[i]).text);
     markup(out, "</tr></thead>\n<tbody>\n");
-    for (const Test *test = model->tests; test < model->tests + model->test_count; test++) {
+    FOR_EACH (test, model->tests) {
         markup(out,
                "<tr><th scope=\"row\"><a class=\"name\" href=\"%s\">%s</a> <small>%s</small></th>",
-               test->page, test_label(json_array_get(test->rows, 0)).text,
+               test->page, test_label(test->rows.items).text,
                same_text(bound_of(test), "none") ? "no bound" : bound_of(test));
         for (size_t i = 0; i < columns; i++)
             add_cell(out, model, test, i);

@@ -28,7 +28,7 @@ void html_open(Text *out, const ReportModel *model, const char *name, const char
     markup(out,
            "</head>\n<body>\n<header><a href=\"index.html\"><b>ulpscope</b> %s</a>"
            "<time>%s</time></header>\n<main>\n",
-           title_of(model), date_text(json_text(model->environment, "date")).text);
+           title_of(model), date_text(model->environment->date).text);
 }
 
 void html_close(Text *out, const ReportModel *model, bool off_hardware) {
@@ -43,7 +43,7 @@ void html_close(Text *out, const ReportModel *model, bool off_hardware) {
            "<p>An error in ulps is |got − exact| / ulp(exact), rounded up here. Steps count the "
            "values from the correctly rounded result. Judged by ulpscope %s against MPFR %s.</p>\n"
            "</footer>\n",
-           json_text(model->environment, "ulpscope"), json_text(model->environment, "mpfr"));
+           model->environment->ulpscope, or_empty(model->environment->mpfr));
     embed(out, "script", ".js");
     markup(out, "</body>\n</html>\n");
 }
@@ -73,7 +73,7 @@ void html_fidelity(Text *out, const char *mark) {
         markup(out, " <span class=\"mark\" title=\"Not measured on AMD hardware\">%s</span>", mark);
 }
 
-void html_provider(Text *out, const ReportModel *model, const json_t *row) {
+void html_provider(Text *out, const ReportModel *model, const Row *row) {
     size_t place = provider_place(model, row);
     markup(out,
            "<span class=\"who\"><svg class=\"sign s%zu\" viewBox=\"-6 -6 12 12\" "
@@ -111,19 +111,18 @@ void html_command(Text *out, const char *command) {
 }
 
 // A row with no misrounded result could not be better, however near its bound it is.
-const char *margin_class(const json_t *row) {
+const char *margin_class(const Row *row) {
     if (row_status(row) != ROW_PASS)
         return ROW_CLASSES[row_status(row)];
     double used = bound_used(row);
     if (may_fail(row))
         return "tight";
-    if (json_is_integer(json_object_get(row, "misrounded")) &&
-        json_count_at(row, "misrounded") == 0 && json_object_get(row, "spread") == NULL)
+    if (row->measures.misrounded == 0 && row->spread == NULL)
         return "exact";
     return used < 0 ? "pass" : used <= 0.5 ? "wide" : used <= 0.8 ? "near" : "tight";
 }
 
-void html_meter(Text *out, const json_t *row) {
+void html_meter(Text *out, const Row *row) {
     double used = bound_used(row);
     if (used >= 0 && list_has("wide near tight", margin_class(row)))
         markup(out, "<i class=\"meter\" style=\"--used:%.0f%%\"></i>", used < 1 ? 100 * used : 100);

@@ -1,6 +1,5 @@
 // JUnit XML, within the schema of Jenkins's xUnit plugin (junit-10.xsd): a suite for each provider.
 // GitLab shows only a case's classname, name and inner text, so those say everything.
-#include "support/json.h"
 #include "tools/report/escape.h"
 #include "tools/report/notices.h"
 
@@ -17,36 +16,36 @@ static size_t case_count(const Suite *suite) {
            suite->counts[SKIPPED];
 }
 
-static CaseOutcome outcome_of(const json_t *row, const json_t *regression) {
+static CaseOutcome outcome_of(const Row *row, const Change *regression) {
     RowStatus status = row_status(row);
     if (status == ROW_ERROR)
         return BROKEN;
     if (regression != NULL || status == ROW_FAIL ||
-        (status == ROW_MISSING && !is_known_failure(row)))
+        (status == ROW_MISSING && row->known_failure == NULL))
         return FAILURE;
     return status == ROW_PASS ? PASSED : SKIPPED;
 }
 
-static void write_message(Text *message, const json_t *row, const json_t *regression) {
+static void write_message(Text *message, const Row *row, const Change *regression) {
     if (*fidelity_mark(row) != '\0')
         text_print(message, "[%s] ", fidelity_mark(row));
     if (regression != NULL)
-        text_print(message, "regression: %s; ", json_text(regression, "why"));
+        text_print(message, "regression: %s; ", regression->why);
     Text reason = {0};
     write_reason(&reason, row);
     text_print(message, "%s", row_status_name(row_status(row)));
-    if (reason.size > 0 && !same_text(text_string(&reason), json_text(regression, "why")))
+    if (reason.size > 0 && (regression == NULL || !same_text(reason.bytes, regression->why)))
         text_print(message, ": %s", text_string(&reason));
     text_free(&reason);
-    if (is_known_failure(row))
+    if (row->known_failure != NULL)
         text_print(message, "; %s: %s",
                    row_status(row) == ROW_PASS ? "no longer a known failure" : "known",
-                   json_text(row, "known_failure"));
+                   row->known_failure);
 }
 
-static void add_example(Text *out, const ReportModel *model, const json_t *row,
-                        const json_t *example) {
-    if (!json_is_object(example))
+static void add_example(Text *out, const ReportModel *model, const Row *row,
+                        const RowExample *example) {
+    if (example == NULL)
         return;
     Text command = {0};
     write_example_replay(&command, model, row, example);
@@ -54,41 +53,40 @@ static void add_example(Text *out, const ReportModel *model, const json_t *row,
     text_free(&command);
 }
 
-static void add_details(Text *out, const ReportModel *model, const json_t *row,
-                        const json_t *regression) {
-    if (has_figures(row))
-        markup(out, "max ulp %s%s over %s inputs; bound: %s\n", largest_text(row).text,
-               spread_text(row).text, grouped_text(json_count_at(row, "inputs")).text,
-               json_text(json_object_get(row, "bound"), "text"));
-    const json_t *shown = json_object_get(regression, "example");
+static void add_details(Text *out, const ReportModel *model, const Row *row,
+                        const Change *regression) {
+    if (was_measured(row))
+        markup(out, "max ulp %s%s over %s inputs; bound: %s\n", largest_text(&row->measures).text,
+               spread_text(row).text, grouped_text(row->measures.inputs).text, row->bound.text);
+    const RowExample *shown = regression != NULL ? regression->example : NULL;
     add_example(out, model, row, shown);
-    if (!json_equal(json_object_get(shown, "args"), json_object_get(telling_example(row), "args")))
+    if (!have_same_arguments(shown, telling_example(row)))
         add_example(out, model, row, telling_example(row));
     if (*fidelity_mark(row) != '\0')
         markup(out, "%s\n", NOT_ON_AMD_HARDWARE);
 }
 
-// GitLab drops a case whose name it has seen, so `names` counts them.
-static void add_case(Suite *suite, const ReportModel *model, const json_t *row, json_t *names) {
+// GitLab drops a case whose name it has seen, so a name that `names` has gets a number.
+static void add_case(Suite *suite, const ReportModel *model, const Row *row, TextList *names) {
     static const char *const ELEMENTS[] = {"system-out", "failure", "error", "skipped"};
-    const json_t *regression = regression_of(model, row);
+    const Change *regression = regression_of(model, row);
     CaseOutcome outcome = outcome_of(row, regression);
-    double seconds = figure_of(json_object_get(row, "seconds"));
-    seconds = seconds < 1e9 ? seconds : 0;
     suite->counts[outcome]++;
-    suite->seconds += seconds;
+    suite->seconds += row->seconds;
 
     Text name = {0};
     markup(&name, "classname=\"ulpscope.%s\" name=\"%s", provider_label(row).text,
            test_label(row).text);
     if (*fidelity_mark(row) != '\0')
         markup(&name, " [%s]", fidelity_mark(row));
-    json_int_t uses = json_integer_value(json_object_get(names, text_string(&name))) + 1;
-    json_object_set_new(names, text_string(&name), json_integer(uses));
-    if (uses > 1)
-        markup(&name, " (%d)", (int)uses);
+    size_t stem = name.size;
+    for (int number = 2; !name.failed && text_list_has(names, name.bytes); number++) {
+        name.size = stem;
+        markup(&name, " (%d)", number);
+    }
+    text_list_add(names, text_string(&name));
     Text *out = &suite->cases;
-    text_print(out, "    <testcase %s\" time=\"%.3f\">\n", text_string(&name), seconds);
+    text_print(out, "    <testcase %s\" time=\"%.3f\">\n", text_string(&name), row->seconds);
     text_free(&name);
 
     Text message = {0};
@@ -117,7 +115,7 @@ static void add_problem(Suite *suite, const char *text) {
 }
 
 static void close_suite(Suite *all, Suite *suite, const ReportModel *model, const char *name) {
-    const char *date = json_text(model->environment, "date");
+    const char *date = model->environment->date;
     if (case_count(suite) == 0)
         return;
     markup(&all->cases,
@@ -140,22 +138,20 @@ bool write_junit(const Report *report, const char *path, Error *error) {
     if (!report_model_init(&model, report, error))
         return false;
     Suite all = {0};
-    json_t *names = json_object();
-    for (size_t provider = 0; provider < json_array_size(model.providers); provider++) {
+    TextList names = {0};
+    for (size_t provider = 0; provider < model.providers.count; provider++) {
         Suite suite = {0};
-        for (size_t i = 0; i < json_array_size(model.rows); i++)
-            if (provider_place(&model, json_array_get(model.rows, i)) == provider)
-                add_case(&suite, &model, json_array_get(model.rows, i), names);
-        close_suite(&all, &suite, &model,
-                    provider_label(json_array_get(model.providers, provider)).text);
+        FOR_EACH (row, model.rows) {
+            if (provider_place(&model, row) == provider)
+                add_case(&suite, &model, row, &names);
+        }
+        close_suite(&all, &suite, &model, provider_label(&model.providers.items[provider]).text);
     }
-    json_decref(names);
+    text_list_free(&names);
     Suite problems = {0};
-    for (size_t i = 0; i < json_array_size(report->problems); i++) {
-        const char *text = json_string_value(json_array_get(report->problems, i));
-        add_problem(&problems, text != NULL ? text : "?");
-    }
-    if (model.counts[ROW_SKIPPED] == json_array_size(model.rows))
+    for (size_t i = 0; i < report->problems.count; i++)
+        add_problem(&problems, report->problems.texts[i]);
+    if (model.counts[ROW_SKIPPED] == model.rows.count)
         add_problem(&problems, "nothing was measured");
     close_suite(&all, &problems, &model, "report");
 

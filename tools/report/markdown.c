@@ -1,7 +1,7 @@
 // For a pull request or a job summary: changes first, and short enough for a GitHub comment.
-#include "support/json.h"
 #include "tools/report/escape.h"
 #include "tools/report/notices.h"
+#include "tools/results/facts.h"
 
 // GitHub takes 65,536 characters. The rest of them is for headings and the closing notes.
 enum { ROOM = 60000, LONGEST_COMMAND = 2000 };
@@ -10,7 +10,7 @@ typedef struct {
     Text out, left_out;
 } Page;
 
-// Takes the piece if the page then has at most `limit` bytes.
+// Takes the chunk if the page then has at most `limit` bytes.
 static bool add_chunk(Page *page, Text *chunk, size_t limit) {
     bool fits = page->out.size + chunk->size <= limit;
     if (fits)
@@ -69,68 +69,70 @@ static void add_group(Page *page, const NoticeGroup *group) {
     note_left_out(page, shown, group->count, group->title);
 }
 
-static void write_cell(Text *out, const ReportModel *model, const Test *test, const json_t *row) {
-    RowStatus status = row != NULL ? row_status(row) : ROW_SKIPPED;
-    bool regressed = row != NULL && regression_of(model, row) != NULL;
-    if (row != NULL && has_figures(row))
-        text_print(out, " %s%s%s", largest_text(row).text, spread_text(row).text,
+static void write_cell(Text *out, const ReportModel *model, const Test *test, const Row *row) {
+    RowStatus status = row_status(row);
+    if (was_measured(row))
+        text_print(out, " %s%s%s", largest_text(&row->measures).text, spread_text(row).text,
                    is_marked_best(test, row) ? " ★" : "");
-    if (status != ROW_PASS && row != NULL)
+    if (status != ROW_PASS)
         markdown(out, status > ROW_KNOWN ? " **%s**" : " _%s_", row_status_name(status));
     if (may_fail(row))
         markdown(out, " _may fail_");
-    if (regressed)
+    if (regression_of(model, row) != NULL)
         markdown(out, " **regression**");
-    if (has_figures(row) && *fidelity_mark(row) != '\0')
+    if (was_measured(row) && *fidelity_mark(row) != '\0')
         markdown(out, " %s", fidelity_mark(row));
-    markdown(out, " |");
 }
 
 static void add_matrix(Page *page, const ReportModel *model) {
-    size_t columns = json_array_size(model->providers);
+    size_t columns = model->providers.count;
     Text chunk = {0};
     markdown(&chunk, "\n### Largest error, in ulps\n\n| Function | Bound |");
     for (size_t i = 0; i < columns; i++)
-        markdown(&chunk, " %s |", provider_label(json_array_get(model->providers, i)).text);
+        markdown(&chunk, " %s |", provider_label(&model->providers.items[i]).text);
     markdown(&chunk, "\n|:--|:--|");
     for (size_t i = 0; i < columns; i++)
         markdown(&chunk, "--:|");
     markdown(&chunk, "\n");
     size_t shown = 0;
-    for (bool fits = add_chunk(page, &chunk, ROOM); fits && shown < model->test_count;) {
-        const Test *test = &model->tests[shown];
+    for (bool fits = add_chunk(page, &chunk, ROOM); fits && shown < model->tests.count;) {
+        const Test *test = &model->tests.items[shown];
         markdown(&chunk, "| ");
-        markdown_code(&chunk, test_label(json_array_get(test->rows, 0)).text, true);
+        markdown_code(&chunk, test_label(test->rows.items).text, true);
         markdown(&chunk, " | %s |", bound_of(test));
-        for (size_t i = 0; i < columns; i++)
-            write_cell(&chunk, model, test, row_at(model, test, i));
+        for (size_t i = 0; i < columns; i++) {
+            const Row *row = row_at(model, test, i);
+            if (row != NULL)
+                write_cell(&chunk, model, test, row);
+            markdown(&chunk, " |");
+        }
         markdown(&chunk, "\n");
         fits = add_chunk(page, &chunk, ROOM);
         shown += fits;
     }
     if (columns > 1)
         markdown(&page->out, "\n★ marks the best. A figure with no verdict is a pass.\n");
-    note_left_out(page, shown, model->test_count, "Largest error");
+    note_left_out(page, shown, model->tests.count, "Largest error");
 }
 
 static void add_environment(Page *page, const ReportModel *model) {
-    const json_t *providers = json_object_get(model->environment, "providers");
-    const json_t *platforms = json_object_get(model->environment, "platforms");
+    const Environment *environment = model->environment;
     size_t shown = 0;
-    for (; shown < json_array_size(providers); shown++) {
-        const json_t *provider = json_array_get(providers, shown);
-        const char *version = json_text(provider, "version");
+    for (; shown < environment->providers.count; shown++) {
+        const NamedFacts *provider = &environment->providers.items[shown];
+        Row row = row_of_provider(provider);
+        const char *version = named_text(provider, "version");
         Text chunk = {0};
         markdown(&chunk, shown == 0 ? "\n### Environment\n\n- " : "- ");
-        markdown_code(&chunk, provider_label(provider).text, false);
+        markdown_code(&chunk, provider_label(&row).text, false);
         markdown(&chunk, *version != '\0' ? " is %s on %s\n" : "%s on %s\n", version,
-                 json_text(json_object_get(platforms, json_text(provider, "platform")), "device"));
-        if (*json_text(provider, "outdated") != '\0')
-            markdown(&chunk, "  - %s\n", json_text(provider, "outdated"));
+                 named_text(platform_facts(environment, row.platform), "device"));
+        if (*named_text(provider, "outdated") != '\0')
+            markdown(&chunk, "  - %s\n", named_text(provider, "outdated"));
         if (!add_chunk(page, &chunk, ROOM))
             break;
     }
-    note_left_out(page, shown, json_array_size(providers), "Environment");
+    note_left_out(page, shown, environment->providers.count, "Environment");
 }
 
 static void add_heading(Text *out, const ReportModel *model) {
@@ -139,9 +141,7 @@ static void add_heading(Text *out, const ReportModel *model) {
     Tone tone = write_verdict(&verdict, model);
     text_print(out, "## %s %s\n\n", SIGNS[tone], text_string(&verdict));
     text_free(&verdict);
-    markdown(out, "%s", title_of(model));
-    if (*json_text(model->environment, "date") != '\0')
-        markdown(out, ", %s", date_text(json_text(model->environment, "date")).text);
+    markdown(out, "%s, %s", title_of(model), date_text(model->environment->date).text);
     for (int status = ROW_COUNT; status-- > 0;)
         if (model->counts[status] > 0)
             markdown(out, " · %zu %s", model->counts[status], row_status_name((RowStatus)status));
@@ -159,7 +159,7 @@ bool write_markdown(const Report *report, const char *path, Error *error) {
     for (size_t i = 0; i < NOTICE_GROUP_COUNT; i++)
         if (notices.groups[i].count > 0)
             add_group(&page, &notices.groups[i]);
-    if (model.test_count > 0)
+    if (model.tests.count > 0)
         add_matrix(&page, &model);
     add_environment(&page, &model);
     if (model.off_hardware)

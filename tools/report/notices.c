@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/json.h"
 #include "tools/results/replay.h"
 
 enum { RECENT, OLDER, BROKEN, PROBLEMS, SETTING, FIXED, FAILING, DOUBTS, OTHER, MINOR, KNOWN };
@@ -21,15 +20,17 @@ static const NoticeGroup GROUPS[NOTICE_GROUP_COUNT] = {
     [MINOR] = {.title = "New or not comparable", .tone = TONE_NOTE, .at_first = 20, .folded = true},
     [KNOWN] = {.title = "Known failures", .tone = TONE_NOTE, .at_first = 20, .folded = true}};
 
-void write_example_replay(Text *command, const ReportModel *model, const json_t *row,
-                          const json_t *example) {
-    if (json_array_size(json_object_get(example, "args")) > 0)
+void write_example_replay(Text *command, const ReportModel *model, const Row *row,
+                          const RowExample *example) {
+    if (example != NULL)
         write_replay(command, "ulpscope", model->environment, row, example);
 }
 
 // The group's room doubles whenever its count is a power of two.
-static Notice *add(Notices *notices, int which, const char *kind, const json_t *subject) {
+static Notice *add(Notices *notices, int which, const char *kind, const Row *subject,
+                   const char *saying) {
     NoticeGroup *group = &notices->groups[which];
+    notices->failed |= text_list_add(&group->sayings, saying) == NOT_LISTED;
     if ((group->count & (group->count - 1)) == 0) {
         Notice *grown = realloc(group->notices, (2 * group->count + 1) * sizeof *grown);
         notices->failed |= grown == NULL;
@@ -38,41 +39,28 @@ static Notice *add(Notices *notices, int which, const char *kind, const json_t *
         group->notices = grown;
     }
     group->notices[group->count] =
-        (Notice){.kind = kind, .subject = subject, .fidelity = fidelity_mark(subject)};
+        (Notice){.kind = kind,
+                 .subject = subject,
+                 .fidelity = subject != NULL ? fidelity_mark(subject) : ""};
     return &group->notices[group->count++];
 }
 
-static void set_example(Notice *notice, const ReportModel *model, const json_t *example) {
-    if (!json_is_object(example))
+static void set_example(Notice *notice, const RowExample *example) {
+    if (example == NULL)
         return;
     Label text = example_text(notice->subject, example);
     if (strstr(text_string(&notice->why), text.text) == NULL) // the reason for a crash has it
         text_print(&notice->example, "%s", text.text);
-    if (*json_text(notice->subject, "replay") != '\0')
-        text_print(&notice->replay, "%s", json_text(notice->subject, "replay"));
-    else
-        write_example_replay(&notice->replay, model, notice->subject, example);
-}
-
-static void add_comment(Notice *notice) {
-    if (*json_text(notice->subject, "known_failure") != '\0')
-        text_print(&notice->why, " (listed as: %s)", json_text(notice->subject, "known_failure"));
 }
 
 // A broken provider says the same of every function, so one notice takes them all.
-static bool joins_another(Notices *notices, int which, const json_t *subject, const char *why) {
+static bool joins_another(Notices *notices, int which, const Row *subject, const char *saying) {
     enum { MOST_NAMED = 10 };
     NoticeGroup *group = &notices->groups[which];
-    Text key = {0};
-    text_print(&key, "%d %s %s", which, provider_label(subject).text, why);
-    const json_t *place = json_object_get(notices->alike, text_string(&key));
-    if (place == NULL)
-        json_object_set_new_nocheck(notices->alike, text_string(&key),
-                                    json_integer((json_int_t)group->count));
-    text_free(&key);
-    if (place == NULL || notices->failed)
+    size_t place = text_list_find(&group->sayings, saying);
+    if (*saying == '\0' || place == NOT_LISTED || notices->failed)
         return false;
-    Notice *first = &group->notices[json_integer_value(place)];
+    Notice *first = &group->notices[place];
     group->others++;
     if (++first->others <= MOST_NAMED)
         text_print(&first->why, "%s%s", first->others == 1 ? "; also " : ", ",
@@ -82,23 +70,37 @@ static bool joins_another(Notices *notices, int which, const json_t *subject, co
     return true;
 }
 
-static void add_change(Notices *notices, const ReportModel *model, int group,
-                       const json_t *change) {
-    if (list_has("missing incomparable", json_text(change, "change")) &&
-        joins_another(notices, group, change, json_text(change, "why")))
-        return;
-    Notice *notice = add(notices, group, json_text(change, "change"), change);
+// NULL if it has joined another notice, or for want of memory.
+static Notice *add_about(Notices *notices, int group, const char *kind, const Row *subject,
+                         const char *why, bool may_join) {
+    Text saying = {0};
+    if (may_join)
+        text_print(&saying, "%s %s", provider_label(subject).text, why);
+    Notice *notice = joins_another(notices, group, subject, text_string(&saying))
+                         ? NULL
+                         : add(notices, group, kind, subject, text_string(&saying));
+    text_free(&saying);
     if (notice == NULL)
-        return;
-    notice->changed = test_of(model, change);
-    if (*notice->fidelity == '\0')
-        notice->fidelity = fidelity_mark(row_of(model, change));
-    text_print(&notice->why, "%s", json_text(change, "why"));
-    add_comment(notice);
-    set_example(notice, model, json_object_get(change, "example"));
+        return NULL;
+    text_print(&notice->why, "%s", why);
+    if (*or_empty(subject->known_failure) != '\0')
+        text_print(&notice->why, " (listed as: %s)", subject->known_failure);
+    return notice;
 }
 
-static void add_row(Notices *notices, const ReportModel *model, int group, const json_t *row) {
+static void add_change(Notices *notices, const ReportModel *model, int group,
+                       const Change *change) {
+    Notice *notice =
+        add_about(notices, group, change_name(change->kind), &change->subject, change->why,
+                  change->kind == CHANGE_MISSING || change->kind == CHANGE_INCOMPARABLE);
+    if (notice == NULL)
+        return;
+    notice->changed = test_of(model, &change->subject);
+    set_example(notice, change->example);
+    text_print(&notice->replay, "%s", or_empty(change->replay));
+}
+
+static void add_row(Notices *notices, const ReportModel *model, int group, const Row *row) {
     Text why = {0};
     if (group == FIXED)
         text_print(&why, "it can leave the file of known failures");
@@ -109,22 +111,18 @@ static void add_row(Notices *notices, const ReportModel *model, int group, const
                        : group == DOUBTS && row_status(row) == ROW_PASS
                            ? "partly rated"
                            : row_status_name(row_status(row));
-    const json_t *example = group == DOUBTS || group == FIXED ? NULL : telling_example(row);
-    bool joined = (group == BROKEN || group == DOUBTS) && example == NULL &&
-                  joins_another(notices, group, row, text_string(&why));
-    Notice *notice = joined ? NULL : add(notices, group, kind, row);
-    if (notice == NULL) {
-        text_free(&why);
+    const RowExample *example = group == DOUBTS || group == FIXED ? NULL : telling_example(row);
+    Notice *notice = add_about(notices, group, kind, row, text_string(&why),
+                               (group == BROKEN || group == DOUBTS) && example == NULL);
+    text_free(&why);
+    if (notice == NULL)
         return;
-    }
-    notice->why = why;
-    add_comment(notice);
-    set_example(notice, model, example);
+    set_example(notice, example);
+    write_example_replay(&notice->replay, model, row, example);
 }
 
 static void add_rows(Notices *notices, const ReportModel *model) {
-    for (size_t i = 0; i < json_array_size(model->rows); i++) {
-        const json_t *row = json_array_get(model->rows, i);
+    FOR_EACH (row, model->rows) {
         RowStatus status = row_status(row);
         if (status == ROW_ERROR && regression_of(model, row) == NULL)
             add_row(notices, model, BROKEN, row);
@@ -134,7 +132,7 @@ static void add_rows(Notices *notices, const ReportModel *model) {
             add_row(notices, model, DOUBTS, row);
         if (status == ROW_KNOWN)
             add_row(notices, model, KNOWN, row);
-        if ((status == ROW_PASS || status == ROW_UNRATED) && is_known_failure(row))
+        if ((status == ROW_PASS || status == ROW_UNRATED) && row->known_failure != NULL)
             add_row(notices, model, FIXED, row);
     }
 }
@@ -143,29 +141,27 @@ static const char *or_nothing(const char *text) { return *text != '\0' ? text : 
 
 void notices_init(Notices *notices, const ReportModel *model) {
     const Report *report = model->report;
-    *notices = (Notices){.alike = json_object()};
+    *notices = (Notices){0};
     for (size_t i = 0; i < NOTICE_GROUP_COUNT; i++)
         notices->groups[i] = GROUPS[i];
-    size_t i = 0;
-    const json_t *item = NULL;
-    json_array_foreach(json_object_get(report->changes, "changes"), i, item) {
-        bool dull = list_has("new incomparable", json_text(item, "change"));
-        add_change(notices, model, says_regression(item) ? RECENT : dull ? MINOR : OTHER, item);
+    FOR_EACH (change, report->changes.changes) {
+        bool dull = change->kind == CHANGE_NEW || change->kind == CHANGE_INCOMPARABLE;
+        add_change(notices, model, change->regression ? RECENT : dull ? MINOR : OTHER, change);
     }
-    json_array_foreach(json_object_get(report->baseline_changes, "changes"), i, item) {
-        if (says_regression(item) && !says_regression(change_of(model, item)))
-            add_change(notices, model, OLDER, item);
+    FOR_EACH (change, report->baseline_changes.changes) {
+        if (change->regression && !regressed_lately(model, &change->subject))
+            add_change(notices, model, OLDER, change);
     }
-    json_array_foreach(report->problems, i, item) {
-        Notice *notice = add(notices, PROBLEMS, "", NULL);
+    for (size_t i = 0; i < report->problems.count; i++) {
+        Notice *notice = add(notices, PROBLEMS, "", NULL, "");
         if (notice != NULL)
-            text_print(&notice->why, "%s", json_is_string(item) ? json_string_value(item) : "?");
+            text_print(&notice->why, "%s", report->problems.texts[i]);
     }
-    json_array_foreach(json_object_get(report->changes, "environment"), i, item) {
-        Notice *notice = add(notices, SETTING, "", NULL);
+    FOR_EACH (change, report->changes.environment) {
+        Notice *notice = add(notices, SETTING, "", NULL, "");
         if (notice != NULL)
-            text_print(&notice->why, "%s: %s → %s", json_text(item, "what"),
-                       or_nothing(json_text(item, "old")), or_nothing(json_text(item, "new")));
+            text_print(&notice->why, "%s: %s → %s", change->what, or_nothing(change->old),
+                       or_nothing(change->new));
     }
     add_rows(notices, model);
 }
@@ -179,7 +175,7 @@ void notices_free(Notices *notices) {
             text_free(&group->notices[i].replay);
         }
         free(group->notices);
+        text_list_free(&group->sayings);
     }
-    json_decref(notices->alike);
     *notices = (Notices){0};
 }

@@ -4,11 +4,11 @@
 #include "tools/report/report_model.h"
 
 typedef struct {
-    const char *kind;      // one word: worse, error, ...
-    const json_t *subject; // the row or change that it is about, or NULL
-    const Test *changed;   // the subject's test, if the subject is a change
-    const char *fidelity;  // its fidelity_mark()
-    size_t others;         // further rows of that provider, with the same to say
+    const char *kind;     // one word: worse, error, ...
+    const Row *subject;   // the row or the change's subject that it is about, or NULL
+    const Test *changed;  // the subject's test, if the subject is a change
+    const char *fidelity; // its fidelity_mark()
+    size_t others;        // further rows of that provider, with the same to say
     Text why, example, replay;
 } Notice;
 
@@ -19,19 +19,19 @@ typedef struct {
     bool folded;     // of less interest
     Notice *notices;
     size_t count, others;
+    TextList sayings; // what each notice says of its provider, if others may join it; or ""
 } NoticeGroup;
 
 enum { NOTICE_GROUP_COUNT = 11 };
 
 typedef struct {
     NoticeGroup groups[NOTICE_GROUP_COUNT];
-    json_t *alike; // for each thing said of a provider, the place of its notice
-    bool failed;   // for want of memory
+    bool failed; // for want of memory
 } Notices;
 
 void notices_init(Notices *notices, const ReportModel *model);
 void notices_free(Notices *notices);
 
-// Appends nothing if the example has no arguments.
-void write_example_replay(Text *command, const ReportModel *model, const json_t *row,
-                          const json_t *example);
+// Appends nothing if the example is NULL.
+void write_example_replay(Text *command, const ReportModel *model, const Row *row,
+                          const RowExample *example);

@@ -58,10 +58,12 @@ void plots_open(Text *out, Columns *columns) {
 
 // A result that is n steps from the correctly rounded one is up to n + 1/2 ulp from the exact
 // value.
-double drawn_bound(const json_t *row) {
-    if (bound_in(row, "ulp") >= 0 || bound_in(row, "steps") < 0)
-        return bound_in(row, "ulp");
-    return bound_in(row, "steps") + (same_text(json_text(row, "rounding"), "nearest") ? 0.5 : 1);
+double drawn_bound(const Row *row) {
+    if (row == NULL)
+        return -1;
+    if (bound_in_ulps(row) >= 0 || bound_in_steps(row) < 0)
+        return bound_in_ulps(row);
+    return bound_in_steps(row) + (same_text(row->rounding, "nearest") ? 0.5 : 1);
 }
 
 static void add_scale(Text *out, Scale scale) {
@@ -85,7 +87,7 @@ static void add_scale(Text *out, Scale scale) {
 
 static bool is_in_view(double bound, Scale scale) { return bound >= 0 && bound <= scale.top; }
 
-void plot_open(Text *out, const char *description, Scale scale, const json_t *row) {
+void plot_open(Text *out, const char *description, Scale scale, const Row *row) {
     markup(out, "<svg class=\"plot\" role=\"img\" aria-label=\"%s\">", description);
     if (is_in_view(drawn_bound(row), scale))
         markup(out, "<rect class=\"beyond\" width=\"100%%\" height=\"%.1f%%\"/>",
@@ -94,7 +96,7 @@ void plot_open(Text *out, const char *description, Scale scale, const json_t *ro
     markup(out, "\n");
 }
 
-void plot_close(Text *out, Scale scale, const json_t *row) {
+void plot_close(Text *out, Scale scale, const Row *row) {
     double bound = drawn_bound(row);
     if (is_in_view(bound, scale)) {
         double height = height_of(scale, bound);
@@ -102,7 +104,7 @@ void plot_close(Text *out, Scale scale, const json_t *row) {
                "<line class=\"bound\" x2=\"100%%\" y1=\"%.1f%%\" y2=\"%.1f%%\"/>"
                "<text class=\"bound\" x=\"100%%\" y=\"%.1f%%\" dx=\"-4\" dy=\"-5\">bound: ",
                height, height, height);
-        markup(out, "%s%g ulp</text>", bound_in(row, "ulp") < 0 ? "about " : "", bound);
+        markup(out, "%s%g ulp</text>", bound_in_ulps(row) < 0 ? "about " : "", bound);
     }
     markup(out, "</svg>\n");
 }
@@ -111,7 +113,7 @@ void plot_value(Text *out, double ulp) {
     if (ulp < 1000)
         markup(out, "%g", ceil(1000 * ulp - 1e-6) / 1000 + 0.0);
     else
-        markup(out, "%s%s", figure_text(ulp).text, ulp == FLT_MAX ? "+" : "");
+        markup(out, "%s%s", ulp_text(ulp).text, ulp == FLT_MAX ? "+" : "");
 }
 
 static void add_steps(Text *out, const Columns *columns, const Line *line, Scale scale,
@@ -150,7 +152,7 @@ static void add_signs(Text *out, size_t place, const Columns *columns, const Lin
     }
 }
 
-void plot_line(const TestPage *page, const json_t *row, const char *style, const Columns *columns,
+void plot_line(const TestPage *page, const Row *row, const char *style, const Columns *columns,
                const Line *line, Scale scale) {
     Text *out = page->out;
     size_t place = provider_place(page->model, row);

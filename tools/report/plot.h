@@ -39,14 +39,14 @@ const char *series_sign(size_t place);
 void plots_open(Text *out, Columns *columns);
 
 // The <svg>, with the scale under its lines, and over them the row's bound, if that is in view.
-void plot_open(Text *out, const char *description, Scale scale, const json_t *row);
-void plot_close(Text *out, Scale scale, const json_t *row);
+void plot_open(Text *out, const char *description, Scale scale, const Row *row);
+void plot_close(Text *out, Scale scale, const Row *row);
 
-// Where a row's bound is drawn; negative if it is no single error.
-double drawn_bound(const json_t *row);
+// Where a row's bound is drawn; negative if it is no single error, or the row is NULL.
+double drawn_bound(const Row *row);
 
 // `style` is "line", "area" or "faint".
-void plot_line(const TestPage *page, const json_t *row, const char *style, const Columns *columns,
+void plot_line(const TestPage *page, const Row *row, const char *style, const Columns *columns,
                const Line *line, Scale scale);
 
 // A labelled strip under a plot, of the columns that have the flag; nothing if none has.

@@ -4,7 +4,6 @@
 #include "tools/report/plot.h"
 
 enum { ZERO = -1023, INFINITY_OR_NAN = 1024, BINADES = 2048, STRETCHES = 130 };
-static const char *const SIDES[] = {"negative", "positive"};
 
 // One sign of the input, from `near` at zero to `far` at infinity.
 typedef struct {
@@ -19,28 +18,20 @@ typedef struct {
     Columns columns;
 } Axis;
 
-static const json_t *entries_of(const json_t *row, int side) {
-    return has_figures(row) ? json_object_get(json_object_get(row, "binades"), SIDES[side]) : NULL;
+static CellRuns runs_of(const Row *row, int side) {
+    if (row->binades == NULL)
+        return (CellRuns){0};
+    return side == 0 ? row->binades->negative : row->binades->positive;
 }
 
-static int exponent_at(const json_t *entry, size_t index) {
-    return (int)fmin(fmax(json_number_value(json_array_get(entry, index)), ZERO), INFINITY_OR_NAN);
-}
-
-static bool violates(const json_t *entry) {
-    return figure_of(json_array_get(entry, 4)) > 0 || json_is_string(json_array_get(entry, 4));
-}
-
-static void thresholds(Axis *axis, const json_t *row) {
+static void widen_axis(Axis *axis, const Row *row) {
     for (int side = 0; side < 2; side++) {
-        size_t i = 0;
-        const json_t *entry = NULL;
-        json_array_foreach(entries_of(row, side), i, entry) {
-            int first = exponent_at(entry, 0) == ZERO ? ZERO + 1 : exponent_at(entry, 0);
-            int last = exponent_at(entry, 1) - (exponent_at(entry, 1) == INFINITY_OR_NAN);
+        CellRuns runs = runs_of(row, side);
+        FOR_EACH (run, runs) {
+            int first = run->first + (run->first == ZERO);
+            int last = run->last - (run->last == INFINITY_OR_NAN);
             axis->sides[side].used = true;
-            axis->sides[side].has_errors |=
-                figure_of(json_array_get(entry, 2)) > 0 || violates(entry);
+            axis->sides[side].has_errors |= run->error > 0 || run->violations > 0;
             axis->low = first <= last && first < axis->low ? first : axis->low;
             axis->high = first <= last && last > axis->high ? last : axis->high;
         }
@@ -122,25 +113,22 @@ static void add_ticks(Text *out, const Axis *axis) {
                                 side == axis->sides, exponents[i]);
 }
 
-static bool read_line(const Axis *axis, const json_t *row, Line *line) {
+static bool read_line(const Axis *axis, const Row *row, Line *line) {
     line_clear(line);
     for (int side = 0; side < 2; side++) {
-        size_t i = 0;
-        const json_t *entry = NULL;
-        json_array_foreach(entries_of(row, side), i, entry) {
-            for (int at = exponent_at(entry, 0), last = exponent_at(entry, 1); at <= last; at++) {
+        CellRuns runs = runs_of(row, side);
+        FOR_EACH (run, runs) {
+            for (int at = run->first; at <= run->last; at++) {
                 int column = axis->sides[side].columns[at - ZERO];
-                line->values[column] =
-                    fmax(line->values[column], figure_of(json_array_get(entry, 2)));
-                line->flags[column] |= violates(entry) ? FLAG_VIOLATION : 0;
+                line->values[column] = fmax(line->values[column], run->error);
+                line->flags[column] |= run->violations > 0 ? FLAG_VIOLATION : 0;
             }
         }
     }
     return line_most(line, &axis->columns) >= 0;
 }
 
-static void add_overlay(const TestPage *page, const Axis *axis, Scale scale,
-                        const json_t *bounded) {
+static void add_overlay(const TestPage *page, const Axis *axis, Scale scale, const Row *bounded) {
     Text *out = page->out;
     Line line;
     markup(out, "<figure class=\"large\"><figcaption class=\"legend\">");
@@ -195,11 +183,11 @@ static void add_each_alone(const TestPage *page, const Axis *axis) {
 
 void html_binades(const TestPage *page) {
     Axis axis = {.low = INFINITY_OR_NAN, .high = ZERO};
-    FOR_EACH_ROW(page, row) { thresholds(&axis, row); }
+    FOR_EACH_ROW(page, row) { widen_axis(&axis, row); }
     if (!axis.sides[0].used && !axis.sides[1].used)
         return;
     lay_out(&axis);
-    const json_t *bounded = NULL;
+    const Row *bounded = NULL;
     double most = 0;
     size_t count = 0;
     FOR_EACH_ROW(page, row) {

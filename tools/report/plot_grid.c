@@ -9,7 +9,7 @@ static const double LEVEL_TOPS[LEVELS - 1] = {0.5, 0.75, 1, 2, 4};
 
 // Only the stretches that have inputs are drawn.
 typedef struct {
-    const json_t *names;
+    const Texts *names;       // of the first grid's axis
     int places[2][MOST_SIDE]; // for x and y; -1 if unused
     int counts[2];
 } Frame;
@@ -19,35 +19,34 @@ typedef struct {
     bool violations[MOST_SIDE][MOST_SIDE];
 } Map;
 
-static const json_t *part_of(const json_t *row, const char *key) {
-    return has_figures(row) ? json_object_get(json_object_get(row, "grid"), key) : NULL;
+static bool has_axis(const Row *row, const Texts *names) {
+    bool same = row->grid != NULL && row->grid->axis.count == names->count;
+    for (size_t i = 0; same && i < names->count; i++)
+        same = same_text(row->grid->axis.items[i], names->items[i]);
+    return same;
 }
 
-static int index_at(const json_t *entry, size_t index) {
-    return (int)fmin(figure_of(json_array_get(entry, index)), MOST_SIDE - 1);
-}
-
-static bool read_map(const Frame *frame, const json_t *row, Map *map) {
+static bool read_map(const Frame *frame, const Row *row, Map *map) {
+    if (frame->names == NULL || !has_axis(row, frame->names))
+        return false;
     for (int cell = 0; cell < MOST_SIDE * MOST_SIDE; cell++) {
         map->errors[cell / MOST_SIDE][cell % MOST_SIDE] = -1;
         map->violations[cell / MOST_SIDE][cell % MOST_SIDE] = false;
     }
-    size_t i = 0;
-    const json_t *entry = NULL;
-    json_array_foreach(part_of(row, "cells"), i, entry) {
-        for (int y = index_at(entry, 1); y <= index_at(entry, 2); y++) {
-            map->errors[index_at(entry, 0)][y] = figure_of(json_array_get(entry, 3));
-            map->violations[index_at(entry, 0)][y] =
-                figure_of(json_array_get(entry, 5)) > 0 || json_is_string(json_array_get(entry, 5));
+    FOR_EACH (run, row->grid->cells) {
+        for (int y = run->first; y <= run->last; y++) {
+            map->errors[run->x][y] = run->error;
+            map->violations[run->x][y] = run->violations > 0;
         }
     }
-    return i > 0 && json_equal(part_of(row, "axis"), frame->names);
+    return row->grid->cells.count > 0;
 }
 
 static bool find_frame(const TestPage *page, Frame *frame) {
     Map map;
     FOR_EACH_ROW(page, row) {
-        frame->names = frame->names != NULL ? frame->names : part_of(row, "axis");
+        if (frame->names == NULL && row->grid != NULL)
+            frame->names = &row->grid->axis;
         if (!read_map(frame, row, &map))
             continue;
         for (int x = 0; x < MOST_SIDE; x++)
@@ -86,8 +85,7 @@ static void add_level(Text *out, const Frame *frame, const Map *map, int level) 
 }
 
 static double end_at(const Frame *frame, int index) {
-    const char *text = json_string_value(json_array_get(frame->names, (size_t)index));
-    return text != NULL ? strtod(text, NULL) : NAN;
+    return (size_t)index < frame->names->count ? strtod(frame->names->items[index], NULL) : NAN;
 }
 
 // A stretch is named by its end that is nearer to zero. The last round takes any that has room.
@@ -112,7 +110,7 @@ static void add_ticks(Text *out, const Frame *frame, bool upright) {
     }
 }
 
-static void add_map(const TestPage *page, const Frame *frame, const json_t *row, const Map *map) {
+static void add_map(const TestPage *page, const Frame *frame, const Row *row, const Map *map) {
     Text *out = page->out;
     Text crosses = {0};
     markup(out, "<figure><figcaption>");

@@ -8,19 +8,19 @@ enum { TREND_COLUMNS = 120 };
 
 // A long history shares columns, each with the worst of its runs. The latest run has its own.
 typedef struct {
-    const json_t *runs;
+    Texts dates; // of the runs
     size_t starts[TREND_COLUMNS + 1];
     Columns columns;
 } Timeline;
 
 static Label day_of(const Timeline *timeline, size_t run) {
-    Label label = date_text(json_text(json_array_get(timeline->runs, run), "date"));
+    Label label = date_text(timeline->dates.items[run]);
     label.text[strcspn(label.text, " |")] = '\0';
     return label;
 }
 
 static void lay_out(Timeline *timeline) {
-    size_t runs = json_array_size(timeline->runs);
+    size_t runs = timeline->dates.count;
     size_t count = runs < TREND_COLUMNS ? runs : TREND_COLUMNS;
     timeline->columns.count = count;
     timeline->starts[count] = runs;
@@ -31,7 +31,7 @@ static void lay_out(Timeline *timeline) {
     for (size_t i = 0; i < count; i++) {
         size_t first = timeline->starts[i];
         size_t last = timeline->starts[i + 1] - 1;
-        Label alone = date_text(json_text(json_array_get(timeline->runs, first), "date"));
+        Label alone = date_text(timeline->dates.items[first]);
         if (first == last)
             text_print(&timeline->columns.names, "%.*s|", (int)strcspn(alone.text, "|"),
                        alone.text);
@@ -66,7 +66,7 @@ static void read_lines(const Timeline *timeline, const TrendPoint *points, Line 
 static void add_caption(Text *out, const Timeline *timeline, const TrendPoint *points) {
     double least[2] = {INFINITY, INFINITY};
     double most[2] = {-1, -1};
-    for (size_t run = 0; run < json_array_size(timeline->runs); run++) {
+    for (size_t run = 0; run < timeline->dates.count; run++) {
         double figures[] = {points[run].fixed_max_ulp, 100.0 * points[run].misrounded};
         for (int i = 0; i < 2 && is_measured(&points[run]); i++) {
             least[i] = fmin(least[i], figures[i]);
@@ -98,7 +98,7 @@ static void add_lanes(Text *out, const Timeline *timeline, const TrendPoint *poi
     for (size_t i = 0; i < COUNT_OF(LANES); i++) {
         size_t count = 0;
         size_t last = 0;
-        for (size_t run = 0; run < json_array_size(timeline->runs); run++) {
+        for (size_t run = 0; run < timeline->dates.count; run++) {
             bool counts = LANES[i].flag == FLAG_BITS ? points[run].bits_changed
                                                      : points[run].verdict == LANES[i].verdict;
             count += counts;
@@ -111,7 +111,7 @@ static void add_lanes(Text *out, const Timeline *timeline, const TrendPoint *poi
     }
 }
 
-static void add_trend(const TestPage *page, const Timeline *timeline, const json_t *row,
+static void add_trend(const TestPage *page, const Timeline *timeline, const Row *row,
                       const TrendPoint *points) {
     Text *out = page->out;
     const Columns *columns = &timeline->columns;
@@ -134,7 +134,7 @@ static void add_trend(const TestPage *page, const Timeline *timeline, const json
     if (differs)
         plot_line(page, row, "faint", columns, &all, scale);
     Ticks ticks = {.room = 40};
-    plot_tick(out, &ticks, 100, day_of(timeline, json_array_size(timeline->runs) - 1).text);
+    plot_tick(out, &ticks, 100, day_of(timeline, timeline->dates.count - 1).text);
     plot_tick(out, &ticks, 0, day_of(timeline, 0).text);
     plot_close(out, scale, row);
     add_lanes(out, timeline, points, &fixed);
@@ -145,16 +145,16 @@ void html_trends(const TestPage *page) {
     const Trends *trends = page->model->report->trends;
     bool any = false;
     FOR_EACH_ROW(page, row) { any |= trend_of(trends, row) != NULL; }
-    if (!any || json_array_size(trends->runs) < 2)
+    if (!any || trends->dates.count < 2)
         return;
-    Timeline timeline = {.runs = trends->runs};
+    Timeline timeline = {.dates = trends->dates};
     lay_out(&timeline);
     Label lead;
     PRINT_TO(lead.text,
              "The largest error in ulps in each of %zu runs, on its fixed inputs. A "
              "dotted line includes fresh and replayed inputs.%s",
-             json_array_size(trends->runs),
-             json_array_size(trends->runs) > TREND_COLUMNS
+             trends->dates.count,
+             trends->dates.count > TREND_COLUMNS
                  ? " Runs that share a column show the worst of them."
                  : "");
     html_section(page->out, "trend", "From run to run", lead.text);

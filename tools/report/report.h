@@ -1,17 +1,17 @@
 // Results as pages and as files for other programs.
 #pragma once
 
+#include "tools/history/diff.h"
 #include "tools/results/trend.h"
 
-// Any JSON here may lack fields, or have ones of the wrong type. All but `results` may be NULL.
+// It owns nothing. All but `results` may be zero.
 typedef struct {
     const char *title;
-    // The latest run. A row that the file of known failures lists has "known_failure": its comment.
-    const json_t *results;
-    const json_t *changes;          // since the run before it, as `diff` writes them
-    const json_t *baseline_changes; // since the baseline, if that is an earlier run still
+    const Results *results; // the latest run, with its known failures marked
+    Diff changes;           // since the run before it
+    Diff baseline_changes;  // since the baseline, if that is an earlier run still
     const Trends *trends;
-    const json_t *problems; // texts: a damaged file in the history, a run that was cut short
+    TextList problems; // a damaged file in the history, a run that was cut short
 } Report;
 
 // A path "-" is standard output.

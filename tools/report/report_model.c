@@ -1,185 +1,141 @@
 #include "tools/report/report_model.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "support/json.h"
 #include "tools/results/ranking.h"
+#include "tools/results/row_index.h"
 
-static const char *const ROW_KEY[] = {"function", "variant",  "rounding",
-                                      "provider", "platform", NULL};
-static const char *const TEST_KEY[] = {"function", "variant", "rounding", NULL};
-static const char *const PROVIDER_KEY[] = {"provider", "platform", NULL};
-
-// What `index` holds for the subject. If that is nothing, it now holds `value`, which it takes.
-static json_t *look_up(json_t *index, const char *const *fields, const json_t *subject,
-                       json_t *value) {
-    Text key = {0};
-    for (; *fields != NULL; fields++)
-        text_print(&key, "%zu:%s", strlen(json_text(subject, *fields)),
-                   json_text(subject, *fields));
-    json_t *found = json_object_get(index, text_string(&key));
-    if (found == NULL && !key.failed && json_object_set_nocheck(index, key.bytes, value) == 0)
-        found = value;
-    json_decref(value);
-    text_free(&key);
-    return found;
+// These have a row's key, less what does not identify a test or a provider.
+static Row test_key(const char *function, const char *variant, const char *rounding) {
+    return (Row){.function = function, .variant = variant, .rounding = rounding, .provider = ""};
 }
 
-static void name_page(Test *test, const json_t *row, json_t *taken) {
+static Row provider_key(const Row *row) {
+    return (Row){
+        .function = "", .rounding = "", .provider = row->provider, .platform = row->platform};
+}
+
+static Test *test_with_key(const ReportModel *model, Row key) {
+    size_t place = place_of_row(&model->test_keys, &key);
+    return place < model->tests.count ? &model->tests.items[place] : NULL;
+}
+
+static void add_test(ReportModel *model, const Row *row, TextList *pages) {
     char stem[64];
+    Test test = {0};
     PRINT_TO(stem, "%s", test_label(row).text);
     for (char *at = stem; *at != '\0'; at++)
         *at = (char)(isalnum((unsigned char)*at) ? tolower(*at) : *at == '_' ? '_' : '-');
-    json_int_t uses = json_integer_value(json_object_get(taken, stem)) + 1;
-    json_object_set_new(taken, stem, json_integer(uses));
-    if (uses == 1)
-        PRINT_TO(test->page, "fn-%s.html", stem);
-    else
-        PRINT_TO(test->page, "fn-%s.%d.html", stem, (int)uses);
+    PRINT_TO(test.page, "fn-%s.html", stem);
+    for (int number = 2; text_list_has(pages, test.page); number++)
+        PRINT_TO(test.page, "fn-%s.%d.html", stem, number);
+    text_list_add(pages, test.page);
+    LIST_ADD(&model->arena, model->tests, test);
 }
 
-static bool add_row(ReportModel *model, json_t *row, json_t *taken) {
-    size_t provider_count = json_array_size(model->providers);
-    const json_t *provider = look_up(model->provider_places, PROVIDER_KEY, row,
-                                     json_integer((json_int_t)provider_count));
-    const json_t *place =
-        look_up(model->test_places, TEST_KEY, row, json_integer((json_int_t)model->test_count));
-    if (provider == NULL || place == NULL ||
-        look_up(model->by_key, ROW_KEY, row, json_incref(row)) == NULL ||
-        ((size_t)json_integer_value(provider) == provider_count &&
-         json_array_append(model->providers, row) != 0))
-        return false;
-    Test *test = &model->tests[json_integer_value(place)];
-    if (test->rows == NULL) {
-        test->rows = json_array();
-        test->comparisons = json_array();
-        name_page(test, row, taken);
-        model->test_count++;
-    }
+static void add_row(ReportModel *model, const Row *row, TextList *pages) {
+    Row provider = provider_key(row);
+    Row key = test_key(row->function, row->variant, row->rounding);
+    if (include_row(&model->provider_keys, &provider) == model->providers.count)
+        LIST_ADD(&model->arena, model->providers, *row);
+    if (include_row(&model->test_keys, &key) == model->tests.count)
+        add_test(model, row, pages);
+    Test *test = test_with_key(model, key);
+    if (test != NULL)
+        LIST_ADD(&model->arena, test->rows, *row);
+    add_row_key(&model->row_keys, row);
+    LIST_ADD(&model->arena, model->rows, *row);
     model->counts[row_status(row)]++;
     model->off_hardware |= *fidelity_mark(row) != '\0';
-    return json_array_append(test->rows, row) == 0 && json_array_append(model->rows, row) == 0;
 }
 
-static bool add_changes(ReportModel *model, const json_t *changes, json_t *index, json_t *taken) {
-    bool added = true;
-    for (size_t i = 0; added && i < json_array_size(changes); i++) {
-        json_t *change = json_array_get(changes, i);
-        added = look_up(index, ROW_KEY, change, json_incref(change)) != NULL;
-        model->off_hardware |= *fidelity_mark(change) != '\0';
-        if (!added || row_of(model, change) != NULL ||
-            !(same_text(json_text(change, "change"), "missing") || says_regression(change)))
-            continue;
-        json_t *gone = json_copy(change);
-        json_set_text(gone, "verdict", "missing");
-        json_set_text(gone, "reason", json_text(change, "why"));
-        added = gone != NULL && add_row(model, gone, taken);
-        json_decref(gone);
+static void add_changes(ReportModel *model, const Diff *diff, TextList *keys, TextList *pages) {
+    FOR_EACH (change, diff->changes) {
+        add_row_key(keys, &change->subject);
+        model->off_hardware |= *fidelity_mark(&change->subject) != '\0';
+        if (change->kind == CHANGE_MISSING && row_of(model, &change->subject) == NULL)
+            add_row(model, &change->subject, pages);
     }
-    return added;
 }
 
 bool report_model_init(ReportModel *model, const Report *report, Error *error) {
-    const json_t *rows = json_object_get(report->results, "results");
-    const json_t *changes = json_object_get(report->changes, "changes");
-    const json_t *older = json_object_get(report->baseline_changes, "changes");
-    size_t most = json_array_size(rows) + json_array_size(changes) + json_array_size(older);
-    *model = (ReportModel){.report = report,
-                           .environment = json_object_get(report->results, "environment"),
-                           .rows = json_array(),
-                           .providers = json_array(),
-                           .tests = calloc(most + 1, sizeof(Test)),
-                           .by_key = json_object(),
-                           .test_places = json_object(),
-                           .provider_places = json_object(),
-                           .changes = json_object(),
-                           .baseline_changes = json_object()};
-    json_t *taken = json_object();
-    bool made = model->tests != NULL && taken != NULL;
-    for (size_t i = 0; made && i < json_array_size(rows); i++)
-        made = add_row(model, json_array_get(rows, i), taken);
-    made = made && add_changes(model, changes, model->changes, taken) &&
-           add_changes(model, older, model->baseline_changes, taken);
-    json_decref(taken);
-    const json_t *comparisons = json_object_get(report->results, "comparisons");
-    for (size_t i = 0; made && i < json_array_size(comparisons); i++) {
-        const Test *test = test_of(model, json_array_get(comparisons, i));
-        made = test == NULL ||
-               json_array_append(test->comparisons, json_array_get(comparisons, i)) == 0;
+    TextList pages = {0};
+    *model = (ReportModel){.report = report, .environment = &report->results->environment};
+    FOR_EACH (row, report->results->rows)
+        add_row(model, row, &pages);
+    add_changes(model, &report->changes, &model->change_keys, &pages);
+    add_changes(model, &report->baseline_changes, &model->baseline_change_keys, &pages);
+    FOR_EACH (pair, report->results->comparisons) {
+        Test *test = test_with_key(model, test_key(pair->function, pair->variant, pair->rounding));
+        if (test != NULL)
+            LIST_ADD(&model->arena, test->comparisons, *pair);
     }
-    if (!made)
+    bool failed = model->arena.failed || pages.failed || model->row_keys.failed ||
+                  model->provider_keys.failed || model->test_keys.failed ||
+                  model->change_keys.failed || model->baseline_change_keys.failed;
+    text_list_free(&pages);
+    if (failed)
         report_model_free(model);
-    return made || fail_for_memory(error);
+    return !failed || fail_for_memory(error);
 }
 
 void report_model_free(ReportModel *model) {
-    json_t *owned[] = {model->rows,
-                       model->providers,
-                       model->by_key,
-                       model->test_places,
-                       model->provider_places,
-                       model->changes,
-                       model->baseline_changes};
-    for (size_t i = 0; i < COUNT_OF(owned); i++)
-        json_decref(owned[i]);
-    for (size_t i = 0; i < model->test_count; i++) {
-        json_decref(model->tests[i].rows);
-        json_decref(model->tests[i].comparisons);
-    }
-    free(model->tests);
+    TextList *lists[] = {&model->row_keys, &model->provider_keys, &model->test_keys,
+                         &model->change_keys, &model->baseline_change_keys};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        text_list_free(lists[i]);
+    arena_free(&model->arena);
     *model = (ReportModel){0};
 }
 
-const json_t *row_of(const ReportModel *model, const json_t *subject) {
-    return look_up(model->by_key, ROW_KEY, subject, NULL);
+const Row *row_of(const ReportModel *model, const Row *subject) {
+    return row_at_place(&model->rows, place_of_row(&model->row_keys, subject));
 }
 
-const Test *test_of(const ReportModel *model, const json_t *subject) {
-    const json_t *place = look_up(model->test_places, TEST_KEY, subject, NULL);
-    return place != NULL ? &model->tests[json_integer_value(place)] : NULL;
+const Test *test_of(const ReportModel *model, const Row *subject) {
+    return test_with_key(model, test_key(subject->function, subject->variant, subject->rounding));
 }
 
-const json_t *change_of(const ReportModel *model, const json_t *subject) {
-    return look_up(model->changes, ROW_KEY, subject, NULL);
+static const Change *change_in(const Diff *diff, const TextList *keys, const Row *subject) {
+    size_t place = place_of_row(keys, subject);
+    return place != NOT_LISTED ? &diff->changes.items[place] : NULL;
 }
 
-bool says_regression(const json_t *change) {
-    const json_t *said = json_object_get(change, "regression");
-    return json_is_boolean(said) ? json_is_true(said)
-                                 : list_has("worse missing", json_text(change, "change"));
+const Change *change_of(const ReportModel *model, const Row *subject) {
+    return change_in(&model->report->changes, &model->change_keys, subject);
 }
 
-const json_t *regression_of(const ReportModel *model, const json_t *subject) {
-    const json_t *change = change_of(model, subject);
-    if (!says_regression(change))
-        change = look_up(model->baseline_changes, ROW_KEY, subject, NULL);
-    return says_regression(change) ? change : NULL;
+bool regressed_lately(const ReportModel *model, const Row *subject) {
+    const Change *change = change_of(model, subject);
+    return change != NULL && change->regression;
 }
 
-size_t provider_place(const ReportModel *model, const json_t *subject) {
-    return (size_t)json_integer_value(look_up(model->provider_places, PROVIDER_KEY, subject, NULL));
+const Change *regression_of(const ReportModel *model, const Row *subject) {
+    if (regressed_lately(model, subject))
+        return change_of(model, subject);
+    const Change *change =
+        change_in(&model->report->baseline_changes, &model->baseline_change_keys, subject);
+    return change != NULL && change->regression ? change : NULL;
 }
 
-const json_t *row_at(const ReportModel *model, const Test *test, size_t provider) {
-    const json_t *wanted = json_array_get(model->providers, provider);
-    const json_t *found = NULL;
-    for (size_t i = 0; i < json_array_size(test->rows); i++) {
-        const json_t *row = json_array_get(test->rows, i);
-        if (same_text(json_text(row, "provider"), json_text(wanted, "provider")) &&
-            same_text(json_text(row, "platform"), json_text(wanted, "platform")) &&
-            (found == NULL || row_status(row) > row_status(found)))
-            found = row;
+size_t provider_place(const ReportModel *model, const Row *subject) {
+    Row key = provider_key(subject);
+    size_t place = place_of_row(&model->provider_keys, &key);
+    return place != NOT_LISTED ? place : 0;
+}
+
+const Row *row_at(const ReportModel *model, const Test *test, size_t provider) {
+    FOR_EACH (row, test->rows) {
+        if (provider_place(model, row) == provider)
+            return row;
     }
-    return found;
+    return NULL;
 }
 
 const char *bound_of(const Test *test) {
     const char *shared = "";
-    for (size_t i = 0; i < json_array_size(test->rows); i++) {
-        const char *text =
-            json_text(json_object_get(json_array_get(test->rows, i), "bound"), "text");
+    FOR_EACH (row, test->rows) {
+        const char *text = or_empty(row->bound.text);
         if (*text != '\0' && *shared != '\0' && !same_text(text, shared))
             return "differs by provider";
         shared = *text != '\0' ? text : shared;
@@ -187,9 +143,9 @@ const char *bound_of(const Test *test) {
     return shared;
 }
 
-bool is_marked_best(const Test *test, const json_t *row) {
+bool is_marked_best(const Test *test, const Row *row) {
     RowStatus status = row_status(row);
-    return (status == ROW_PASS || status == ROW_UNRATED) && is_best(row, test->rows);
+    return (status == ROW_PASS || status == ROW_UNRATED) && is_best(row, &test->rows);
 }
 
 const char *title_of(const ReportModel *model) {

@@ -1,20 +1,5 @@
 // The one line that a report starts with.
-#include "support/json.h"
 #include "tools/report/report_model.h"
-
-// With `digest`, only those that are no regression since the last run.
-static size_t count_regressions(const json_t *diff, const ReportModel *model) {
-    const json_t *changes = json_object_get(diff, "changes");
-    size_t count = 0;
-    bool any = false;
-    for (size_t i = 0; i < json_array_size(changes); i++) {
-        const json_t *change = json_array_get(changes, i);
-        any |= says_regression(change);
-        count += says_regression(change) &&
-                 (model == NULL || !says_regression(change_of(model, change)));
-    }
-    return any ? count : json_is_true(json_object_get(diff, "regressed"));
-}
 
 static void add_part(Text *line, size_t count, const char *one, const char *many) {
     if (count > 0)
@@ -37,9 +22,14 @@ static void add_good_news(Text *line, const ReportModel *model) {
 Tone write_verdict(Text *line, const ReportModel *model) {
     const Report *report = model->report;
     const size_t *counts = model->counts;
-    size_t recent = count_regressions(report->changes, NULL);
-    size_t older = count_regressions(report->baseline_changes, model);
-    size_t incomparable = json_count_at(json_object_get(report->changes, "counts"), "incomparable");
+    size_t recent = 0;
+    size_t older = 0;
+    FOR_EACH (change, report->changes.changes)
+        recent += change->regression;
+    FOR_EACH (change, report->baseline_changes.changes) {
+        older += change->regression && !regressed_lately(model, &change->subject);
+    }
+    size_t incomparable = report->changes.counts[CHANGE_INCOMPARABLE];
     Text bad = {0};
     add_part(&bad, recent, "regression since the last run", "regressions since the last run");
     add_part(&bad, older, "earlier regression since the baseline",
@@ -51,12 +41,12 @@ Tone write_verdict(Text *line, const ReportModel *model) {
              "results are missing");
     add_part(&bad, counts[ROW_PARTIAL], "result is partial", "results are partial");
     add_part(&bad, incomparable, "could not be compared", "could not be compared");
-    add_part(&bad, json_array_size(report->problems), "problem", "problems");
+    add_part(&bad, report->problems.count, "problem", "problems");
 
-    bool calm = json_is_object(report->changes) && recent + older + incomparable == 0;
+    bool calm = diff_was_made(&report->changes) && recent + older + incomparable == 0;
     if (bad.size > 0) {
         text_print(line, "%s%s", calm ? "No regression, but " : "", text_string(&bad));
-    } else if (counts[ROW_SKIPPED] == json_array_size(model->rows)) {
+    } else if (counts[ROW_SKIPPED] == model->rows.count) {
         text_print(line, "Nothing was measured");
     } else {
         text_print(line, "%s", calm ? "Nothing got worse: " : "");

@@ -1,61 +1,54 @@
 #include "tools/results/labels.h"
 
-#include <string.h>
-
-#include "support/json.h"
-
-Label provider_label(const json_t *row) {
+Label provider_label(const Row *row) {
     Label label;
-    const char *platform = json_text(row, "platform");
-    PRINT_TO(label.text, "%s%s%s", json_text(row, "provider"), *platform ? ":" : "", platform);
+    const char *platform = or_empty(row->platform);
+    PRINT_TO(label.text, "%s%s%s", row->provider, *platform ? ":" : "", platform);
     for (char *at = label.text; *at != '\0'; at++)
         if ((unsigned char)*at < ' ' || *at == 127)
             *at = '?';
     return label;
 }
 
-Label spread_text(const json_t *row) {
-    const json_t *least = json_object_get(row, "max_ulp");
-    const json_t *most = least;
-    const char *side = NULL;
-    const json_t *end = NULL;
+Label spread_text(const Row *row) {
+    double least = row->measures.max_ulp;
+    double most = least;
     Label label = {""};
-    json_object_foreach(json_object_get(row, "spread"), side, end) {
-        const json_t *ulp = json_object_get(end, "max_ulp");
-        least = json_number_value(ulp) < json_number_value(least) ? ulp : least;
-        most = json_number_value(ulp) > json_number_value(most) ? ulp : most;
+    for (int side = 0; spread_end(row, side) != NULL; side++) {
+        const Row *end = spread_end(row, side);
+        least = end->measures.max_ulp < least ? end->measures.max_ulp : least;
+        most = end->measures.max_ulp > most ? end->measures.max_ulp : most;
         PRINT_TO(label.text, " (%s to %s)", ulp_text(least).text, ulp_text(most).text);
     }
     return label;
 }
 
-Label test_label(const json_t *row) {
-    const char *variant = json_text(row, "variant");
-    const char *rounding =
-        same_text(json_text(row, "rounding"), "nearest") ? "" : json_text(row, "rounding");
+Label test_label(const Row *row) {
+    const char *variant = or_empty(row->variant);
+    const char *rounding = same_text(row->rounding, "nearest") ? "" : row->rounding;
     Label label;
-    PRINT_TO(label.text, "%s%s%s%s%s", json_text(row, "function"), *variant != '\0' ? "/" : "",
-             variant, *rounding != '\0' ? " " : "", rounding);
+    PRINT_TO(label.text, "%s%s%s%s%s", row->function, *variant != '\0' ? "/" : "", variant,
+             *rounding != '\0' ? " " : "", rounding);
     return label;
 }
 
-Label share_text(u64 wrong, u64 all) {
+Label share_text(Count wrong, Count all) {
     Label label = {"100%"};
     if (all == 0)
         return (Label){"-"};
     if (wrong > 0) {
-        u64 millionths = (u64)((unsigned __int128)(all - wrong) * 1000000 / all);
+        u64 millionths = (u64)((all - wrong) * 1000000 / all);
         PRINT_TO(label.text, "%d.%04d%%", (int)(millionths / 10000), (int)(millionths % 10000));
     }
     return label;
 }
 
-Label count_text(u64 count) {
+Label count_text(Count count) {
     Label label;
-    if (count == UINT64_MAX) // where counts saturate
+    if (count >= UINT64_MAX)
         PRINT_TO(label.text, "2^64");
     else if (count >= 1 << 16 && (count & (count - 1)) == 0)
-        PRINT_TO(label.text, "2^%d", __builtin_ctzll(count));
+        PRINT_TO(label.text, "2^%d", __builtin_ctzll((u64)count));
     else if (count >= 10000000)
         PRINT_TO(label.text, "%.2e", (double)count);
     else
@@ -63,11 +56,9 @@ Label count_text(u64 count) {
     return label;
 }
 
-Label steps_text(const json_t *row, const char *key) {
-    Label label = {"-"};
-    u64 steps = json_count_at(row, key);
-    if (!json_is_null(json_object_get(row, key)))
-        PRINT_TO(label.text, steps < 100000 ? "%.0f" : "%.0e", (double)steps);
+Label steps_text(Count steps) {
+    Label label;
+    PRINT_TO(label.text, steps < 100000 ? "%.0f" : "%.0e", (double)steps);
     return label;
 }
 

@@ -4,21 +4,22 @@
 #include "conformance/results/row_text.h"
 
 // llvm-libm:cuda, with control characters made harmless.
-Label provider_label(const json_t *row);
+Label provider_label(const Row *row);
 
 // " (0.912 to 1.887)": the least and the largest max_ulp of a modelled row and its two ends; or "".
-Label spread_text(const json_t *row);
+Label spread_text(const Row *row);
 
 // The function, with its variant and a directed rounding: powf/real, logf up.
-Label test_label(const json_t *row);
+Label test_label(const Row *row);
 
 // The share that is not wrong. Rounded down, so that only all is 100%.
-Label share_text(u64 wrong, u64 all);
+Label share_text(Count wrong, Count all);
 
 // 2^32, 2.68e+08 or 1000.
-Label count_text(u64 count);
+Label count_text(Count count);
 
-Label steps_text(const json_t *row, const char *key);
+// 12, or 3e+09.
+Label steps_text(Count steps);
 
 // "38 ms", "4.2 s", "17 min", "3.5 h", "12 days"
 Label duration_text(double seconds);

@@ -1,46 +1,28 @@
 #include "tools/results/ranking.h"
 
+#include "conformance/results/row_key.h"
 #include "generators/portable.h"
-#include "support/json.h"
+#include "tools/results/row_status.h"
 
-bool is_same_test(const json_t *row, const json_t *other) {
-    static const char *const KEYS[] = {"function", "variant", "rounding"};
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
-        if (!same_text(json_text(row, KEYS[i]), json_text(other, KEYS[i])))
-            return false;
-    return true;
+bool is_same_test(const Row *row, const Row *other) {
+    return same_text(row->function, other->function) &&
+           same_text(or_empty(row->variant), or_empty(other->variant)) &&
+           same_text(row->rounding, other->rounding);
 }
 
-bool was_measured(const json_t *row) { return json_object_get(row, "max_ulp") != NULL; }
-
-static double most_in_spread(const json_t *row, const char *key) {
-    double most = json_number_value(json_object_get(row, key));
-    const char *side = NULL;
-    const json_t *end = NULL;
-    json_object_foreach(json_object_get(row, "spread"), side, end) {
-        double value = json_number_value(json_object_get(end, key));
-        most = value > most ? value : most;
-    }
-    return most;
-}
-
-double cautious_ulp(const json_t *row) { return most_in_spread(row, "max_ulp"); }
+double cautious_ulp(const Row *row) { return worst_in_spread(row).max_ulp; }
 
 enum { CRITERIA = 4 };
 
-static void score(const json_t *row, double marks[CRITERIA]) {
-    const char *name = NULL;
-    const json_t *count = NULL;
-    marks[0] = most_in_spread(row, "violations") > 0;
-    marks[1] = 0;
-    json_object_foreach(json_object_get(row, "faults"), name, count) {
-        marks[1] += json_number_value(count);
-    }
-    marks[2] = -double_floor(-1000 * cautious_ulp(row));
-    marks[3] = most_in_spread(row, "misrounded");
+static void score(const Row *row, double marks[CRITERIA]) {
+    Measures worst = worst_in_spread(row);
+    marks[0] = worst.violations > 0;
+    marks[1] = (double)fault_count(row);
+    marks[2] = -double_floor(-1000 * worst.max_ulp);
+    marks[3] = (double)worst.misrounded;
 }
 
-static bool is_better(const json_t *row, const json_t *other) {
+static bool is_better(const Row *row, const Row *other) {
     double ours[CRITERIA];
     double theirs[CRITERIA];
     score(row, ours);
@@ -51,15 +33,14 @@ static bool is_better(const json_t *row, const json_t *other) {
     return false;
 }
 
-bool is_best(const json_t *row, const json_t *rows) {
+bool is_best(const Row *row, const Rows *rows) {
     bool has_rival = false;
-    for (size_t i = 0; i < json_array_size(rows) && was_measured(row); i++) {
-        const json_t *other = json_array_get(rows, i);
-        if (other == row || !is_same_test(row, other) || !was_measured(other))
+    FOR_EACH (other, *rows) {
+        if (is_same_row(row, other) || !is_same_test(row, other) || !was_measured(other))
             continue;
         if (is_better(other, row))
             return false;
         has_rival = true;
     }
-    return has_rival;
+    return has_rival && was_measured(row);
 }

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "support/files.h"
-#include "support/json.h"
 #include "tools/results/labels.h"
 
 void write_shell_word(Text *text, const char *word) {
@@ -27,44 +26,47 @@ void write_shell_word(Text *text, const char *word) {
 
 static void add_word(Text *command, const char *word) {
     text_print(command, " ");
-    write_shell_word(command, word != NULL ? word : "");
+    write_shell_word(command, word);
 }
 
-static void add_words(Text *command, const json_t *words) {
-    for (size_t i = 0; i < json_array_size(words); i++)
-        add_word(command, json_string_value(json_array_get(words, i)));
+static void add_words(Text *command, Texts words) {
+    FOR_EACH (word, words)
+        add_word(command, *word);
 }
 
-const json_t *provider_of_row(const json_t *environment, const json_t *row) {
-    const json_t *providers = json_object_get(environment, "providers");
-    const json_t *found = NULL;
-    for (size_t i = 0; i < json_array_size(providers); i++) {
-        const json_t *provider = json_array_get(providers, i);
-        if (same_text(json_text(provider, "provider"), json_text(row, "provider")) &&
-            same_text(json_text(provider, "platform"), json_text(row, "platform")) &&
+const NamedFacts *provider_of_row(const Environment *environment, const Row *row) {
+    const NamedFacts *found = NULL;
+    FOR_EACH (provider, environment->providers) {
+        const NamedFact *joined = named_fact(provider, "joined");
+        if (same_text(named_text(provider, "provider"), row->provider) &&
+            same_text(named_text(provider, "platform"), or_empty(row->platform)) &&
             (found == NULL ||
-             json_equal(json_object_get(provider, "joined"), json_object_get(row, "joined"))))
+             (joined != NULL && same_text(or_empty(joined->json), count_digits(row->joined).text))))
             found = provider;
     }
     return found;
 }
 
-void forget_current_folder(json_t *environment) {
+void forget_current_folder(Environment *environment) {
     Path here;
-    size_t i = 0;
-    json_t *provider = NULL;
-    json_array_foreach(json_object_get(environment, "providers"), i, provider) {
-        if (getcwd(here, sizeof here) != NULL && same_text(json_text(provider, "folder"), here))
-            json_object_del(provider, "folder");
+    if (getcwd(here, sizeof here) == NULL)
+        return;
+    FOR_EACH (provider, environment->providers) {
+        size_t kept = 0;
+        FOR_EACH (fact, *provider) {
+            if (!same_text(fact->name, "folder") || !same_text(or_empty(fact->text), here))
+                provider->items[kept++] = *fact;
+        }
+        provider->count = kept;
     }
 }
 
 // `env` gives the program the run's folder and variables, and leaves the user's shell as it is.
-static void write_program(Text *command, const char *program, const json_t *provider) {
-    const char *folder = json_text(provider, "folder");
-    const json_t *variables = json_object_get(provider, "variables");
+static void write_program(Text *command, const char *program, const NamedFacts *provider) {
+    const char *folder = named_text(provider, "folder");
+    Texts variables = named_words(provider, "variables");
     Path absolute;
-    if (*folder == '\0' && json_array_size(variables) == 0) {
+    if (*folder == '\0' && variables.count == 0) {
         write_shell_word(command, program);
         return;
     }
@@ -73,43 +75,41 @@ static void write_program(Text *command, const char *program, const json_t *prov
         add_word(command, "-C");
         add_word(command, folder);
     }
-    for (size_t i = 0; i < json_array_size(variables); i++) {
-        const char *assignment = json_string_value(json_array_get(variables, i));
-        if (assignment != NULL && isupper((unsigned char)*assignment) &&
-            strchr(assignment, '=') != NULL) // any other word would be taken for the program
-            add_word(command, assignment);
+    FOR_EACH (assignment, variables) { // any other word would be taken for the program
+        if (isupper((unsigned char)**assignment) && strchr(*assignment, '=') != NULL)
+            add_word(command, *assignment);
     }
     bool moves = *folder != '\0' && strchr(program, '/') != NULL;
     add_word(command, moves && realpath(program, absolute) != NULL ? absolute : program);
 }
 
-void write_replay(Text *command, const char *program, const json_t *environment, const json_t *row,
-                  const json_t *example) {
-    const json_t *provider = provider_of_row(environment, row);
+void write_replay(Text *command, const char *program, const Environment *environment,
+                  const Row *row, const RowExample *example) {
+    static const NamedFacts NONE;
+    const NamedFacts *provider = provider_of_row(environment, row);
+    provider = provider != NULL ? provider : &NONE;
     write_program(command, program, provider);
     add_word(command, "eval");
-    add_word(command, json_text(row, "function"));
-    add_words(command,
-              json_object_get(example, json_object_get(example, "exact_args") != NULL ? "exact_args"
-                                                                                      : "args"));
-    if (same_text(json_text(provider, "kind"), "outputs")) {
+    add_word(command, row->function);
+    add_words(command, *exact_arguments(example));
+    if (same_text(named_text(provider, "kind"), "outputs")) {
         add_word(command, "--got");
-        add_word(command, json_text(example, *json_text(example, "got") != '\0' ? "got" : "was"));
-    } else if (json_object_get(provider, "options") != NULL) {
-        add_words(command, json_object_get(provider, "options"));
-    } else if (json_is_true(json_object_get(row, "own_code"))) {
+        add_word(command, *or_empty(example->got) != '\0' ? example->got : or_empty(example->was));
+    } else if (named_fact(provider, "options") != NULL) {
+        add_words(command, named_words(provider, "options"));
+    } else if (row->own_code) {
         add_word(command, "--library");
-        add_word(command, json_text(provider, "file"));
+        add_word(command, named_text(provider, "file"));
     } else {
         add_word(command, "--provider");
         add_word(command, provider_label(row).text);
     }
-    add_words(
-        command,
-        json_object_get(json_object_get(provider, "rule_options") != NULL ? provider : environment,
-                        "rule_options"));
-    if (!same_text(json_text(row, "rounding"), "nearest")) {
+    if (named_fact(provider, "rule_options") != NULL)
+        add_words(command, named_words(provider, "rule_options"));
+    else if (environment->rule_options != NULL)
+        add_words(command, *environment->rule_options);
+    if (!same_text(row->rounding, "nearest")) {
         add_word(command, "--rounding");
-        add_word(command, json_text(row, "rounding"));
+        add_word(command, row->rounding);
     }
 }

@@ -16,40 +16,45 @@ typedef enum {
     ROW_COUNT
 } RowStatus;
 
-// A row that is damaged or contradicts itself is never a pass.
-RowStatus row_status(const json_t *row);
+RowStatus row_status(const Row *row);
 const char *row_status_name(RowStatus status);
 
-// Whether the row has figures to show.
-bool has_figures(const json_t *row);
-bool is_known_failure(const json_t *row);
+// Of a tally, or of an end of a spread.
+RowStatus measures_status(const Measures *measures);
 
-u64 fault_count(const json_t *row);
+// Both are false for NULL. A row of `eval` has run, but has no measures.
+bool was_measured(const Row *row);
+bool row_fails(const Row *row);
+
+// The row's measures, but with each count and maximum the largest of its own and its spread's.
+Measures worst_in_spread(const Row *row);
+
+Count fault_count(const Row *row);
 
 // "retargeted" or "modelled"; "" for a native row.
-const char *fidelity_mark(const json_t *row);
+const char *fidelity_mark(const Row *row);
 
 // A modelled row that passes, but fails at an end of its spread.
-bool may_fail(const json_t *row);
+bool may_fail(const Row *row);
 
-// The one bound for all inputs in this unit, "ulp" or "steps"; negative if there is none.
-double bound_in(const json_t *row, const char *unit);
+// The one bound for all inputs, in that unit; negative if there is none.
+double bound_in_ulps(const Row *row);
+double bound_in_steps(const Row *row);
 
 // The share of its bound that the row uses, at the worse end of any spread; negative if unknown.
-double bound_used(const json_t *row);
+double bound_used(const Row *row);
 
-// Not negative, and 0 if it is no number.
-double figure_of(const json_t *number);
-Label figure_text(double ulp);
-
-// The largest error; for a row of an older or damaged file too.
-Label largest_text(const json_t *row);
+// The largest error, or "none" if no result had one.
+Label largest_text(const Measures *measures);
 
 // Why the row is not a plain pass, or "".
-void write_reason(Text *reason, const json_t *row);
+void write_reason(Text *reason, const Row *row);
 
 // The input that shows most about the row, or NULL.
-const json_t *telling_example(const json_t *row);
+const RowExample *telling_example(const Row *row);
+
+// False if either is NULL.
+bool have_same_arguments(const RowExample *example, const RowExample *other);
 
 // 2026-12-25 14:47 UTC
 Label date_text(const char *date);

@@ -1,13 +1,8 @@
 // How each row has fared over many runs, in little memory.
 #pragma once
 
-#include <jansson.h>
-
-#include "conformance/results/row_key.h"
-#include "generators/portable.h"
 #include "support/error.h"
-
-typedef enum { TREND_ABSENT, TREND_PASS, TREND_UNRATED, TREND_FAIL, TREND_ERROR } TrendVerdict;
+#include "tools/results/summary.h"
 
 // The figures are 0 if the row is absent, skipped or an error, and stop at FLT_MAX.
 typedef struct {
@@ -19,32 +14,23 @@ typedef struct {
 } TrendPoint;
 
 typedef struct {
-    json_t *runs;    // oldest first, the latest run last: {"file", "date"}
-    json_t *series;  // for each row_key(), its place in `points`
-    size_t capacity; // of runs
-    struct Series *points;
-} Trends;
-
-// A run's "order" if it has one, and otherwise its date.
-const char *order_of(const json_t *results);
-
-// Of each of a summary's "rows". The third and later are of the fixed inputs.
-enum {
-    SUMMARY_VERDICT,
-    SUMMARY_ULP,
-    SUMMARY_FIXED_ULP,
-    SUMMARY_SHARE,
-    SUMMARY_INPUTS,
-    SUMMARY_CHECKSUM,
-    SUMMARY_REPLAYS
-};
-
-// The little of a results file that trends need.
-json_t *summary_of(const json_t *results);
+    TrendPoint *points;
+    u64 generators, checksum; // of the last run that measured the row
+} Series;
 
 // Start from {.capacity = the most runs}.
-bool trends_add(Trends *trends, const char *file, const json_t *summary, Error *error);
+typedef struct {
+    size_t capacity;
+    Arena arena;
+    Texts dates;   // of the runs, oldest first
+    TextList keys; // of the rows
+    struct {
+        LIST_OF(Series);
+    } series; // for each of those keys
+} Trends;
+
+bool trends_add(Trends *trends, const Summary *summary, Error *error);
 void trends_free(Trends *trends);
 
 // One point for each run, or NULL.
-const TrendPoint *trend_of(const Trends *trends, const json_t *row);
+const TrendPoint *trend_of(const Trends *trends, const Row *row);

@@ -5,6 +5,7 @@
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 #include "tests/harness/reports.h"
+#include "tools/history/results_file.h"
 #include "tools/report/escape.h"
 
 #define TOOL(name, ...) run_tool(name, (const char *const[]){__VA_ARGS__, NULL})
@@ -163,6 +164,26 @@ static void damage(json_t *value, u64 odds, u64 *counter) {
     }
 }
 
+// Keeps each piece of damage that the reader lets through. Gives whether there was any.
+static bool damage_results(json_t *night, u64 *counter) {
+    bool any = false;
+    for (int attempt = 0; attempt < 20; attempt++) {
+        json_t *damaged = json_deep_copy(json_object_get(night, "results"));
+        damage(damaged, 400, counter);
+        char *text = json_dumps(damaged, 0);
+        Results results;
+        Error error;
+        if (read_results(write_scratch("damaged.json", text), READ_WHOLE, &results, &error)) {
+            any |= !json_equal(damaged, json_object_get(night, "results"));
+            json_object_set(night, "results", damaged);
+        }
+        results_free(&results);
+        free(text);
+        json_decref(damaged);
+    }
+    return any;
+}
+
 // No place in a plot may be infinite or NaN.
 static void check_page(const char *page) {
     static const char *const STARTS[] = {
@@ -175,11 +196,12 @@ static void check_page(const char *page) {
                       "%.200s", at);
 }
 
-TEST(damaged_results_still_give_whole_reports) {
+TEST(whatever_the_reader_accepts_gives_whole_reports) {
     enum { BATCH = 40 };
     int rounds = setting("ULPSCOPE_TEST_THOROUGH") != NULL ? 25 * BATCH
                  : SANITIZED                               ? 2 * BATCH
                                                            : 5 * BATCH;
+    int damaged_rounds = 0;
     static Path files[BATCH];
     const char *words[BATCH + 2] = {"--noout"};
     for (int round = 0; round < rounds; round++) {
@@ -187,7 +209,7 @@ TEST(damaged_results_still_give_whole_reports) {
         json_t *night = sample_night();
         json_object_set_new(night, "baseline_changes",
                             json_deep_copy(json_object_get(night, "changes")));
-        damage(night, 4 + (u64)round % 37, &counter);
+        damaged_rounds += damage_results(night, &counter);
         Trends trends = steady_trends(night, 1 + (size_t)round % 4, 1);
         Written written = write_all_forms(night, &trends, "damaged");
         ck_assert(check_csv(written.csv) > json_array_size(night_rows(night)));
@@ -208,4 +230,5 @@ TEST(damaged_results_still_give_whole_reports) {
         trends_free(&trends);
         json_decref(night);
     }
+    ck_assert_int_gt(damaged_rounds, rounds / 2);
 }

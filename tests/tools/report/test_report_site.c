@@ -29,8 +29,8 @@ LOOP_TEST(a_file_of_the_user_is_never_overwritten, 2) {
     CHECK_OK(make_folders(scratch_file(folder), &error));
     write_scratch(theirs, "mine");
     json_t *night = sample_night();
-    ck_assert(!write_html(&(Report){.results = json_object_get(night, "results")},
-                          scratch_file(folder), &error));
+    Report report = night_report(night);
+    ck_assert(!write_html(&report, scratch_file(folder), &error));
     CHECK_CONTAINS(error.message, theirs);
     ck_assert_str_eq(scratch_text(theirs), "mine");
     ck_assert(!is_file(scratch_file(_i == 0 ? "a/fn-logf.html" : "b/fn-logf.html")));
@@ -43,7 +43,9 @@ TEST(a_place_that_cannot_be_written_is_named) {
     write_scratch("plain", "");
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         Error error;
-        ck_assert(!writers[i](&(Report){0}, scratch_file("plain/below"), &error));
+        ck_assert(!writers[i](
+            &(Report){.results = &(Results){.environment = {.ulpscope = "", .date = ""}}},
+            scratch_file("plain/below"), &error));
         CHECK_CONTAINS(error.message, "plain");
     }
 }
@@ -146,9 +148,8 @@ LOOP_TEST(markdown_fits_a_comment_and_says_what_it_left_out, 2) {
         }
     }
     Error error;
-    CHECK_OK(write_markdown(&(Report){.results = json_object_get(night, "results"),
-                                      .changes = json_object_get(night, "changes")},
-                            scratch_file("long.md"), &error));
+    Report report = night_report(night);
+    CHECK_OK(write_markdown(&report, scratch_file("long.md"), &error));
     const char *text = scratch_text("long.md");
     CHECK(strlen(text) < 65536 && strlen(text) > 50000, "%zu bytes", strlen(text));
     ck_assert(strstr(text, "it crashed") != NULL);

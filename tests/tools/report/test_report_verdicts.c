@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tests/harness/harness.h"
+#include "tests/harness/program.h"
 #include "tests/harness/reports.h"
 
 // Rows of the sample.
@@ -49,9 +50,6 @@ static const struct {
     {PASSING, "{\"complete\": false}", "null", "1 result is partial", "warn", "partial", "partial",
      "<skipped"},
     {PASSING, "{\"violations\": 1}", "null", "1 result fails", "bad", "fail", "fail", "<failure"},
-    {PASSING, "{\"max_ulp\": null}", "null", "1 could not run", "bad", "error", "error", "<error"},
-    {PASSING, "{\"verdict\": \"passed\"}", "null", "1 could not run", "bad", "error", "error",
-     "<error"},
 };
 
 LOOP_TEST(all_formats_agree_on_a_row, COUNT_OF(CASES)) {
@@ -71,6 +69,23 @@ LOOP_TEST(all_formats_agree_on_a_row, COUNT_OF(CASES)) {
     PRINT_TO(part, ",native,%s,", CASES[_i].csv);
     CHECK_CONTAINS(written.csv, part);
     CHECK_CONTAINS(between(written.junit, "<testcase", "</testcase>"), CASES[_i].element);
+    json_decref(night);
+}
+
+static const char *const DAMAGE[][2] = {
+    {"{\"max_ulp\": null}", "\"max_ulp\""},
+    {"{\"verdict\": \"passed\"}", "\"verdict\""},
+    {"{\"binades\": {\"negative\": [], \"positive\": [[0, 1025, 0, 0, 0]]}}", "\"binades\""},
+    {"{\"grid\": {\"axis\": [], \"cells\": [[64, 0, 0, 0, 0, 0]]}}", "\"grid\""}};
+
+LOOP_TEST(a_damaged_row_gives_no_report, COUNT_OF(DAMAGE)) {
+    json_t *night = night_of(PASSING, DAMAGE[_i][0], "null");
+    Error error;
+    CHECK_OK(json_write_file(json_object_get(night, "results"), scratch_file("row.json"), &error));
+    const Outcome *outcome = ULPSCOPE("report", scratch_file("row.json"));
+    CHECK_STATUS(outcome, 2);
+    CHECK_CONTAINS(outcome->err, "result 1 has no valid");
+    CHECK_CONTAINS(outcome->err, DAMAGE[_i][1]);
     json_decref(night);
 }
 

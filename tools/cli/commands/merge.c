@@ -1,4 +1,5 @@
 #include "conformance/results/join.h"
+#include "conformance/results/results_json.h"
 #include "support/json.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/conclusion.h"
@@ -107,7 +108,11 @@ static bool merge(const Options *options, Merger *merger, Error *error) {
         return fail(error, ERROR_USAGE,
                     "merge needs the files that 'run --shard I/N --json FILE' wrote");
     for (int i = 0; i < options->word_count; i++) {
-        json_t *document = read_results(options->words[i], READ_WHOLE, error);
+        Results shard;
+        json_t *document = read_results(options->words[i], READ_WHOLE, &shard, error)
+                               ? results_to_json(&shard)
+                               : NULL;
+        results_free(&shard);
         bool added = document != NULL ? add_shard(merger, document, options->words[i], error)
                                       : fail(error, ERROR_USAGE, "%s", error->message);
         json_decref(document);

@@ -1,41 +1,34 @@
 // nightly: run, store, diff and report.
 #include <errno.h>
-
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "support/json.h"
+#include "conformance/results/results_json.h"
 #include "support/new_file.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/nightly_config.h"
 #include "tools/cli/nightly_run.h"
 #include "tools/cli/review_text.h"
-#include "tools/cli/unused_options.h"
 #include "tools/history/baseline.h"
-#include "tools/history/diff.h"
 #include "tools/history/history_query.h"
-#include "tools/history/known_failures.h"
 #include "tools/history/store.h"
 #include "tools/options/command_line.h"
 #include "tools/options/own_files.h"
 #include "tools/supervisor/interruption.h"
 
 typedef struct {
-    json_t *config, *known;
+    NightlyConfig config;
+    KnownFailures known;
     const char *folder;
     Path markdown, csv, junit, stored;
     Path baseline; // empty in a new history
     ReportPaths reports;
     NightlyRun run;
     History history;
+    Results results;
     Review review;
     bool complete;
 } Nightly;
-
-static const char *configured(const Nightly *nightly, const char *key, const char *otherwise) {
-    return *json_text(nightly->config, key) != '\0' ? json_text(nightly->config, key) : otherwise;
-}
 
 static bool keep_waiting(const char *folder, bool is_first) {
     if (is_first)
@@ -62,7 +55,7 @@ static void note_if_baseline_moved(const Nightly *nightly) {
                 "--accept since the last run is lost\n",
                 nightly->folder, name);
     else if (*recorded != '\0' && !same_text(name, recorded) && is_file(nightly->baseline) &&
-             !same_text(name, base_name(history_path(history, history_size(history) - 1))))
+             !same_text(name, base_name(history_path(history, history->runs.count - 1))))
         fprintf(stderr, "note: the baseline is %s, but the last night's was %s\n", name, recorded);
 }
 
@@ -71,8 +64,8 @@ static void note_if_baseline_moved(const Nightly *nightly) {
 static void find_baseline(Nightly *nightly) {
     const History *history = &nightly->history;
     const char *first = history_path(history, 0);
-    if (configured(nightly, "baseline", NULL) != NULL) {
-        PRINT_TO(nightly->baseline, "%s", configured(nightly, "baseline", NULL));
+    if (configured(&nightly->config, "baseline", NULL) != NULL) {
+        PRINT_TO(nightly->baseline, "%s", configured(&nightly->config, "baseline", NULL));
     } else if (named_baseline(history, nightly->folder, nightly->baseline)) {
         note_if_baseline_moved(nightly);
     } else if (history->first_unread[0] != '\0' &&
@@ -86,8 +79,8 @@ static void find_baseline(Nightly *nightly) {
 static bool check_own_files(const Nightly *nightly, const char *config, Error *error) {
     Options files = nightly->run.options;
     files.reports = nightly->reports;
-    files.known_path = configured(nightly, "known-failures", NULL);
-    files.output = configured(nightly, "baseline", NULL);                   // which --accept writes
+    files.known_path = configured(&nightly->config, "known-failures", NULL);
+    files.output = configured(&nightly->config, "baseline", NULL);          // which --accept writes
     files.baseline = is_file(base_name(config)) ? base_name(config) : NULL; // one more input
     return check_nothing_is_overwritten(&files, error);
 }
@@ -96,24 +89,22 @@ static bool configure(Nightly *nightly, const Options *options, Error *error) {
     const char *path = options->words[0];
     if (options->word_count != 1)
         return fail(error, ERROR_USAGE, "nightly takes one config file");
-    nightly->config = read_nightly_config(path, error);
-    if (nightly->config == NULL || !enter_folder_of(path, error))
+    if (!read_nightly_config(path, &nightly->config, error) || !enter_folder_of(path, error))
         return false;
     if (options->request.requires_bound)
-        json_array_append_new(json_object_get(nightly->config, "run"),
-                              json_string("--require-bound"));
-    if (!nightly_run_open(&nightly->run, options->argv[0], nightly->config, error))
+        text_list_add(&nightly->config.run, "--require-bound");
+    if (!nightly_run_open(&nightly->run, options->argv[0], &nightly->config, error))
         return fail(error, error->kind, "%s: %s", path, error->message);
-    const char *known = configured(nightly, "known-failures", NULL);
-    if (known != NULL && (nightly->known = read_known_failures(known, error)) == NULL)
+    const char *known = configured(&nightly->config, "known-failures", NULL);
+    if (known != NULL && !read_known_failures(known, &nightly->known, error))
         return false;
-    const char *site = configured(nightly, "site", "site");
+    const char *site = configured(&nightly->config, "site", "site");
     PRINT_TO(nightly->markdown, "%s/summary.md", site);
     PRINT_TO(nightly->csv, "%s/results.csv", site);
     PRINT_TO(nightly->junit, "%s/junit.xml", site);
     nightly->reports = (ReportPaths){site, nightly->markdown, nightly->csv, nightly->junit,
-                                     configured(nightly, "title", NULL)};
-    nightly->folder = configured(nightly, "history", "history");
+                                     configured(&nightly->config, "title", NULL)};
+    nightly->folder = configured(&nightly->config, "history", "history");
     nightly->history.keeps_summaries = true;
     if (!store_open(nightly->folder, keep_waiting, error) ||
         !history_add(&nightly->history, nightly->folder, error))
@@ -124,17 +115,17 @@ static bool configure(Nightly *nightly, const Options *options, Error *error) {
 }
 
 // The results must not be lost with a full disk.
-static void store(Nightly *nightly, json_t *results) {
+static void store(Nightly *nightly, Results *results) {
     Error error;
     Error ignored;
     Path scratch;
-    bool own_baseline = configured(nightly, "baseline", NULL) != NULL;
-    size_t count = history_size(&nightly->history);
+    bool own_baseline = configured(&nightly->config, "baseline", NULL) != NULL;
+    size_t count = nightly->history.runs.count;
     history_order_last(&nightly->history, results);
     if (!own_baseline && ends_with(nightly->baseline, ".json"))
-        json_set_text(results, "baseline", base_name(nightly->baseline));
+        results->baseline = arena_text(&results->arena, base_name(nightly->baseline));
     if (count > 0)
-        json_set_text(results, "previous", base_name(history_path(&nightly->history, count - 1)));
+        results->previous = base_name(history_path(&nightly->history, count - 1));
     if (store_add(nightly->folder, results, nightly->stored, &error)) {
         if (nightly->baseline[0] == '\0')
             PRINT_TO(nightly->baseline, "%s", nightly->stored);
@@ -146,17 +137,17 @@ static void store(Nightly *nightly, json_t *results) {
     nightly->complete = false;
     bool saved =
         make_scratch(scratch, &ignored) && PRINT_TO(nightly->stored, "%s/results.json", scratch);
-    if (saved && !(saved = json_write_file(results, nightly->stored, &ignored)))
+    if (saved && !(saved = results_write(results, nightly->stored, &ignored)))
         remove_scratch(scratch);
     review_note(&nightly->review, "this run is not in the history: %s%s%s", error.message,
                 saved ? ". Its results are in " : "", saved ? nightly->stored : "");
 }
 
 static bool set_baseline(const Nightly *nightly, const char *run, Error *error) {
-    const char *own = configured(nightly, "baseline", NULL);
+    const char *own = configured(&nightly->config, "baseline", NULL);
     if (own == NULL)
         return name_baseline(nightly->folder, run, error);
-    for (size_t i = 0; i < history_size(&nightly->history); i++)
+    for (size_t i = 0; i < nightly->history.runs.count; i++)
         if (is_same_file(own, history_path(&nightly->history, i)))
             return fail(error, ERROR_USAGE,
                         "the baseline %s is a run of the history, which is never changed: name "
@@ -170,47 +161,47 @@ static bool set_baseline(const Nightly *nightly, const char *run, Error *error) 
 
 // A part of a night is no run of the history: all that it lacks would be a regression, and it could
 // become the baseline.
-static bool give_up(Nightly *nightly, json_t *results, Error *error) {
+static bool give_up(Nightly *nightly, bool has_results, Error *error) {
+    Results *results = &nightly->results;
+    results->cut_short = "interrupted, so the results are partial";
     Path path;
     Error ignored;
     PRINT_TO(path, "%s/.interrupted.json", nightly->folder);
-    bool kept = results != NULL && json_write_file(results, path, &ignored);
-    review_start(&nightly->review, results, path, nightly->known);
-    json_array_clear(nightly->review.problems);
+    bool kept = has_results && results_write(results, path, &ignored);
+    review_start(&nightly->review, results, path, &nightly->known);
+    text_list_free(&nightly->review.problems);
     print_row_statuses(&nightly->review, true, true);
     return fail(error, ERROR_FAILED, "interrupted. The history and the site are as they were%s%s",
                 kept ? ", and the partial results are in " : "", kept ? path : "");
 }
 
+static bool measure_night(Nightly *nightly, Error *error) {
+    Results *results = &nightly->results;
+    Results found = query_found_inputs(&nightly->history, nightly->history.runs.count);
+    bool has_results = found.arena.failed
+                           ? fail_for_memory(error)
+                           : nightly_run_measure(&nightly->run, &found, &nightly->review,
+                                                 &nightly->complete, results, error);
+    results_free(&found);
+    if (was_interrupted() && (!has_results || results->cut_short != NULL))
+        return give_up(nightly, has_results, error);
+    if (has_results)
+        store(nightly, results);
+    return has_results;
+}
+
 static bool review_night(Nightly *nightly, bool accepts, Error *error) {
     History *history = &nightly->history;
     Review *review = &nightly->review;
-    size_t end = history_size(history);
-    json_t *results = NULL;
-    while (accepts && results == NULL && end > 0)
-        results = history_read(history, --end);
-    if (accepts && results == NULL)
+    size_t end = history->runs.count;
+    Results *results = &nightly->results;
+    if (accepts && !history_read_last(history, &end, results))
         return fail(error, ERROR_USAGE, "there is no run in %s to accept", nightly->folder);
-    if (!accepts)
-        results = nightly_run_measure(&nightly->run, query_found_inputs(history, end), review,
-                                      &nightly->complete, error);
-    if (!accepts && was_interrupted() &&
-        (results == NULL || json_object_get(results, "cut_short") != NULL)) {
-        json_set_text(results, "cut_short", "interrupted, so the results are partial");
-        return give_up(nightly, results, error);
-    }
-    if (results == NULL)
+    if (!accepts && !measure_night(nightly, error))
         return false;
-    if (!accepts) {
-        note_unused_options(&nightly->run.options, results, true);
-        store(nightly, results);
-    }
     review_start(review, results, accepts ? history_path(history, end) : nightly->stored,
-                 nightly->known);
-    size_t last = 0;
-    json_t *previous = query_last_run(history, end, &last);
-    const char *previous_path = previous != NULL ? history_path(history, last) : "";
-    review->changes = review_against(review, previous, previous_path);
+                 &nightly->known);
+    const char *previous_path = review_last_run(review, history, end);
     if (accepts && !set_baseline(nightly, review->name, error))
         return false;
     if (!accepts && nightly->baseline[0] != '\0')
@@ -220,36 +211,36 @@ static bool review_night(Nightly *nightly, bool accepts, Error *error) {
 }
 
 // "Nothing got worse" says little of rows that had no bound, or did not run.
-static void print_unjudged(const json_t *rows) {
+static void print_unjudged(const Rows *rows) {
     size_t unrated = 0;
     size_t skipped = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        unrated += same_text(json_text(json_array_get(rows, i), "verdict"), "unrated");
-        skipped += same_text(json_text(json_array_get(rows, i), "verdict"), "skipped");
+    FOR_EACH (row, *rows) {
+        unrated += row_verdict(row) == VERDICT_UNRATED;
+        skipped += row_verdict(row) == VERDICT_SKIPPED;
     }
     if (unrated + skipped > 0)
         printf("Of %zu results, %zu had no bound to be judged by, and %zu did not run.\n",
-               json_array_size(rows), unrated, skipped);
+               rows->count, unrated, skipped);
 }
 
 static Status print_night(const Nightly *nightly) {
     const Review *review = &nightly->review;
-    bool regressed = diff_regressed(review->changes) || diff_regressed(review->baseline_changes);
+    bool regressed = diff_regressed(&review->changes) || diff_regressed(&review->baseline_changes);
     bool fails = has_unknown_failure(review);
     bool complete = nightly->complete && !nightly->history.has_newer;
     printf("%s%s%s.\n",
-           regressed                 ? "Something got worse"
-           : review->changes == NULL ? "This is the first run"
-           : complete                ? "Nothing got worse"
-                                     : "No regression was seen",
+           regressed                          ? "Something got worse"
+           : !diff_was_made(&review->changes) ? "This is the first run"
+           : complete                         ? "Nothing got worse"
+                                              : "No regression was seen",
            fails ? "; some results fail" : "",
            complete ? "" : "; not everything could be run or checked");
-    if (review->changes != NULL)
-        print_changes(review->changes, "the last run, ", false);
-    if (diff_regressed(review->baseline_changes))
-        print_changes(review->baseline_changes, "the baseline, ", true);
+    if (diff_was_made(&review->changes))
+        print_changes(&review->changes, "the last run, ", false);
+    if (diff_regressed(&review->baseline_changes))
+        print_changes(&review->baseline_changes, "the baseline, ", true);
     print_row_statuses(review, true, true);
-    print_unjudged(json_object_get(review->results, "results"));
+    print_unjudged(&review->results->rows);
     printf("Results: %s\nSite: %s/index.html\n", review->name, nightly->reports.html);
     return !complete ? STATUS_NOT_RUN : regressed || fails ? STATUS_VIOLATION : STATUS_PASSED;
 }
@@ -274,7 +265,8 @@ Status command_nightly(Options *options) {
     review_free(&nightly.review);
     history_free(&nightly.history);
     nightly_run_close(&nightly.run);
-    json_decref(nightly.known);
-    json_decref(nightly.config);
+    results_free(&nightly.results);
+    arena_free(&nightly.known.arena);
+    nightly_config_free(&nightly.config);
     return status;
 }

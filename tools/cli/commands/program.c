@@ -56,7 +56,7 @@ static bool check_files(Options *options, Error *error) {
     if (count_files_named(options, "-") > 1)
         return fail(error, ERROR_USAGE, "only one file can go to standard output");
     if (options->known_path != NULL &&
-        (options->known = read_known_failures(options->known_path, error)) == NULL)
+        !read_known_failures(options->known_path, &options->known, error))
         return false;
     const ReportPaths *reports = &options->reports;
     if (reports->title != NULL && reports->html == NULL && reports->markdown == NULL &&

@@ -1,0 +1,60 @@
+#include "tools/history/diff_json.h"
+
+#include "conformance/results/results_json.h"
+#include "support/json.h"
+
+static json_t *figures_json(const Row *row) {
+    if (row == NULL)
+        return json_null();
+    const Measures *measures = &row->measures;
+    json_t *json = json_pack("{s:s}", "verdict", verdict_name(row_verdict(row)));
+    if (row_has_run(row))
+        json_object_update_new(json, json_pack("{s:f, s:o, s:o, s:o}", "max_ulp", measures->max_ulp,
+                                               "max_steps", json_count(measures->max_steps),
+                                               "misrounded", json_count(measures->misrounded),
+                                               "violations", json_count(measures->violations)));
+    json_object_set_new(json, "inputs", json_count(measures->inputs));
+    return json;
+}
+
+static json_t *change_example_json(const RowExample *example) {
+    json_t *json = example_to_json(example);
+    if (example->was != NULL && *example->was == '\0')
+        json_object_set_new(json, "was", json_null());
+    return json;
+}
+
+static json_t *change_json(const Change *change) {
+    const Row *row = &change->subject;
+    return json_pack("{s:s, s:s*, s:s, s:s, s:s, s:s*, s:s*, s:s, s:o, s:o*, s:b, s:o, s:o, s:s*}",
+                     "function", row->function, "variant", row->variant, "provider", row->provider,
+                     "platform", row->platform, "rounding", row->rounding, "fidelity",
+                     row->fidelity, "known_failure", row->known_failure, "change",
+                     change_name(change->kind), "why", json_any_text(change->why), "example",
+                     change->example != NULL ? change_example_json(change->example) : NULL,
+                     "regression", change->regression, "old", figures_json(change->old), "new",
+                     figures_json(change->new), "replay", change->replay);
+}
+
+static json_t *run_json(DiffedRun run) {
+    return json_pack("{s:s, s:s}", "file", run.file, "date", run.date);
+}
+
+json_t *diff_to_json(const Diff *diff) {
+    json_t *counts = json_object();
+    json_t *changes = json_array();
+    json_t *environment = json_array();
+    for (ChangeKind kind = CHANGE_WORSE; kind < CHANGE_KIND_COUNT; kind++)
+        json_object_set_new(counts, change_name(kind), json_count(diff->counts[kind]));
+    FOR_EACH (change, diff->changes)
+        json_array_append_new(changes, change_json(change));
+    FOR_EACH (change, diff->environment) {
+        json_array_append_new(
+            environment, json_pack("{s:o, s:o, s:o}", "what", json_any_text(change->what), "old",
+                                   json_any_text(change->old), "new", json_any_text(change->new)));
+    }
+    return json_pack("{s:s, s:i, s:o, s:o, s:b, s:o, s:o, s:o}", "format", "ulpscope-diff",
+                     "version", 1, "old", run_json(diff->old), "new", run_json(diff->new),
+                     "regressed", diff_regressed(diff), "counts", counts, "changes", changes,
+                     "environment", environment);
+}
