@@ -1,15 +1,21 @@
 // ulpscope-benchmark: the figures of docs/measurements/. It times the program beside it.
 #pragma once
 
+#include <stdio.h>
+
+#include "conformance/results/results.h"
 #include "providers/base/provider.h"
 
 // The functions that the medians are taken over. Ends with NULL.
 extern const char *const BINARY32_SUITE[];
 
 typedef struct {
-    json_t *results;
+    Results results;
     double wall_seconds, cpu_seconds, peak_megabytes;
 } Timing;
+
+// Ends the benchmark if the file has none.
+Results load_results(FILE *file);
 
 // `ulpscope WORDS`. Ends the benchmark if that cannot run.
 Timing time_command(const char *const *words, bool prints_json);

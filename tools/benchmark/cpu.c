@@ -2,7 +2,6 @@
 
 #include "conformance/inputs/inputs.h"
 #include "conformance/oracle/numbers.h"
-#include "support/json.h"
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"
 
@@ -37,7 +36,7 @@ static void against_bare_calls(void) {
         Timing timing = time_run(WORDS("logf"), WORDS("--provider", "system"));
         ours[i] = timing.wall_seconds;
         megabytes = timing.peak_megabytes;
-        json_decref(timing.results);
+        results_free(&timing.results);
     }
     printf("logf, all 2^32 inputs, %d threads: %.2f s, against %.2f s for the bare calls: %.2f "
            "times; %.0f MB\n",
@@ -71,7 +70,7 @@ static void log_on_one_core(void) {
         Timing timing = time_run(
             WORDS("log"), WORDS("--provider", "system", "--random", "2^27", "--threads", "1"));
         ours[repeat] = 1e9 * timing.wall_seconds / COUNT;
-        json_decref(timing.results);
+        results_free(&timing.results);
     }
     printf("log, one core: %.1f ns an input, against %.1f ns for the bare calls: %.2f times\n",
            median(ours, REPEATS), median(bare, REPEATS),
@@ -95,7 +94,7 @@ static double nanoseconds_in_slices(const char *function, const char *provider, 
         Timing timing = time_run(
             WORDS(function), WORDS("--provider", provider, "--range", range, "--oracle", oracle));
         seconds += row_seconds(&timing, 0);
-        json_decref(timing.results);
+        results_free(&timing.results);
     }
     return 1e9 * seconds / (double)(SLICES * slice);
 }
@@ -105,20 +104,18 @@ void benchmark_oracle(void) {
         time_run(BINARY32_SUITE, WORDS("--provider", "system,llvm-libm:cpu", "--range", "2:2"));
     double ratios[64];
     size_t count = 0;
-    for (size_t i = 0; i < json_array_size(probe.results); i++) {
-        const json_t *row = json_array_get(probe.results, i);
-        const char *function = json_text(row, "function");
-        if (!same_text(json_text(row, "provider"), "system"))
+    FOR_EACH (row, probe.results.rows) {
+        const char *function = row->function;
+        if (!same_text(row->provider, "system"))
             continue;
-        const char *provider =
-            same_text(json_text(row, "verdict"), "skipped") ? "llvm-libm:cpu" : "system";
+        const char *provider = row_verdict(row) == VERDICT_SKIPPED ? "llvm-libm:cpu" : "system";
         double fast = nanoseconds_in_slices(function, provider, "screened", 1 << 22);
         double slow = nanoseconds_in_slices(function, provider, "mpfr", 1 << 15);
         printf("  %-12s %6.2f ns an input, MPFR %7.1f ns: %4.0f times\n", function, fast, slow,
                ratios[count++] = slow / fast);
     }
     printf("median: %.0f times faster than --oracle mpfr\n", median(ratios, count));
-    json_decref(probe.results);
+    results_free(&probe.results);
 }
 
 void benchmark_cpu(void) {

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "providers/registry.h"
-#include "support/json.h"
 #include "support/process.h"
 #include "tools/benchmark/benchmark.h"
 
@@ -12,7 +11,7 @@ typedef struct {
     size_t count;
     double seconds[MAX_ROWS]; // of each row
     double wall_seconds, peak_megabytes;
-    json_t *results;
+    Results results;
 } Medians;
 
 // A first, short run warms the cache.
@@ -23,14 +22,14 @@ static Medians measure(const char *const *functions, const char *const *words, i
     Medians found = {.results = time_run(functions, short_run.words).results};
     double seconds[MAX_ROWS][REPEATS];
     double wall[REPEATS];
-    found.count = json_array_size(found.results);
+    found.count = found.results.rows.count;
     for (int repeat = 0; repeat < repeats; repeat++) {
         Timing timing = time_run(functions, words);
         for (size_t row = 0; row < found.count; row++)
             seconds[row][repeat] = row_seconds(&timing, row);
         wall[repeat] = timing.wall_seconds;
         found.peak_megabytes = timing.peak_megabytes;
-        json_decref(found.results);
+        results_free(&found.results);
         found.results = timing.results;
     }
     for (size_t row = 0; row < found.count; row++)
@@ -45,17 +44,17 @@ static double sweep_suite(const char *provider) {
     double logf_seconds = 0;
     printf("%s, all 2^32 inputs (ms / MPFR calls):\n ", provider);
     for (size_t i = 0; i < found.count; i++) {
-        const json_t *row = json_array_get(found.results, i);
-        printf(" %s %.1f/%lu%s", json_text(row, "function"), 1e3 * found.seconds[i],
-               json_count_at(row, "mpfr_calls"), i % 5 == 4 ? "\n " : "");
-        if (same_text(json_text(row, "function"), "logf"))
+        const Row *row = &found.results.rows.items[i];
+        printf(" %s %.1f/%lu%s", row->function, 1e3 * found.seconds[i], (u64)row->mpfr_calls,
+               i % 5 == 4 ? "\n " : "");
+        if (same_text(row->function, "logf"))
             logf_seconds = found.seconds[i];
     }
     double middle = median(found.seconds, found.count);
     printf("\n  median %.1f ms, worst %.1f ms; all %zu rows in %.2f s of wall time; %.0f MB\n",
            1e3 * middle, 1e3 * found.seconds[found.count - 1], found.count, found.wall_seconds,
            found.peak_megabytes);
-    json_decref(found.results);
+    results_free(&found.results);
     return logf_seconds;
 }
 
@@ -81,7 +80,7 @@ static void sweep_all_for_three(void) {
     size_t functions = 0;
     printf("three providers, all 2^32 inputs (ms):");
     for (size_t i = 0; i < found.count; i++) {
-        const char *name = json_text(json_array_get(found.results, i), "function");
+        const char *name = found.results.rows.items[i].function;
         rows += found.seconds[i] > 0;
         if (found.seconds[i] == 0 || same_text(name, last))
             continue;
@@ -91,7 +90,7 @@ static void sweep_all_for_three(void) {
     }
     printf("\n  %zu functions, %zu rows: %.2f s in sweeps, %.2f s of wall time; %.0f MB\n",
            functions, rows, total, found.wall_seconds, found.peak_megabytes);
-    json_decref(found.results);
+    results_free(&found.results);
 }
 
 static bool is_in_suite(const Function *function) {
@@ -132,7 +131,7 @@ static void report(const char *title, Medians found) {
         slowest = found.seconds[i] > slowest ? found.seconds[i] : slowest;
     printf("%s: %.1f ms for the slowest row, %.2f s of wall time\n", title, 1e3 * slowest,
            found.wall_seconds);
-    json_decref(found.results);
+    results_free(&found.results);
 }
 
 static void sample_binary64(const char *distribution) {
@@ -151,8 +150,8 @@ static void sample_binary64(const char *distribution) {
             found.seconds[count++] = found.seconds[i];
     printf("binary64, 2^32 %s inputs, %zu rows: median %.0f ms, worst %.0f ms (%s)\n", distribution,
            count, 1e3 * median(found.seconds, count), 1e3 * worst,
-           json_text(json_array_get(found.results, slowest), "function"));
-    json_decref(found.results);
+           found.results.rows.items[slowest].function);
+    results_free(&found.results);
 }
 
 void benchmark_sweeps(void) {

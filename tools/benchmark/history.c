@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "conformance/oracle/numbers.h"
+#include "conformance/results/results_json.h"
 #include "generators/random.h"
-#include "support/json.h"
 #include "support/new_file.h"
 #include "tools/benchmark/benchmark.h"
 
@@ -30,11 +30,10 @@ static void check(bool done, const Error *error) {
 
 static Timing time_night(void) { return time_command(WORDS("nightly", "nightly.ini"), false); }
 
-static void add_found_inputs(json_t *row, int count) {
-    const Function *function = function_named(json_text(row, "function"));
-    json_t *cases =
-        json_object_get(json_object_get(json_object_get(row, "tallies"), "replay"), "cases");
-    u64 state = random_state(splitmix64((u64)*json_text(row, "provider")), function->id);
+static void add_found_inputs(Arena *arena, const Row *row, int count) {
+    const Function *function = function_named(row->function);
+    FoundInputs *cases = row_tally(row, "replay")->cases;
+    u64 state = random_state(splitmix64((u64)*row->provider), function->id);
     for (int i = 0; i < count; i++) {
         Text arguments = {0};
         for (int argument = 0; argument < function->signature.arity; argument++) {
@@ -44,8 +43,8 @@ static void add_found_inputs(json_t *row, int count) {
                                   encoding_toward_zero(format_of(function->format), value))
                            .text);
         }
-        json_array_append_new(
-            cases, json_pack("[s, s, f, b]", text_string(&arguments), "0x0p+0", 0.0, false));
+        FoundInput found = {arena_text(arena, text_string(&arguments)), .got = "0x0p+0"};
+        LIST_ADD(arena, *cases, found);
         text_free(&arguments);
     }
 }
@@ -63,11 +62,13 @@ static void make_history(int nights) {
         PRINT_TO(copy, "history/%d.json", night);
         check(link(path, copy) == 0, &error);
     }
-    json_t *results = json_load_file(path, 0, NULL);
-    for (size_t i = 0; i < json_array_size(json_object_get(results, "results")); i++)
-        add_found_inputs(json_array_get(json_object_get(results, "results"), i), nights);
-    check(json_write_file(results, "history/found.json", &error), &error);
-    json_decref(results);
+    FILE *file = fopen(path, "re");
+    Results results = load_results(file);
+    fclose(file);
+    FOR_EACH (row, results.rows)
+        add_found_inputs(&results.arena, row, nights);
+    check(results_write(&results, "history/found.json", &error), &error);
+    results_free(&results);
     text_free(&first);
 }
 

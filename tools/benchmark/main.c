@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "conformance/results/results_json.h"
 #include "support/process.h"
 #include "support/threads.h"
 #include "tools/benchmark/benchmark.h"
@@ -35,6 +36,18 @@ void *address_or_give_up(Provider *provider, const Function *function) {
     return kernel.address;
 }
 
+Results load_results(FILE *file) {
+    Results results;
+    Error error;
+    json_t *document = file != NULL ? json_loadf(file, 0, NULL) : NULL;
+    if (document == NULL)
+        give_up(&(Error){.message = "a run did not finish"});
+    if (!results_from_json(document, PARSE_WHOLE, &results, &error))
+        give_up(&error);
+    json_decref(document);
+    return results;
+}
+
 // A child's peak memory starts from its parent's, so these runs come before this process grows.
 Timing time_command(const char *const *words, bool prints_json) {
     Path folder;
@@ -54,20 +67,19 @@ Timing time_command(const char *const *words, bool prints_json) {
     }
     close(channel[1]);
     FILE *output = fdopen(channel[0], "r");
-    json_t *document = output != NULL && prints_json ? json_loadf(output, 0, NULL) : NULL;
+    Results results = prints_json ? load_results(output) : (Results){0};
     while (output != NULL && !feof(output) && !ferror(output))
         fgetc(output);
     int status = 0;
     struct rusage usage;
-    if (output == NULL || (prints_json && document == NULL) ||
-        wait4(child, &status, 0, &usage) != child || !WIFEXITED(status) || WEXITSTATUS(status) > 1)
+    if (output == NULL || wait4(child, &status, 0, &usage) != child || !WIFEXITED(status) ||
+        WEXITSTATUS(status) > 1)
         give_up(&(Error){.message = "a run did not finish"});
-    Timing timing = {json_incref(json_object_get(document, "results")), seconds_now() - start,
+    Timing timing = {results, seconds_now() - start,
                      (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                          1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec),
                      (double)usage.ru_maxrss / 1024};
     fclose(output);
-    json_decref(document);
     return timing;
 }
 
@@ -80,7 +92,7 @@ Timing time_run(const char *const *functions, const char *const *words) {
 }
 
 double row_seconds(const Timing *timing, size_t row) {
-    return json_real_value(json_object_get(json_array_get(timing->results, row), "seconds"));
+    return timing->results.rows.items[row].seconds;
 }
 
 static int compare_doubles(const void *a, const void *b) {

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "generators/random.h"
-#include "support/json.h"
 #include "tools/benchmark/benchmark.h"
 
 enum { SAMPLES = 32, FUNCTIONS = 3, GPUS = 1000 };
@@ -24,7 +23,7 @@ void benchmark_pairs(void) {
             slowest[i] =
                 row_seconds(&timing, i) > slowest[i] ? row_seconds(&timing, i) : slowest[i];
         }
-        json_decref(timing.results);
+        results_free(&timing.results);
     }
     for (size_t i = 0; i < FUNCTIONS; i++) {
         double days = total[i] / SAMPLES * 0x1p32 / 86400;
