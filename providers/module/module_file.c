@@ -2,8 +2,9 @@
 #include "providers/module/module_file.h"
 
 #include <dlfcn.h>
-#include <elf.h>
 #include <stdlib.h>
+
+#include "support/elf_file.h"
 
 static const char BUNDLE_MAGIC[] = "__CLANG_OFFLOAD_BUNDLE__";
 static const char COMPRESSED_BUNDLE_MAGIC[] = "CCOB";
@@ -12,8 +13,7 @@ static const char FATBIN_MAGIC[] = "\x50\xed\x55\xba";
 PlatformId module_platform(Bytes contents) {
     bool amd = bytes_start_with(contents, BUNDLE_MAGIC) ||
                bytes_start_with(contents, COMPRESSED_BUNDLE_MAGIC) ||
-               (bytes_start_with(contents, ELFMAG) &&
-                bytes_number(contents, offsetof(Elf64_Ehdr, e_machine), 2) == EM_AMDGPU);
+               elf_machine(contents) == EM_AMDGPU;
     return amd ? PLATFORM_AMDGPU : PLATFORM_CUDA;
 }
 
@@ -50,7 +50,7 @@ static bool read_bundle(Bytes contents, ModuleFile *module, Error *error) {
         if (entry.start == NULL || name.start == NULL)
             return fail_as_damaged(error, "an entry lies past its end");
         at += 24 + name.size;
-        if (!bytes_start_with(entry, ELFMAG) || module_platform(entry) != PLATFORM_AMDGPU)
+        if (elf_machine(entry) != EM_AMDGPU)
             continue;
         text_free(&module->kernels);
         if (!read_gpu_elf(entry, module, error))

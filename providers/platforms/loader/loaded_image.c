@@ -10,12 +10,11 @@
 #include <unistd.h>
 
 #include "generators/random.h"
-#include "support/text.h"
+#include "support/elf_file.h"
 
 typedef struct Image {
     const struct link_map *map;
-    const char *bytes; // mapped, so they cost nothing until they are read
-    size_t size;
+    Bytes file;   // mapped, so it costs nothing until it is read
     u64 checksum; // 0 until it is asked for
     struct Image *older;
 } Image;
@@ -37,28 +36,28 @@ void keep_image(void *library) {
     Image *image = bytes != MAP_FAILED ? malloc(sizeof *image) : NULL;
     if (image == NULL)
         return;
-    *image = (Image){map, bytes, (size_t)status.st_size, 0, newest};
+    *image = (Image){map, {bytes, (size_t)status.st_size}, 0, newest};
     while (!atomic_compare_exchange_weak(&newest, &image->older, image))
         continue;
 }
 
 // Only what is loaded counts, and not the header or the notes after it: those depend on the names
 // of temporary files.
-static u64 checksum_of(const Image *image) {
-    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)image->bytes;
-    const ElfW(Phdr) *first = (const ElfW(Phdr) *)(image->bytes + header->e_phoff);
-    const ElfW(Phdr) *end = first + header->e_phnum;
-    size_t head = sizeof *header;
-    for (const ElfW(Phdr) *note = first; note < end; note++)
-        if (note->p_type == PT_NOTE && note->p_offset < 4096 &&
-            note->p_offset + note->p_filesz > head)
-            head = note->p_offset + note->p_filesz;
+static u64 checksum_of(Bytes file) {
+    size_t head = sizeof(Elf64_Ehdr);
+    for (size_t i = 0; i < elf_header(file).e_phnum; i++) {
+        Elf64_Phdr note = elf_segment(file, i);
+        if (note.p_type == PT_NOTE && note.p_offset < 4096 && note.p_offset + note.p_filesz > head)
+            head = note.p_offset + note.p_filesz;
+    }
     u64 checksum = 0;
-    for (const ElfW(Phdr) *segment = first; segment < end; segment++) {
-        size_t from = segment->p_offset > head ? segment->p_offset : head;
-        size_t to = segment->p_offset + segment->p_filesz;
-        if (segment->p_type == PT_LOAD && from < to && to <= image->size)
-            checksum = splitmix64(checksum ^ text_checksum(image->bytes + from, to - from));
+    for (size_t i = 0; i < elf_header(file).e_phnum; i++) {
+        Elf64_Phdr segment = elf_segment(file, i);
+        size_t from = segment.p_offset > head ? segment.p_offset : head;
+        size_t to = segment.p_offset + segment.p_filesz;
+        if (segment.p_type == PT_LOAD && from < to && to <= file.size)
+            checksum =
+                splitmix64(checksum ^ text_checksum((const char *)file.start + from, to - from));
     }
     return checksum;
 }
@@ -73,6 +72,6 @@ u64 image_checksum(const void *address) {
         image = image->older;
     if (image == NULL)
         return 0;
-    image->checksum = image->checksum != 0 ? image->checksum : checksum_of(image);
+    image->checksum = image->checksum != 0 ? image->checksum : checksum_of(image->file);
     return image->checksum + (u64)((const char *)address - (const char *)place.dli_fbase);
 }

@@ -5,7 +5,6 @@
 #include <gnu/lib-names.h>
 #include <link.h>
 #include <stdatomic.h>
-#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +13,7 @@
 #include "providers/platforms/loader/fork_guard.h"
 #include "providers/platforms/loader/loaded_image.h"
 #include "providers/platforms/loader/sharing.h"
+#include "support/elf_file.h"
 
 // AddressSanitizer refuses RTLD_DEEPBIND.
 #ifdef __SANITIZE_ADDRESS__
@@ -66,17 +66,15 @@ static const char *advice_for(const char *cause, bool apart) {
                : "";
 }
 
-// The ELF machine of a file, or EM_NONE. It lies at the same place in files of 32 and 64 bits.
+// EM_NONE if it is no ELF file.
 static unsigned machine_of(const char *path) {
-    unsigned char start[offsetof(Elf64_Ehdr, e_machine) + 2] = {0};
-    const unsigned char *machine = start + offsetof(Elf64_Ehdr, e_machine);
+    unsigned char start[ELF_MACHINE_END];
     FILE *file = is_file(path) ? fopen(path, "rbe") : NULL;
-    bool is_elf = file != NULL && fread(start, sizeof start, 1, file) == 1 &&
-                  memcmp(start, ELFMAG, SELFMAG) == 0;
-    if (file != NULL)
-        fclose(file);
-    int low = start[EI_DATA] == ELFDATA2MSB;
-    return is_elf ? machine[low] | (unsigned)machine[!low] << 8 : EM_NONE;
+    if (file == NULL)
+        return EM_NONE;
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return elf_machine((Bytes){start, size});
 }
 
 static const char *machine_name(unsigned machine) {
