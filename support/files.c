@@ -84,17 +84,6 @@ void remove_scratch(const char *folder) {
     rmdir(folder);
 }
 
-void describe_file(const char *path, Text *description) {
-    Path real;
-    struct stat status;
-    if (realpath(path, real) == NULL || stat(real, &status) != 0) {
-        text_print(description, "%s: missing\n", path);
-        return;
-    }
-    text_print(description, "%s: %lld bytes, changed %lld.%09ld\n", real, (long long)status.st_size,
-               (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-}
-
 FileChecksum file_checksum(const char *path) {
     FileChecksum checksum = {""};
     FILE *file = is_file(path) ? fopen(path, "rbe") : NULL;

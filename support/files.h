@@ -20,9 +20,6 @@ bool is_same_file(const char *path, const char *other);
 bool make_scratch(Path folder, Error *error);
 void remove_scratch(const char *folder);
 
-// Real path, size and time of change: what tells one release of a file from another.
-void describe_file(const char *path, Text *description);
-
 typedef struct {
     char text[17];
 } FileChecksum;

@@ -58,7 +58,7 @@ static bool add_tiles(ArrayComparison *comparison, const ArraySource *expected,
             extents[axis] = form->shape[axis] - origin[axis] < tile[axis]
                                 ? form->shape[axis] - origin[axis]
                                 : tile[axis];
-        if (comparison_is_settled(comparison, origin))
+        if (comparison_is_decided(comparison, origin))
             continue;
         sound = array_source_read(expected, origin, extents, buffers[0], &views[0], error) &&
                 array_source_read(actual, origin, extents, buffers[1], &views[1], error);

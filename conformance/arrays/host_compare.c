@@ -123,7 +123,7 @@ void comparison_add(ArrayComparison *comparison, const ulpscope_array *expected,
     comparison->added += count;
 }
 
-bool comparison_is_settled(const ArrayComparison *comparison, const int64_t *origin) {
+bool comparison_is_decided(const ArrayComparison *comparison, const int64_t *origin) {
     return comparison->limits.quick && comparison->findings.summary.first <
                                            whole_index(comparison, origin, comparison->shape, 0);
 }

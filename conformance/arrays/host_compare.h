@@ -14,7 +14,7 @@ void comparison_add(ArrayComparison *comparison, const ulpscope_array *expected,
                     const ulpscope_array *actual, const int64_t *origin);
 
 // Whether a tile at `origin` can be left out: in quick mode, after a mismatch that comes before it.
-bool comparison_is_settled(const ArrayComparison *comparison, const int64_t *origin);
+bool comparison_is_decided(const ArrayComparison *comparison, const int64_t *origin);
 
 // It is not a pass unless every element was added.
 ulpscope_status comparison_finish(const ArrayComparison *comparison, ulpscope_answer *answer);

@@ -15,7 +15,7 @@ typedef struct {
     int count;
     const double *gathered; // the expected values, `pitch` apart, if they have been read already
     int pitch;
-} Run;
+} StridedPairs;
 
 typedef struct {
     const Walk *walk;
@@ -64,7 +64,8 @@ INLINE bool sift_kind(int kind, CheckLimits limits, const ArraySummary *summary,
     return any != 0;
 }
 
-INLINE bool sift(const Scan *scan, const ArraySummary *summary, const Run *run, u64 *keep) {
+INLINE bool sift(const Scan *scan, const ArraySummary *summary, const StridedPairs *run,
+                 u64 *keep) {
     const ArrayComparison *comparison = scan->comparison;
     double expected[RUN_LENGTH];
     double actual[RUN_LENGTH];
@@ -89,12 +90,13 @@ INLINE bool sift(const Scan *scan, const ArraySummary *summary, const Run *run, 
 
 #ifdef __x86_64__
 __attribute__((target("avx2"))) static bool sift_avx2(const Scan *scan, const ArraySummary *summary,
-                                                      const Run *run, u64 *keep) {
+                                                      const StridedPairs *run, u64 *keep) {
     return sift(scan, summary, run, keep);
 }
 #endif
 
-static bool sift_run(const Scan *scan, const ArraySummary *summary, const Run *run, u64 *keep) {
+static bool sift_run(const Scan *scan, const ArraySummary *summary, const StridedPairs *run,
+                     u64 *keep) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
         return sift_avx2(scan, summary, run, keep);
@@ -102,7 +104,7 @@ static bool sift_run(const Scan *scan, const ArraySummary *summary, const Run *r
     return sift(scan, summary, run, keep);
 }
 
-static void scan_run(const Scan *scan, ArraySummary *summary, const Run *run) {
+static void scan_run(const Scan *scan, ArraySummary *summary, const StridedPairs *run) {
     const CheckForm *form = &scan->comparison->form;
     bool real = is_real(*form);
     u64 keep[RUN_LENGTH];
@@ -141,9 +143,9 @@ static void scan_tile(const Scan *scan, ArraySummary *summary, Tile tile) {
     for (int line = 0; line < (down ? tile.width : tile.height); line++) {
         Offsets start = offsets_after(tile.corner, axes[!down].stride, line);
         for (int at = 0; at < length; at += RUN_LENGTH) {
-            Run run = {offsets_after(start, axes[down].stride, at), axes[down].stride,
-                       length - at < RUN_LENGTH ? length - at : RUN_LENGTH,
-                       gathers ? columns + at * tile.height + line : NULL, tile.height};
+            StridedPairs run = {offsets_after(start, axes[down].stride, at), axes[down].stride,
+                                length - at < RUN_LENGTH ? length - at : RUN_LENGTH,
+                                gathers ? columns + at * tile.height + line : NULL, tile.height};
             scan_run(scan, summary, &run);
         }
     }

@@ -1,13 +1,13 @@
-// Every run checks its own checker. The fast paths (the screens, the skim, the sieve, settle.h and
-// the counters) are built by the user's compiler and run on the user's device, and either may be
-// wrong. Each function here that finds them wrong gives an ERROR_INTERNAL, which ends the run with
-// no verdict.
+// Every run checks its own checker. The fast paths (the screens, the fast filters, decide.h and the
+// counters) are built by the user's compiler and run on the user's device, and either may be wrong.
+// Each function here that finds them wrong gives an ERROR_INTERNAL, which ends the run with no
+// verdict.
 //
 //   once for each job   audit_fast_paths()  planted results, right and wrong, go through the very
 //                                           code that the run uses, and all that it counts must
 //                                           be what MPFR counts
 //   for each span       audit_findings()    what came back makes sense, before any of it is used
-//                       audit_enclosure()   of each open input
+//                       audit_enclosure()   of each input that the screen left undecided
 //                       audit_sample()      the run's own results, at a sample of its inputs
 //   at the end          audit_result()      the row does not contradict itself
 #pragma once
@@ -20,8 +20,8 @@
 bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan, u64 *mpfr_calls,
                       Error *error);
 
-// Also sorts the open inputs by offset, but for those of a pilot. If they overflowed, only the
-// tallies are checked.
+// Also sorts the undecided inputs by offset, but for those of a pilot. If they overflowed, only the
+// counters are checked.
 bool audit_findings(const Job *job, const Generator *generator, const Span *span,
                     Findings *findings, Error *error);
 
@@ -31,15 +31,15 @@ bool audit_enclosure(Oracle *oracle, const UndecidedInput *undecided, Error *err
 bool audit_judgement(Oracle *oracle, const UndecidedInput *undecided, const Judgement *claimed,
                      Error *error);
 
-// `results` are those of this span alone, the open inputs included.
+// `results` are those of this span alone, the undecided inputs included.
 bool audit_sample(Oracle *oracle, const Job *job, const Span *span, const Findings *findings,
                   const Result *results, Error *error);
 
 // An error that a span reports as a new record must be that large. It takes one call of MPFR for
-// each. A standing that the span was `given` is not new: if its input no longer has that error, the
-// provider is not repeatable, which is no fault of the screen.
+// each. A worst_key that the span was `given` is not new: if its input no longer has that error,
+// the provider is not repeatable, which is no fault of the screen.
 bool audit_records(Oracle *oracle, const Job *job, const Findings *findings, const u64 *given,
                    Error *error);
 
-// With `whole`, the result holds all the inputs that its records came from.
-bool audit_result(Oracle *oracle, const Result *result, bool whole, Error *error);
+// With `is_complete`, the result counts all the inputs that its records came from.
+bool audit_result(Oracle *oracle, const Result *result, bool is_complete, Error *error);

@@ -27,11 +27,11 @@ static const char *flaw_of_examples(Oracle *oracle, const Result *result) {
                                                               : NULL;
 }
 
-static const char *flaw_of_worst(Oracle *oracle, const Result *result, bool whole) {
+static const char *flaw_of_worst(Oracle *oracle, const Result *result, bool is_complete) {
     u32 highest = ceiling_of(NO_LEVEL);
     for (const Cell *cell = result->cells; cell < result->cells + CELL_COUNT; cell++)
         highest = cell->ceiling > highest ? cell->ceiling : highest;
-    if (whole && highest != ceiling_of(result->worst_level))
+    if (is_complete && highest != ceiling_of(result->worst_level))
         return "the largest error is not that of the worst binade";
     if (result->worst_level == NO_LEVEL)
         return NULL;
@@ -44,9 +44,9 @@ static const char *flaw_of_worst(Oracle *oracle, const Result *result, bool whol
                : NULL;
 }
 
-bool audit_result(Oracle *oracle, const Result *result, bool whole, Error *error) {
+bool audit_result(Oracle *oracle, const Result *result, bool is_complete, Error *error) {
     const char *flaw = flaw_of_examples(oracle, result);
-    flaw = flaw != NULL ? flaw : flaw_of_worst(oracle, result, whole);
+    flaw = flaw != NULL ? flaw : flaw_of_worst(oracle, result, is_complete);
     if (count_max(count_max(result->misrounded, result->violations), result->rated) >
         result->inputs)
         flaw = "it counts more results than inputs";

@@ -370,8 +370,8 @@ bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan,
     oracle_clear(&oracle);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     void *arrays = allocate_arrays(trials);
-    bool sound = arrays != NULL ? run_trials(trials, blocks, error) : fail_for_memory(error);
+    bool ok = arrays != NULL ? run_trials(trials, blocks, error) : fail_for_memory(error);
     free(arrays);
     free(trials);
-    return sound;
+    return ok;
 }

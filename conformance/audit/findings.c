@@ -1,4 +1,4 @@
-// What a platform hands back must make sense. None of this needs MPFR.
+// What a platform gives back must make sense. None of this needs MPFR.
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,7 +74,7 @@ static const char *flaw_of_counters(const Job *job, const Span *span, const Find
     }
     for (u32 i = 0; flaw == NULL && i < pair_count(job); i++)
         flaw = flaw_of_pair(&findings->pairs[i], span);
-    // An input can be open once for each provider and each pair, and once for the audit.
+    // An input can be undecided once for each provider and each pair, and once for the audit.
     if (flaw == NULL &&
         findings->undecided_count > (u64)span->count * (job->kernel_count + pair_count(job) + 1))
         flaw = "it leaves more open than there was to decide";
@@ -83,7 +83,7 @@ static const char *flaw_of_counters(const Job *job, const Span *span, const Find
 
 static int order_of(u32 a, u32 b) { return (a > b) - (a < b); }
 
-// A hard input is open for every provider. In order of offset, MPFR evaluates it once.
+// A hard input is undecided for every provider. In order of offset, MPFR evaluates it once.
 static int compare_undecided(const void *first, const void *second) {
     const UndecidedInput *a = first;
     const UndecidedInput *b = second;

@@ -13,28 +13,28 @@ enum { VERSION_AT = 6, LENGTH_AT = 8, LEAST_SIZE = 12 };
 
 typedef struct {
     const u8 *at, *end;
-} Cursor;
+} HeaderText;
 
-static void skip_space(Cursor *cursor) {
-    while (cursor->at < cursor->end && *cursor->at != '\0' && strchr(" \t\r\n", *cursor->at))
-        cursor->at++;
+static void skip_space(HeaderText *unread) {
+    while (unread->at < unread->end && *unread->at != '\0' && strchr(" \t\r\n", *unread->at))
+        unread->at++;
 }
 
-static bool take(Cursor *cursor, const char *token) {
+static bool take(HeaderText *unread, const char *token) {
     size_t length = strlen(token);
-    skip_space(cursor);
-    if ((size_t)(cursor->end - cursor->at) < length || memcmp(cursor->at, token, length) != 0)
+    skip_space(unread);
+    if ((size_t)(unread->end - unread->at) < length || memcmp(unread->at, token, length) != 0)
         return false;
-    cursor->at += length;
+    unread->at += length;
     return true;
 }
 
-static bool take_string(Cursor *cursor, char *text, size_t size) {
-    if (!take(cursor, "'") && !take(cursor, "\""))
+static bool take_string(HeaderText *unread, char *text, size_t size) {
+    if (!take(unread, "'") && !take(unread, "\""))
         return false;
-    u8 quote = cursor->at[-1];
-    for (size_t length = 0; length < size && cursor->at < cursor->end; length++) {
-        u8 c = *cursor->at++;
+    u8 quote = unread->at[-1];
+    for (size_t length = 0; length < size && unread->at < unread->end; length++) {
+        u8 c = *unread->at++;
         text[length] = (char)(c == quote ? 0 : c);
         if (c == quote || c < ' ' || c > '~')
             return c == quote;
@@ -43,28 +43,28 @@ static bool take_string(Cursor *cursor, char *text, size_t size) {
 }
 
 // Saturates, so that count_elements() finds the overflow.
-static bool take_length(Cursor *cursor, u64 *length) {
-    skip_space(cursor);
-    const u8 *start = cursor->at;
-    for (*length = 0; cursor->at < cursor->end && *cursor->at >= '0' && *cursor->at <= '9';) {
-        u64 digit = *cursor->at++ - '0';
+static bool take_length(HeaderText *unread, u64 *length) {
+    skip_space(unread);
+    const u8 *start = unread->at;
+    for (*length = 0; unread->at < unread->end && *unread->at >= '0' && *unread->at <= '9';) {
+        u64 digit = *unread->at++ - '0';
         *length = *length > (UINT64_MAX - digit) / 10 ? UINT64_MAX : 10 * *length + digit;
     }
-    bool found = cursor->at != start;
-    take(cursor, "L"); // from Python 2
+    bool found = unread->at != start;
+    take(unread, "L"); // from Python 2
     return found;
 }
 
-static bool take_shape(Cursor *cursor, NpyHeader *header) {
-    if (!take(cursor, "("))
+static bool take_shape(HeaderText *unread, NpyHeader *header) {
+    if (!take(unread, "("))
         return false;
-    while (!take(cursor, ")")) {
+    while (!take(unread, ")")) {
         if (header->dimensions == NPY_MAX_DIMENSIONS ||
-            !take_length(cursor, &header->shape[header->dimensions]))
+            !take_length(unread, &header->shape[header->dimensions]))
             return false;
         header->dimensions++;
-        if (!take(cursor, ","))
-            return take(cursor, ")");
+        if (!take(unread, ","))
+            return take(unread, ")");
     }
     return true;
 }
@@ -73,10 +73,10 @@ static bool damaged(const char *part, Error *error) {
     return fail(error, ERROR_USAGE, "the .npy header is damaged: cannot read its %s", part);
 }
 
-static bool parse_dtype(Cursor *cursor, NpyHeader *header, Error *error) {
-    if (take(cursor, "["))
+static bool parse_dtype(HeaderText *unread, NpyHeader *header, Error *error) {
+    if (take(unread, "["))
         return fail(error, ERROR_USAGE, "the dtype is structured: " WANTED_TYPES);
-    if (!take_string(cursor, header->dtype, sizeof header->dtype))
+    if (!take_string(unread, header->dtype, sizeof header->dtype))
         return damaged("descr", error);
     const char *type = header->dtype + (strspn(header->dtype, "<>|=") > 0);
     if (*type == 'O')
@@ -89,30 +89,30 @@ static bool parse_dtype(Cursor *cursor, NpyHeader *header, Error *error) {
     return true;
 }
 
-static bool parse_dictionary(Cursor *cursor, NpyHeader *header, Error *error) {
+static bool parse_dictionary(HeaderText *unread, NpyHeader *header, Error *error) {
     bool has_dtype = false, has_order = false, has_shape = false;
-    if (!take(cursor, "{"))
+    if (!take(unread, "{"))
         return damaged("dictionary", error);
-    for (bool comma = true; !take(cursor, "}"); comma = take(cursor, ",")) {
+    for (bool comma = true; !take(unread, "}"); comma = take(unread, ",")) {
         char key[16] = "";
-        if (!comma || !take_string(cursor, key, sizeof key) || !take(cursor, ":"))
+        if (!comma || !take_string(unread, key, sizeof key) || !take(unread, ":"))
             return damaged("dictionary", error);
         if (same_text(key, "descr") && !has_dtype) {
-            if (!(has_dtype = parse_dtype(cursor, header, error)))
+            if (!(has_dtype = parse_dtype(unread, header, error)))
                 return false;
         } else if (same_text(key, "fortran_order") && !has_order) {
-            header->fortran_order = take(cursor, "True");
-            if (!(has_order = header->fortran_order || take(cursor, "False")))
+            header->fortran_order = take(unread, "True");
+            if (!(has_order = header->fortran_order || take(unread, "False")))
                 return damaged(key, error);
         } else if (same_text(key, "shape") && !has_shape) {
-            if (!(has_shape = take_shape(cursor, header)))
+            if (!(has_shape = take_shape(unread, header)))
                 return damaged(key, error);
         } else {
             return damaged("dictionary", error);
         }
     }
-    skip_space(cursor);
-    if (cursor->at != cursor->end)
+    skip_space(unread);
+    if (unread->at != unread->end)
         return damaged("padding", error);
     if (!has_dtype || !has_order)
         return damaged(has_dtype ? "fortran_order" : "descr", error);
@@ -147,8 +147,8 @@ bool parse_npy_header(const u8 *bytes, size_t size, NpyHeader *header, Error *er
     header->data_offset = start + length;
     if (header->data_offset > size)
         return fail(error, ERROR_USAGE, "truncated: the file ends within the .npy header");
-    Cursor cursor = {bytes + start, bytes + header->data_offset};
-    return parse_dictionary(&cursor, header, error) && count_elements(header, error);
+    HeaderText unread = {bytes + start, bytes + header->data_offset};
+    return parse_dictionary(&unread, header, error) && count_elements(header, error);
 }
 
 // A first parse of the least that a header has fails, but finds where the header ends.

@@ -1,4 +1,4 @@
-// Each argument has a few candidate stretches: near 1, moderate, near underflow, near overflow, and
+// Each argument has a few candidate intervals: near 1, moderate, near underflow, near overflow, and
 // so on. A box is one for each argument, and is kept if MPFR finds most results in it plain and
 // different.
 #include "conformance/inputs/focus.h"
@@ -44,38 +44,39 @@ void boxes_by_value(const Function *function, const IndexedRange ranges[MAX_ARIT
         boxes[i] = box;
 }
 
-static void add_stretch(Candidates *candidates, double low, double high, bool by_value) {
+static void add_interval(Candidates *candidates, double low, double high, bool by_value) {
     candidates->count += make_source(candidates->format, candidates->range, low, high, by_value,
                                      &candidates->sources[candidates->count]);
 }
 
 static void add_binades(Candidates *candidates, int low, int high) {
-    add_stretch(candidates, double_scale(1, low), double_scale(0x1.fffffffffffffp0, high), false);
-    add_stretch(candidates, -double_scale(0x1.fffffffffffffp0, high), -double_scale(1, low), false);
+    add_interval(candidates, double_scale(1, low), double_scale(0x1.fffffffffffffp0, high), false);
+    add_interval(candidates, -double_scale(0x1.fffffffffffffp0, high), -double_scale(1, low),
+                 false);
 }
 
-static void add_usual_stretches(Candidates *candidates, int arity) {
+static void add_usual_intervals(Candidates *candidates, int arity) {
     Format format = candidates->format;
     if (format.kind == KIND_INTEGER) {
         static const double REACHES[] = {8, 40, 300, 2200, INT32_MAX};
         for (size_t i = 0; i < COUNT_OF(REACHES); i++)
-            add_stretch(candidates, -REACHES[i], REACHES[i], false);
+            add_interval(candidates, -REACHES[i], REACHES[i], false);
         return;
     }
     int least = format.min_exponent - format.precision + 1;
     add_binades(candidates, -1, 0);
     add_binades(candidates, -5, 4);
     add_binades(candidates, -format.precision / 2, format.precision / 2);
-    add_stretch(candidates, -1, 1, true);
-    add_stretch(candidates, -12, 12, true);
+    add_interval(candidates, -1, 1, true);
+    add_interval(candidates, -12, 12, true);
     if (arity == 1)
         return;
     add_binades(candidates, least, format.max_exponent);
     add_binades(candidates, least, format.min_exponent + format.precision / 2);
     add_binades(candidates, format.max_exponent - format.precision / 2, format.max_exponent);
     add_binades(candidates, least / 2, least / 2 + format.precision / 2);
-    add_stretch(candidates, 1 - 0x1p-6, 1 + 0x1p-6, true);
-    add_stretch(candidates, -format.max_exponent, format.max_exponent, true);
+    add_interval(candidates, 1 - 0x1p-6, 1 + 0x1p-6, true);
+    add_interval(candidates, -format.max_exponent, format.max_exponent, true);
 }
 
 static Input input_at(Format format, double x) {
@@ -112,9 +113,9 @@ static void add_whole_domain(Candidates *candidates, ThresholdFinder *finder) {
         if (first == 0)
             continue;
         for (int twice = 0; twice < 2; twice++)
-            add_stretch(candidates, sign < 0 ? -end : first, sign < 0 ? -first : end, false);
+            add_interval(candidates, sign < 0 ? -end : first, sign < 0 ? -first : end, false);
         end = end < 1024 ? end : 1024;
-        add_stretch(candidates, sign < 0 ? -end : first, sign < 0 ? -first : end, true);
+        add_interval(candidates, sign < 0 ? -end : first, sign < 0 ? -first : end, true);
     }
 }
 
@@ -157,7 +158,7 @@ void boxes_in_focus(const Function *function, const IndexedRange ranges[MAX_ARIT
     for (int i = 0; i < arity; i++) {
         candidates[i] = (Candidates){.format = format_of(function->signature.arguments[i]),
                                      .range = &ranges[i]};
-        add_usual_stretches(&candidates[i], arity);
+        add_usual_intervals(&candidates[i], arity);
         if (arity == 1)
             add_whole_domain(&candidates[i], &finder);
         whole.sources[i].range = ranges[i];

@@ -8,7 +8,7 @@
 #include "conformance/oracle/numbers.h"
 #include "support/new_file.h"
 
-typedef enum { AS_NPY, AS_RAW, AS_TEXT } Form;
+typedef enum { AS_NPY, AS_RAW, AS_TEXT } ExportForm;
 
 enum { CHUNK_BYTES = 1 << 20, NPY_ALIGNMENT = 64 };
 
@@ -36,7 +36,7 @@ static void write_npy_header(Text *out, Signature signature, u64 count) {
     text_print(out, "%-*s\n", (int)size - 1, fields);
 }
 
-static void write_case(Text *out, Form form, Signature signature, Input input) {
+static void write_case(Text *out, ExportForm form, Signature signature, Input input) {
     for (int i = 0; i < signature.arity; i++) {
         FormatId format = signature.arguments[i];
         double value = format_value(format_of(format), input.bits[i]);
@@ -51,7 +51,7 @@ static void write_case(Text *out, Form form, Signature signature, Input input) {
     }
 }
 
-static bool write_cases(NewFile *file, Form form, Signature signature, const InputPlan *plan,
+static bool write_cases(NewFile *file, ExportForm form, Signature signature, const InputPlan *plan,
                         Error *error) {
     Text chunk = {0};
     bool written = true;
@@ -73,7 +73,7 @@ static bool write_cases(NewFile *file, Form form, Signature signature, const Inp
 bool export_inputs(const Function *function, const InputPlan *plan, const char *path, bool raw,
                    Error *error) {
     Signature signature = function->signature;
-    Form form = ends_with(path, ".npy") ? AS_NPY : is_raw_file(path, raw) ? AS_RAW : AS_TEXT;
+    ExportForm form = ends_with(path, ".npy") ? AS_NPY : is_raw_file(path, raw) ? AS_RAW : AS_TEXT;
     if (plan->count > MAX_INPUT_CASES &&
         (form == AS_TEXT || (form == AS_NPY && is_mixed(signature))))
         return fail(error, ERROR_USAGE,

@@ -51,7 +51,7 @@ void search_plan_free(SearchPlan *plan) {
     free(plan);
 }
 
-// One long expedition can go deeper than several short ones, so their number grows slowly: 2 at
+// One long restart can go deeper than several short ones, so their number grows slowly: 2 at
 // 2^28, and twice as many for each sixteenfold budget.
 u64 default_restart_count(u64 budget) {
     int excess = 63 - __builtin_clzll(budget | 1) - 24;

@@ -36,11 +36,11 @@ typedef struct {
     u64 positions[MAX_ARITY];
 } Point;
 
-// It holds no pointer, so another process can retrace it.
+// It holds no pointer, so another process can make its inputs again after a crash.
 typedef struct {
     ProbeKind kind;
-    u64 key;
-    u32 first, count;
+    u64 key;          // of its random numbers
+    u32 first, count; // of its inputs
     IndexedRange box[MAX_ARITY];
     u32 parent_count;
     Point parents[MAX_PARENTS];

@@ -22,9 +22,9 @@ void values_add_both(Values *values, double size, int steps);
 // Into the order of a sweep, each once.
 void values_sort(Values *values);
 
-// Each level has the one before: about 50 values, about 250, and several in every binade.
+// Each set includes the one before: about 50 values, about 250, and several in every binade.
 typedef enum { SPECIAL_FEW, SPECIAL_SOME, SPECIAL_ALL } SpecialSet;
-void add_special_values(Values *values, SpecialSet level);
+void add_special_values(Values *values, SpecialSet set);
 
 // In every binade, the values nearest to a multiple of pi/2, and of pi.
 void add_near_multiples_of_half_pi(Values *values);

@@ -1,30 +1,33 @@
-// What is known of one cell: its best finds, and how its climbs have fared.
+// What a search knows of one cell: the largest errors found there, and how its climbs have done. A
+// cell is a binade, or with two arguments a square of the grid (device_code/rules/statistics.h).
 #pragma once
 
 #include "conformance/search/probe.h"
 #include "conformance/search/scores.h"
 
-enum { LEVEL_COUNT = 8, FINDS_KEPT = 40, STAGE_COUNT = 8 };
+enum { SCALE_COUNT = 8, FINDS_KEPT = 40, STAGE_COUNT = 8 };
 
+// The worst input of one probe.
 typedef struct {
     Point point;
-    u32 level;
+    u32 level; // of its error, by error_level()
 } Find;
 
-// Its finds lie apart, at each level by a sixteenth as much as at the last. So the fine levels hold
-// the very best, and the coarse ones keep other places in the running.
+// The best finds that lie a certain distance apart: 1/64 of the cell at the first scale, and a
+// sixteenth as much at each next one. So the fine scales hold the very best finds, and the coarse
+// ones keep other places from being forgotten.
 typedef struct {
     int count;
-    Find finds[FINDS_KEPT]; // the best first
-} Level;
+    Find finds[FINDS_KEPT]; // the largest error first
+} Scale;
 
 typedef struct {
     const SearchPlan *plan;
-    IndexedRange box[MAX_ARITY];
-    bool has_seeds; // they have been probed
-    Level levels[LEVEL_COUNT];
-    Scores stages[STAGE_COUNT]; // of climbs, at the end of each
-    Scores gathered;            // of single probes in a climb's window
+    IndexedRange box[MAX_ARITY]; // the cell's inputs
+    bool has_seeds;              // the plan's seeds in this cell have been probed
+    Scale scales[SCALE_COUNT];
+    Scores stages[STAGE_COUNT]; // the best errors of climbs, at the end of each stage
+    Scores gathered;            // those of single probes in a climb's window
 } CellPool;
 
 void cell_pool_keep(CellPool *cell_pool, const Find *find);

@@ -50,8 +50,9 @@ static double size_of_box(const Climb *climb) {
     return size;
 }
 
-// In a window the number of finds counts for more. A huge error mostly comes of cancellation: close
-// to it the screen leaves many inputs to MPFR, and the slope is plain to a small probe.
+// In a window many finds matter more than good ones, so probes are smaller. A huge error mostly
+// comes of cancellation: close to it the screen leaves many inputs to MPFR, and the slope is plain
+// to a small probe.
 static u32 size_of_probe(const Climb *climb) {
     u32 huge = error_level(0x1p16);
     u32 size = climb->probe_size / (move_of(climb) >= GATHER ? 2 : 1);
@@ -101,9 +102,9 @@ static void add_member(Climb *climb, const Find *find) {
         *weakest_member(climb) = *find;
 }
 
-static void surround_best(Climb *climb, int argument, u64 reach, u64 *state) {
+static void surround_best(Climb *climb, int argument, u64 width, u64 *state) {
     climb->box[argument] = range_around(&climb->cell_pool->box[argument],
-                                        climb->best.point.positions[argument], reach, state);
+                                        climb->best.point.positions[argument], width, state);
 }
 
 // To a box that had about 16 of the last probe's inputs.
@@ -125,7 +126,7 @@ static void open_window(Climb *climb, u64 *state) {
     add_member(climb, &climb->best);
 }
 
-// Where the error stays high over a stretch, a scout around it finds the same stretch again.
+// Where the error stays high over an interval, a box around one find there gives its neighbour.
 static bool is_back_at_origin(const Climb *climb) {
     return move_of(climb) == SCOUT && climb->best.level != NO_LEVEL &&
            climb->best.level <= climb->origin.level &&
@@ -141,9 +142,9 @@ static bool go_on(Climb *climb, u64 *state) {
         zoom_in(climb, state);
         return true;
     }
-    Scores *rivals = &climb->cell_pool->stages[climb->stage];
-    double place = scores_place(rivals, climb->best.level, state);
-    scores_add(rivals, climb->best.level);
+    Scores *earlier = &climb->cell_pool->stages[climb->stage];
+    double place = scores_place(earlier, climb->best.level, state);
+    scores_add(earlier, climb->best.level);
     if (climb->best.level <= error_level(0) || place >= STAGES[climb->stage].share)
         return false;
     Move last = STAGES[climb->stage++].move;
@@ -155,8 +156,8 @@ static bool go_on(Climb *climb, u64 *state) {
 }
 
 // Blends gain a few times as much as the best members differ, which may be too little for a record.
-static bool has_settled(const Climb *climb) {
-    u32 record = climb->cell_pool->levels[0].finds[0].level;
+static bool has_converged(const Climb *climb) {
+    u32 record = climb->cell_pool->scales[0].finds[0].level;
     if (move_of(climb) != BLEND || record <= climb->best.level)
         return false;
     u32 spread = (record - climb->best.level) / GAIN_PER_SPREAD;
@@ -181,7 +182,7 @@ void climb_learn(Climb *climb, CellPool *home, const Find *find, u64 *state) {
         add_member(climb, find);
     if (climb->back < climb->sent)
         return;
-    if (climb->misses >= MOST_MISSES || has_settled(climb)) {
+    if (climb->misses >= MOST_MISSES || has_converged(climb)) {
         if (move_of(climb) == BLEND)
             scores_add(&climb->cell_pool->stages[climb->stage], climb->best.level);
         climb->cell_pool = NULL;

@@ -4,13 +4,13 @@
 
 #include "conformance/search/blend.h"
 
-IndexedRange range_around(const IndexedRange *within, u64 position, u64 reach, u64 *state) {
-    if (reach >= within->last_index)
+IndexedRange range_around(const IndexedRange *within, u64 position, u64 width, u64 *state) {
+    if (width >= within->last_index)
         return *within;
-    u64 below = reach / 4 + random_next(state) % (reach / 2 + 1);
+    u64 below = width / 4 + random_next(state) % (width / 2 + 1);
     u64 offset = position - within->first > below ? position - within->first - below : 0;
-    offset = offset < within->last_index - reach ? offset : within->last_index - reach;
-    return range_of_positions(within->first + offset, within->first + offset + reach);
+    offset = offset < within->last_index - width ? offset : within->last_index - width;
+    return range_of_positions(within->first + offset, within->first + offset + width);
 }
 
 // Libraries change their method at edges, and faults lie a little to one side.

@@ -6,5 +6,5 @@
 // `boxes` is room that the generator may point to.
 Generator probe_generator(const SearchPlan *plan, const Probe *probe, Box boxes[BOX_COUNT]);
 
-// `reach` + 1 positions of `within`, or all of it, with `position` somewhere in their middle half.
-IndexedRange range_around(const IndexedRange *within, u64 position, u64 reach, u64 *state);
+// `width` + 1 positions of `within`, or all of it, with `position` somewhere in their middle half.
+IndexedRange range_around(const IndexedRange *within, u64 position, u64 width, u64 *state);

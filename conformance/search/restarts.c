@@ -5,7 +5,7 @@
 
 typedef struct {
     const Sweep *sweep;
-    u64 before;
+    u64 before; // the inputs of earlier restarts
 } Relay;
 
 static void relay_progress(void *context, u64 done) {
@@ -13,8 +13,8 @@ static void relay_progress(void *context, u64 done) {
     relay->sweep->progress(relay->sweep->context, relay->before + done);
 }
 
-// Has a ledger of its own, since a search is steered by what its ledger holds. Gives how many
-// inputs it judged.
+// A restart has a SweepState of its own, since a search is steered by the results there. Gives how
+// many inputs it judged.
 static u64 run_one(SweepState *sweep_state, const InputPart *part, u64 index, u64 start,
                    u64 count) {
     const Sweep *sweep = sweep_state->sweep;
@@ -50,7 +50,8 @@ static u64 run_one(SweepState *sweep_state, const InputPart *part, u64 index, u6
     return judged;
 }
 
-// Its indices stand for time, so the piece is one expedition, and may end anywhere.
+// The indices of a search with a time stand for that time, so the chunk is one restart, and may end
+// anywhere.
 static void run_timed(SweepState *sweep_state, const InputPart *part, u64 index) {
     const Chunk *chunk = &sweep_state->sweep->chunk;
     Count end = count_min(chunk->end, index + part->count);

@@ -1,4 +1,4 @@
-// How the latest few probes or climbs of one kind did, as ranks of errors.
+// How the latest few probes or climbs of one kind did, as error levels.
 #pragma once
 
 #include "device_code/rules/measure.h"
@@ -7,13 +7,13 @@
 enum { SCORES_KEPT = 16 };
 
 typedef struct {
-    u64 count;
-    u32 scores[SCORES_KEPT];
+    u64 count;               // of all that were ever added
+    u32 scores[SCORES_KEPT]; // a ring
 } Scores;
 
 void scores_add(Scores *scores, u32 score);
 
-// Where a new score would stand, from 0 for the best to 1. Chance settles ties, and fills in while
+// Where a new score would stand, from 0 for the best to 1. Chance breaks ties, and fills in while
 // there are few.
 double scores_place(const Scores *scores, u32 score, u64 *state);
 

@@ -49,10 +49,10 @@ const Find *lay_scout_box(const CellPool *cell_pool, const Point *seed, u32 prob
     bool crosses = draw_fraction(state) < CROSSING_SHARE;
     memcpy(box, cell_pool->box, sizeof cell_pool->box);
     for (int i = 0; centre != NULL && i < cell_pool->plan->signature.arity && i < MAX_ARITY; i++) {
-        u64 reach = cell_pool->box[i].last_index >> shrinking[i];
-        reach <<= crosses && shrinking[i] < 3 && reach < 1ULL << 60 ? 2 : 0;
+        u64 width = cell_pool->box[i].last_index >> shrinking[i];
+        width <<= crosses && shrinking[i] < 3 && width < 1ULL << 60 ? 2 : 0;
         box[i] = range_around(crosses ? &cell_pool->plan->ranges[i] : &cell_pool->box[i],
-                              centre->positions[i], reach, state);
+                              centre->positions[i], width, state);
     }
     return origin;
 }

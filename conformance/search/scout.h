@@ -8,7 +8,7 @@ INLINE int bit_length(u64 number) { return number == 0 ? 0 : 64 - __builtin_clzl
 // Log2 of the window's width in one argument: narrow enough for blends, but wider than a probe.
 int window_bits(Signature signature, int argument, u32 probe_size);
 
-// Lays a box of any size around `seed`; or if that is NULL around one of the colony's finds, which
-// it gives; or over the whole cell.
+// Lays a box of random size around `seed`. If that is NULL, the box is the whole cell, or lies
+// around one of the pool's finds, which is then returned.
 const Find *lay_scout_box(const CellPool *cell_pool, const Point *seed, u32 probe_size, u64 *state,
                           IndexedRange box[MAX_ARITY]);

@@ -14,15 +14,17 @@ enum { PROBES_LOG2 = 15, CPU_PROBE = 6144, MOST_PROBE = 1 << 24 };
 typedef struct {
     SweepState *sweep_state;
     const InputPart *part;
-    Sweep quiet; // which leaves it to the search to report progress
-    double start;
+    Sweep quiet;  // a copy, which leaves it to a search with a time to report progress
+    double start; // by seconds_now()
     u32 audit_shift;
-    u64 index, spent;    // of the generation's first input; and before it
-    SearchState *states; // for each compared provider, who take turns
-    Judge *judges[GENERATION];
-    int count, taken; // the latter under the ledger's lock
+    u64 index;                 // in the plan, of this generation's first input
+    u64 spent;                 // inputs before this generation
+    SearchState *states;       // for each compared provider; they take turns
+    Judge *judges[GENERATION]; // for each thread, made when first needed
+    int count;                 // of this generation's probes
+    int taken;                 // of those, by threads; under the SweepState's lock
     PendingProbe pending_probes[GENERATION];
-    u64 offsets[GENERATION + 1];
+    u64 offsets[GENERATION + 1]; // where each probe's inputs begin, from `index`
 } Search;
 
 static double progress_of(const Search *search) {
@@ -33,7 +35,7 @@ static double progress_of(const Search *search) {
 
 // With a budget the size must not depend on the machine. It grows as the budget's square root until
 // it suits a CPU, and later with the budget, so that the probes stay few enough for a GPU: 2^15 of
-// them, or down to 2^12 for each of many expeditions.
+// them, or down to 2^12 for each of many restarts.
 static u64 size_for_budget(const InputPart *part) {
     u64 budget = (u64)part->count;
     u64 size = LEAST_PROBE;
@@ -62,7 +64,7 @@ static void plan_generation(Search *search, int number) {
     u32 size = probe_size(search);
     double progress = progress_of(search);
     for (int i = 0; i < state_count; i++)
-        search_state_rank_cells(&search->states[i], &search->sweep_state->outcome->results[i]);
+        search_state_sort_cells(&search->states[i], &search->sweep_state->outcome->results[i]);
     search->taken = search->count = 0;
     for (u64 spent = search->spent; search->count < GENERATION && spent < search->part->count;) {
         SearchState *state = &search->states[(number + search->count) % state_count];
@@ -102,11 +104,11 @@ static void work(void *context, int thread) {
     Error error;
     Box boxes[BOX_COUNT];
     *judge = *judge != NULL ? *judge : judge_new(sweep->platform, sweep->job);
-    bool sound = *judge != NULL || fail_for_memory(&error);
+    bool ok = *judge != NULL || fail_for_memory(&error);
     ActiveSpan unrecorded;
     ActiveSpan *active_span =
         sweep->crash_state != NULL ? &sweep->crash_state->active_spans[thread] : &unrecorded;
-    for (int number; sound && (number = take_probe(search)) >= 0;) {
+    for (int number; ok && (number = take_probe(search)) >= 0;) {
         PendingProbe *pending = &search->pending_probes[number];
         Generator generator = probe_generator(search->part->search, &pending->probe, boxes);
         Span span = {.first = pending->probe.first,
@@ -116,11 +118,10 @@ static void work(void *context, int thread) {
                      .index = search->index + search->offsets[number]};
         *active_span =
             (ActiveSpan){true, (int)(search->part - sweep->plan->parts), span, pending->probe};
-        sound =
-            sweep_state_add(search->sweep_state, *judge, &generator, span, &pending->goal, &error);
+        ok = sweep_state_add(search->sweep_state, *judge, &generator, span, &pending->goal, &error);
         active_span->active = false;
     }
-    if (!sound)
+    if (!ok)
         sweep_state_fail(search->sweep_state, &error);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
 }
@@ -190,7 +191,7 @@ void search_part(SweepState *sweep_state, const InputPart *part, u64 index) {
     }
     sweep_state->sweep = sweep;
     for (int i = 0; i < GENERATION; i++)
-        sweep_state_dismiss(sweep_state, search.judges[i]);
+        sweep_state_free_judge(sweep_state, search.judges[i]);
     for (int i = 0; i < state_count; i++)
         search_state_clear(&search.states[i]);
     free(search.states);

@@ -15,25 +15,25 @@ static int descending(const void *first, const void *second) {
 }
 
 // Ties are broken at random, since in a good library most cells have the same error.
-void search_state_rank_cells(SearchState *state, const Result *result) {
-    state->ranked_count = 0;
+void search_state_sort_cells(SearchState *state, const Result *result) {
+    state->sorted_count = 0;
     for (u32 cell = 0; cell < CELL_COUNT; cell++)
         if (result->cells[cell].ceiling > ceiling_of(NO_LEVEL))
-            state->ranking[state->ranked_count++] =
+            state->sorted_cells[state->sorted_count++] =
                 (u64)result->cells[cell].ceiling << 32 |
                 ((u32)random_next(&state->state) / CELL_COUNT * CELL_COUNT + cell);
-    qsort(state->ranking, state->ranked_count, sizeof(u64), descending);
+    qsort(state->sorted_cells, state->sorted_count, sizeof(u64), descending);
 }
 
-// Places fall into groups of 1, 2, 4 and so on. At first each group is nearly as likely as the one
-// before it, and in the end half as likely. Only its place counts, so the hugest error of one cell
-// leaves the others their share.
+// The sorted cells fall into groups of 1, 2, 4 and so on. At first each group is nearly as likely
+// as the one before it, and in the end half as likely. Only its place counts, so the hugest error
+// of one cell leaves the others their share.
 static u32 choose_cell(SearchState *state, double progress) {
     u32 group = 1;
-    while (2 * group <= state->ranked_count && draw_fraction(&state->state) < 0.8 - 0.35 * progress)
+    while (2 * group <= state->sorted_count && draw_fraction(&state->state) < 0.8 - 0.35 * progress)
         group *= 2;
-    u32 size = group < state->ranked_count + 1 - group ? group : state->ranked_count + 1 - group;
-    return (u32)state->ranking[group - 1 + random_next(&state->state) % size] % CELL_COUNT;
+    u32 size = group < state->sorted_count + 1 - group ? group : state->sorted_count + 1 - group;
+    return (u32)state->sorted_cells[group - 1 + random_next(&state->state) % size] % CELL_COUNT;
 }
 
 // NULL if the cell holds only NaNs, or there is no memory: the search then looks elsewhere.
@@ -61,7 +61,7 @@ static u32 first_seed_from(const SearchPlan *plan, u32 cell) {
     return low;
 }
 
-// False if the input is not in the colony's box, as a NaN is not.
+// False if the input is not in the pool's box, as a NaN is not.
 static bool locate(const CellPool *cell_pool, const Input *input, Point *point) {
     const Signature *signature = &cell_pool->plan->signature;
     *point = (Point){{0}};
@@ -117,7 +117,7 @@ static bool plan_climbing(SearchState *state, double progress, PendingProbe *pen
 PendingProbe search_state_plan(SearchState *state, u32 count, double progress) {
     PendingProbe pending = {.probe = {.key = random_next(&state->state), .count = count},
                             .goal = {.provider = state->provider, .level = NO_LEVEL}};
-    bool explores = state->ranked_count == 0 || progress < OPENING_SHARE ||
+    bool explores = state->sorted_count == 0 || progress < OPENING_SHARE ||
                     draw_fraction(&state->state) < EXPLORING_SHARE;
     if (explores || !plan_climbing(state, progress, &pending)) {
         bool near_seeds = state->plan->seed_count > 0 && draw_fraction(&state->state) < 0.25;

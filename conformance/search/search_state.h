@@ -18,16 +18,16 @@ typedef struct {
 typedef struct {
     const SearchPlan *plan;
     int provider;
-    u64 state;
+    u64 state;                        // of the random numbers
     CellPool *cell_pools[CELL_COUNT]; // made when first needed
-    u64 ranking[CELL_COUNT];          // of the cells that have had an error, the largest first
-    u32 ranked_count;
+    u64 sorted_cells[CELL_COUNT];     // those that have had an error, the largest first
+    u32 sorted_count;
     Scores explored; // by the probes that belong to no cell
     Climb climbs[MAX_CLIMBS];
 } SearchState;
 
-// Ranks the cells by their largest errors so far.
-void search_state_rank_cells(SearchState *state, const Result *result);
+// Sorts the cells by their largest errors so far.
+void search_state_sort_cells(SearchState *state, const Result *result);
 
 // `progress` runs from 0 to 1 over the search.
 PendingProbe search_state_plan(SearchState *state, u32 count, double progress);

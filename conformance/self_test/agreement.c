@@ -42,15 +42,14 @@ typedef struct {
     InputPlan plan;
     void *outputs[PROVIDERS];
     SweepOutcome exact;
-} Trial;
+} AgreementTest;
 
 const char *agreement_name(int number) { return AGREEMENTS[number].name; }
 
 static bool start_agreement(Job *job, const struct Agreement *agreement, Error *error) {
-    bool sound =
-        start_job(job, agreement->function, agreement->rounding, agreement->profile, error);
+    bool ok = start_job(job, agreement->function, agreement->rounding, agreement->profile, error);
     job->kernel_count = PROVIDERS;
-    return sound;
+    return ok;
 }
 
 // A failure is met again by the check, which reports it.
@@ -78,12 +77,12 @@ static void add_sweep(InputPlan *plan, Signature signature, double from) {
 
 // Three results in four are correct. Most of the others are a step or two away, and the rest
 // anywhere.
-static void make_outputs(Trial *trial) {
+static void make_outputs(AgreementTest *test) {
     Oracle oracle;
-    oracle_init(&oracle, trial->job.function, &trial->job.task);
+    oracle_init(&oracle, test->job.function, &test->job.task);
     u64 state = random_state(DEFAULT_SEED, 0);
-    for (u64 index = 0; index < trial->plan.count; index++) {
-        Input input = plan_input(&trial->plan, trial->job.task.signature, index);
+    for (u64 index = 0; index < test->plan.count; index++) {
+        Input input = plan_input(&test->plan, test->job.task.signature, index);
         u64 got[PLANTED_COUNT];
         oracle_set_input(&oracle, &input);
         choose_planted_results(&oracle, random_next(&state), got);
@@ -92,77 +91,77 @@ static void make_outputs(Trial *trial) {
             u64 choices = draw % 32 == 0  ? PLANTED_COUNT
                           : draw % 4 == 1 ? PLANTED_NEAR
                                           : PLANTED_CORRECT;
-            format_store(oracle.format, trial->outputs[i], index, got[(draw >> 8) % choices]);
+            format_store(oracle.format, test->outputs[i], index, got[(draw >> 8) % choices]);
         }
     }
     oracle_clear(&oracle);
 }
 
 // To be closed either way.
-static bool trial_open(Trial *trial, Platform *cpu, const struct Agreement *agreement,
-                       Error *error) {
-    memset(trial, 0, sizeof *trial);
-    Job *job = &trial->job;
+static bool test_open(AgreementTest *test, Platform *cpu, const struct Agreement *agreement,
+                      Error *error) {
+    memset(test, 0, sizeof *test);
+    Job *job = &test->job;
     if (!start_agreement(job, agreement, error))
         return false;
     InputRequest inputs = {.edges = job->task.signature.arity == 1,
                            .random_count = RANDOM_INPUTS,
                            .seed = DEFAULT_SEED};
-    if (!plan_inputs(&inputs, job->function, &trial->plan, error))
+    if (!plan_inputs(&inputs, job->function, &test->plan, error))
         return false;
-    add_sweep(&trial->plan, job->task.signature, agreement->sweep);
+    add_sweep(&test->plan, job->task.signature, agreement->sweep);
     for (int i = 0; i < PROVIDERS; i++) {
-        trial->outputs[i] = malloc((size_t)trial->plan.count * sizeof(u64));
-        if (trial->outputs[i] == NULL)
+        test->outputs[i] = malloc((size_t)test->plan.count * sizeof(u64));
+        if (test->outputs[i] == NULL)
             return fail_for_memory(error);
-        job->kernels[i] = stored_kernel(trial->outputs[i]);
+        job->kernels[i] = stored_kernel(test->outputs[i]);
     }
-    make_outputs(trial);
-    return sweep_once(cpu, job, &trial->plan, false, &trial->exact, error);
+    make_outputs(test);
+    return sweep_once(cpu, job, &test->plan, false, &test->exact, error);
 }
 
-static void trial_close(Trial *trial) {
-    sweep_outcome_free(&trial->exact);
-    input_plan_free(&trial->plan);
+static void test_close(AgreementTest *test) {
+    sweep_outcome_free(&test->exact);
+    input_plan_free(&test->plan);
     for (int i = 0; i < PROVIDERS; i++)
-        free(trial->outputs[i]);
+        free(test->outputs[i]);
 }
 
-static bool screen_agrees(Trial *trial, Platform *platform, Error *error) {
+static bool screen_agrees(AgreementTest *test, Platform *platform, Error *error) {
     SweepOutcome screened;
-    bool sound = sweep_once(platform, &trial->job, &trial->plan, true, &screened, error) &&
-                 check_same(&trial->job, &screened, &trial->exact, error);
+    bool ok = sweep_once(platform, &test->job, &test->plan, true, &screened, error) &&
+              check_same(&test->job, &screened, &test->exact, error);
     sweep_outcome_free(&screened);
-    return sound;
+    return ok;
 }
 
 // Every width of vector that this CPU has, and not only the widest: $ULPSCOPE_VECTORS can choose
 // any.
-static bool each_width_agrees(Trial *trial, const Platform *cpu, Text *covered, Error *error) {
+static bool each_width_agrees(AgreementTest *test, const Platform *cpu, Text *covered,
+                              Error *error) {
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     Platform copy = *cpu;
     copy.facts = NULL;
     for (int i = 0, count = cpu_variants(variants); i < count && variants[i]->narrow != NULL; i++) {
         cpu_use_variant(&copy, variants[i]);
         text_print(covered, "%s%s", i == 0 ? "; " : ", ", variants[i]->name);
-        if (!screen_agrees(trial, &copy, error))
+        if (!screen_agrees(test, &copy, error))
             return fail(error, error->kind, "with %s: %s", variants[i]->name, error->message);
     }
     return true;
 }
 
 bool check_agreement(Platform *platform, Platform *cpu, int number, Text *covered, Error *error) {
-    Trial trial;
-    bool sound = trial_open(&trial, cpu, &AGREEMENTS[number], error);
-    if (sound)
+    AgreementTest test;
+    bool ok = test_open(&test, cpu, &AGREEMENTS[number], error);
+    if (ok)
         text_print(covered, "%s agrees with MPFR on %llu inputs, %llu misrounded",
-                   AGREEMENTS[number].function, (unsigned long long)trial.plan.count,
-                   (unsigned long long)trial.exact.results[0].misrounded);
-    sound =
-        sound && (platform->id == PLATFORM_CPU ? each_width_agrees(&trial, platform, covered, error)
-                                               : screen_agrees(&trial, platform, error));
-    trial_close(&trial);
-    return sound;
+                   AGREEMENTS[number].function, (unsigned long long)test.plan.count,
+                   (unsigned long long)test.exact.results[0].misrounded);
+    ok = ok && (platform->id == PLATFORM_CPU ? each_width_agrees(&test, platform, covered, error)
+                                             : screen_agrees(&test, platform, error));
+    test_close(&test);
+    return ok;
 }
 
 // A platform that passes on the real one's findings, with one thing changed.
@@ -199,17 +198,17 @@ bool check_audit(Platform *platform, Platform *cpu, Text *covered, Error *error)
     ops.screen = screen_wrongly;
     Faulty faulty = {*platform, platform, LOSE_VIOLATIONS};
     faulty.platform.ops = &ops;
-    Trial trial;
-    bool sound = trial_open(&trial, cpu, AGREEMENTS, error);
-    for (; sound && faulty.damage < DAMAGE_COUNT; faulty.damage++) {
+    AgreementTest test;
+    bool ok = test_open(&test, cpu, AGREEMENTS, error);
+    for (; ok && faulty.damage < DAMAGE_COUNT; faulty.damage++) {
         SweepOutcome outcome;
-        sound = sweep_once(&faulty.platform, &trial.job, &trial.plan, true, &outcome, error)
-                    ? fail(error, ERROR_INTERNAL, "the audit missed fault %d of the checker",
-                           (int)faulty.damage + 1)
-                    : error->kind == ERROR_INTERNAL;
+        ok = sweep_once(&faulty.platform, &test.job, &test.plan, true, &outcome, error)
+                 ? fail(error, ERROR_INTERNAL, "the audit missed fault %d of the checker",
+                        (int)faulty.damage + 1)
+                 : error->kind == ERROR_INTERNAL;
         sweep_outcome_free(&outcome);
     }
-    trial_close(&trial);
+    test_close(&test);
     text_print(covered, "each of %d faults planted in the checker stops the run", DAMAGE_COUNT);
-    return sound;
+    return ok;
 }

@@ -26,13 +26,13 @@ typedef struct {
     ulpscope_device *device;
     const GpuRuntime *runtime;
     void *stream;
-} Memory;
+} TestMemory;
 
-static bool succeeded(const Memory *memory, int status, Error *error) {
+static bool succeeded(const TestMemory *memory, int status, Error *error) {
     return status == 0 || fail(error, ERROR_FAILED, "%s", memory->runtime->describe(status));
 }
 
-static bool open_device(Memory *memory, PlatformId platform, int ordinal, Error *error) {
+static bool open_device(TestMemory *memory, PlatformId platform, int ordinal, Error *error) {
     GpuDevice device = {0};
     ulpscope_message message;
     memory->runtime = platform == PLATFORM_CUDA ? &CUDA_RUNTIME : &HIP_RUNTIME;
@@ -48,7 +48,7 @@ static bool open_device(Memory *memory, PlatformId platform, int ordinal, Error 
                      error);
 }
 
-static bool fill_on_device(const Memory *memory, const struct ArrayTrial *trial,
+static bool fill_on_device(const TestMemory *memory, const struct ArrayTrial *trial,
                            const ulpscope_data *data, Error *error) {
     const GpuRuntime *runtime = memory->runtime;
     size_t size = ELEMENTS * trial->size;
@@ -67,7 +67,7 @@ static bool fill_on_device(const Memory *memory, const struct ArrayTrial *trial,
             fail(error, ERROR_INTERNAL, "the test data is not the host's"));
 }
 
-static bool try_arrays(const Memory *memory, const struct ArrayTrial *trial, Error *error) {
+static bool try_arrays(const TestMemory *memory, const struct ArrayTrial *trial, Error *error) {
     const ulpscope_data data = {
         .kind = ULPSCOPE_UNIFORM, .seed = DEFAULT_SEED, .low = 1, .high = 2};
     ulpscope_array expected = ulpscope_vector(memory->host, trial->type, ELEMENTS);
@@ -94,7 +94,7 @@ static bool try_arrays(const Memory *memory, const struct ArrayTrial *trial, Err
 }
 
 bool check_arrays(const Platform *platform, int device, Text *covered, Error *error) {
-    Memory memory = {.host = malloc(2 * (size_t)MOST_BYTES), .copy = malloc(MOST_BYTES)};
+    TestMemory memory = {.host = malloc(2 * (size_t)MOST_BYTES), .copy = malloc(MOST_BYTES)};
     bool sound =
         ((memory.host != NULL && memory.copy != NULL) || fail_for_memory(error)) &&
         (platform->id == PLATFORM_CPU || open_device(&memory, platform->id, device, error));

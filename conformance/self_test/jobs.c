@@ -7,14 +7,14 @@ bool start_job(Job *job, const char *function, Rounding rounding, const char *pr
                Error *error) {
     Profile parsed = {0};
     const Function *chosen = function_named(function);
-    bool sound = profile_parse(&parsed, profile, "the self-test", error);
+    bool ok = profile_parse(&parsed, profile, "the self-test", error);
     *job = (Job){.function = chosen,
                  .task = {chosen->id, chosen->signature, rounding,
                           profile_rule(&parsed, chosen, rounding, NULL)},
                  .screened = true,
                  .kernel_count = 1};
     profile_free(&parsed);
-    return sound;
+    return ok;
 }
 
 bool sweep_once(Platform *platform, Job *job, const InputPlan *plan, bool screened,

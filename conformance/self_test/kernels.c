@@ -70,19 +70,19 @@ bool check_planted_faults(Platform *platform, int device, Text *covered, Error *
     ProviderOptions options = {.name = "source", .path = file, .symbol = "planted"};
     InputRequest inputs = {.exhaustive = true, .ranges = {"0x1p23:0x1p24"}, .range_count = 1};
     job.kernels[0].address = (void *)planted;
-    bool sound = (platform->id == PLATFORM_CPU ||
-                  (write_file(file, PLANTED_SOURCE, strlen(PLANTED_SOURCE), error) &&
-                   make_kernel(&provider, platform, device, &options, &job, error))) &&
-                 plan_inputs(&inputs, job.function, &plan, error) &&
-                 sweep_once(platform, &job, &plan, true, &outcome, error) &&
-                 check_all_named(outcome.results, error);
+    bool ok = (platform->id == PLATFORM_CPU ||
+               (write_file(file, PLANTED_SOURCE, strlen(PLANTED_SOURCE), error) &&
+                make_kernel(&provider, platform, device, &options, &job, error))) &&
+              plan_inputs(&inputs, job.function, &plan, error) &&
+              sweep_once(platform, &job, &plan, true, &outcome, error) &&
+              check_all_named(outcome.results, error);
     text_print(covered, "an error of 2 ulp, a NaN and an unwritten result are found among %llu",
                (unsigned long long)plan.count);
     sweep_outcome_free(&outcome);
     input_plan_free(&plan);
     release(&provider, platform, &job);
     remove_scratch(folder);
-    return sound;
+    return ok;
 }
 
 bool check_own_library(Platform *platform, int device, Text *covered, Error *error) {
@@ -99,12 +99,12 @@ bool check_own_library(Platform *platform, int device, Text *covered, Error *err
         return false;
     ProviderOptions options = {.name = LIBRARIES[platform->id]};
     InputRequest inputs = {.exhaustive = true, .ranges = {"0.995:1.005"}, .range_count = 1};
-    bool sound = make_kernel(&provider, platform, device, &options, &job, error) &&
-                 plan_inputs(&inputs, job.function, &plan, error) &&
-                 sweep_once(platform, &job, &plan, true, &screened, error) &&
-                 sweep_once(platform, &job, &plan, false, &exact, error) &&
-                 check_same(&job, &screened, &exact, error);
-    if (sound)
+    bool ok = make_kernel(&provider, platform, device, &options, &job, error) &&
+              plan_inputs(&inputs, job.function, &plan, error) &&
+              sweep_once(platform, &job, &plan, true, &screened, error) &&
+              sweep_once(platform, &job, &plan, false, &exact, error) &&
+              check_same(&job, &screened, &exact, error);
+    if (ok)
         text_print(covered, "logf of %s agrees with MPFR on %llu inputs, %llu misrounded",
                    options.name, (unsigned long long)plan.count,
                    (unsigned long long)exact.results[0].misrounded);
@@ -112,5 +112,5 @@ bool check_own_library(Platform *platform, int device, Text *covered, Error *err
     sweep_outcome_free(&exact);
     input_plan_free(&plan);
     release(&provider, platform, &job);
-    return sound;
+    return ok;
 }

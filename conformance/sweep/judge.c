@@ -5,6 +5,7 @@
 
 #include "conformance/audit/audit.h"
 #include "conformance/oracle/shared_state.h"
+#include "support/assert.h"
 
 Judge *judge_new(Platform *platform, Job *job) {
     Judge *judge = malloc(sizeof *judge); // most of it is never touched, and so costs nothing
@@ -157,6 +158,7 @@ static u32 rated_count(const Judge *judge, const Span *span) {
 
 bool judge_findings(Judge *judge, const Span *span, Error *error) {
     const Findings *findings = &judge->findings;
+    assert(span->stride == 1 && findings->undecided_count <= UNDECIDED_CAPACITY);
     u32 judged[MAX_COMPARED] = {0};
     for (int provider = 0; provider < judge->job->kernel_count; provider++)
         if (!find_undecided_unwritten(judge, provider, error))
@@ -178,6 +180,7 @@ bool judge_findings(Judge *judge, const Span *span, Error *error) {
 }
 
 bool judge_evaluate_one(Judge *judge, int provider, u64 first_index, u32 count, Error *error) {
+    assert(provider < judge->job->kernel_count && count <= UNDECIDED_CAPACITY);
     ListedCall listed = {judge->inputs,
                          count,
                          first_index,

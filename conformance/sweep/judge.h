@@ -1,4 +1,13 @@
-// The fourth stage: one thread's work with MPFR.
+// One thread's work with MPFR: judging the results that no screen has decided.
+//
+// There are two ways in. With a screen, the platform fills `findings`, and judge_findings() adds
+// its counts and judges what it left undecided. Without one, the caller fills `inputs`, and
+// judge_inputs() runs the providers and judges every result. Both add to `results` and `pairs`,
+// which the caller takes before judge_reset(). Each input costs at least one call of MPFR, which
+// all providers share.
+//
+// Outputs are filled with a poison before a provider runs (poison_of()). An output that still holds
+// it is computed again over another poison, to tell "not written" from a result with those bits.
 #pragma once
 
 #include "conformance/oracle/result.h"
@@ -8,16 +17,18 @@ typedef struct {
     Platform *platform;
     Job *job;
     Oracle oracle;
-    Result results[MAX_COMPARED]; // since the last judge_reset()
-    Pair pairs[MAX_PAIRS];
-    Findings findings;
-    u64 given_statuses[MAX_COMPARED]; // that the findings started from
-    u64 written_poisons;              // that were counted without MPFR
+    Result results[MAX_COMPARED]; // for each kernel, since the last judge_reset()
+    Pair pairs[MAX_PAIRS];        // likewise, by pair_index()
+    Findings findings;            // what the screen made of the last span
+    u64 given_keys[MAX_COMPARED]; // the worst_key that each kernel started that span with
+    u64 written_poisons;          // how many real results equal to the poison needed no MPFR
     // Room for UNDECIDED_CAPACITY inputs at a time.
-    Input inputs[UNDECIDED_CAPACITY], suspects[UNDECIDED_CAPACITY];
-    u64 outputs[MAX_COMPARED][UNDECIDED_CAPACITY], second_outputs[UNDECIDED_CAPACITY];
-    u32 exceptions[MAX_COMPARED][UNDECIDED_CAPACITY];
+    Input inputs[UNDECIDED_CAPACITY];
+    u64 outputs[MAX_COMPARED][UNDECIDED_CAPACITY];
+    u32 exceptions[MAX_COMPARED][UNDECIDED_CAPACITY]; // flags and errno, and provider_facts()
     bool unwritten[MAX_COMPARED][UNDECIDED_CAPACITY];
+    Input suspects[UNDECIDED_CAPACITY];     // the inputs whose output holds the poison
+    u64 second_outputs[UNDECIDED_CAPACITY]; // theirs over the other poison
 } Judge;
 
 // NULL if there is no memory.
@@ -25,16 +36,16 @@ Judge *judge_new(Platform *platform, Job *job);
 void judge_free(Judge *judge);
 void judge_reset(Judge *judge);
 
-// What is added to the signals of each of its results.
+// What is added to the exceptions of each of its results.
 u32 provider_facts(const Kernel *kernel);
 
-// Takes judge->findings, which have passed audit_findings(): judges what the screen left open, and
-// audits its sample.
+// Takes judge->findings, which have passed audit_findings(): judges what the screen left undecided,
+// and audits its sample.
 bool judge_findings(Judge *judge, const Span *span, Error *error);
 
 // Without the screen: runs every provider on the first `count` of judge->inputs, and judges all.
 bool judge_inputs(Judge *judge, u64 first_index, u32 count, Error *error);
 
-// Only runs them, filling `outputs`, `signals` and `unwritten`.
+// Only runs them, filling `outputs`, `exceptions` and `unwritten`.
 bool judge_evaluate(Judge *judge, u64 first_index, u32 count, Error *error);
 bool judge_evaluate_one(Judge *judge, int provider, u64 first_index, u32 count, Error *error);

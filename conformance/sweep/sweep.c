@@ -1,5 +1,3 @@
-// Threads take spans of inputs in turn.
-//
 // In the order of a sweep the error often rises for millions of inputs on end, each a new record.
 // So a pilot first screens an evenly spread sample, only to raise the record: after a sample of m,
 // about 1 input in m can still beat it.
@@ -7,6 +5,7 @@
 
 #include "conformance/audit/audit.h"
 #include "conformance/sweep/sweep_state.h"
+#include "support/assert.h"
 #include "support/threads.h"
 
 enum {
@@ -23,100 +22,102 @@ typedef struct {
     const InputPart *part;
     u64 part_index; // of its first input, in the plan
     u64 first, stride;
-    Count count, taken;
+    Count count;
+    Count taken; // of those, by threads
     u32 span_size;
-    bool pilot;
-} Pass;
+    bool pilot; // it only raises the records
+} PartWalk;
 
 typedef struct {
     SweepState sweep_state;
-    u32 audit_shift;
-    double pilot_deadline;
-    u64 audit_calls; // of MPFR, for the planted results
-    Pass pass;       // under the ledger's lock
-} Run;
+    u32 audit_shift;       // one input in 2^audit_shift is held against MPFR
+    double pilot_deadline; // or 0
+    u64 audit_calls;       // of MPFR, for the planted results
+    PartWalk walk;         // the present walk; `taken` is under the SweepState's lock
+} SweepRun;
 
-static bool take_span(Run *run, Span *span) {
-    Pass *pass = &run->pass;
+static bool take_span(SweepRun *run, Span *span) {
+    PartWalk *walk = &run->walk;
     pthread_mutex_lock(&run->sweep_state.lock);
-    bool over = pass->pilot ? sweep_state_is_closed(&run->sweep_state) ||
+    bool over = walk->pilot ? sweep_state_is_closed(&run->sweep_state) ||
                                   (run->pilot_deadline > 0 && seconds_now() > run->pilot_deadline)
                             : sweep_state_is_over(&run->sweep_state);
-    u64 first = pass->first + (u64)pass->taken * pass->stride;
+    u64 first = walk->first + (u64)walk->taken * walk->stride;
     *span = (Span){.first = first,
-                   .stride = pass->stride,
-                   .count = over ? 0 : (u32)count_min(pass->count - pass->taken, pass->span_size),
-                   .audit_shift = pass->pilot ? NO_AUDIT_SHIFT : run->audit_shift,
-                   .index = pass->part_index + first};
-    pass->taken += span->count;
-    run->sweep_state.has_begun |= !pass->pilot;
+                   .stride = walk->stride,
+                   .count = over ? 0 : (u32)count_min(walk->count - walk->taken, walk->span_size),
+                   .audit_shift = walk->pilot ? NO_AUDIT_SHIFT : run->audit_shift,
+                   .index = walk->part_index + first};
+    walk->taken += span->count;
+    run->sweep_state.has_begun |= !walk->pilot;
     pthread_mutex_unlock(&run->sweep_state.lock);
     return span->count > 0;
 }
 
 static void work(void *context, int thread) {
-    Run *run = context;
+    SweepRun *run = context;
     const Sweep *sweep = run->sweep_state.sweep;
-    const InputPart *part = run->pass.part;
+    const InputPart *part = run->walk.part;
     Error error;
     Judge *judge = judge_new(sweep->platform, sweep->job);
-    bool sound = judge != NULL || fail_for_memory(&error);
+    bool ok = judge != NULL || fail_for_memory(&error);
     ActiveSpan unrecorded;
     ActiveSpan *active_span =
         sweep->crash_state != NULL ? &sweep->crash_state->active_spans[thread] : &unrecorded;
-    for (Span span; sound && take_span(run, &span);) {
+    for (Span span; ok && take_span(run, &span);) {
         *active_span =
             (ActiveSpan){.active = true, .part = (int)(part - sweep->plan->parts), .span = span};
-        sound =
-            run->pass.pilot
-                ? sweep_state_pilot(&run->sweep_state, judge, &part->generator, span, &error)
-                : sweep_state_add(&run->sweep_state, judge, &part->generator, span, NULL, &error);
+        ok = run->walk.pilot
+                 ? sweep_state_pilot(&run->sweep_state, judge, &part->generator, span, &error)
+                 : sweep_state_add(&run->sweep_state, judge, &part->generator, span, NULL, &error);
         active_span->active = false;
     }
-    if (!sound)
+    if (!ok)
         sweep_state_fail(&run->sweep_state, &error);
-    sweep_state_dismiss(&run->sweep_state, judge);
+    sweep_state_free_judge(&run->sweep_state, judge);
 }
 
-static void walk(Run *run, Pass pass) {
+static void run_walk(SweepRun *run, PartWalk walk) {
     const Sweep *sweep = run->sweep_state.sweep;
     const Platform *platform = sweep->platform;
     u64 threads = (u64)sweep->threads;
     // Orders of Bessel functions can take a second each, and progress must still be heard.
-    pass.span_size = has_order(sweep->job->function) ? UNSCREENED_SPAN / 64 : UNSCREENED_SPAN;
+    walk.span_size = has_order(sweep->job->function) ? UNSCREENED_SPAN / 64 : UNSCREENED_SPAN;
     if (sweep->job->screened && platform->useful_threads > 0) {
         threads = threads < (u64)platform->useful_threads ? threads : (u64)platform->useful_threads;
-        pass.span_size = platform->span_size;
+        walk.span_size = platform->span_size;
     } else if (sweep->job->screened) {
-        Count share = pass.count / ((Count)4 * threads) + LEAST_SPAN;
-        pass.span_size = share < platform->span_size ? (u32)share : platform->span_size;
+        Count share = walk.count / ((Count)4 * threads) + LEAST_SPAN;
+        walk.span_size = share < platform->span_size ? (u32)share : platform->span_size;
     }
-    Count spans = (pass.count + pass.span_size - 1) / pass.span_size;
-    run->pass = pass;
+    assert(walk.span_size > 0 && walk.taken == 0);
+    Count spans = (walk.count + walk.span_size - 1) / walk.span_size;
+    run->walk = walk;
     run_on_threads((int)count_min(spans, threads), work, run);
-    if (!pass.pilot && run->pass.taken < pass.count)
-        sweep_state_cut(&run->sweep_state, (Count)pass.part_index + pass.first + run->pass.taken);
+    if (!walk.pilot && run->walk.taken < walk.count)
+        sweep_state_cut(&run->sweep_state, (Count)walk.part_index + walk.first + run->walk.taken);
 }
 
-static void walk_part(Run *run, const InputPart *part, u64 index, bool pilot) {
+static void walk_part(SweepRun *run, const InputPart *part, u64 index, bool pilot) {
     const Chunk *chunk = &run->sweep_state.sweep->chunk;
     Count first = count_max(chunk->first, index);
     Count end = count_min(chunk->end, index + part->count);
     if (first >= end)
         return;
-    Pass pass = {part, index, (u64)first - index, 1, end - first, .pilot = pilot};
+    PartWalk walk = {part, index, (u64)first - index, 1, end - first, .pilot = pilot};
     if (pilot) { // an odd stride reaches all patterns of low bits
-        pass.stride = (u64)count_max(pass.count / PILOT_LIMIT, PILOT_SHARE) | 1;
-        pass.count /= pass.stride;
+        walk.stride = (u64)count_max(walk.count / PILOT_LIMIT, PILOT_SHARE) | 1;
+        walk.count /= walk.stride;
     }
+    assert(part->search == NULL || run->sweep_state.sweep->search != NULL);
     if (part->search != NULL && !pilot)
         run->sweep_state.sweep->search(&run->sweep_state, part, index);
     else if (part->search == NULL &&
-             !(pilot && (pass.count < PILOT_LEAST || part->generator.kind == GENERATE_LISTED)))
-        walk(run, pass);
+             !(pilot && (walk.count < PILOT_LEAST || part->generator.kind == GENERATE_LISTED)))
+        run_walk(run, walk);
 }
 
-static void walk_plan(Run *run, bool pilot) {
+static void walk_plan(SweepRun *run, bool pilot) {
     const SweepState *sweep_state = &run->sweep_state;
     const InputPlan *plan = sweep_state->sweep->plan;
     u64 index = 0;
@@ -132,7 +133,7 @@ static void walk_plan(Run *run, bool pilot) {
 enum { TASK_WALK, TASK_AUDIT, TASK_COUNT };
 
 static void do_task(void *context, int task) {
-    Run *run = context;
+    SweepRun *run = context;
     const Sweep *sweep = run->sweep_state.sweep;
     Error error;
     if (task == TASK_WALK) {
@@ -164,20 +165,21 @@ bool sweep_run(const Sweep *sweep, SweepOutcome *outcome, Error *error) {
         return false;
     outcome->reach.end = sweep->chunk.end;
     Count count = count_min(sweep->chunk.end - sweep->chunk.first, sweep->plan->count);
-    Run run = {.sweep_state = {.sweep = sweep,
-                               .outcome = outcome,
-                               .error = error,
-                               .lock = PTHREAD_MUTEX_INITIALIZER},
-               .audit_shift = audit_shift_for((u64)count_min(count, UINT64_MAX)),
-               .pilot_deadline = sweep->deadline > 0 ? start + (sweep->deadline - start) / 8 : 0};
+    SweepRun run = {.sweep_state = {.sweep = sweep,
+                                    .outcome = outcome,
+                                    .error = error,
+                                    .lock = PTHREAD_MUTEX_INITIALIZER},
+                    .audit_shift = audit_shift_for((u64)count_min(count, UINT64_MAX)),
+                    .pilot_deadline =
+                        sweep->deadline > 0 ? start + (sweep->deadline - start) / 8 : 0};
     bool audits = sweep->job->screened && !sweep->job->audited;
     if (audits && sweep->threads == 1)
         do_task(&run, TASK_AUDIT);
     run_on_threads(audits && sweep->threads > 1 ? TASK_COUNT : 1, do_task, &run);
     outcome->mpfr_calls += run.audit_calls;
-    bool sound = finish(&run.sweep_state, error);
+    bool ok = finish(&run.sweep_state, error);
     outcome->seconds = seconds_now() - start;
-    return sound;
+    return ok;
 }
 
 double sweep_estimate(const Sweep *sweep) {

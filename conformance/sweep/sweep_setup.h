@@ -16,10 +16,10 @@ typedef struct {
     // Optional. Called by one thread at a time, with the number of inputs done.
     void (*progress)(void *context, u64 done);
     void *context;
-    CrashState *crash_state; // optional; told of the spans in flight
-    InputSet tally;          // which parts of the plan
-    Chunk chunk;             // and which of their inputs
-    double deadline;         // if not 0, after this no more are begun, but for the first few
+    CrashState *crash_state; // optional; told of each thread's active span
+    InputSet tally;          // only the parts of the plan that are in this set are run
+    Chunk chunk;             // and of those, only the inputs in this chunk
+    double deadline;         // by seconds_now(), or 0; after it only a first span is begun
     // Needed if the plan has a search. Runs one such part, whose first input has `index`.
     void (*search)(SweepState *state, const InputPart *part, u64 index);
 } Sweep;
@@ -29,7 +29,7 @@ typedef struct {
     Pair *pairs;     // by pair_index()
     u64 mpfr_calls;  // for all providers together, the audit included
     double seconds;
-    Reach reach;
+    Reach reach; // how much of the chunk is done
 } SweepOutcome;
 
 // An outcome is to be freed, after a failure too.

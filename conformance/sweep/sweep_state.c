@@ -4,10 +4,12 @@
 
 #include "conformance/audit/audit.h"
 #include "conformance/oracle/shared_state.h"
+#include "support/assert.h"
 #include "support/threads.h"
 
 enum { HURRIED_UNDECIDED = 512 };
 
+// Where an input of the plan lies relative to the span, as a worst_key has it.
 static u32 place_in(const Span *span, u64 index) {
     u64 first = span->index;
     if (index < first)
@@ -16,13 +18,15 @@ static u32 place_in(const Span *span, u64 index) {
     return offset < span->count ? place_of_offset((u32)offset) : PLACE_AFTER_SPAN;
 }
 
-// Slots that start at 0 take no example.
+// The screen keeps the lowest offsets in its slots for examples. If enough earlier examples are
+// known, the slots start at 0, which no offset is below, so it sends none to MPFR.
 static void start_slots(u32 *slots, int count, const Examples *known, u64 first_index) {
     bool full = known->count == count && known->first[count - 1].index < first_index;
     for (int i = 0; i < count; i++)
         slots[i] = full ? 0 : NO_OFFSET;
 }
 
+// Clears the counts, and sets the records that the span must beat.
 static void start_findings(SweepState *sweep_state, const Span *span, Findings *findings) {
     u64 first_index = span->index;
     memset(findings, 0, findings_head_size(sweep_state->sweep->job));
@@ -111,7 +115,7 @@ static bool screen_span(SweepState *sweep_state, Judge *judge, const Generator *
         *worst_key = wanted < *worst_key ? wanted : *worst_key;
     }
     for (int provider = 0; provider < sweep->job->kernel_count; provider++)
-        judge->given_statuses[provider] = findings->counters[provider].worst_key;
+        judge->given_keys[provider] = findings->counters[provider].worst_key;
     SharedState ours = enter_tested_code();
     bool done =
         sweep->platform->ops->screen(sweep->platform, sweep->job, generator, span, findings, error);
@@ -122,7 +126,7 @@ static bool screen_span(SweepState *sweep_state, Judge *judge, const Generator *
 bool sweep_state_pilot(SweepState *sweep_state, Judge *judge, const Generator *generator, Span span,
                        Error *error) {
     if (!screen_span(sweep_state, judge, generator, &span, NULL, error) ||
-        !audit_records(&judge->oracle, judge->job, &judge->findings, judge->given_statuses, error))
+        !audit_records(&judge->oracle, judge->job, &judge->findings, judge->given_keys, error))
         return false;
     learn_records(sweep_state, &span, &judge->findings, true);
     return true;
@@ -134,23 +138,25 @@ static bool judge_span(Judge *judge, const Generator *generator, const Span *spa
     return judge_inputs(judge, span->index, span->count, error);
 }
 
-// The input of a new record was left open, and so has been judged: most need no second look.
+// The input of a new record was left undecided, and so has been judged: most need no second look.
 static bool check_records(Judge *judge, Error *error) {
     for (int provider = 0; provider < judge->job->kernel_count; provider++) {
         u64 worst_key = judge->findings.counters[provider].worst_key;
-        if (worst_key != judge->given_statuses[provider] &&
+        if (worst_key != judge->given_keys[provider] &&
             worst_key >> 32 > judge->results[provider].worst_level)
-            return audit_records(&judge->oracle, judge->job, &judge->findings,
-                                 judge->given_statuses, error);
+            return audit_records(&judge->oracle, judge->job, &judge->findings, judge->given_keys,
+                                 error);
     }
     return true;
 }
 
-// When the list of open inputs overflows, the span is redone in parts that should half fill it.
+// When the list of undecided inputs overflows, the span is redone in parts that should half fill
+// it.
 bool sweep_state_add(SweepState *sweep_state, Judge *judge, const Generator *generator, Span whole,
                      ProbeGoal *goal, Error *error) {
     bool screened = judge->job->screened;
     Findings *findings = &judge->findings;
+    assert(whole.stride == 1);
     Span span = whole;
     span.counts_rated = rated_by(&judge->job->task.rule) == RATED_SOME;
     for (u32 done = 0, size = screened ? whole.count : UNDECIDED_CAPACITY; done < whole.count;) {
@@ -159,6 +165,7 @@ bool sweep_state_add(SweepState *sweep_state, Judge *judge, const Generator *gen
         u64 to_next_weight = (1ULL << 32) - (u32)span.index; // of the checksum
         span.count = whole.count - done < size ? whole.count - done : size;
         span.count = span.count < to_next_weight ? span.count : (u32)to_next_weight;
+        assert(span.count > 0); // or else the loop would never end
         if (screened) {
             if (!screen_span(sweep_state, judge, generator, &span, goal, error))
                 return false;
@@ -197,6 +204,7 @@ bool sweep_state_is_over(const SweepState *sweep_state) {
 }
 
 void sweep_state_cut(SweepState *sweep_state, Count index) {
+    assert(sweep_state->sweep->chunk.first <= index && index <= sweep_state->sweep->chunk.end);
     sweep_state->outcome->reach.end = index;
 }
 
@@ -205,24 +213,25 @@ bool sweep_state_was_cut(const SweepState *sweep_state) {
 }
 
 bool sweep_state_adopt_floors(SweepState *sweep_state, Error *error) {
+    assert(sweep_state_was_cut(sweep_state));
     const Sweep *sweep = sweep_state->sweep;
     Judge *judge = judge_new(sweep->platform, sweep->job);
-    bool sound = judge != NULL || fail_for_memory(error);
-    for (int provider = 0; sound && provider < sweep->job->kernel_count; provider++) {
+    bool ok = judge != NULL || fail_for_memory(error);
+    for (int provider = 0; ok && provider < sweep->job->kernel_count; provider++) {
         Floor *floor = &sweep_state->floors[provider];
         Result *result = &sweep_state->outcome->results[provider];
         floor->saw_violation = false;
         if (!is_worse_than(floor->level, floor->index, result->worst_level, result->worst.index))
             continue;
         judge->inputs[0] = plan_input(sweep->plan, sweep->job->task.signature, floor->index);
-        sound = judge_inputs(judge, floor->index, 1, error);
+        ok = judge_inputs(judge, floor->index, 1, error);
         result->worst_level = judge->results[provider].worst_level;
         result->worst = judge->results[provider].worst;
         result->max_steps = (u64)count_max(result->max_steps, judge->results[provider].max_steps);
         judge_reset(judge);
     }
-    sweep_state_dismiss(sweep_state, judge);
-    return sound;
+    sweep_state_free_judge(sweep_state, judge);
+    return ok;
 }
 
 void sweep_state_fail(SweepState *sweep_state, const Error *error) {
@@ -234,7 +243,7 @@ void sweep_state_fail(SweepState *sweep_state, const Error *error) {
     pthread_mutex_unlock(&sweep_state->lock);
 }
 
-void sweep_state_dismiss(SweepState *sweep_state, Judge *judge) {
+void sweep_state_free_judge(SweepState *sweep_state, Judge *judge) {
     pthread_mutex_lock(&sweep_state->lock);
     sweep_state->outcome->mpfr_calls += judge != NULL ? judge->oracle.calls : 0;
     pthread_mutex_unlock(&sweep_state->lock);
@@ -258,10 +267,10 @@ bool sweep_state_check_consistent(const SweepState *sweep_state, Error *error) {
     const Job *job = sweep_state->sweep->job;
     Oracle oracle;
     oracle_init(&oracle, job->function, &job->task);
-    bool sound = true;
-    for (int provider = 0; sound && provider < job->kernel_count; provider++)
-        sound = audit_result(&oracle, &sweep_state->outcome->results[provider],
-                             !sweep_state_was_cut(sweep_state), error);
+    bool ok = true;
+    for (int provider = 0; ok && provider < job->kernel_count; provider++)
+        ok = audit_result(&oracle, &sweep_state->outcome->results[provider],
+                          !sweep_state_was_cut(sweep_state), error);
     oracle_clear(&oracle);
-    return sound;
+    return ok;
 }

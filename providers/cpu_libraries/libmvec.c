@@ -4,32 +4,32 @@
 typedef struct {
     InstructionSet set;
     char letter;
-} Flavour;
+} VectorIsa;
 
-static const Flavour FLAVOURS[] = {
+static const VectorIsa VECTOR_ISAS[] = {
     {SET_SSE2, 'b'}, {SET_AVX, 'c'}, {SET_AVX2, 'd'}, {SET_AVX512, 'e'}};
 
-static const Flavour *widest(void) {
-    const Flavour *flavour = &FLAVOURS[COUNT_OF(FLAVOURS) - 1];
-    while (flavour > FLAVOURS && !cpu_has(flavour->set))
-        flavour--;
-    return flavour;
+static const VectorIsa *widest(void) {
+    const VectorIsa *isa = &VECTOR_ISAS[COUNT_OF(VECTOR_ISAS) - 1];
+    while (isa > VECTOR_ISAS && !cpu_has(isa->set))
+        isa--;
+    return isa;
 }
 
 static bool open_libmvec(Provider *provider, Error *error) {
     static const char *const NAMES[] = {"libmvec.so.1", "mathvec/libmvec.so", NULL};
-    const Flavour *flavour = provider->kind->data != NULL ? provider->kind->data : widest();
+    const VectorIsa *isa = provider->kind->data != NULL ? provider->kind->data : widest();
     Binary *binary = binary_new(provider, error);
-    if (binary == NULL || !require_instruction_set(flavour->set, provider->kind->name, error))
+    if (binary == NULL || !require_instruction_set(isa->set, provider->kind->name, error))
         return false;
     for (int i = 0; i < function_count(); i++) {
         const Function *function = &all_functions()[i];
         bool is_sincos = same_text(function->operation->stem, "sincos");
-        PRINT_TO(binary->symbols[i], "_ZGV%cN%d%.*s_%s", flavour->letter,
-                 8 * instruction_set_bytes(flavour->set) / format_of(function->format).bits,
+        PRINT_TO(binary->symbols[i], "_ZGV%cN%d%.*s_%s", isa->letter,
+                 8 * instruction_set_bytes(isa->set) / format_of(function->format).bits,
                  is_sincos ? 3 : function->signature.arity, "vvv", function->symbol);
     }
-    provider_note(provider, "vector", instruction_set_name(flavour->set));
+    provider_note(provider, "vector", instruction_set_name(isa->set));
     return glibc_open(provider, NAMES, error) && require_function(provider, "sin", error);
 }
 
@@ -43,11 +43,11 @@ static bool bind(Provider *provider, const Function *function, Kernel *kernel, E
     return true;
 }
 
-#define ROW(suffix, which, flavour, variant)                                    \
+#define ROW(suffix, which, isa, variant)                                        \
     {.name = "libmvec" suffix,                                                  \
      .summary = "glibc's vector math library: " which,                          \
      .platform = PLATFORM_CPU,                                                  \
-     .data = (flavour),                                                         \
+     .data = (isa),                                                             \
      .is_variant = (variant),                                                   \
      .path_help = "another libmvec.so.1 of the running release, or its folder", \
      .open = open_libmvec,                                                      \
@@ -57,9 +57,9 @@ static bool bind(Provider *provider, const Function *function, Kernel *kernel, E
 
 const ProviderKind LIBMVEC_KINDS[] = {
     ROW("", "the widest that this CPU has", NULL, false),
-    ROW("-sse", "SSE", &FLAVOURS[0], true),
-    ROW("-avx", "AVX", &FLAVOURS[1], true),
-    ROW("-avx2", "AVX2", &FLAVOURS[2], true),
-    ROW("-avx512", "AVX-512", &FLAVOURS[3], true),
+    ROW("-sse", "SSE", &VECTOR_ISAS[0], true),
+    ROW("-avx", "AVX", &VECTOR_ISAS[1], true),
+    ROW("-avx2", "AVX2", &VECTOR_ISAS[2], true),
+    ROW("-avx512", "AVX-512", &VECTOR_ISAS[3], true),
     {0},
 };

@@ -14,9 +14,9 @@ typedef struct {
     LlvmBuilt *built;   // or else:
     Path bundle;
     json_t *manifest;
-} LlvmLibm;
+} GpuLibm;
 
-static bool open_bundle(Provider *provider, LlvmLibm *libm, Error *error) {
+static bool open_bundle(Provider *provider, GpuLibm *libm, Error *error) {
     libm->manifest = llvm_bundle_manifest(libm->bundle, error);
     if (libm->manifest == NULL)
         return false;
@@ -27,7 +27,7 @@ static bool open_bundle(Provider *provider, LlvmLibm *libm, Error *error) {
 }
 
 static bool open_libm(Provider *provider, Error *error) {
-    LlvmLibm *libm = provider->state = calloc(1, sizeof *libm);
+    GpuLibm *libm = provider->state = calloc(1, sizeof *libm);
     if (libm == NULL)
         return fail_for_memory(error);
     LlvmPlace place = {.kind = LLVM_BUNDLE};
@@ -46,7 +46,7 @@ static bool open_libm(Provider *provider, Error *error) {
 }
 
 static void close_libm(Provider *provider) {
-    LlvmLibm *libm = provider->state;
+    GpuLibm *libm = provider->state;
     llvm_source_close(libm->source);
     llvm_built_close(libm->built);
     json_decref(libm->manifest);
@@ -54,7 +54,7 @@ static void close_libm(Provider *provider) {
 }
 
 static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
-    const LlvmLibm *libm = provider->state;
+    const GpuLibm *libm = provider->state;
     bool found = libm->source != NULL ? llvm_source_has(libm->source, function)
                  : libm->built != NULL
                      ? llvm_built_has(libm->built, function)
@@ -66,7 +66,7 @@ static bool has(Provider *provider, const Function *function, Rounding rounding,
 static bool compile(Provider *provider, const Function *const *functions, int count,
                     Rounding rounding, const char *target, Text *code, Error *error) {
     (void)rounding;
-    const LlvmLibm *libm = provider->state;
+    const GpuLibm *libm = provider->state;
     if (count != 1)
         return fail(error, ERROR_USAGE, "llvm-libm has a module for each function");
     if (provider->platform == PLATFORM_CUDA)

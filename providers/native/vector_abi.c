@@ -12,7 +12,7 @@ typedef struct {
     int integer_bytes; // of a register, which AVX halves for integers
     int used;          // registers
     int last_bytes;    // in the last of them
-} Layout;
+} RegisterUse;
 
 static int size_of(FormatId format) { return format_of(format).bits / 8; }
 
@@ -47,21 +47,21 @@ bool parse_vector_option(const char *text, InstructionSet *set, Company *company
                          text);
 }
 
-static Spread place(Layout *layout, int size, bool integer) {
-    int lanes = layout->call->lanes;
-    int room = (integer ? layout->integer_bytes : layout->call->register_bytes) / size;
-    Spread spread = {layout->used, lanes > room ? lanes / room : 1, lanes > room ? room : lanes};
-    layout->used += spread.count;
-    layout->last_bytes = spread.lanes_each * size;
+static Spread place(RegisterUse *registers, int size, bool integer) {
+    int lanes = registers->call->lanes;
+    int room = (integer ? registers->integer_bytes : registers->call->register_bytes) / size;
+    Spread spread = {registers->used, lanes > room ? lanes / room : 1, lanes > room ? room : lanes};
+    registers->used += spread.count;
+    registers->last_bytes = spread.lanes_each * size;
     return spread;
 }
 
-static void place_arguments(Layout *layout, const Function *function) {
-    VectorCall *call = layout->call;
+static void place_arguments(RegisterUse *registers, const Function *function) {
+    VectorCall *call = registers->call;
     call->signature = function->signature;
     for (int i = 0; i < call->signature.arity; i++) {
         FormatId format = call->signature.arguments[i];
-        call->arguments[i] = place(layout, size_of(format), format == FORMAT_I32);
+        call->arguments[i] = place(registers, size_of(format), format == FORMAT_I32);
     }
     Shape shape = function->operation->shape;
     bool is_sincos = shape == SHAPE_SINCOS_SIN || shape == SHAPE_SINCOS_COS;
@@ -73,25 +73,25 @@ static void place_arguments(Layout *layout, const Function *function) {
     call->wanted = shape == SHAPE_SINCOS_COS ? 1 : is_pointed_to ? 0 : -1;
 }
 
-static bool check_fit(const Layout *layout, const Function *function, Error *error) {
-    const VectorCall *call = layout->call;
+static bool check_fit(const RegisterUse *registers, const Function *function, Error *error) {
+    const VectorCall *call = registers->call;
     bool to_integer = function->operation->shape == SHAPE_TO_INT;
     int returned = call->lanes * size_of(to_integer ? FORMAT_I32 : function->format);
     if (call->pointer_count < 2 &&
-        returned > (to_integer ? layout->integer_bytes : call->register_bytes))
+        returned > (to_integer ? registers->integer_bytes : call->register_bytes))
         return fail(error, ERROR_FAILED, "%d results of %s do not fit one register", call->lanes,
                     function->symbol);
-    return layout->used <= VECTOR_REGISTERS ||
-           (layout->used == VECTOR_PLACES && layout->last_bytes == 16) ||
+    return registers->used <= VECTOR_REGISTERS ||
+           (registers->used == VECTOR_PLACES && registers->last_bytes == 16) ||
            fail(error, ERROR_FAILED, "the arguments of %s take over %d registers", function->symbol,
                 VECTOR_REGISTERS);
 }
 
 bool describe_plain(VectorCall *call, const Function *function, int bytes, Error *error) {
     *call = (VectorCall){.lanes = bytes / size_of(function->format), .register_bytes = bytes};
-    Layout layout = {.call = call, .integer_bytes = bytes};
-    place_arguments(&layout, function);
-    return check_fit(&layout, function, error);
+    RegisterUse registers = {.call = call, .integer_bytes = bytes};
+    place_arguments(&registers, function);
+    return check_fit(&registers, function, error);
 }
 
 // Such a struct is returned through a hidden first pointer.
@@ -107,8 +107,8 @@ bool describe_pair(VectorCall *call, const Function *function, int bytes, bool s
 bool is_vector_name(const char *symbol) { return starts_with(symbol, "_ZGV"); }
 
 // A pointer is v, one for each lane, or l, the first of an array; the step may follow that.
-static bool place_parameters(Layout *layout, const char *letters) {
-    VectorCall *call = layout->call;
+static bool place_parameters(RegisterUse *registers, const char *letters) {
+    VectorCall *call = registers->call;
     for (int i = 0; i < call->signature.arity; i++)
         if (*letters++ != 'v')
             return false;
@@ -116,7 +116,7 @@ static bool place_parameters(Layout *layout, const char *letters) {
         char letter = *letters++;
         char *end = (char *)letters;
         if (letter == 'v')
-            call->pointers[i] = place(layout, sizeof(void *), true);
+            call->pointers[i] = place(registers, sizeof(void *), true);
         else if (letter != 'l' || (*letters >= '0' && *letters <= '9' &&
                                    strtol(letters, &end, 10) != call->pointee_size))
             return false;
@@ -143,15 +143,16 @@ bool describe_by_name(VectorCall *call, const Function *function, const char *sy
     if (!require_instruction_set(set, symbol, error))
         return false;
     *call = (VectorCall){.lanes = (int)lanes, .register_bytes = instruction_set_bytes(set)};
-    Layout layout = {.call = call, .integer_bytes = set == SET_AVX ? 16 : call->register_bytes};
-    place_arguments(&layout, function);
-    if (!place_parameters(&layout, letters))
+    RegisterUse registers = {.call = call,
+                             .integer_bytes = set == SET_AVX ? 16 : call->register_bytes};
+    place_arguments(&registers, function);
+    if (!place_parameters(&registers, letters))
         return fail(error, ERROR_FAILED, "by its name, %s lacks the parameters of %s", symbol,
                     function->symbol);
     // A mask has the result's type. AVX-512's is an integer, and those registers are all ones.
     bool to_integer = function->operation->shape == SHAPE_TO_INT;
     if (code[1] == 'M' && set != SET_AVX512)
         call->mask =
-            place(&layout, size_of(to_integer ? FORMAT_I32 : function->format), to_integer);
-    return check_fit(&layout, function, error);
+            place(&registers, size_of(to_integer ? FORMAT_I32 : function->format), to_integer);
+    return check_fit(&registers, function, error);
 }

@@ -42,7 +42,7 @@ typedef struct {
     const VectorCall *call;
     void (*enter)(void *frame);
     Format formats[MAX_ARITY], result_format;
-} Frame;
+} CallFrame;
 
 INLINE u64 read_lane(Format format, const void *lanes, int lane) {
     u64 bits = 0;
@@ -50,7 +50,7 @@ INLINE u64 read_lane(Format format, const void *lanes, int lane) {
     return bits;
 }
 
-static void write_lane(Frame *frame, Spread spread, int size, int lane, u64 bits) {
+static void write_lane(CallFrame *frame, Spread spread, int size, int lane, u64 bits) {
     memcpy((char *)frame->registers[spread.first + lane / spread.lanes_each] +
                lane % spread.lanes_each * size,
            &bits, size);
@@ -63,7 +63,7 @@ INLINE u64 repeated(Format format, u64 bits) {
                                        : 0x101010101010101);
 }
 
-static void start_frame(Frame *frame, const VectorCall *call, void (*enter)(void *)) {
+static void start_frame(CallFrame *frame, const VectorCall *call, void (*enter)(void *)) {
     memset(frame, 0xff, sizeof *frame); // every mask
     frame->call = call;
     frame->enter = enter;
@@ -84,7 +84,7 @@ static void start_frame(Frame *frame, const VectorCall *call, void (*enter)(void
 }
 
 // A result that comes back through a pointer starts as the poison, in case it is never written.
-INLINE void enter_over(Frame *frame, u64 poison) {
+INLINE void enter_over(CallFrame *frame, u64 poison) {
     const VectorCall *call = frame->call;
     for (int i = 0; call->wanted >= 0 && i < call->lanes * call->pointee_size / 8; i++)
         frame->results[i] = repeated(frame->result_format, poison);
@@ -98,7 +98,8 @@ static void add_result(Distinct *found, u64 result) {
     found->results[found->count++] = result;
 }
 
-INLINE void call_alone(Frame *frame, const Input *input, u64 poison, int bytes, Distinct *found) {
+INLINE void call_alone(CallFrame *frame, const Input *input, u64 poison, int bytes,
+                       Distinct *found) {
     const VectorCall *call = frame->call;
     for (int i = 0; i < call->signature.arity; i++) {
         u64 word = repeated(frame->formats[i], input->bits[i]);
@@ -131,8 +132,8 @@ static u64 neighbour_of(Format format, u64 bits, Neighbours kind, u64 draw) {
     return (magnitude ^ (draw & 4 ? format_sign_bit(format) : 0)) & format_all_bits(format);
 }
 
-static u64 call_mixed(Frame *frame, const Input *input, u64 poison, int own_lane, Neighbours kind,
-                      u64 *draw) {
+static u64 call_mixed(CallFrame *frame, const Input *input, u64 poison, int own_lane,
+                      Neighbours kind, u64 *draw) {
     const VectorCall *call = frame->call;
     for (int i = 0; i < call->signature.arity; i++)
         for (int lane = 0; lane < call->lanes; lane++) {
@@ -145,7 +146,7 @@ static u64 call_mixed(Frame *frame, const Input *input, u64 poison, int own_lane
     return read_lane(frame->result_format, frame->results, own_lane);
 }
 
-static void call_in_company(Frame *frame, const Input *input, u64 poison, bool is_edge,
+static void call_in_company(CallFrame *frame, const Input *input, u64 poison, bool is_edge,
                             Distinct *found) {
     int lanes = frame->call->lanes;
     u64 draw = splitmix64(input_hash(input));
@@ -171,7 +172,7 @@ static u64 worst_result(const VectorCall *call, const Input *input, u64 poison,
 }
 
 // The input's flags and errno are those of its call alone, so they are put back afterwards.
-static u64 look_further(Frame *frame, const Input *input, u64 poison, bool mixes, bool is_edge,
+static u64 look_further(CallFrame *frame, const Input *input, u64 poison, bool mixes, bool is_edge,
                         Distinct *found) {
     int its_errno = errno;
     int its_flags = fetestexcept(FE_ALL_EXCEPT);
@@ -187,7 +188,7 @@ static u64 look_further(Frame *frame, const Input *input, u64 poison, bool mixes
 
 INLINE void call_each(const VectorCall *call, const void *const arrays[MAX_ARITY], void *out,
                       u64 count, void (*enter)(void *), int bytes) {
-    Frame frame;
+    CallFrame frame;
     start_frame(&frame, call, enter);
     for (u64 at = 0; at < count; at++) {
         Input input = {{0}};
@@ -221,7 +222,7 @@ INLINE void call_each(const VectorCall *call, const void *const arrays[MAX_ARITY
         typedef u64 V __attribute__((vector_size(bytes), may_alias));                            \
         typedef u64 Stacked __attribute__((vector_size(16), may_alias));                         \
         typedef V Entry(void *, void *, void *, V, V, V, V, V, V, V, V, Stacked);                \
-        Frame *frame = context;                                                                  \
+        CallFrame *frame = context;                                                              \
         *(V *)frame->returned = ((Entry *)frame->call->address)(                                 \
             frame->integers[0], frame->integers[1], frame->integers[2], REGISTER(V, 0),          \
             REGISTER(V, 1), REGISTER(V, 2), REGISTER(V, 3), REGISTER(V, 4), REGISTER(V, 5),      \

@@ -13,7 +13,8 @@ bool is_opencl_built_in(const char *name) {
         name);
 }
 
-const char *opencl_type(FormatId format) {
+// float, double or half. Other formats are their bits, in an unsigned integer.
+static const char *opencl_type(FormatId format) {
     switch (format) {
     case FORMAT_F16: return "half";
     case FORMAT_F32: return "float";

@@ -7,9 +7,6 @@
 // Whether OpenCL C has a built-in function of that name, among those that can be tested.
 bool is_opencl_built_in(const char *name);
 
-// float, double or half. Other formats are their bits, in an unsigned integer.
-const char *opencl_type(FormatId format);
-
 // Notes the device's version and the compiler's options, which may be NULL.
 const OpenclDevice *opencl_open_for(Provider *provider, const char *options, Error *error);
 

@@ -54,57 +54,58 @@ typedef struct {
     const char *const *flags;
     Text seen; // real paths, each between newlines
     bool is_complete;
-} Walk;
+} IncludeScan;
 
-static void add_includes(Walk *walk, const char *text, const char *own_folder, int depth);
+static void add_includes(IncludeScan *scan, const char *text, const char *own_folder, int depth);
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the includes nest
-static void add_candidate(Walk *walk, const char *folder, const char *name, int length, int depth) {
+static void add_candidate(IncludeScan *scan, const char *folder, const char *name, int length,
+                          int depth) {
     Path path;
     Path real;
     char line[sizeof real + 2];
     PRINT_TO(path, "%s/%.*s", *name == '/' ? "" : folder, length, name);
     if (!is_file(path) || realpath(path, real) == NULL)
         return;
-    text_print(walk->key, "%s is %s\n", path, real);
+    text_print(scan->key, "%s is %s\n", path, real);
     PRINT_TO(line, "\n%s\n", real);
-    if (strstr(text_string(&walk->seen), line) != NULL)
+    if (strstr(text_string(&scan->seen), line) != NULL)
         return;
-    text_print(&walk->seen, "%s", line);
-    key_add_file(walk->key, real);
+    text_print(&scan->seen, "%s", line);
+    key_add_file(scan->key, real);
     Text contents = {0};
     Error ignored;
-    walk->is_complete &=
+    scan->is_complete &=
         depth < DEEPEST_INCLUDE && read_file(real, FILE_LIMIT, &contents, &ignored);
     path[base_name(path) - path - 1] = '\0';
-    add_includes(walk, text_string(&contents), path, depth + 1);
+    add_includes(scan, text_string(&contents), path, depth + 1);
     text_free(&contents);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static void add_includes(Walk *walk, const char *text, const char *own_folder, int depth) {
+static void add_includes(IncludeScan *scan, const char *text, const char *own_folder, int depth) {
     for (const char *at = text; (at = strchr(at, '#')) != NULL;) {
         at += 1 + strspn(at + 1, " \t");
         if (!starts_with(at, "include"))
             continue;
         at += strlen(starts_with(at, "include_next") ? "include_next" : "include");
         at += strspn(at, " \t");
-        walk->is_complete &= *at == '"' || *at == '<'; // and not a macro
-        if (!walk->is_complete)
+        scan->is_complete &= *at == '"' || *at == '<'; // and not a macro
+        if (!scan->is_complete)
             return;
         int length = (int)strcspn(at + 1, "\">\n");
         if (*at == '"')
-            add_candidate(walk, own_folder, at + 1, length, depth);
-        for (const char *const *flag = walk->flags; *flag != NULL; flag++)
+            add_candidate(scan, own_folder, at + 1, length, depth);
+        for (const char *const *flag = scan->flags; *flag != NULL; flag++)
             if (starts_with(*flag, "-I"))
-                add_candidate(walk, *flag + strlen("-I"), at + 1, length, depth);
+                add_candidate(scan, *flag + strlen("-I"), at + 1, length, depth);
     }
 }
 
 bool key_add_headers(Text *key, const char *source, const char *const *flags) {
-    Walk walk = {key, flags, .is_complete = true};
-    add_includes(&walk, source, ".", 0);
-    bool is_complete = walk.is_complete && !walk.seen.failed;
-    text_free(&walk.seen);
+    IncludeScan scan = {key, flags, .is_complete = true};
+    add_includes(&scan, source, ".", 0);
+    bool is_complete = scan.is_complete && !scan.seen.failed;
+    text_free(&scan.seen);
     return is_complete;
 }

@@ -23,6 +23,6 @@ void plant_checker_faults(Text *source, int platform);
 // With two providers, whose kernels are left to fill in.
 Job checker_fault_job(const CheckerFault *fault);
 
-// Over a stretch of inputs near 1, or where exp overflows, the sweep must end in an internal error,
-// and must pass if the fault is off.
+// Over an interval of inputs near 1, or where exp overflows, the sweep must end in an internal
+// error, and must pass if the fault is off.
 void check_audit_catches(Platform *platform, Job *job, const CheckerFault *fault, bool switched_on);

@@ -91,7 +91,7 @@ void check_planted_fault(Platform *platform, int which, bool whole) {
     case 5:
         check_all_fail(sweep_planted(platform, FAULTY(all_wrong), plan_around(SINE, M_PI, 200001)));
         break;
-    default: { // far more than the list of open inputs holds
+    default: { // far more than the list of undecided inputs holds
         Result result =
             sweep_planted(platform, FAULTY(all_unwritten), plan_around(SINE, 1, 1 << 21));
         check_all_fail(result);

@@ -6,5 +6,5 @@
 
 enum { PLANTED_CHECK_COUNT = 7 };
 
-// `whole` sweeps all 2^32 inputs in the first check, rather than a stretch around the fault.
+// `whole` sweeps all 2^32 inputs in the first check, rather than an interval around the fault.
 void check_planted_fault(Platform *platform, int which, bool whole);

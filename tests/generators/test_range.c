@@ -70,7 +70,7 @@ TEST(two_whole_binary32_ranges_reach_the_last_of_2_to_the_64) {
     ck_assert(input.bits[0] == 0xffffffff && input.bits[1] == 0xfffffffe);
 }
 
-// Stretches begin near the ends of the negatives, the numbers and the range.
+// Intervals begin near the ends of the negatives, the numbers and the range.
 LOOP_TEST(a_progression_gives_the_sweeps_own_inputs, FORMAT_COUNT) {
     Format format = format_of((FormatId)_i);
     Signature signature = {2, {FORMAT_F16, (FormatId)_i, (FormatId)_i}, FORMAT_F16};

@@ -35,7 +35,7 @@ static Job gpu_job(const Function *function, Rounding rounding) {
     return job;
 }
 
-// With every input audited, the open list holds the GPU's own enclosures.
+// With every input audited, the list of undecided inputs holds the GPU's own enclosures.
 static void check_same_enclosures(Platform *gpu, Job *job) {
     enum { BLOCKS = 8 };
     const Function *function = job->function;

@@ -18,20 +18,20 @@ typedef struct {
     u32 *inputs, *outputs;
     float (*reference)(float);
     u64 max_steps[MAX_THREADS];
-} Buffer;
+} HostBuffers;
 
-static u32 share_start(const Buffer *buffer, int thread) {
+static u32 share_start(const HostBuffers *buffer, int thread) {
     return (u32)((u64)BUFFER * thread / buffer->threads);
 }
 
 static void fill(void *context, int thread) {
-    const Buffer *buffer = context;
+    const HostBuffers *buffer = context;
     for (u32 i = share_start(buffer, thread), end = share_start(buffer, thread + 1); i < end; i++)
         buffer->inputs[i] = (u32)encoding_at(format_of(FORMAT_F32), buffer->first + i);
 }
 
 static void compare(void *context, int thread) {
-    Buffer *buffer = context;
+    HostBuffers *buffer = context;
     u64 max_steps = buffer->max_steps[thread];
     for (u32 i = share_start(buffer, thread), end = share_start(buffer, thread + 1); i < end; i++) {
         union {
@@ -77,13 +77,13 @@ double time_llvm_method(void) {
     const Function *function = function_named("logf");
     Provider host = open_or_give_up(provider_kind_named("llvm-libm", PLATFORM_CPU));
     void *kernel = load_kernel(function);
-    static Buffer buffer;
-    buffer = (Buffer){0,
-                      available_cores(),
-                      malloc(bytes),
-                      malloc(bytes),
-                      (float (*)(float))address_or_give_up(&host, function),
-                      {0}};
+    static HostBuffers buffer;
+    buffer = (HostBuffers){0,
+                           available_cores(),
+                           malloc(bytes),
+                           malloc(bytes),
+                           (float (*)(float))address_or_give_up(&host, function),
+                           {0}};
     struct {
         void *inputs, *outputs;
         u64 count;

@@ -101,11 +101,11 @@ typedef struct {
     Bessel *f;
     double centre;
     mpfr_ptr at_centre;
-} Cell;
+} BesselInterval;
 
 // (f(c + t) - f(c)) / t
 static void chord_slope(mpfr_t value, const mpfr_t t, const void *context) {
-    const Cell *cell = context;
+    const BesselInterval *cell = context;
     NUMBER(x);
     NUMBER(y);
     mpfr_add_d(x, t, cell->centre, NEAREST);
@@ -121,7 +121,7 @@ typedef struct {
 
 static bool write_cell(FILE *out, CellForm form, Bessel *f, double low, double high) {
     NUMBER(at_centre);
-    Cell cell = {f, centre_of(f, low, high), at_centre};
+    BesselInterval cell = {f, centre_of(f, low, high), at_centre};
     mpfr_set_d(at_centre, cell.centre, NEAREST);
     f(at_centre, at_centre, NEAREST);
     double terms[1 + FIT_MAX_TERMS][2] = {{0}};

@@ -13,7 +13,7 @@ const RtcInfo *rtc_open(PlatformId platform, Error *error) {
 }
 
 // Asked beforehand, since hipRTC crashes on a target that it does not know.
-bool rtc_knows_target(PlatformId platform, const char *target, Error *error) {
+static bool rtc_knows_target(PlatformId platform, const char *target, Error *error) {
     const RtcLibrary *compiler = rtc_library(platform, error);
     if (compiler == NULL)
         return false;

@@ -5,9 +5,6 @@
 
 const RtcInfo *rtc_open(PlatformId platform, Error *error);
 
-// Fails with ERROR_UNAVAILABLE, and advice, if the compiler has no code for this GPU.
-bool rtc_knows_target(PlatformId platform, const char *target, Error *error);
-
 // Appends a module for `target` to `code`, from the cache if it is there. `flags` ends with NULL.
 // Headers are found by flags of the form -IFOLDER, and then in the toolkit.
 bool rtc_compile(PlatformId platform, const char *target, const Text *source,

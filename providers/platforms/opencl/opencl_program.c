@@ -5,19 +5,19 @@
 
 #include "providers/platforms/opencl/opencl_device.h"
 
-typedef struct Build {
+typedef struct ProgramBuild {
     const OpenclDevice *device;
     Text code;
     ClProgram program;
     bool built;
     Error failure;
-    struct Build *next;
-} Build;
+    struct ProgramBuild *next;
+} ProgramBuild;
 
-static Build *builds;
+static ProgramBuild *builds;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void explain(Build *build, int status) {
+static void explain(ProgramBuild *build, int status) {
     ClDevice id = build->device->id;
     size_t size = 0;
     opencl.clGetProgramBuildInfo(build->program, id, OPENCL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -32,7 +32,7 @@ static void explain(Build *build, int status) {
     free(log);
 }
 
-static void compile(Build *build) {
+static void compile(ProgramBuild *build) {
     const char *options = build->code.bytes;
     const char *source = options + strlen(options) + 1;
     int status = 0;
@@ -48,9 +48,9 @@ static void compile(Build *build) {
     opencl_leave();
 }
 
-static Build *find_build(const OpenclDevice *device, const Text *code) {
+static ProgramBuild *find_build(const OpenclDevice *device, const Text *code) {
     pthread_mutex_lock(&lock);
-    Build *build = builds;
+    ProgramBuild *build = builds;
     while (build != NULL && !(build->device == device && build->code.size == code->size &&
                               memcmp(build->code.bytes, code->bytes, code->size) == 0))
         build = build->next;
@@ -58,8 +58,8 @@ static Build *find_build(const OpenclDevice *device, const Text *code) {
     return build;
 }
 
-static Build *add_build(const OpenclDevice *device, const Text *code) {
-    Build *build = calloc(1, sizeof *build);
+static ProgramBuild *add_build(const OpenclDevice *device, const Text *code) {
+    ProgramBuild *build = calloc(1, sizeof *build);
     if (build == NULL)
         return NULL;
     build->device = device;
@@ -78,7 +78,7 @@ static Build *add_build(const OpenclDevice *device, const Text *code) {
 }
 
 ClProgram opencl_program(const OpenclDevice *device, const Text *code, Error *error) {
-    const Build *build = code->failed ? NULL : find_build(device, code);
+    const ProgramBuild *build = code->failed ? NULL : find_build(device, code);
     if (build == NULL && !code->failed)
         build = add_build(device, code);
     if (build == NULL)

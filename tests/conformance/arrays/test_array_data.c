@@ -164,10 +164,10 @@ TEST(what_cannot_be_made_is_refused) {
         ck_assert_int_eq(ulpscope_fill(&array, &CALLS[i].data, &message), ULPSCOPE_WRONG_CALL);
         CHECK_CONTAINS(message.text, CALLS[i].says);
     }
-    ulpscope_array sound = ulpscope_vector(memory, ULPSCOPE_F32, 4);
+    ulpscope_array ok = ulpscope_vector(memory, ULPSCOPE_F32, 4);
     ulpscope_data unset;
     memset(&unset, 0, sizeof unset);
-    ck_assert_int_eq(ulpscope_fill(&sound, &unset, &message), ULPSCOPE_WRONG_CALL);
+    ck_assert_int_eq(ulpscope_fill(&ok, &unset, &message), ULPSCOPE_WRONG_CALL);
     CHECK_CONTAINS(message.text, "no data of kind 0");
     ulpscope_array folded = {memory, ULPSCOPE_F32, 2, {4, 4}, {3, 1}};
     ck_assert_int_eq(ulpscope_fill(&folded, &(ulpscope_data)BETWEEN(0, 1), &message),

@@ -144,21 +144,20 @@ static const struct {
 };
 
 TEST(a_wrong_call_is_named) {
-    ulpscope_array sound = SOUND;
+    ulpscope_array ok = SOUND;
     ulpscope_check exact = EXACT;
     ulpscope_answer answer;
     for (size_t i = 0; i < COUNT_OF(WRONG_CALLS); i++) {
-        ulpscope_compare(&sound, &WRONG_CALLS[i].actual, &WRONG_CALLS[i].check, &answer);
+        ulpscope_compare(&ok, &WRONG_CALLS[i].actual, &WRONG_CALLS[i].check, &answer);
         CHECK_CONTAINS(answer.message.text, WRONG_CALLS[i].says);
         ck_assert_int_eq(answer.status, ULPSCOPE_WRONG_CALL);
     }
-    ck_assert_int_eq(ulpscope_compare(NULL, &sound, &exact, NULL), ULPSCOPE_WRONG_CALL);
-    ck_assert_int_eq(ulpscope_compare(&sound, NULL, &exact, NULL), ULPSCOPE_WRONG_CALL);
-    ck_assert_int_eq(ulpscope_compare(&sound, &sound, NULL, NULL), ULPSCOPE_WRONG_CALL);
-    ck_assert_int_eq(ulpscope_compare_on(NULL, NULL, &sound, &sound, &exact, NULL),
-                     ULPSCOPE_WRONG_CALL);
+    ck_assert_int_eq(ulpscope_compare(NULL, &ok, &exact, NULL), ULPSCOPE_WRONG_CALL);
+    ck_assert_int_eq(ulpscope_compare(&ok, NULL, &exact, NULL), ULPSCOPE_WRONG_CALL);
+    ck_assert_int_eq(ulpscope_compare(&ok, &ok, NULL, NULL), ULPSCOPE_WRONG_CALL);
+    ck_assert_int_eq(ulpscope_compare_on(NULL, NULL, &ok, &ok, &exact, NULL), ULPSCOPE_WRONG_CALL);
     exact.kind = ULPSCOPE_WHOLE;
-    ck_assert_int_eq(ulpscope_compare(NULL, &sound, &exact, NULL), ULPSCOPE_PASS);
+    ck_assert_int_eq(ulpscope_compare(NULL, &ok, &exact, NULL), ULPSCOPE_PASS);
 }
 
 // A wrong value here would let a mismatch through the fast loop.

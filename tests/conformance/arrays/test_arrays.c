@@ -94,7 +94,7 @@ static void check_in_tiles(const ArrayCase *pair, const ulpscope_answer *whole, 
     for (i64 end = views[0].shape[last], step = 1 + end / 3; end > 0; end -= step) {
         int64_t origin[ULPSCOPE_MAX_DIMENSIONS] = {0};
         origin[last] = end > step ? end - step : 0;
-        if (comparison_is_settled(&comparison, origin))
+        if (comparison_is_decided(&comparison, origin))
             continue;
         CHECK(comparison_finish(&comparison, NULL) != ULPSCOPE_PASS, "a part passed for the whole");
         ulpscope_array tiles[] = {views[0], views[1]};

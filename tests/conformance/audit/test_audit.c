@@ -1,4 +1,4 @@
-// Faults planted in the source of the CPU's fast paths, and nonsense in what a platform hands back,
+// Faults planted in the source of the CPU's fast paths, and nonsense in what a platform gives back,
 // must each end the run in an internal error. The provider is a good one, which gives them no help.
 #include <dlfcn.h>
 #include <math.h>

@@ -93,7 +93,8 @@ static const char *random_table(u64 *state, int columns, bool spoilt, Reading *m
     Text text = {0};
     text_print(&text, "%s%s", starts_with(encoding, "UTF") ? "\ufeff" : "", TITLES[title]);
     for (u64 i = 0; i < meant->count; i++) {
-        meant->bits[i] = i == 0 ? double_bits(0.0625) : random_next(state); // which settles a comma
+        meant->bits[i] =
+            i == 0 ? double_bits(0.0625) : random_next(state); // which shows what a comma means
         NumberText number = replay_text(FORMAT_F64, meant->bits[i]);
         double value = bits_double(meant->bits[i]);
         if (!double_is_nan(value) && (comma || random_next(state) % 2 == 0))

@@ -52,14 +52,14 @@ TEST(the_audit_catches_a_broken_screen) {
 }
 
 TEST(a_screen_that_knows_nothing_changes_nothing) {
-    SweepOutcome sound;
+    SweepOutcome ok;
     SweepOutcome ignorant;
     Error error;
-    CHECK_OK(sweep_with_spoiled_screen(1, 0, &sound, &error));
+    CHECK_OK(sweep_with_spoiled_screen(1, 0, &ok, &error));
     CHECK_OK(sweep_with_spoiled_screen(1, INFINITY, &ignorant, &error));
     ck_assert_uint_ge(ignorant.mpfr_calls, ignorant.results[0].inputs);
-    ck_assert_uint_ge(sound.mpfr_calls, 200); // the audit's
-    check_same_result(function_named("logf"), &sound.results[0], &ignorant.results[0]);
+    ck_assert_uint_ge(ok.mpfr_calls, 200); // the audit's
+    check_same_result(function_named("logf"), &ok.results[0], &ignorant.results[0]);
 }
 
 static atomic_int calls;

@@ -64,7 +64,7 @@ static const char *const FLAT_CASES[][2] = {
     {"acosf", "0x1p-100:0x1p-98"}, {"expf", "-0x1p22:-0x1p20"},  {"tanhf", "8:32"},
     {"expm1f", "0x1p-26:0x1p-24"}};
 
-LOOP_TEST(flat_stretches_stay_away_from_mpfr, SANITIZED ? 1 : COUNT_OF(FLAT_CASES)) {
+LOOP_TEST(flat_intervals_stay_away_from_mpfr, SANITIZED ? 1 : COUNT_OF(FLAT_CASES)) {
     const Function *function = function_named(FLAT_CASES[_i][0]);
     InputPlan plan = test_plan(function, FLAT_CASES[_i][1], 0);
     for (int mode = ROUND_NEAREST; mode <= ROUND_UP; mode++) {

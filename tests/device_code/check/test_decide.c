@@ -1,5 +1,5 @@
-// The sieve, decide() and the tally against the oracle, one input at a time, on results that are
-// wrong in every way, under every kind of rule and every rounding mode.
+// The fast filter, decide() and the counters against the oracle, one input at a time, on results
+// that are wrong in every way, under every kind of rule and every rounding mode.
 #include <string.h>
 
 #include "conformance/oracle/numbers.h"
@@ -65,8 +65,8 @@ static void start_counters(Counters *counters, u32 cell, Judgement reference, Be
                                    : 0;
 }
 
-// The input is open or counted as the oracle says, and open if it is the worst. Returns whether it
-// was settled.
+// The input is undecided or counted as the oracle says, and undecided if it is the worst. Returns
+// whether it was decided.
 static bool check_input(const CpuScreen *screen, const Task *task, const CpuBlock *alone,
                         Judgement reference, Beats beats, const char *where) {
     static Findings findings;
@@ -103,8 +103,8 @@ static bool check_input(const CpuScreen *screen, const Task *task, const CpuBloc
     return true;
 }
 
-static void check_ranks(const Task *task, const UndecidedInput *undecided, u64 got,
-                        Judgement reference, const char *where) {
+static void check_levels(const Task *task, const UndecidedInput *undecided, u64 got,
+                         Judgement reference, const char *where) {
     Judgement found = decide(setup_of(task), undecided->input, undecided->value, got);
     CHECK(!found.decided || reference.result == CLASS_FLUSHED ||
               (found.level_low <= reference.level_high && reference.level_high <= found.level_high),
@@ -148,7 +148,7 @@ LOOP_TEST(whatever_is_decided_is_what_the_oracle_says, function_count()) {
                      input_text(function, &undecided.input).text,
                      replay_text(function->signature.result, got).text,
                      rounding_name(job.task.rounding), profile);
-            check_ranks(&job.task, &undecided, got, reference, where);
+            check_levels(&job.task, &undecided, got, reference, where);
             isolate(&block, at, function->signature, got, exceptions, &alone);
             for (int variant = 0; variant < variant_count; variant++) {
                 const CpuScreen *screen = screen_for(variants[variant], function);

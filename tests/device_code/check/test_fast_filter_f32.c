@@ -52,7 +52,8 @@ static bool is_taken(const Task *task, Interval value, u64 got, Records records)
     return run_f32_filter(task, value, got, records, &bucket) != LEFT;
 }
 
-// What is taken is as `truth` says, and nothing is taken that beats a record by the least amount.
+// What is taken is as `reference` says, and nothing is taken that beats a record by the least
+// amount.
 static Taken check_f32_filter(const Task *task, Interval value, u64 got, Judgement reference) {
     char where[160];
     PRINT_TO(where, "%#lx for %a + %a +- %a", got, value.base, value.remainder, value.radius);

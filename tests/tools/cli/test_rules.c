@@ -1,4 +1,4 @@
-// Open results, flushing, small formats, profiles, flags and errno, as a user meets them.
+// Unspecified results, flushing, small formats, profiles, flags and errno, as a user meets them.
 #include "tests/harness/harness.h"
 #include "tests/harness/program.h"
 
@@ -145,7 +145,7 @@ LOOP_TEST(glibc_raises_what_annex_f_asks, COUNT_OF(SOUND)) {
               "%s: %s", SOUND[_i], CLASSES[i]);
 }
 
-// The fixture hides all signals for x < 0, and gives false ones for x = 2 and x = 4.
+// The fixture hides all exceptions for x < 0, and gives false ones for x = 2 and x = 4.
 TEST(each_fault_of_flags_and_errno_is_its_own_class) {
     const char *inputs = write_scratch("inputs.txt", "1\n-1\n-3\n0\n2\n4\n");
     const json_t *row = BOTH_ORACLES("logf", "--inputs", inputs, "--check", "flags,errno",

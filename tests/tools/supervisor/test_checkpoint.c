@@ -5,7 +5,7 @@
 #include "tests/harness/harness.h"
 #include "tests/harness/same_run.h"
 
-// Without the screen, 2,048 inputs are in flight at a time.
+// Without the screen, 2,048 inputs are in a span.
 #define RUN                                                                                    \
     "ulpscope run logf expf --source my.c --symbol 'my_{}' --provider system --range 1:1.003 " \
     "--oracle mpfr --threads 1 "
@@ -50,7 +50,7 @@ TEST(without_a_checkpoint_it_still_prints_and_no_report_calls_it_a_pass) {
                    "cut short: interrupted");
 }
 
-// The sleep ends a piece. The kill waits until that is on the disk.
+// The sleep ends a chunk. The kill waits until that is on the disk.
 TEST(after_sigkill_it_goes_on_from_the_last_chunk) {
     write_scripted_library(
         "if (armed && calls == 3000) usleep(1100000); if (getenv(\"RESUMED\") && x == 1) abort();"
@@ -72,7 +72,7 @@ TEST(a_passing_failure_does_not_spoil_the_checkpoint) {
     check_same_essence(whole, run_shell("RESUMED=1 " RUN KEPT "--json -"));
 }
 
-// b crashes in the first piece, which the first sleep ends. The signal comes in the second.
+// b crashes in the first chunk, which the first sleep ends. The signal comes in the second.
 TEST(beside_a_provider_that_crashes_the_others_go_on_and_it_is_tried_again) {
     const char *run = "ulpscope run expf --source a=my.c --source b=my.c --cflags b=-DB --symbol "
                       "'my_{}' --range 1:1.003 --oracle mpfr --threads 1 --json - ";
