@@ -111,7 +111,7 @@ void plant_checker_faults(Text *source, int platform) {
         Text faulty = {0};
         text_print(&faulty, "%s", CHECKER_FAULTS[i].faulty);
         replace(&faulty, "FAULT", condition);
-        replace(source, CHECKER_FAULTS[i].ok, faulty.bytes);
+        replace(source, CHECKER_FAULTS[i].sound, faulty.bytes);
         text_free(&faulty);
     }
 }
