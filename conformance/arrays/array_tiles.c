@@ -50,8 +50,8 @@ static bool add_tiles(ArrayComparison *comparison, const ArraySource *expected,
     choose_tile(expected, actual, tile);
     void *buffers[] = {malloc(FILE_TILE_ELEMENTS * element_type_size(expected->form.type)),
                        malloc(FILE_TILE_ELEMENTS * element_type_size(form->type))};
-    bool sound = (buffers[0] != NULL && buffers[1] != NULL) || fail_for_memory(error);
-    for (bool more = sound; more; more = sound && next_origin(form, tile, origin)) {
+    bool ok = (buffers[0] != NULL && buffers[1] != NULL) || fail_for_memory(error);
+    for (bool more = ok; more; more = ok && next_origin(form, tile, origin)) {
         int64_t extents[ULPSCOPE_MAX_DIMENSIONS];
         ulpscope_array views[2];
         for (int axis = 0; axis < form->dimensions; axis++)
@@ -60,14 +60,14 @@ static bool add_tiles(ArrayComparison *comparison, const ArraySource *expected,
                                 : tile[axis];
         if (comparison_is_decided(comparison, origin))
             continue;
-        sound = array_source_read(expected, origin, extents, buffers[0], &views[0], error) &&
-                array_source_read(actual, origin, extents, buffers[1], &views[1], error);
-        if (sound)
+        ok = array_source_read(expected, origin, extents, buffers[0], &views[0], error) &&
+             array_source_read(actual, origin, extents, buffers[1], &views[1], error);
+        if (ok)
             comparison_add(comparison, &views[0], &views[1], origin);
     }
     free(buffers[0]);
     free(buffers[1]);
-    return sound;
+    return ok;
 }
 
 static void write_shape(Text *text, const ArraySource *source) {

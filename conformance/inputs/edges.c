@@ -28,7 +28,7 @@ static void add_input(Edges *edges, Input input) {
 }
 
 // Adds `input` with one argument set to each of `values`, which it then empties.
-static void add_each(Edges *edges, Input input, int argument, Values *values) {
+static void add_each(Edges *edges, Input input, int argument, ValueList *values) {
     for (size_t i = 0; i < values_count(values); i++) {
         input.bits[argument] = value_at(values, i);
         add_input(edges, input);
@@ -38,9 +38,9 @@ static void add_each(Edges *edges, Input input, int argument, Values *values) {
 }
 
 // With the ends of its range, and without what is outside.
-static Values special_values_of(const Edges *edges, int argument, SpecialSet level) {
-    Values all = {edges->function->signature.arguments[argument], {0}};
-    Values within = all;
+static ValueList special_values_of(const Edges *edges, int argument, SpecialSet level) {
+    ValueList all = {edges->function->signature.arguments[argument], {0}};
+    ValueList within = all;
     const IndexedRange *range = &edges->ranges[argument];
     Format format = format_of(all.format);
     add_special_values(&all, level);
@@ -57,10 +57,10 @@ static Values special_values_of(const Edges *edges, int argument, SpecialSet lev
 
 // A library's own threshold may be any distance from the true one, so `widely` goes out in powers
 // of two.
-static void add_around_thresholds(Edges *edges, Input input, int argument, const Values *points,
+static void add_around_thresholds(Edges *edges, Input input, int argument, const ValueList *points,
                                   bool widely) {
-    Values thresholds = {points->format, {0}};
-    Values around = thresholds;
+    ValueList thresholds = {points->format, {0}};
+    ValueList around = thresholds;
     Format format = format_of(points->format);
     if (values_count(points) > 0)
         find_thresholds(&edges->finder, input, argument, points, &thresholds);
@@ -81,7 +81,7 @@ static void add_around_thresholds(Edges *edges, Input input, int argument, const
 }
 
 static void add_for_one_argument(Edges *edges) {
-    Values values = special_values_of(edges, 0, SPECIAL_ALL);
+    ValueList values = special_values_of(edges, 0, SPECIAL_ALL);
     if (edges->format.kind != KIND_INTEGER)
         add_near_multiples_of_half_pi(&values);
     add_each(edges, (Input){{0}}, 0, &values);
@@ -100,11 +100,11 @@ static void add_related_pairs(Edges *edges) {
                              1 / 1.5,
                              double_power_of_two(-edges->format.precision),
                              double_power_of_two(-edges->format.precision / 2)};
-    Values xs = special_values_of(edges, 0, SPECIAL_ALL);
+    ValueList xs = special_values_of(edges, 0, SPECIAL_ALL);
     size_t stride = values_count(&xs) / 1500 + 1;
     for (size_t i = 0; i < values_count(&xs); i += stride | 1) {
         double x = format_value(edges->format, value_at(&xs, i));
-        Values ys = {xs.format, {0}};
+        ValueList ys = {xs.format, {0}};
         for (size_t k = 0; k < COUNT_OF(ratios) && !double_is_nan(x); k++)
             values_add_both(&ys, x * ratios[k], k == 0);
         add_each(edges, (Input){{value_at(&xs, i)}}, 1, &ys);
@@ -114,8 +114,8 @@ static void add_related_pairs(Edges *edges) {
 
 static void add_for_two_arguments(Edges *edges) {
     const Signature *signature = &edges->function->signature;
-    Values xs = special_values_of(edges, 0, SPECIAL_SOME);
-    Values ys = special_values_of(edges, 1, SPECIAL_SOME);
+    ValueList xs = special_values_of(edges, 0, SPECIAL_SOME);
+    ValueList ys = special_values_of(edges, 1, SPECIAL_SOME);
     for (size_t i = 0; i < values_count(&xs); i++)
         for (size_t k = 0; k < values_count(&ys); k++)
             add_input(edges, (Input){{value_at(&xs, i), value_at(&ys, k)}});
@@ -136,7 +136,7 @@ static void add_double_rounding_cases(Edges *edges, u64 z) {
         (exponent > format.min_exponent ? exponent : format.min_exponent) - format.precision;
     for (int bits = format.precision / 2; bits < format.precision;
          bits += 1 + format.precision / 8) {
-        Values ys = {edges->function->signature.arguments[1], {0}};
+        ValueList ys = {edges->function->signature.arguments[1], {0}};
         values_add_both(&ys, double_scale(1 - double_power_of_two(-bits), half_ulp - half_ulp / 2),
                         1);
         add_each(edges,
@@ -148,13 +148,13 @@ static void add_double_rounding_cases(Edges *edges, u64 z) {
 }
 
 static void add_for_three_arguments(Edges *edges) {
-    Values few[MAX_ARITY] = {special_values_of(edges, 0, SPECIAL_FEW),
-                             special_values_of(edges, 1, SPECIAL_FEW),
-                             special_values_of(edges, 2, SPECIAL_FEW)};
+    ValueList few[MAX_ARITY] = {special_values_of(edges, 0, SPECIAL_FEW),
+                                special_values_of(edges, 1, SPECIAL_FEW),
+                                special_values_of(edges, 2, SPECIAL_FEW)};
     for (size_t i = 0; i < values_count(&few[0]); i++)
         for (size_t k = 0; k < values_count(&few[1]); k++) {
             Input input = {{value_at(&few[0], i), value_at(&few[1], k)}};
-            Values zs = {few[2].format, {0}};
+            ValueList zs = {few[2].format, {0}};
             double product = format_value(edges->format, input.bits[0]) *
                              format_value(format_of(few[1].format), input.bits[1]);
             text_append(&zs.bytes, few[2].bytes.bytes, few[2].bytes.size);
@@ -162,7 +162,7 @@ static void add_for_three_arguments(Edges *edges) {
                 values_add_both(&zs, product, 1);
             add_each(edges, input, 2, &zs);
         }
-    Values zs = special_values_of(edges, 2, SPECIAL_ALL);
+    ValueList zs = special_values_of(edges, 2, SPECIAL_ALL);
     bool like_fma =
         few[0].format == zs.format && few[1].format == zs.format && zs.format != FORMAT_I32;
     for (size_t i = 0; like_fma && i < values_count(&zs); i += (values_count(&zs) / 3000) | 1)

@@ -5,15 +5,15 @@
 
 #include "conformance/oracle/reference.h"
 
-size_t values_count(const Values *values) { return values->bytes.size / sizeof(u64); }
+size_t values_count(const ValueList *values) { return values->bytes.size / sizeof(u64); }
 
-u64 value_at(const Values *values, size_t index) {
+u64 value_at(const ValueList *values, size_t index) {
     u64 position = 0;
     memcpy(&position, values->bytes.bytes + index * sizeof position, sizeof position);
     return encoding_at(format_of(values->format), position);
 }
 
-void values_add(Values *values, u64 bits, int steps) {
+void values_add(ValueList *values, u64 bits, int steps) {
     Format format = format_of(values->format);
     for (int step = -steps; step <= steps; step++) {
         u64 position = (position_of(format, bits) + (u64)(i64)step) & format_all_bits(format);
@@ -21,7 +21,7 @@ void values_add(Values *values, u64 bits, int steps) {
     }
 }
 
-void values_add_both(Values *values, double size, int steps) {
+void values_add_both(ValueList *values, double size, int steps) {
     if (values->format == FORMAT_I32 && size > INT32_MAX)
         size = INT32_MAX;
     values_add(values, encoding_toward_zero(format_of(values->format), size), steps);
@@ -32,7 +32,7 @@ static int compare_positions(const void *a, const void *b) {
     return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
 }
 
-void values_sort(Values *values) {
+void values_sort(ValueList *values) {
     u64 *positions = (u64 *)values->bytes.bytes;
     size_t kept = 0;
     if (positions == NULL)
@@ -45,7 +45,7 @@ void values_sort(Values *values) {
 }
 
 // Small ones, the ends, and the exponents at which scaling leaves a format.
-static void add_integers(Values *values) {
+static void add_integers(ValueList *values) {
     static const int EXPONENTS[] = {24,   53,   64,   127,     149,     254,     277,      1023,
                                     1074, 2046, 2098, 1 << 16, 1 << 24, 1 << 30, INT32_MAX};
     values_add(values, 0, 20);
@@ -53,7 +53,7 @@ static void add_integers(Values *values) {
         values_add_both(values, EXPONENTS[i], 2);
 }
 
-static void add_few(Values *values, Format format) {
+static void add_few(ValueList *values, Format format) {
     static const double PLAIN[] = {0, 0.5, 1.5, 2, 3, 0.1, 10, __builtin_inf()};
     for (size_t i = 0; i < COUNT_OF(PLAIN); i++)
         values_add_both(values, PLAIN[i], 0);
@@ -71,7 +71,7 @@ static void add_few(Values *values, Format format) {
         values_add(values, format_largest(format) + 2, 0);
 }
 
-static void add_some(Values *values, Format format) {
+static void add_some(ValueList *values, Format format) {
     for (int halves = 1; halves <= 26; halves++)
         values_add_both(values, halves / 2.0, halves <= 6);
     for (u64 magnitude = 2; magnitude < format_least_normal(format);
@@ -90,7 +90,7 @@ static void add_some(Values *values, Format format) {
     }
 }
 
-static void add_all(Values *values, Format format) {
+static void add_all(ValueList *values, Format format) {
     for (int exponent = format.min_exponent - format.precision + 1; exponent <= format.max_exponent;
          exponent++) {
         double power = double_scale(1, exponent);
@@ -119,7 +119,7 @@ static void add_all(Values *values, Format format) {
     }
 }
 
-void add_special_values(Values *values, SpecialSet level) {
+void add_special_values(ValueList *values, SpecialSet level) {
     Format format = format_of(values->format);
     if (format.kind == KIND_INTEGER) {
         add_integers(values);
@@ -135,7 +135,7 @@ void add_special_values(Values *values, SpecialSet level) {
 // M 2^k is near a multiple of pi/2 when M a is near an integer, for a = 2^(k+1) / pi. The record
 // holders are the denominators q of a's convergents. The best M of full precision is the least
 // multiple of one of the last few that is large enough, or the last plus its greatest that fits.
-static void add_for_binade(Values *values, mpfr_t fraction, int ulp_exponent) {
+static void add_for_binade(ValueList *values, mpfr_t fraction, int ulp_exponent) {
     const u64 least = format_least_normal(format_of(values->format));
     u64 before = 0;
     u64 last = 1;
@@ -158,7 +158,7 @@ static void add_for_binade(Values *values, mpfr_t fraction, int ulp_exponent) {
     }
 }
 
-void add_near_multiples_of_half_pi(Values *values) {
+void add_near_multiples_of_half_pi(ValueList *values) {
     Format format = format_of(values->format);
     MPFR_DECL_INIT(ratio, 1400);
     MPFR_DECL_INIT(fraction, 256);

@@ -52,8 +52,8 @@ static int regime_at(ThresholdFinder *finder, Input *input, int argument, u64 po
                                                                         : kind;
 }
 
-void find_thresholds(ThresholdFinder *finder, Input input, int argument, const Values *points,
-                     Values *thresholds) {
+void find_thresholds(ThresholdFinder *finder, Input input, int argument, const ValueList *points,
+                     ValueList *thresholds) {
     enum { MOST_BETWEEN_POINTS = 4 };
     Format format = format_of(points->format);
     u64 from = position_of(format, value_at(points, 0));
@@ -77,7 +77,7 @@ void find_thresholds(ThresholdFinder *finder, Input input, int argument, const V
     }
 }
 
-void add_finder_points(Values *points) {
+void add_finder_points(ValueList *points) {
     Format format = format_of(points->format);
     for (int exponent = format.min_exponent - format.precision + 1; exponent <= format.max_exponent;
          exponent++)

@@ -21,8 +21,8 @@ bool finder_is_plain(ThresholdFinder *finder, const Input *input);
 // Varies one argument of `input` over `points`, which must be sorted. Wherever the kind of result
 // changes between two (overflow, underflow, a domain's end, a pole, a zero, the start of a flat
 // tail), bisects to the last argument before the change, and adds it to `thresholds`.
-void find_thresholds(ThresholdFinder *finder, Input input, int argument, const Values *points,
-                     Values *thresholds);
+void find_thresholds(ThresholdFinder *finder, Input input, int argument, const ValueList *points,
+                     ValueList *thresholds);
 
 // Points that bracket every threshold of a function of one argument.
-void add_finder_points(Values *points);
+void add_finder_points(ValueList *points);

@@ -63,15 +63,15 @@ bool leave_tested_code(const SharedState *ours, Error *error) {
 
 bool leave_loading(const SharedState *ours, Error *error) {
     SharedState before = theirs;
-    bool sound = leave_tested_code(ours, error);
-    if (!sound) // it will never be called, and the others can go on
+    bool ok = leave_tested_code(ours, error);
+    if (!ok) // it will never be called, and the others can go on
         mp_set_memory_functions(ours->allocate, ours->reallocate, ours->release);
     pthread_mutex_lock(&lock);
     if (theirs.emin != before.emin || theirs.emax != before.emax ||
         theirs.precision != before.precision || theirs.rounding != before.rounding)
         loaded = theirs;
     pthread_mutex_unlock(&lock);
-    return sound;
+    return ok;
 }
 
 SharedState leave_caller(void) {

@@ -44,12 +44,12 @@ static bool check_size(const Request *request, const Case *wanted, const InputPl
 
 static bool check_case(const Request *request, const Case *wanted, Text *notes, Error *error) {
     InputPlan plan;
-    bool sound = check_inputs(&wanted->inputs, wanted->function, &plan, error) &&
-                 check_size(request, wanted, &plan, error);
-    if (sound)
+    bool ok = check_inputs(&wanted->inputs, wanted->function, &plan, error) &&
+              check_size(request, wanted, &plan, error);
+    if (ok)
         write_input_notes(&wanted->inputs, wanted->function, &plan, notes);
     input_plan_free(&plan);
-    return sound;
+    return ok;
 }
 
 static bool check_recorded(const Request *request, const char *path, Text *notes, Error *error) {
@@ -70,22 +70,21 @@ static bool check_recorded(const Request *request, const char *path, Text *notes
                     "--outputs has a result for every case of --inputs: leave out --range");
     InputPlan plan;
     Recorded recorded = {0};
-    bool sound = plan_inputs(&wanted->inputs, wanted->function, &plan, error) &&
-                 recorded_open(&recorded, path, wanted->inputs.raw, wanted->function,
-                               (u64)count_min(plan.count, UINT64_MAX), error);
-    if (sound && plan.notes.rounded.count > 0 && plan.mapped.is_npy)
-        sound =
-            fail(error, ERROR_USAGE,
-                 "%s: %llu inputs are not values of %s (%s), so the outputs are for other "
-                 "inputs. Bits need a .bin file, or for bf16 and 8-bit formats an unsigned type",
-                 wanted->inputs.file, (unsigned long long)plan.notes.rounded.count,
-                 format_name(wanted->function->format), plan.notes.rounded.first);
-    if (sound)
+    bool ok = plan_inputs(&wanted->inputs, wanted->function, &plan, error) &&
+              recorded_open(&recorded, path, wanted->inputs.raw, wanted->function,
+                            (u64)count_min(plan.count, UINT64_MAX), error);
+    if (ok && plan.notes.rounded.count > 0 && plan.mapped.is_npy)
+        ok = fail(error, ERROR_USAGE,
+                  "%s: %llu inputs are not values of %s (%s), so the outputs are for other "
+                  "inputs. Bits need a .bin file, or for bf16 and 8-bit formats an unsigned type",
+                  wanted->inputs.file, (unsigned long long)plan.notes.rounded.count,
+                  format_name(wanted->function->format), plan.notes.rounded.first);
+    if (ok)
         write_read_notes(&recorded.notes, path, format_name(wanted->function->signature.result),
                          notes);
     recorded_close(&recorded);
     input_plan_free(&plan);
-    return sound;
+    return ok;
 }
 
 // A large file is not read again for each function of the same kind.

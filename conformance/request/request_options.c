@@ -163,8 +163,8 @@ bool request_set(Request *request, const char *name, const char *value, Error *e
 bool request_set_all(Request *request, const char *line, Error *error) {
     Command words = {0};
     Text store = {0};
-    bool sound = command_add_line(&words, line, &store, error);
-    for (unsigned i = 0; sound && i < words.count; i++) {
+    bool ok = command_add_line(&words, line, &store, error);
+    for (unsigned i = 0; ok && i < words.count; i++) {
         char *value = request_keep(request, words.words[i], strlen(words.words[i]));
         const char *name = strsep(&value, "=");
         const Setting *setting = find_setting(name, error);
@@ -174,10 +174,10 @@ bool request_set_all(Request *request, const char *line, Error *error) {
             value = request_keep(request, next, strlen(next));
             i++;
         }
-        sound = request_set(request, name, value, error);
+        ok = request_set(request, name, value, error);
     }
     text_free(&store);
-    return sound && (!request->out_of_memory || fail_for_memory(error));
+    return ok && (!request->out_of_memory || fail_for_memory(error));
 }
 
 bool request_finalize(Request *request, bool has_rules, Error *error) {

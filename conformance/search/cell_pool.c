@@ -21,7 +21,7 @@ static bool are_neighbours(const CellPool *cell_pool, int scale, const Find *fin
 
 // The find takes the place of its neighbours at that scale, unless one of them is as good.
 static void keep_at(CellPool *cell_pool, int scale, const Find *find) {
-    Scale *kept = &cell_pool->scales[scale];
+    ScaleFinds *kept = &cell_pool->scales[scale];
     int count = 0;
     for (; count < kept->count && kept->finds[count].level >= find->level; count++)
         if (are_neighbours(cell_pool, scale, find, &kept->finds[count]))
@@ -50,7 +50,7 @@ const Find *cell_pool_choose(const CellPool *cell_pool, int shrinking, u64 *stat
     int scale = shrinking / SCALE_BITS < SCALE_COUNT ? shrinking / SCALE_BITS : SCALE_COUNT - 1;
     if (draw_fraction(state) < 0.5)
         scale = (int)(draw_fraction(state) * scale);
-    const Scale *kept = &cell_pool->scales[scale];
+    const ScaleFinds *kept = &cell_pool->scales[scale];
     double limit = draw_fraction(state) * kept->count;
     return kept->count > 0 ? &kept->finds[(int)(draw_fraction(state) * limit)] : NULL;
 }

@@ -19,13 +19,13 @@ typedef struct {
 typedef struct {
     int count;
     Find finds[FINDS_KEPT]; // the largest error first
-} Scale;
+} ScaleFinds;
 
 typedef struct {
     const SearchPlan *plan;
     IndexedRange box[MAX_ARITY]; // the cell's inputs
     bool has_seeds;              // the plan's seeds in this cell have been probed
-    Scale scales[SCALE_COUNT];
+    ScaleFinds scales[SCALE_COUNT];
     Scores stages[STAGE_COUNT]; // the best errors of climbs, at the end of each stage
     Scores gathered;            // those of single probes in a climb's window
 } CellPool;

@@ -95,11 +95,10 @@ static bool try_arrays(const TestMemory *memory, const struct ArrayTrial *trial,
 
 bool check_arrays(const Platform *platform, int device, Text *covered, Error *error) {
     TestMemory memory = {.host = malloc(2 * (size_t)MOST_BYTES), .copy = malloc(MOST_BYTES)};
-    bool sound =
-        ((memory.host != NULL && memory.copy != NULL) || fail_for_memory(error)) &&
-        (platform->id == PLATFORM_CPU || open_device(&memory, platform->id, device, error));
-    for (size_t i = 0; sound && i < COUNT_OF(TRIALS); i++)
-        sound = try_arrays(&memory, &TRIALS[i], error);
+    bool ok = ((memory.host != NULL && memory.copy != NULL) || fail_for_memory(error)) &&
+              (platform->id == PLATFORM_CPU || open_device(&memory, platform->id, device, error));
+    for (size_t i = 0; ok && i < COUNT_OF(TRIALS); i++)
+        ok = try_arrays(&memory, &TRIALS[i], error);
     if (memory.remote != NULL)
         memory.runtime->release(memory.remote);
     if (memory.stream != NULL)
@@ -109,5 +108,5 @@ bool check_arrays(const Platform *platform, int device, Text *covered, Error *er
     free(memory.copy);
     text_print(covered, "%d changed elements are found among %d, in f32, f64 and f16", CHANGED,
                ELEMENTS);
-    return sound;
+    return ok;
 }

@@ -95,14 +95,14 @@ bool parse_array_types(const ArrayOptions *options, ulpscope_type types[2], Erro
 bool parse_array_shape(const ArrayOptions *options, ArrayForm *form, Error *error) {
     char copy[256];
     *form = (ArrayForm){.dimensions = options->shape != NULL ? 0 : -1};
-    bool sound = options->shape == NULL || PRINT_TO(copy, "%s", options->shape);
-    for (char *rest = options->shape != NULL ? copy : NULL; sound && rest != NULL;) {
+    bool ok = options->shape == NULL || PRINT_TO(copy, "%s", options->shape);
+    for (char *rest = options->shape != NULL ? copy : NULL; ok && rest != NULL;) {
         u64 length = 0;
-        sound = form->dimensions < ULPSCOPE_MAX_DIMENSIONS &&
-                parse_count(trim(strsep(&rest, ",x")), &length) && length <= INT64_MAX;
-        if (sound)
+        ok = form->dimensions < ULPSCOPE_MAX_DIMENSIONS &&
+             parse_count(trim(strsep(&rest, ",x")), &length) && length <= INT64_MAX;
+        if (ok)
             form->shape[form->dimensions++] = (int64_t)length;
     }
-    return sound || fail(error, ERROR_USAGE, "--shape: expected up to %d lengths, as 3,4, not '%s'",
-                         ULPSCOPE_MAX_DIMENSIONS, options->shape);
+    return ok || fail(error, ERROR_USAGE, "--shape: expected up to %d lengths, as 3,4, not '%s'",
+                      ULPSCOPE_MAX_DIMENSIONS, options->shape);
 }

@@ -34,10 +34,13 @@ Sharing sharing_of(const char *path) {
     Sharing most = elf_damage(file) == NULL ? SHARES_NOTHING : MAY_SHARE_CODE;
     for (size_t i = 0; i < elf_header(file).e_shnum; i++) {
         ElfSection section = elf_section(file, i);
-        Sharing found = section.type == SHT_DYNSYM    ? sharing_of_symbols(section)
-                        : section.type == SHT_DYNAMIC ? sharing_of_dependencies(section)
-                                                      : SHARES_NOTHING;
-        most = found > most ? found : most;
+        Sharing found = SHARES_NOTHING;
+        if (section.type == SHT_DYNSYM)
+            found = sharing_of_symbols(section);
+        else if (section.type == SHT_DYNAMIC)
+            found = sharing_of_dependencies(section);
+        if (found > most)
+            most = found;
     }
     text_free(&text);
     return most;

@@ -67,7 +67,7 @@ LOOP_TEST(edges_hold_the_known_hard_inputs, COUNT_OF(EDGES)) {
 LOOP_TEST(continued_fractions_find_the_nearest_to_half_pi, 3) {
     FormatId id = (FormatId[]){FORMAT_F16, FORMAT_BF16, FORMAT_E5M2}[_i];
     Format format = format_of(id);
-    Values values = {id, {0}};
+    ValueList values = {id, {0}};
     add_near_multiples_of_half_pi(&values);
     for (int exponent = 1; exponent <= format.max_exponent; exponent++) {
         u64 first = encoding_near(id, ldexp(1, exponent));
