@@ -1,24 +1,25 @@
 #include "providers/ocml/call_graph.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
-
 // The first name on a line that defines something is what it defines.
-json_t *call_graph(const char *ir) {
-    json_t *graph = json_object();
-    json_t *uses = NULL;
+CallGraph call_graph(const char *ir) {
+    CallGraph graph = {0};
     for (const char *line = ir; *line != '\0';) {
         size_t size = strcspn(line, "\n");
         bool defines = starts_with(line, "define ") ||
                        (*line == '@' && memmem(line, size, " = extern", 9) == NULL);
         const char *at = defines || *line == ' ' ? line : line + size;
         while ((at = memchr(at, '@', line + size - at)) != NULL) {
-            size_t length = strcspn(++at, " (),\n");
-            if (defines)
-                json_object_setn_new(graph, at, length, uses = json_object());
-            else
-                json_object_setn_new(uses, at, length, json_true());
+            at++;
+            const char *name = arena_print(&graph.arena, "%.*s", (int)strcspn(at, " (),\n"), at);
+            if (defines) {
+                text_list_add(&graph.defined, name);
+                LIST_ADD(&graph.arena, graph.uses, (Texts){0});
+            } else if (graph.uses.count > 0) {
+                LIST_ADD(&graph.arena, graph.uses.items[graph.uses.count - 1], name);
+            }
             defines = false;
         }
         line += size + (line[size] != '\0');
@@ -26,27 +27,31 @@ json_t *call_graph(const char *ir) {
     return graph;
 }
 
-static void insert_in_order(json_t *names, const char *name) {
-    size_t at = 0;
-    while (at < json_array_size(names) &&
-           strcmp(json_string_value(json_array_get(names, at)), name) < 0)
-        at++;
-    json_array_insert_new(names, at, json_string(name));
+void call_graph_free(CallGraph *graph) {
+    arena_free(&graph->arena);
+    text_list_free(&graph->defined);
 }
 
-json_t *call_graph_leaves(const json_t *graph, const char *root) {
-    json_t *leaves = json_array();
-    json_t *reached = json_pack("{s:b}", root, 1);
-    // New keys join the end of the object, so this walk meets them too.
-    for (void *at = json_object_iter(reached); at != NULL;
-         at = json_object_iter_next(reached, at)) {
-        const char *name = json_object_iter_key(at);
-        json_t *uses = json_object_get(graph, name);
-        if (uses != NULL)
-            json_object_update_missing(reached, uses);
-        else if (!starts_with(name, "llvm."))
-            insert_in_order(leaves, name);
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+TextList call_graph_leaves(const CallGraph *graph, const char *root) {
+    TextList reached = {.failed = graph->arena.failed || graph->defined.failed};
+    text_list_add(&reached, root);
+    for (size_t i = 0; i < reached.count && !reached.failed; i++) { // the list grows meanwhile
+        size_t place = text_list_find(&graph->defined, reached.texts[i]);
+        if (place != NOT_LISTED)
+            FOR_EACH (name, graph->uses.items[place])
+                text_list_include(&reached, *name);
     }
-    json_decref(reached);
+    TextList leaves = {.failed = reached.failed};
+    if (reached.count > 0) // this spoils its hash table, which is not used again
+        qsort((void *)reached.texts, reached.count, sizeof *reached.texts, compare_names);
+    for (size_t i = 0; i < reached.count; i++)
+        if (!text_list_has(&graph->defined, reached.texts[i]) &&
+            !starts_with(reached.texts[i], "llvm."))
+            text_list_add(&leaves, reached.texts[i]);
+    text_list_free(&reached);
     return leaves;
 }

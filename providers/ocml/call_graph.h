@@ -1,10 +1,20 @@
 // Which function or table refers to which, in the text of a module's IR.
 #pragma once
 
-#include <jansson.h>
+#include "support/arena.h"
+#include "support/text_list.h"
 
-// From each name that the module defines to an object whose keys are the names that it uses.
-json_t *call_graph(const char *ir);
+typedef struct {
+    Arena arena;
+    TextList defined; // the names that the module defines
+    struct {
+        LIST_OF(Texts);
+    } uses; // for each of those, the names that it uses
+} CallGraph;
 
-// The undefined names that `root` reaches, but for LLVM's intrinsics, as a sorted array.
-json_t *call_graph_leaves(const json_t *graph, const char *root);
+CallGraph call_graph(const char *ir);
+void call_graph_free(CallGraph *graph);
+
+// The undefined names that `root` reaches, but for LLVM's intrinsics, sorted. The list has `failed`
+// set if memory ran out, here or for the graph.
+TextList call_graph_leaves(const CallGraph *graph, const char *root);

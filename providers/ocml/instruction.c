@@ -34,8 +34,10 @@ static const char *short_type(const char *type) {
 
 static void declare(Rewriter *rewriter, const char *result, const char *name,
                     const char *parameters) {
-    json_object_set_new(rewriter->declarations, name,
-                        json_sprintf("declare %s @%s(%s)", result, name, parameters));
+    Text line = {0};
+    text_print(&line, "declare %s @%s(%s)", result, name, parameters);
+    text_map_set(&rewriter->declarations, name, text_string(&line));
+    text_free(&line);
 }
 
 // The instruction stays, so that the module is still valid.
@@ -154,7 +156,7 @@ void rewrite_declaration(Rewriter *rewriter, const char *line) {
     if (strchr(line, '@') == NULL)
         return;
     rename_callee(line, &renamed, name);
-    json_object_set_new(rewriter->declarations, name, json_string(text_string(&renamed)));
+    text_map_set(&rewriter->declarations, name, text_string(&renamed));
     text_free(&renamed);
 }
 

@@ -3,15 +3,13 @@
 // device_code/ocml/. What is not understood calls one that nothing defines.
 #pragma once
 
-#include <jansson.h>
-
-#include "support/text.h"
+#include "support/text_map.h"
 
 enum { OPERAND_SIZE = 64 };
 
 typedef struct {
     Text *out;
-    json_t *declarations;      // by name, of every function that the new text calls
+    TextMap declarations;      // by name, of every function that the new text calls
     const char *fast_division; // the metadata that allows 2.5 ulp, such as "!11"
     // The last square root that may be contracted, and its argument.
     char root[OPERAND_SIZE], radicand[OPERAND_SIZE];

@@ -57,13 +57,15 @@ static json_t *describe_library(const Ocml *ocml, const char *file, const Text *
 }
 
 // All that a function reaches is defined, but for the approximate instructions and the unknown.
-static json_t *record_for(const json_t *graph, const Function *function) {
+static json_t *record_for(const CallGraph *graph, const Function *function) {
     EntryName entry;
     entry_name(function, entry);
-    json_t *leaves = call_graph_leaves(graph, entry);
-    Text unknown = {0};
-    for (size_t i = 0; i < json_array_size(leaves); i++) {
-        const char *name = json_string_value(json_array_get(leaves, i));
+    TextList leaves = call_graph_leaves(graph, entry);
+    Text unknown = {.failed = leaves.failed};
+    json_t *names = json_array();
+    for (size_t i = 0; i < leaves.count; i++) {
+        const char *name = leaves.texts[i];
+        json_array_append_new(names, json_string(name));
         if (!starts_with(name, "v_")) {
             text_print(&unknown, "%s", unknown.size > 0 ? ", " : "");
             describe_unknown(name, &unknown);
@@ -71,14 +73,15 @@ static json_t *record_for(const json_t *graph, const Function *function) {
     }
     json_t *kind = unknown.size > 0 || unknown.failed
                        ? json_pack("{s:o}", "refused", json_any_text(text_string(&unknown)))
-                       : json_pack("{s:O}", "modelled", leaves);
+                       : json_pack("{s:O}", "modelled", names);
     text_free(&unknown);
-    json_decref(leaves);
+    json_decref(names);
+    text_list_free(&leaves);
     return kind;
 }
 
 // The graph is taken after optimisation, since the switches cut off many branches.
-static bool thresholds(Ocml *ocml, const Text *ir, int back_end, Error *error) {
+static bool record_functions(Ocml *ocml, const Text *ir, int back_end, Error *error) {
     Text source = {0};
     Text simplified = {0};
     bool present[MAX_FUNCTIONS];
@@ -88,12 +91,12 @@ static bool thresholds(Ocml *ocml, const Text *ir, int back_end, Error *error) {
             write_entry(&source, &all_functions()[i]);
     Pass pass = {STAGE_SIMPLIFY, ocml->target, &source, {&ocml->library}};
     bool done = run_pass(&ocml->clang, &pass, &simplified, error);
-    json_t *graph = call_graph(text_string(&simplified));
+    CallGraph graph = call_graph(text_string(&simplified));
     for (int i = 0; done && i < function_count(); i++)
         if (present[i])
             json_object_set_new(json_object_get(ocml->manifest, "functions"),
-                                all_functions()[i].name, record_for(graph, &all_functions()[i]));
-    json_decref(graph);
+                                all_functions()[i].name, record_for(&graph, &all_functions()[i]));
+    call_graph_free(&graph);
     text_free(&simplified);
     text_free(&source);
     return done;
@@ -111,7 +114,7 @@ static bool retarget(Ocml *ocml, const char *file, const Text *ir, Error *error)
     bool done = ocml_rewrite(ir, &portable, error) &&
                 run_pass(&ocml->clang, &assemble, &ocml->library, error) &&
                 run_pass(&ocml->clang, &compile, &ocml->operations, error) &&
-                thresholds(ocml, ir, back_end, error);
+                record_functions(ocml, ir, back_end, error);
     text_free(&operations);
     text_free(&portable);
     return done || fail(error, error->kind, "cannot retarget %s: %s", file, error->message);

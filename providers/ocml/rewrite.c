@@ -118,16 +118,14 @@ bool ocml_rewrite(const Text *original, Text *portable, Error *error) {
     if (start != NULL)
         PRINT_TO(fast_division, "%.*s", (int)(end - start), start);
 
-    Rewriter rewriter = {portable, json_object(), .fast_division = fast_division};
+    Rewriter rewriter = {portable, .fast_division = fast_division};
     char *copy = strdup(text_string(original));
-    bool has_memory = copy != NULL && rewriter.declarations != NULL;
-    for (char *rest = copy; has_memory && rest != NULL;)
+    for (char *rest = copy; rest != NULL;)
         rewrite_line(&rewriter, strsep(&rest, "\n"));
-    const char *name = NULL;
-    json_t *declaration = NULL;
-    json_object_foreach(rewriter.declarations, name, declaration)
-        text_print(portable, "%s\n", json_string_value(declaration));
-    json_decref(rewriter.declarations);
+    for (size_t i = 0; i < rewriter.declarations.names.count; i++)
+        text_print(portable, "%s\n", rewriter.declarations.values[i]);
+    bool has_memory = copy != NULL && !rewriter.declarations.names.failed;
+    text_map_free(&rewriter.declarations);
     free(copy);
     return (has_memory && !portable->failed) || fail_for_memory(error);
 }

@@ -90,12 +90,10 @@ static bool add_setting(NightlyConfig *config, const char *key, char *value, Err
     }
     if (*value == '\0')
         return fail(error, ERROR_USAGE, "%s has no value", key);
-    if (text_list_has(&config->keys, key))
+    if (text_list_has(&config->settings.names, key))
         return fail(error, ERROR_USAGE, "%s is given twice", key);
-    if ((list_has(OWN_KEYS, key) || list_has("fresh budget seed", key)) &&
-        (text_list_add(&config->values, value) == NOT_LISTED ||
-         text_list_add(&config->keys, key) == NOT_LISTED))
-        return fail_for_memory(error);
+    if (list_has(OWN_KEYS, key) || list_has("fresh budget seed", key))
+        text_map_set(&config->settings, key, value);
     return list_has(OWN_KEYS, key) || add_option(&config->run, key, value, error);
 }
 
@@ -151,17 +149,17 @@ bool read_nightly_config(const char *path, NightlyConfig *config, Error *error) 
         if (!text_list_has(&config->filled, config->lists.texts[i]))
             fprintf(stderr, "note: %s: %s has no value, so the default holds\n", path,
                     config->lists.texts[i]);
-    return ok && (!config->run.failed || fail_for_memory(error));
+    return ok && (!(config->run.failed || config->settings.names.failed) || fail_for_memory(error));
 }
 
 void nightly_config_free(NightlyConfig *config) {
-    TextList *lists[] = {&config->run, &config->keys, &config->values, &config->lists,
-                         &config->filled};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        text_list_free(lists[i]);
+    text_list_free(&config->run);
+    text_map_free(&config->settings);
+    text_list_free(&config->lists);
+    text_list_free(&config->filled);
 }
 
 const char *configured(const NightlyConfig *config, const char *key, const char *otherwise) {
-    size_t place = text_list_find(&config->keys, key);
-    return place != NOT_LISTED ? config->values.texts[place] : otherwise;
+    const char *value = text_map_get(&config->settings, key);
+    return *value != '\0' ? value : otherwise;
 }

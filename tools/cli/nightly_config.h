@@ -2,14 +2,14 @@
 #pragma once
 
 #include "support/error.h"
-#include "support/text_list.h"
+#include "support/text_map.h"
 
 // Start from {0}.
 typedef struct {
-    TextList run;          // the words of the run's command, after `run`
-    TextList keys, values; // the settings that may be given only once
-    TextList lists;        // the keys of lists that were named
-    TextList filled;       // those of them that have a value
+    TextList run;     // the words of the run's command, after `run`
+    TextMap settings; // those that may be given only once
+    TextList lists;   // the keys of lists that were named
+    TextList filled;  // those of them that have a value
 } NightlyConfig;
 
 bool read_nightly_config(const char *path, NightlyConfig *config, Error *error);
