@@ -6,7 +6,6 @@
 #include "conformance/request/request_check.h"
 #include "conformance/results/row_text.h"
 #include "conformance/results/rows.h"
-#include "support/json.h"
 
 // Rounding would judge another result than the one that was given.
 static bool encode(FormatId format, double value, u64 *bits, Error *error) {
@@ -48,26 +47,27 @@ static ulpscope_status judge_claim(const Request *request, const Example *exampl
     Rounding rounding = ROUND_NEAREST;
     for (int mode = 0; mode < ROUNDING_COUNT; mode++)
         rounding = request->roundings[mode] ? (Rounding)mode : rounding;
-    json_t *row = row_new(&request->cases[0], NULL, rounding);
-    row_set_evaluation(row, request, request->cases[0].function, rounding, example, false);
-    const json_t *bound = json_object_get(row, "bound");
-    const char *verdict = json_text(row, "verdict");
-    ulpscope_status status = !list_has("pass unrated", verdict)              ? ULPSCOPE_FAIL
-                             : request->requires_bound && lacks_a_bound(row) ? ULPSCOPE_NOT_RUN
-                                                                             : ULPSCOPE_PASS;
+    Arena arena = {0};
+    Row row = row_new(&arena, &request->cases[0], NULL, rounding);
+    row_set_evaluation(&arena, &row, request, request->cases[0].function, rounding, example, false);
+    if (arena.failed) {
+        arena_free(&arena);
+        return status_of_error(&(Error){ERROR_FAILED, "out of memory"}, message);
+    }
+    ulpscope_status status = row_verdict(&row) == VERDICT_FAIL                ? ULPSCOPE_FAIL
+                             : request->requires_bound && lacks_a_bound(&row) ? ULPSCOPE_NOT_RUN
+                                                                              : ULPSCOPE_PASS;
     Text text = {0};
-    text_print(&text, "%s; the bound is %s (%s)%s\n", example_text(row, row).text,
-               json_text(bound, "text"), json_text(bound, "profile"),
-               lacks_a_bound(row) ? ", so the error was not judged" : "");
+    text_print(&text, "%s; the bound is %s (%s)%s\n", example_text(&row, row.evaluation).text,
+               row.bound.text, row.bound.profile,
+               lacks_a_bound(&row) ? ", so the error was not judged" : "");
     note_unused_rows(request, &text);
     if (message != NULL) // without the last line end
         PRINT_TO(message->text, "%.*s", (int)text.size - 1, text_string(&text));
     if (ulp != NULL)
-        *ulp = json_is_number(json_object_get(row, "ulp"))
-                   ? json_number_value(json_object_get(row, "ulp"))
-                   : INFINITE;
+        *ulp = row.evaluation->ulp.value;
     text_free(&text);
-    json_decref(row);
+    arena_free(&arena);
     return status;
 }
 
@@ -80,11 +80,11 @@ ulpscope_status ulpscope_judge(const char *function, const char *options, const 
     Error error;
     if (ulp != NULL)
         *ulp = NOT_A_NUMBER;
-    bool sound = (request != NULL || fail_for_memory(&error)) &&
-                 start_request(request, function, options, &error) &&
-                 read_claim(request, arguments, argument_count, got, &example, &error);
+    bool ok = (request != NULL || fail_for_memory(&error)) &&
+              start_request(request, function, options, &error) &&
+              read_claim(request, arguments, argument_count, got, &example, &error);
     ulpscope_status status =
-        sound ? judge_claim(request, &example, ulp, message) : status_of_error(&error, message);
+        ok ? judge_claim(request, &example, ulp, message) : status_of_error(&error, message);
     if (request != NULL)
         request_free(request);
     free(request);

@@ -6,15 +6,15 @@
 #include "conformance/library/summary.h"
 #include "conformance/request/request_check.h"
 #include "conformance/request/request_options.h"
-#include "conformance/results/join.h"
+#include "conformance/results/copy.h"
+#include "conformance/results/merge.h"
+#include "conformance/results/results_json.h"
 #include "conformance/results/row_text.h"
-#include "conformance/results/rows.h"
 #include "conformance/run/runner.h"
-#include "support/json.h"
 
 struct ulpscope_run {
     Request request;
-    json_t *rows; // NULL unless the last call ran
+    Results results; // empty unless the last call ran
     Text notes, summary, json;
 };
 
@@ -22,7 +22,7 @@ void ulpscope_run_free(ulpscope_run *run) {
     if (run == NULL)
         return;
     request_free(&run->request);
-    json_decref(run->rows);
+    results_free(&run->results);
     text_free(&run->notes);
     text_free(&run->summary);
     text_free(&run->json);
@@ -45,34 +45,34 @@ ulpscope_status ulpscope_run_new(const char *function, const char *options, ulps
     Error error;
     CallerState callers = library_enter();
     ulpscope_run *made = calloc(1, sizeof *made);
-    bool sound = (run != NULL || fail(&error, ERROR_USAGE, "there is no place for the run")) &&
-                 (made != NULL || fail_for_memory(&error)) &&
-                 start_request(&made->request, function, options, &error) &&
-                 check_request(&made->request, &made->notes, &error);
-    if (sound && message != NULL)
+    bool ok = (run != NULL || fail(&error, ERROR_USAGE, "there is no place for the run")) &&
+              (made != NULL || fail_for_memory(&error)) &&
+              start_request(&made->request, function, options, &error) &&
+              check_request(&made->request, &made->notes, &error);
+    if (ok && message != NULL)
         PRINT_TO(message->text, "%s", text_string(&made->notes));
-    if (!sound)
+    if (!ok)
         ulpscope_run_free(made);
     if (run != NULL)
-        *run = sound ? made : NULL;
+        *run = ok ? made : NULL;
     library_leave(&callers);
-    return sound ? ULPSCOPE_PASS : status_of_error(&error, message);
+    return ok ? ULPSCOPE_PASS : status_of_error(&error, message);
 }
 
-static void ignore_begin(void *context, json_t *rows) { (void)context, (void)rows; }
+static void ignore_begin(void *context, const Rows *rows) { (void)context, (void)rows; }
 static void ignore_progress(void *context, double share) { (void)context, (void)share; }
 static void ignore_slow(void *context, const char *why, double seconds) {
     (void)context, (void)why, (void)seconds;
 }
 
-static void keep_rows(void *all, json_t *rows, json_t *comparisons, Reach reach) {
-    (void)comparisons, (void)reach;
-    json_array_extend(all, rows);
+static void keep_rows(void *all, const Results *results, Reach reach) {
+    (void)reach;
+    results_append(all, results);
 }
 
 static bool run_steps(const Request *request, ProviderSet *provider_set, CrashState *crash_state,
-                      json_t *rows, Error *error) {
-    Listener listener = {ignore_begin, ignore_progress, ignore_slow, keep_rows, rows};
+                      Results *results, Error *error) {
+    Listener listener = {ignore_begin, ignore_progress, ignore_slow, keep_rows, results};
     Runner runner;
     runner_open(&runner, request, provider_set, crash_state, &listener);
     runner_compile_ahead(&runner);
@@ -81,38 +81,37 @@ static bool run_steps(const Request *request, ProviderSet *provider_set, CrashSt
         if (!runner_run_chunk(&runner, WHOLE_STEP(step), error))
             return false;
     }
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (json_array_set_new(rows, i, finish_row(json_array_get(rows, i), true, error)) != 0)
+    if (results->arena.failed)
+        return fail_for_memory(error);
+    FOR_EACH (row, results->rows)
+        if (!finish_row(row, true, error))
             return false;
     return true;
 }
 
-static bool check_all_ran(const Request *request, const json_t *rows, Error *error) {
-    for (size_t i = 0; i < json_array_size(rows) && request->requires_bound; i++)
-        if (lacks_a_bound(json_array_get(rows, i)))
+static bool check_all_ran(const Request *request, const Rows *rows, Error *error) {
+    FOR_EACH (row, *rows)
+        if (request->requires_bound && lacks_a_bound(row))
             return fail(error, ERROR_FAILED,
                         "a bound is required, and the profile leaves inputs without one");
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (*json_text(json_array_get(rows, i), "reason") != '\0')
-            return fail(error, ERROR_FAILED, "%s", json_text(json_array_get(rows, i), "reason"));
-    return json_array_size(rows) > 0 || fail_for_memory(error);
+    FOR_EACH (row, *rows)
+        if (!row_has_run(row))
+            return fail(error, ERROR_FAILED, "%s", row->reason);
+    return rows->count > 0 || fail_for_memory(error);
 }
 
-static bool measure(ulpscope_run *run, const ProviderKind *kind, json_t *rows, Error *error) {
+static bool measure(ulpscope_run *run, const ProviderKind *kind, Error *error) {
     ProviderSet *provider_set = calloc(1, sizeof *provider_set);
     CrashState *crash_state = calloc(1, sizeof *crash_state);
     bool done = (provider_set != NULL && crash_state != NULL) || fail_for_memory(error);
     if (done) {
         done = provider_set_open_one(provider_set, kind, &run->request.own_code, CALLERS_DEVICE,
                                      error) &&
-               run_steps(&run->request, provider_set, crash_state, rows, error) &&
-               check_all_ran(&run->request, rows, error);
-        json_t *document =
-            json_pack("{s:s, s:i, s:o, s:O}", "format", RESULTS_FORMAT, "version", RESULTS_VERSION,
-                      "environment", provider_set_environment(provider_set), "results", rows);
+               run_steps(&run->request, provider_set, crash_state, &run->results, error) &&
+               check_all_ran(&run->request, &run->results.rows, error) &&
+               provider_set_describe(provider_set, &run->results, error);
         if (done)
-            json_write_text(&run->json, document, true);
-        json_decref(document);
+            results_write_text(&run->json, &run->results);
         provider_set_close(provider_set);
     }
     free(crash_state);
@@ -121,7 +120,7 @@ static bool measure(ulpscope_run *run, const ProviderKind *kind, json_t *rows, E
 }
 
 static bool measure_in_context(ulpscope_run *run, CallerCode *code, const ulpscope_device *device,
-                               json_t *rows, Error *error) {
+                               Error *error) {
     ProviderKind kind = caller_kind(code, device != NULL ? device->caller.platform : PLATFORM_CPU);
     GpuDevice before;
     if (code->function == NULL && code->callback == NULL)
@@ -130,12 +129,12 @@ static bool measure_in_context(ulpscope_run *run, CallerCode *code, const ulpsco
         return fail(error, ERROR_USAGE, "a callback gives one result: name one, such as %s",
                     run->request.cases[0].function->name);
     if (device == NULL)
-        return measure(run, &kind, rows, error);
+        return measure(run, &kind, error);
     int status = caller_device_enter(&device->caller, &before);
     if (status != 0)
         return fail(error, ERROR_FAILED, "cannot enter the device: %s",
                     device->caller.runtime->describe(status));
-    bool done = measure(run, &kind, rows, error);
+    bool done = measure(run, &kind, error);
     caller_device_leave(&device->caller, &before);
     return done;
 }
@@ -146,26 +145,25 @@ static ulpscope_status run_code(ulpscope_run *run, CallerCode *code,
         return ULPSCOPE_WRONG_CALL;
     CallerState callers = library_enter();
     Error error;
-    json_t *rows = json_array();
     text_free(&run->summary);
     text_free(&run->json);
-    json_decref(run->rows);
-    bool done = measure_in_context(run, code, device, rows, &error);
-    run->rows = done ? json_incref(rows) : NULL;
-    if (!done)
+    results_free(&run->results);
+    bool done = measure_in_context(run, code, device, &error);
+    if (!done) {
+        results_free(&run->results);
         text_print(&run->summary, "%s could not run: %s", run->request.cases[0].function->symbol,
                    error.message);
-    for (size_t i = 0; i < json_array_size(run->rows); i++) {
-        text_print(&run->summary, "%s", i > 0 ? "\n" : "");
-        write_row_summary(&run->summary, json_array_get(rows, i));
+    }
+    bool fails = false;
+    FOR_EACH (row, run->results.rows) {
+        text_print(&run->summary, "%s", row > run->results.rows.items ? "\n" : "");
+        write_row_summary(&run->summary, row);
+        fails |= row_verdict(row) == VERDICT_FAIL;
     }
     if (run->notes.size > 0) // without its last line end
         text_print(&run->summary, "\n%.*s", (int)run->notes.size - 1, run->notes.bytes);
-    json_decref(rows);
     library_leave(&callers);
-    return !done                              ? status_of_error(&error, NULL)
-           : ulpscope_run_violations(run) > 0 ? ULPSCOPE_FAIL
-                                              : ULPSCOPE_PASS;
+    return !done ? status_of_error(&error, NULL) : fails ? ULPSCOPE_FAIL : ULPSCOPE_PASS;
 }
 
 ulpscope_status ulpscope_run_function(ulpscope_run *run, ulpscope_function function) {
@@ -187,22 +185,20 @@ const char *ulpscope_run_json(const ulpscope_run *run) {
     return run != NULL ? text_string(&run->json) : "";
 }
 
-double ulpscope_run_max_ulp(const ulpscope_run *run) {
-    double largest = run != NULL && run->rows != NULL ? 0 : NOT_A_NUMBER;
-    for (size_t i = 0; run != NULL && i < json_array_size(run->rows); i++) {
-        double ulp = json_number_value(json_object_get(json_array_get(run->rows, i), "max_ulp"));
-        largest = ulp > largest ? ulp : largest;
+// Over all rows. Without any, the error is a NaN.
+static Measures total(const ulpscope_run *run) {
+    Rows rows = run != NULL ? run->results.rows : (Rows){0};
+    Measures sum = {.max_ulp = rows.count > 0 ? 0 : NOT_A_NUMBER};
+    FOR_EACH (row, rows) {
+        sum.inputs += row->measures.inputs;
+        sum.misrounded += row->measures.misrounded;
+        sum.violations += row->measures.violations;
+        sum.max_ulp = row->measures.max_ulp > sum.max_ulp ? row->measures.max_ulp : sum.max_ulp;
     }
-    return largest;
-}
-
-static uint64_t total(const ulpscope_run *run, const char *key) {
-    uint64_t sum = 0;
-    for (size_t i = 0; run != NULL && i < json_array_size(run->rows); i++)
-        sum += json_count_at(json_array_get(run->rows, i), key);
     return sum;
 }
 
-uint64_t ulpscope_run_inputs(const ulpscope_run *run) { return total(run, "inputs"); }
-uint64_t ulpscope_run_misrounded(const ulpscope_run *run) { return total(run, "misrounded"); }
-uint64_t ulpscope_run_violations(const ulpscope_run *run) { return total(run, "violations"); }
+double ulpscope_run_max_ulp(const ulpscope_run *run) { return total(run).max_ulp; }
+uint64_t ulpscope_run_inputs(const ulpscope_run *run) { return (u64)total(run).inputs; }
+uint64_t ulpscope_run_misrounded(const ulpscope_run *run) { return (u64)total(run).misrounded; }
+uint64_t ulpscope_run_violations(const ulpscope_run *run) { return (u64)total(run).violations; }

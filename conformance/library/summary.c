@@ -1,29 +1,28 @@
 #include "conformance/library/summary.h"
 
+#include "conformance/results/copy.h"
+#include "conformance/results/results.h"
 #include "conformance/results/row_text.h"
-#include "support/json.h"
 
-void write_row_summary(Text *text, const json_t *row) {
-    const json_t *bound = json_object_get(row, "bound");
-    const json_t *first = first_failure(row);
-    const json_t *worst = json_object_get(row, "worst");
-    const char *rounding = json_text(row, "rounding");
-    text_print(text, "%s", json_text(row, "function"));
-    if (!same_text(rounding, "nearest"))
-        text_print(text, ", rounding %s,", rounding);
+void write_row_summary(Text *text, const Row *row) {
+    const RowExample *first = first_failure(&row->measures);
+    const RowExample *worst = row->measures.worst;
+    text_print(text, "%s", row->function);
+    if (!same_text(row->rounding, "nearest"))
+        text_print(text, ", rounding %s,", row->rounding);
     text_print(text, " ");
     if (first != NULL) {
         write_failure(text, row, digits_text);
         write_failure_kinds(text, row, digits_text);
         text_print(text, "; first: %s", example_text(row, first).text);
     } else {
-        bool passes = same_text(json_text(row, "verdict"), "pass");
+        bool passes = row_verdict(row) == VERDICT_PASS;
         text_print(text, "%s %s inputs (%s: %s)%s",
                    passes ? "passes on" : "has no bound, and no fault on",
-                   digits_text(json_count_at(row, "inputs")).text, json_text(bound, "profile"),
-                   json_text(bound, "text"), !passes || is_partly_rated(row) ? "; " : "");
+                   digits_text(row->measures.inputs).text, row->bound.profile, row->bound.text,
+                   !passes || is_partly_rated(row) ? "; " : "");
         write_unjudged(text, row, digits_text);
     }
-    if (json_is_object(worst) && !json_equal(worst, first))
+    if (worst != NULL && !is_same_example(worst, first))
         text_print(text, "; largest error: %s", example_text(row, worst).text);
 }

@@ -71,7 +71,6 @@ bool choose_functions(Request *request, const char *word, u32 formats, bool *lit
 void request_free(Request *request) {
     profile_free(&request->profile);
     free(request->suite_text);
-    json_decref(request->replayed);
     for (struct KeptText *next; request->kept != NULL; request->kept = next) {
         next = request->kept->next;
         free(request->kept);

@@ -34,9 +34,11 @@ typedef struct {
     bool searches; // in place of the usual inputs; or else `search` goes beside the fresh ones
     SearchBudget search;
     u64 shard, shard_count; // from 0, of so many; or both 0
-    bool is_divided;     // among processes, or over time: by shards, devices, ranks or a checkpoint
-    bool may_be_vast;    // it has ranks or a checkpoint, so no limit but that of the indices
-    json_t *replayed;    // earlier rows, whose worst and failing inputs each sample gets too
+    bool is_divided;  // among processes, or over time: by shards, devices, ranks or a checkpoint
+    bool may_be_vast; // it has ranks or a checkpoint, so no limit but that of the indices
+    // Earlier rows, whose worst and failing inputs each sample gets too; or NULL. They are
+    // borrowed.
+    const struct Rows *replayed;
     bool keeps_going;    // a provider with a bad file gets rows of errors, and is no wrong call
     InputRequest inputs; // for the cases to come
                          // If set, the one input to evaluate, in place of `inputs`.

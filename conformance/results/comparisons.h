@@ -1,8 +1,12 @@
-// Where the providers of one sweep differ, as JSON. docs/results.md describes the fields.
+// Where the providers of one sweep differ.
 #pragma once
 
+#include "conformance/results/results.h"
 #include "conformance/sweep/sweep.h"
 
-// Appends one entry for each pair. `rows` identify the job's compared kernels.
-void list_comparisons(const Job *job, const SweepOutcome *outcome, const json_t *rows,
-                      json_t *comparisons);
+// The values of a difference's `nearer`, in the order of its examples.
+extern const char *const OUTCOME_NAMES[OUTCOME_COUNT];
+
+// Appends a comparison for each pair. The rows of `results` are those of the job's compared
+// kernels.
+void list_comparisons(const Job *job, const SweepOutcome *outcome, Results *results);

@@ -2,38 +2,43 @@
 
 #include "conformance/inputs/search_plan.h"
 #include "conformance/oracle/numbers.h"
+#include "conformance/results/copy.h"
 #include "providers/base/kernel_checksum.h"
 #include "support/json.h"
 
-json_t *bound_json(const Request *request, const Function *function, Rounding rounding) {
+const char *checksum_text(Arena *arena, u64 checksum) {
+    return arena_print(arena, "%016llx", (unsigned long long)checksum);
+}
+
+RowBound describe_bound(Arena *arena, const Request *request, const Function *function,
+                        Rounding rounding) {
     const Profile *profile = &request->profile;
     RuleText text;
     Rule rule = profile_rule(profile, function, rounding, &text);
-    json_t *json = json_pack("{s:o, s:o, s:o, s:o}", "text", json_any_text(text.text), "profile",
-                             json_any_text(profile->name), "source", json_any_text(profile->source),
-                             "version", json_any_text(profile->version));
-
+    RowBound bound = {.text = text_as_written(arena, text.text),
+                      .profile = text_as_written(arena, profile->name),
+                      .source = text_as_written(arena, profile->source),
+                      .version = text_as_written(arena, profile->version),
+                      .ftz = request->ftz || profile->policy.ftz};
     const Clause *only =
         rule.clause_count == 1 && rule.clauses[0].everywhere && rule.clauses[0].slope == 0
             ? rule.clauses
             : NULL;
-    if (only != NULL && (only->metric == METRIC_ULP || only->metric == METRIC_STEPS))
-        json_object_set_new(json, only->metric == METRIC_ULP ? "ulp" : "steps",
-                            json_real(only->limit));
+    if (only != NULL && only->metric == METRIC_ULP)
+        bound.ulp = KNOWN(MaybeReal, only->limit);
+    if (only != NULL && only->metric == METRIC_STEPS)
+        bound.steps = KNOWN(MaybeReal, only->limit);
     if (only != NULL && only->metric >= METRIC_CORRECTLY_ROUNDED)
-        json_object_set_new(
-            json, "ulp",
-            json_real(only->metric == METRIC_FAITHFUL || rounding != ROUND_NEAREST ? 1 : 0.5));
-    if (request->ftz || profile->policy.ftz)
-        json_object_set_new(json, "ftz", json_true());
+        bound.ulp = KNOWN(MaybeReal,
+                          only->metric == METRIC_FAITHFUL || rounding != ROUND_NEAREST ? 1 : 0.5);
     Format format = format_of(function->signature.result);
     if (format.kind == KIND_FINITE || format.kind == KIND_FINITE_NO_ZERO)
-        json_set_text(json, "overflow", request->saturates ? "saturate" : "nan");
-    return json;
+        bound.overflow = request->saturates ? "saturate" : "nan";
+    return bound;
 }
 
 // Tells apart lists, and the edges or the focus of two releases. A long part is sampled.
-static json_t *fingerprint_of(const InputPart *part, Signature signature) {
+static u64 fingerprint_of(const InputPart *part, Signature signature) {
     u64 stride = part->generator.kind == GENERATE_LISTED ? 1 : (u64)(part->count >> 10) | 1;
     u64 hash = 0;
     for (u64 index = 0; index < part->count; index += stride) {
@@ -41,80 +46,72 @@ static json_t *fingerprint_of(const InputPart *part, Signature signature) {
         for (int i = 0; i < signature.arity; i++)
             hash = splitmix64(hash ^ input.bits[i]);
     }
-    return json_sprintf("%016llx", (unsigned long long)hash);
+    return hash;
 }
 
-static json_t *ranges_json(Signature signature, const InputPlan *plan) {
-    json_t *ranges = json_array();
-    for (int i = 0; i < signature.arity; i++) {
-        FormatId format = signature.arguments[i];
+static const char *range_end(Arena *arena, FormatId format, const IndexedRange *range, u64 index) {
+    return arena_text(arena,
+                      value_text(format, range_encoding(format_of(format), range, index)).text);
+}
+
+static RowGenerator describe_part(Arena *arena, Signature signature, const InputPlan *plan,
+                                  const InputPart *part) {
+    GeneratorKind kind = part->generator.kind;
+    RowGenerator shown = {.kind = part->name, .inputs = part->count};
+    if (part->search != NULL && part->search->seconds > 0) {
+        shown.time = KNOWN(MaybeReal, part->search->seconds);
+    } else if (part->search != NULL) {
+        shown.restarts = KNOWN(MaybeCount, part->restarts);
+    } else if (kind == GENERATE_RANDOM || kind == GENERATE_BOXED) {
+        shown.distribution = distribution_name(plan->distribution);
+        shown.raw_seed = KNOWN(MaybeFlag, part->raw_seed);
+    }
+    if (part->search != NULL || shown.distribution != NULL)
+        shown.seed = KNOWN(MaybeCount, part->seed);
+    if (same_text(part->name, "file"))
+        shown.rounded = KNOWN(MaybeCount, plan->notes.rounded.count);
+    for (int i = 0; plan->has_ranges && i < signature.arity; i++) {
         const IndexedRange *range = &plan->ranges[i];
-        json_array_append_new(
-            ranges,
-            json_pack(
-                "[s, s]", value_text(format, range_encoding(format_of(format), range, 0)).text,
-                value_text(format, range_encoding(format_of(format), range, range->last_index))
-                    .text));
+        LIST_ADD(arena, shown.ranges,
+                 {range_end(arena, signature.arguments[i], range, 0),
+                  range_end(arena, signature.arguments[i], range, range->last_index)});
     }
-    return ranges;
+    if (kind != GENERATE_EXHAUSTIVE && part->search == NULL)
+        shown.fingerprint = checksum_text(arena, fingerprint_of(part, signature));
+    return shown;
 }
 
-json_t *generators_json(const Function *function, const InputPlan *plan, InputSet tally) {
-    json_t *parts = json_array();
-    for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count; part++) {
-        GeneratorKind kind = part->generator.kind;
-        if (tally != INPUT_SET_COUNT && tally != part->tally)
-            continue;
-        json_t *json =
-            json_pack("{s:s, s:o}", "kind", part->name, "inputs", json_count(part->count));
-        if (part->search != NULL && part->search->seconds > 0)
-            json_object_set_new(json, "time", json_real(part->search->seconds));
-        else if (part->search != NULL)
-            json_object_set_new(json, "expeditions", json_count(part->restarts));
-        if (part->search != NULL)
-            json_object_set_new(json, "seed", json_count(part->seed));
-        else if (kind == GENERATE_RANDOM || kind == GENERATE_BOXED)
-            json_object_update_new(json,
-                                   json_pack("{s:s, s:o, s:b}", "distribution",
-                                             distribution_name(plan->distribution), "seed",
-                                             json_count(part->seed), "raw_seed", part->raw_seed));
-        if (same_text(part->name, "file"))
-            json_object_set_new(json, "rounded", json_count(plan->notes.rounded.count));
-        if (plan->has_ranges)
-            json_object_set_new(json, "ranges", ranges_json(function->signature, plan));
-        if (kind != GENERATE_EXHAUSTIVE && part->search == NULL)
-            json_object_set_new(json, "fingerprint", fingerprint_of(part, function->signature));
-        json_array_append_new(parts, json);
-    }
-    return parts;
+RowGenerators describe_generators(Arena *arena, const Function *function, const InputPlan *plan,
+                                  InputSet tally) {
+    RowGenerators generators = {0};
+    for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count; part++)
+        if (tally == INPUT_SET_COUNT || tally == part->tally)
+            LIST_ADD(arena, generators, describe_part(arena, function->signature, plan, part));
+    return generators;
 }
 
-static json_t *seeds_fingerprint(const InputPlan *plan) {
+static const char *seeds_fingerprint(Arena *arena, const InputPlan *plan) {
     for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count; part++)
         if (part->search != NULL && part->search->seconds == 0)
-            return json_sprintf("%016llx", (unsigned long long)text_checksum(
-                                               (const char *)part->search->seeds,
-                                               part->search->seed_count * sizeof(Input)));
+            return checksum_text(arena, text_checksum((const char *)part->search->seeds,
+                                                      part->search->seed_count * sizeof(Input)));
     return NULL;
 }
 
 // Code is WRAPPER:CHECKSUM, and is compared only where the wrapper is the same. Nothing else tells
 // one state of a folder from another, so its code always is.
-static json_t *code_json(const Provider *provider, const Kernel *kernel) {
+static const char *code_text(Arena *arena, const Provider *provider, const Kernel *kernel) {
     bool always = is_folder(json_text(provider->facts, "file")) || kernel->source_checksum != 0;
-    return json_sprintf("%016llx:%016llx", always ? ~0ULL : (unsigned long long)wrapper_checksum(),
-                        (unsigned long long)kernel_checksum(kernel));
+    return arena_print(arena, "%s:%s", checksum_text(arena, always ? ~0ULL : wrapper_checksum()),
+                       checksum_text(arena, kernel_checksum(kernel)));
 }
 
-void rows_set_part(json_t *rows, const Request *request, const Step *step, const InputPlan *plan) {
-    const Job *job = &step->job;
-    for (int i = 0; i < compared_count(job); i++) {
-        json_t *part = json_pack("{s:b}", "rated",
-                                 json_count_at(json_array_get(rows, (size_t)i), "rated") > 0);
-        json_object_set_new(json_array_get(rows, (size_t)i), "part", part);
-        if (!request->is_divided)
-            continue;
-        json_object_set_new(part, "seeds", seeds_fingerprint(plan));
-        json_object_set_new(part, "code", code_json(step->providers[i], &job->kernels[i]));
+void row_set_part(Arena *arena, Row *row, const Request *request, const Provider *provider,
+                  const Kernel *kernel, const InputPlan *plan) {
+    RowPart part = {.rated = KNOWN(MaybeFlag, row->measures.rated.value > 0)};
+    if (request->is_divided) {
+        part.seeds = seeds_fingerprint(arena, plan);
+        part.code = code_text(arena, provider, kernel);
     }
+    row->part = ARENA_COPY(arena, &part);
 }

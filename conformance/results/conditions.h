@@ -1,12 +1,20 @@
-// What a row was measured under, as JSON: its bound, and its inputs.
+// What a row was measured under: its bound, its inputs and its code.
 #pragma once
 
-#include "conformance/run/step.h"
+#include "conformance/request/request.h"
+#include "conformance/results/results.h"
+#include "providers/base/provider.h"
 
-json_t *bound_json(const Request *request, const Function *function, Rounding rounding);
+RowBound describe_bound(Arena *arena, const Request *request, const Function *function,
+                        Rounding rounding);
 
 // Of one tally's parts; of all with INPUT_SET_COUNT.
-json_t *generators_json(const Function *function, const InputPlan *plan, InputSet tally);
+RowGenerators describe_generators(Arena *arena, const Function *function, const InputPlan *plan,
+                                  InputSet tally);
 
-// What finishing a row needs, and what shows that two pieces belong together.
-void rows_set_part(json_t *rows, const Request *request, const Step *step, const InputPlan *plan);
+// Gives a measured row what finishing it needs, and what shows that two chunks belong together.
+void row_set_part(Arena *arena, Row *row, const Request *request, const Provider *provider,
+                  const Kernel *kernel, const InputPlan *plan);
+
+// Sixteen hexadecimal digits.
+const char *checksum_text(Arena *arena, u64 checksum);

@@ -1,14 +1,15 @@
-// One input and its result, as JSON. docs/results.md describes the fields.
+// One input and its result, as a row shows them.
 #pragma once
 
-#include <jansson.h>
-
 #include "conformance/oracle/result.h"
+#include "conformance/results/row.h"
 
-// "args", and "exact_args" if a NaN's bits matter.
-json_t *input_json(const Signature *signature, const Input *input);
+// Only the arguments.
+RowExample describe_input(Arena *arena, const Signature *signature, const Input *input);
 
-json_t *example_json(Oracle *oracle, const Example *example, bool unwritten);
+// It leaves the oracle at that input.
+RowExample describe_example(Arena *arena, Oracle *oracle, const Example *example, bool unwritten);
 
-// With its index.
-json_t *indexed_example(Oracle *oracle, const Result *result, const Example *example);
+// One of those that `result` keeps, with its index.
+RowExample indexed_example(Arena *arena, Oracle *oracle, const Result *result,
+                           const Example *example);

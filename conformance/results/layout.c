@@ -278,3 +278,11 @@ void layout_copy(const Layout *layout, const void *from, void *value, Arena *are
 }
 
 // NOLINTEND(misc-no-recursion)
+
+bool layout_equal(const Layout *layout, const void *value, const void *other) {
+    json_t *written[] = {layout_write(layout, value), layout_write(layout, other)};
+    bool equal = json_equal(written[0], written[1]);
+    json_decref(written[0]);
+    json_decref(written[1]);
+    return equal;
+}

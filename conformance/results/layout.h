@@ -65,3 +65,6 @@ typedef struct {
 bool layout_read(const Layout *layout, const json_t *json, void *value, Reading *reading);
 json_t *layout_write(const Layout *layout, const void *value);
 void layout_copy(const Layout *layout, const void *from, void *value, Arena *arena);
+
+// Whether two values are written alike.
+bool layout_equal(const Layout *layout, const void *value, const void *other);

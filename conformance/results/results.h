@@ -78,9 +78,3 @@ typedef struct {
 } Results;
 
 void results_free(Results *results);
-
-// Copies that point only into `arena`.
-Row row_copy(Arena *arena, const Row *row);
-Comparison comparison_copy(Arena *arena, const Comparison *comparison);
-Environment environment_copy(Arena *arena, const Environment *environment);
-NamedFacts named_facts_copy(Arena *arena, const NamedFacts *facts);

@@ -147,6 +147,13 @@ json_t *example_to_json(const RowExample *example) {
     return layout_write(example->class != NULL ? &EXAMPLE_LAYOUT : &SHORT_EXAMPLE_LAYOUT, example);
 }
 
+void results_write_text(Text *text, const Results *results) {
+    json_t *json = results_to_json(results);
+    json_write_text(text, json, true);
+    text->failed |= json == NULL;
+    json_decref(json);
+}
+
 bool results_write(const Results *results, const char *path, Error *error) {
     json_t *json = results_to_json(results);
     bool written = json != NULL ? json_write_file(json, path, error) : fail_for_memory(error);

@@ -6,6 +6,7 @@
 
 #include "conformance/results/results.h"
 #include "support/error.h"
+#include "support/text.h"
 
 // An outline leaves out the bound, the examples but for peaks and the first wrong value, the
 // faults, the histogram, the cells, the spread, the replayed cases and the comparisons. Their JSON
@@ -32,6 +33,9 @@ json_t *row_to_json(const Row *row);
 json_t *comparisons_to_json(const Comparisons *comparisons);
 json_t *environment_to_json(const Environment *environment);
 json_t *example_to_json(const RowExample *example);
+
+// Appends it, indented.
+void results_write_text(Text *text, const Results *results);
 
 // Indented, and atomically; "-" is standard output.
 bool results_write(const Results *results, const char *path, Error *error);

@@ -126,7 +126,7 @@ static const Layout RANGE = TUPLE(PLACE(low, &TEXT), PLACE(high, &TEXT));
 #undef T
 
 #define T RowGenerator
-static const Layout GENERATOR = OBJECT(
+const Layout GENERATOR_LAYOUT = OBJECT(
     FIELD(kind, &TEXT, REQUIRED),
     FIELD(inputs, &COUNT, REQUIRED),
     FIELD(time, &MAYBE_REAL, OPTIONAL),
@@ -143,14 +143,14 @@ static const Layout GENERATOR = OBJECT(
 static const Layout FOUND_INPUT = TUPLE(
     PLACE(arguments, &TEXT), PLACE(got, &OUTPUT), PLACE(ulp, &ULP), PLACE(violation, &FLAG),
     NAMED(NULL, first, POINTER(&FOUND_INPUT), OPTIONAL));
-static const Layout FOUND_INPUTS = {AS_LIST, sizeof(FoundInputs), .item = &FOUND_INPUT};
+const Layout FOUND_INPUTS_LAYOUT = {AS_LIST, sizeof(FoundInputs), .item = &FOUND_INPUT};
 #undef T
 
 #define T Tally
-static const Layout CASES = OBJECT(FIELD(cases, POINTER(&FOUND_INPUTS), OPTIONAL | BULKY));
+static const Layout CASES = OBJECT(FIELD(cases, POINTER(&FOUND_INPUTS_LAYOUT), OPTIONAL | BULKY));
 static const Layout TALLY = OBJECT(
     PLACE(measures, &MEASURES),
-    FIELD(generators, LIST(&GENERATOR), LENIENT),
+    FIELD(generators, LIST(&GENERATOR_LAYOUT), LENIENT),
     {.layout = &CASES});
 #undef T
 
@@ -228,7 +228,7 @@ static const Layout MEASURED_ROW = OBJECT(
     KEY(REQUIRED),
     FIELD(complete, &FLAG, REQUIRED),
     FIELD(bound, &BOUND, REQUIRED | BULKY),
-    FIELD(generators, LIST(&GENERATOR), LENIENT),
+    FIELD(generators, LIST(&GENERATOR_LAYOUT), LENIENT),
     FIELD(lower_bound, &FLAG, OPTIONAL),
     PLACE(measures, &MEASURES),
     FIELD(histogram, POINTER(&HISTOGRAM), OPTIONAL | BULKY),

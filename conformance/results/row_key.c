@@ -1,4 +1,3 @@
-#define ONLY_TYPED_ROWS
 #include "conformance/results/row_key.h"
 
 void row_key(const Row *row, Text *key) {

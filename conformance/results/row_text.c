@@ -1,4 +1,3 @@
-#define ONLY_TYPED_ROWS
 #include "conformance/results/row_text.h"
 
 #include <math.h>

@@ -4,188 +4,148 @@
 
 #include "conformance/oracle/numbers.h"
 #include "conformance/results/conditions.h"
+#include "conformance/results/copy.h"
 #include "conformance/results/examples.h"
+#include "conformance/results/row_text.h"
 #include "conformance/results/statistics.h"
-#include "support/json.h"
 
-json_t *row_new(const Case *wanted, const Provider *provider, Rounding rounding) {
-    json_t *row = json_pack("{s:s, s:o}", "function", wanted->function->name, "provider",
-                            json_any_text(provider != NULL ? provider->name : "claimed"));
-    if (wanted->variant != NULL)
-        json_set_text(row, "variant", wanted->variant);
-    if (provider != NULL)
-        json_set_text(row, "platform", platform_name(provider->platform));
-    json_set_text(row, "rounding", rounding_name(rounding));
+Row row_new(Arena *arena, const Case *wanted, const Provider *provider, Rounding rounding) {
+    Row row = {.function = wanted->function->name,
+               .provider = "claimed",
+               .variant = wanted->variant,
+               .rounding = rounding_name(rounding)};
+    if (provider == NULL)
+        return row;
     json_t *modelled = json_array();
-    if (provider != NULL)
-        json_set_text(row, "fidelity",
-                      fidelity_name(provider_fidelity(provider, wanted->function, modelled)));
-    if (json_array_size(modelled) > 0)
-        json_object_set(row, "modelled", modelled);
+    row.provider = text_as_written(arena, provider->name);
+    row.platform = platform_name(provider->platform);
+    row.fidelity = fidelity_name(provider_fidelity(provider, wanted->function, modelled));
+    row.own_code = provider->kind->is_own_code;
+    for (size_t i = 0; i < json_array_size(modelled); i++)
+        LIST_ADD(arena, row.modelled,
+                 arena_text(arena, json_string_value(json_array_get(modelled, i))));
     json_decref(modelled);
-    if (provider != NULL && provider->kind->is_own_code)
-        json_object_set_new(row, "own_code", json_true());
     return row;
 }
 
-void row_set_not_run(json_t *row, const char *verdict, const char *reason) {
-    json_object_set_new(row, "complete", json_false());
-    json_set_text(row, "verdict", verdict);
-    json_set_text(row, "reason", reason);
-    json_object_set_new(row, "inputs", json_integer(0));
-}
-
-void row_set_fatal_input(json_t *row, const Function *function, const Input *input,
+void row_set_fatal_input(Arena *arena, Row *row, const Function *function, const Input *input,
                          InputSet tally) {
-    json_t *json = input_json(&function->signature, input);
-    json_t *arguments = json_object_get(json, "args");
-    Text reason = {0};
-    text_print(&reason, "%s, at %s", json_text(row, "reason"), function->symbol);
-    for (size_t i = 0; i < json_array_size(arguments); i++)
-        text_print(&reason, "%s%s", i == 0 ? "(" : ", ",
-                   json_string_value(json_array_get(arguments, i)));
-    text_print(&reason, ")");
-    json_set_text(row, "reason", text_string(&reason));
-    if (tally == INPUTS_FRESH || tally == INPUTS_REPLAY)
-        json_set_text(json, "tally", tally == INPUTS_FRESH ? "fresh" : "replay");
-    json_object_set_new(row, "fatal_input", json);
-    text_free(&reason);
+    RowExample fatal = describe_input(arena, &function->signature, input);
+    fatal.tally = tally == INPUTS_FRESH ? "fresh" : tally == INPUTS_REPLAY ? "replay" : NULL;
+    row->fatal_input = ARENA_COPY(arena, &fatal);
+    row->reason = arena_print(arena, "%s, at %s(%s)", row->reason, function->symbol,
+                              arguments_text(&fatal).text);
 }
 
-static void set_largest(json_t *row, Oracle *oracle, const Result *result) {
-    json_t *worst = result->worst_level != NO_LEVEL
-                        ? indexed_example(oracle, result, &result->worst)
-                        : json_null();
-    json_object_set_new(worst, "rank", json_integer(result->worst_level));
-    const json_t *ulp = json_object_get(worst, "ulp");
-    json_object_set_new(row, "max_ulp",
-                        json_real(json_is_null(ulp) ? DBL_MAX : json_real_value(ulp)));
-    json_object_set_new(row, "max_steps", json_count(result->max_steps));
-    json_object_set_new(row, "worst", worst);
-    if (result->violation_examples.count > 0)
-        json_object_set_new(row, "first_violation",
-                            indexed_example(oracle, result, &result->violation_examples.first[0]));
+// NULL if there are none.
+static RowExample *first_of(Arena *arena, Oracle *oracle, const Result *result,
+                            const Examples *examples) {
+    if (examples->count == 0)
+        return NULL;
+    RowExample first = indexed_example(arena, oracle, result, examples->first);
+    return ARENA_COPY(arena, &first);
 }
 
-static void set_peaks(json_t *row, Oracle *oracle, const Result *result) {
-    json_t *peaks = json_array();
+// What an end of a spread has too.
+static Measures describe_largest(Arena *arena, Oracle *oracle, const Result *result) {
+    Measures measures = {.verdict = verdict_for(result->violations > 0, false, result->rated > 0),
+                         .misrounded = result->misrounded,
+                         .violations = result->violations,
+                         .max_steps = result->max_steps};
+    if (result->worst_level != NO_LEVEL) {
+        RowExample worst = indexed_example(arena, oracle, result, &result->worst);
+        worst.level = KNOWN(MaybeCount, result->worst_level);
+        measures.max_ulp = worst.ulp.value < INFINITE ? worst.ulp.value : DBL_MAX;
+        measures.worst = ARENA_COPY(arena, &worst);
+    }
+    measures.first_violation = first_of(arena, oracle, result, &result->violation_examples);
+    return measures;
+}
+
+static void add_peaks(Arena *arena, Oracle *oracle, const Result *result, Measures *measures) {
     for (const Peak *peak = result->peaks;
          peak < result->peaks + PEAKS_KEPT && peak->level != NO_LEVEL; peak++) {
-        json_t *example = indexed_example(oracle, result, &peak->example);
-        json_object_set_new(example, "rank", json_integer(peak->level));
-        json_object_set_new(example, "stretch", json_integer(peak->stretch));
-        json_array_append_new(peaks, example);
+        RowExample example = indexed_example(arena, oracle, result, &peak->example);
+        example.level = KNOWN(MaybeCount, peak->level);
+        example.stretch = KNOWN(MaybeCount, peak->stretch);
+        LIST_ADD(arena, measures->peaks, example);
     }
-    if (json_array_size(peaks) > 0)
-        json_object_set(row, "peaks", peaks);
-    json_decref(peaks);
 }
 
-static void set_faults(json_t *row, Oracle *oracle, const Result *result) {
-    json_t *counts = json_object();
-    json_t *examples = json_object();
+static void add_faults(Arena *arena, Oracle *oracle, const Result *result, Measures *measures) {
     for (int fault = 0; fault < FAULT_COUNT; fault++) {
         u32 needs = fault >= CLASS_MISSING_ERRNO  ? ALL_ERRNO
                     : fault >= CLASS_MISSING_FLAG ? ALL_FLAGS
                                                   : 0;
         if ((oracle->task->rule.checked_exceptions & needs) != needs)
             continue;
-        json_object_set_new(counts, class_name((ResultClass)fault),
-                            json_count(result->faults[fault]));
-        if (result->faults[fault] == 0)
-            continue;
-        json_t *list = json_array();
-        for (int i = 0; i < result->fault_examples[fault].count; i++)
-            json_array_append_new(
-                list, indexed_example(oracle, result, &result->fault_examples[fault].first[i]));
-        json_object_set_new(examples, class_name((ResultClass)fault), list);
+        FaultExamples shown = {.name = class_name((ResultClass)fault)};
+        const Examples *kept = &result->fault_examples[fault];
+        for (int i = 0; i < kept->count; i++)
+            LIST_ADD(arena, shown.examples,
+                     indexed_example(arena, oracle, result, &kept->first[i]));
+        LIST_ADD(arena, measures->faults, {shown.name, result->faults[fault]});
+        if (result->faults[fault] > 0)
+            LIST_ADD(arena, measures->fault_examples, shown);
     }
-    json_object_set_new(row, "faults", counts);
-    json_object_set_new(row, "fault_examples", examples);
 }
 
-static const char *verdict_of(const Result *result) {
-    return result->violations > 0 ? "fail" : "partial";
-}
-
-void row_set_spread(json_t *row, const Sweep *sweep, const Result ends[2]) {
-    Oracle oracle;
-    oracle_init(&oracle, sweep->job->function, &sweep->job->task);
-    json_t *spread = json_object();
-    for (int i = 0; i < 2; i++) {
-        json_t *end =
-            json_pack("{s:s, s:o, s:o}", "verdict", verdict_of(&ends[i]), "misrounded",
-                      json_count(ends[i].misrounded), "violations", json_count(ends[i].violations));
-        set_largest(end, &oracle, &ends[i]);
-        json_object_set_new(spread, i == 0 ? "low" : "high", end);
-    }
-    json_object_set_new(row, "spread", spread);
-    oracle_clear(&oracle);
-}
-
-void row_set_measures(json_t *row, const Sweep *sweep, const Result *result) {
-    const Job *job = sweep->job;
-    json_set_text(row, "verdict", verdict_of(result));
-    json_object_set_new(row, "inputs", json_count(result->inputs));
-    json_object_set_new(row, "rated", json_count(result->rated));
-    json_object_set_new(row, "misrounded", json_count(result->misrounded));
-    json_object_set_new(row, "violations", json_count(result->violations));
-    if (job->task.rule.checked_exceptions != 0)
-        json_object_set_new(row, "wrong_values", json_count(result->wrong_values));
-    json_object_set_new(row, "flushes", json_boolean(result->shows_flushing));
-    if (job->task.rule.ftz)
-        json_object_set_new(row, "flushed", json_count(result->flushed));
+void row_set_spread(Arena *arena, Row *row, const Job *job, const Result ends[2]) {
     Oracle oracle;
     oracle_init(&oracle, job->function, &job->task);
-    set_largest(row, &oracle, result);
-    if (result->wrong_value_examples.count > 0)
-        json_object_set_new(row, "first_wrong_value",
-                            indexed_example(&oracle, result, result->wrong_value_examples.first));
-    set_peaks(row, &oracle, result);
-    set_faults(row, &oracle, result);
+    RowSpread spread = {.low.measures = describe_largest(arena, &oracle, &ends[0]),
+                        .high.measures = describe_largest(arena, &oracle, &ends[1])};
+    row->spread = ARENA_COPY(arena, &spread);
     oracle_clear(&oracle);
-    json_object_set_new(row, "checksum",
-                        json_sprintf("%016llx", (unsigned long long)result->checksum));
 }
 
-void row_set_result(json_t *row, const Request *request, const Sweep *sweep,
+Measures describe_result(Arena *arena, const Job *job, const Result *result) {
+    Oracle oracle;
+    oracle_init(&oracle, job->function, &job->task);
+    Measures measures = describe_largest(arena, &oracle, result);
+    measures.inputs = result->inputs;
+    measures.rated = KNOWN(MaybeCount, result->rated);
+    if (job->task.rule.checked_exceptions != 0)
+        measures.wrong_values = KNOWN(MaybeCount, result->wrong_values);
+    measures.flushes = result->shows_flushing;
+    if (job->task.rule.ftz)
+        measures.flushed = KNOWN(MaybeCount, result->flushed);
+    measures.first_wrong_value = first_of(arena, &oracle, result, &result->wrong_value_examples);
+    add_peaks(arena, &oracle, result, &measures);
+    add_faults(arena, &oracle, result, &measures);
+    measures.checksum = checksum_text(arena, result->checksum);
+    oracle_clear(&oracle);
+    return measures;
+}
+
+void row_set_result(Arena *arena, Row *row, const Request *request, const Sweep *sweep,
                     const SweepOutcome *outcome, int provider) {
     const Job *job = sweep->job;
     const Result *result = &outcome->results[provider];
-    json_t *tallies = json_incref(json_object_get(row, "tallies")); // it reads better at the end
-    json_object_del(row, "tallies");
-    json_object_set_new(row, "complete", json_false());
-    json_object_set_new(row, "bound", bound_json(request, job->function, job->task.rounding));
-    json_object_set_new(row, "generators",
-                        generators_json(job->function, sweep->plan, INPUT_SET_COUNT));
-    if (plan_is_timed(sweep->plan))
-        json_object_set_new(json_array_get(json_object_get(row, "generators"), 0), "inputs",
-                            json_count(result->inputs));
-    if (request->searches && sweep->plan->parts[0].search != NULL)
-        json_object_set_new(row, "lower_bound", json_true());
-    row_set_measures(row, sweep, result);
-    row_set_statistics(row, job->task.signature.arity, result);
-    json_object_set_new(row, "tallies", tallies);
+    row->bound = describe_bound(arena, request, job->function, job->task.rounding);
+    row->generators = describe_generators(arena, job->function, sweep->plan, INPUT_SET_COUNT);
+    if (plan_is_timed(sweep->plan) && row->generators.count > 0)
+        row->generators.items[0].inputs = result->inputs;
+    row->lower_bound = request->searches && sweep->plan->parts[0].search != NULL;
+    row->measures = describe_result(arena, job, result);
+    row_set_statistics(arena, row, job->task.signature.arity, result);
     if (job->kernels[provider].changes_mode)
-        json_set_text(
-            row, "note",
-            "it changes the floating-point mode when called; that was undone after each call");
-    json_object_set_new(row, "mpfr_calls", json_count(outcome->mpfr_calls));
-    json_object_set_new(row, "seconds", json_real(outcome->seconds));
+        row->note =
+            "it changes the floating-point mode when called; that was undone after each call";
+    row->mpfr_calls = outcome->mpfr_calls;
+    row->seconds = outcome->seconds;
 }
 
-void row_set_evaluation(json_t *row, const Request *request, const Function *function,
+void row_set_evaluation(Arena *arena, Row *row, const Request *request, const Function *function,
                         Rounding rounding, const Example *example, bool unwritten) {
     Task task = task_for(request, function, rounding);
     Oracle oracle;
     oracle_init(&oracle, function, &task);
-    json_object_update_new(row, example_json(&oracle, example, unwritten));
+    RowExample shown = describe_example(arena, &oracle, example, unwritten);
     Judgement judgement = oracle_judge(&oracle, example->got, (u32)example->exceptions);
-    json_set_text(row, "verdict",
-                  unwritten || judgement.violation ? "fail"
-                  : judgement.unrated              ? "unrated"
-                                                   : "pass");
-    json_object_set_new(row, "flushes", json_boolean(judgement.shows_flushing));
-    json_object_set_new(row, "bound", bound_json(request, function, rounding));
+    row->evaluation = ARENA_COPY(arena, &shown);
+    row->measures.verdict = verdict_for(unwritten || judgement.violation, true, !judgement.unrated);
+    row->measures.flushes = judgement.shows_flushing;
+    row->bound = describe_bound(arena, request, function, rounding);
     oracle_clear(&oracle);
 }

@@ -1,29 +1,29 @@
-// Results as JSON rows. docs/results.md describes the fields.
+// Makes rows from what a sweep has measured. All that a row gains lies in `arena`, or is a text of
+// the request's.
 #pragma once
 
 #include "conformance/request/request.h"
-#include "conformance/results/row_key.h"
+#include "conformance/results/results.h"
 #include "conformance/sweep/sweep.h"
 
-// The fields that identify a row. A NULL provider is a claimed result.
-json_t *row_new(const Case *wanted, const Provider *provider, Rounding rounding);
-
-// For the verdicts `skipped` and `error`.
-void row_set_not_run(json_t *row, const char *verdict, const char *reason);
+// With only what identifies it, and so an error until it is filled. A NULL provider is a claimed
+// result.
+Row row_new(Arena *arena, const Case *wanted, const Provider *provider, Rounding rounding);
 
 // The verdict, counts, examples and checksum, of a row or of one of its tallies.
-void row_set_measures(json_t *row, const Sweep *sweep, const Result *result);
+Measures describe_result(Arena *arena, const Job *job, const Result *result);
 
-// As a piece: see join/join.h.
-void row_set_result(json_t *row, const Request *request, const Sweep *sweep,
+// As the row of a chunk: see merge.h.
+void row_set_result(Arena *arena, Row *row, const Request *request, const Sweep *sweep,
                     const SweepOutcome *outcome, int provider);
 
 // What a modelled function did with its instructions pushed low, and high.
-void row_set_spread(json_t *row, const Sweep *sweep, const Result ends[2]);
+void row_set_spread(Arena *arena, Row *row, const Job *job, const Result ends[2]);
 
-// The input on which it crashed, hung or ended the process.
-void row_set_fatal_input(json_t *row, const Function *function, const Input *input, InputSet tally);
+// The input on which it crashed, hung or ended the process. The row must have its `reason`.
+void row_set_fatal_input(Arena *arena, Row *row, const Function *function, const Input *input,
+                         InputSet tally);
 
 // A row of `eval`.
-void row_set_evaluation(json_t *row, const Request *request, const Function *function,
+void row_set_evaluation(Arena *arena, Row *row, const Request *request, const Function *function,
                         Rounding rounding, const Example *example, bool unwritten);

@@ -1,17 +1,17 @@
 #include "conformance/run/input_sets.h"
 
 #include "conformance/inputs/edges.h"
-#include "conformance/request/found_inputs.h"
 #include "conformance/results/conditions.h"
 #include "conformance/results/examples.h"
+#include "conformance/results/found_inputs.h"
+#include "conformance/results/row_key.h"
 #include "conformance/results/rows.h"
 #include "conformance/sweep/judge.h"
 #include "conformance/sweep/subnormals.h"
-#include "support/json.h"
 
 static const char *const TALLY_NAMES[INPUT_SET_COUNT] = {"fixed", "fresh", "replay"};
 
-static bool add_search(const Request *request, const Case *wanted, const json_t *also, u64 seed,
+static bool add_search(const Request *request, const Case *wanted, const Rows *also, u64 seed,
                        InputPlan *plan, Error *error) {
     Text found = {0};
     list_found_inputs(also, wanted, plan->ranges, &found);
@@ -25,7 +25,7 @@ static bool add_search(const Request *request, const Case *wanted, const json_t 
 }
 
 // Inputs that are few enough are swept, which no search can better.
-static bool plan_search(const Request *request, const Case *wanted, const json_t *found,
+static bool plan_search(const Request *request, const Case *wanted, const Rows *found,
                         InputPlan *plan, Error *error) {
     enum { SWEPT_AT_ONCE = 1 << 16 };
     InputRequest sweep = wanted->inputs;
@@ -37,7 +37,7 @@ static bool plan_search(const Request *request, const Case *wanted, const json_t
                             : add_search(request, wanted, found, sweep.seed, plan, error);
 }
 
-bool plan_case(const Request *request, const Case *wanted, const json_t *found, InputPlan *plan,
+bool plan_case(const Request *request, const Case *wanted, const Rows *found, InputPlan *plan,
                Error *error) {
     if (request->searches)
         return plan_search(request, wanted, found, plan, error);
@@ -62,86 +62,68 @@ bool plan_case(const Request *request, const Case *wanted, const json_t *found, 
     return !inputs.failed || fail_for_memory(error);
 }
 
-static json_t *found_by(const json_t *rows, const json_t *row) {
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (is_same_row(json_array_get(rows, i), row))
-            return found_inputs_of(json_array_get(rows, i));
-    return json_object();
-}
-
-static void add_first_finding(json_t *entry, json_t *before) {
-    json_t *first = json_array_get(before, FOUND_FIRST);
-    first = first != NULL ? first : before;
-    if (!json_equal(json_array_get(first, FOUND_GOT), json_array_get(entry, FOUND_GOT)))
-        json_array_append(entry, first);
-}
-
 // What a provider gives now for each input that its own row found, so that runs can be compared
 // input by input.
-static bool list_cases(const Request *request, const Sweep *sweep, Judge *judge, int provider,
-                       const json_t *row, json_t *cases, Error *error) {
+static bool list_cases(Arena *arena, const Sweep *sweep, Judge *judge, int provider,
+                       const Row *earlier, FoundInputs *cases, Error *error) {
     const Function *function = sweep->job->function;
-    json_t *all = found_by(request->replayed, row);
-    const char *arguments = NULL;
-    const json_t *found = NULL;
-    u32 count = 0;
-    json_object_foreach(all, arguments, found) {
-        if (parse_found_input(function, arguments, &judge->inputs[count]) &&
-            input_is_within(function, sweep->plan->ranges, &judge->inputs[count])) {
-            json_array_append_new(cases, json_pack("[s]", arguments));
-            count++;
-        }
+    FoundInputs all = earlier != NULL ? found_inputs_of(arena, earlier) : (FoundInputs){0};
+    FOR_EACH (found, all) {
+        Input *input = &judge->inputs[cases->count];
+        if (parse_found_input(function, found->arguments, input) &&
+            input_is_within(function, sweep->plan->ranges, input))
+            LIST_ADD(arena, *cases,
+                     {.arguments = found->arguments,
+                      .first = found->first != NULL ? found->first : found});
     }
-    bool done = count == 0 || judge_evaluate_one(judge, provider, 0, count, error);
-    for (u32 at = 0; done && at < count; at++) {
+    if (cases->count > 0 && !judge_evaluate_one(judge, provider, 0, (u32)cases->count, error))
+        return false;
+    for (size_t at = 0; at < cases->count; at++) {
         Example example = {0, judge->inputs[at], judge->outputs[provider][at],
                            judge->exceptions[provider][at]};
         bool unwritten = judge->unwritten[provider][at];
-        json_t *json = example_json(&judge->oracle, &example, unwritten);
-        json_t *entry = json_array_get(cases, at);
-        json_array_append(entry, json_object_get(json, "got"));
-        json_array_append(entry, json_object_get(json, "ulp"));
-        json_array_append_new(
-            entry,
-            json_boolean(
-                unwritten ||
-                oracle_judge(&judge->oracle, example.got, (u32)example.exceptions).violation));
-        add_first_finding(
-            entry, json_object_get(all, json_string_value(json_array_get(entry, FOUND_ARGUMENTS))));
-        json_decref(json);
+        RowExample shown = describe_example(arena, &judge->oracle, &example, unwritten);
+        FoundInput *now = &cases->items[at];
+        now->got = shown.got;
+        now->ulp = shown.ulp.value;
+        now->violation =
+            unwritten ||
+            oracle_judge(&judge->oracle, example.got, (u32)example.exceptions).violation;
+        if (same_text(now->first->got, now->got))
+            now->first = NULL;
     }
-    json_decref(all);
-    return done;
+    return true;
 }
 
-static bool set_tally(const Request *request, const Sweep *sweep, const SweepOutcome *outcome,
-                      json_t *rows, Error *error) {
+static bool add_tally(const Request *request, const Sweep *sweep, const SweepOutcome *outcome,
+                      Results *results, Error *error) {
+    Arena *arena = &results->arena;
     Judge *judge = judge_new(sweep->platform, sweep->job);
     bool done = judge != NULL || fail_for_memory(error);
     for (int i = 0; done && i < compared_count(sweep->job); i++) {
-        json_t *row = json_array_get(rows, (size_t)i);
-        json_t *tally = json_object();
-        if (sweep->tally == INPUTS_FIXED)
-            json_object_set_new(row, "tallies", json_object());
-        json_object_set_new(json_object_get(row, "tallies"), TALLY_NAMES[sweep->tally], tally);
-        row_set_measures(tally, sweep, &outcome->results[i]);
-        json_object_set_new(tally, "generators",
-                            generators_json(sweep->job->function, sweep->plan, sweep->tally));
-        if (sweep->tally != INPUTS_REPLAY)
-            continue;
-        json_object_set_new(tally, "cases", json_array());
-        done = list_cases(request, sweep, judge, i, row, json_object_get(tally, "cases"), error);
+        Row *row = &results->rows.items[i];
+        Tally tally = {.name = TALLY_NAMES[sweep->tally],
+                       .measures = describe_result(arena, sweep->job, &outcome->results[i]),
+                       .generators = describe_generators(arena, sweep->job->function, sweep->plan,
+                                                         sweep->tally)};
+        if (sweep->tally == INPUTS_REPLAY) {
+            FoundInputs cases = {0};
+            done =
+                list_cases(arena, sweep, judge, i, find_row(request->replayed, row), &cases, error);
+            tally.cases = ARENA_COPY(arena, &cases);
+        }
+        LIST_ADD(arena, row->tallies, tally);
     }
     judge_free(judge);
     return done;
 }
 
-bool add_tallies(const Request *request, const Sweep *sweep, SweepOutcome *outcome, json_t *rows,
-                 Error *error) {
+bool add_tallies(const Request *request, const Sweep *sweep, SweepOutcome *outcome,
+                 Results *results, Error *error) {
     const InputPlan *plan = sweep->plan;
     if (plan->parts[plan->part_count - 1].tally == INPUTS_FIXED)
         return true;
-    bool done = set_tally(request, sweep, outcome, rows, error);
+    bool done = add_tally(request, sweep, outcome, results, error);
     InputSet last = INPUTS_FIXED;
     for (const InputPart *part = plan->parts; done && part < plan->parts + plan->part_count;
          part++) {
@@ -152,7 +134,7 @@ bool add_tallies(const Request *request, const Sweep *sweep, SweepOutcome *outco
         apart.tally = last = part->tally;
         apart.chunk.end = outcome->reach.end;
         done = sweep_run(&apart, &more, error) && confirm_flushing(&apart, &more, error) &&
-               set_tally(request, &apart, &more, rows, error);
+               add_tally(request, &apart, &more, results, error);
         if (done) {
             sweep_outcome_merge(outcome, &more, sweep->job);
             outcome->reach =

@@ -3,14 +3,15 @@
 #pragma once
 
 #include "conformance/request/request.h"
+#include "conformance/results/results.h"
 #include "conformance/sweep/sweep.h"
 
 // The plan of a case, with its fresh and replayed parts if it is a sample.
 // A search also starts from the rows `found`, which may be NULL.
-bool plan_case(const Request *request, const Case *wanted, const json_t *found, InputPlan *plan,
+bool plan_case(const Request *request, const Case *wanted, const Rows *found, InputPlan *plan,
                Error *error);
 
 // `outcome` is that of the fixed inputs. If the plan has others, this sweeps them, adds their
-// results to it, and gives each of `rows` its "tallies".
-bool add_tallies(const Request *request, const Sweep *sweep, SweepOutcome *outcome, json_t *rows,
-                 Error *error);
+// results to it, and gives each row its tallies.
+bool add_tallies(const Request *request, const Sweep *sweep, SweepOutcome *outcome,
+                 Results *results, Error *error);

@@ -8,6 +8,7 @@
 #include "conformance/oracle/reference.h"
 #include "conformance/oracle/shared_state.h"
 #include "conformance/request/provider_choice.h"
+#include "conformance/results/results_json.h"
 #include "providers/platforms/any_platform.h"
 #include "providers/platforms/cpu/cpu.h"
 #include "providers/registry.h"
@@ -238,4 +239,11 @@ json_t *provider_set_environment(const ProviderSet *provider_set) {
     return json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "ulpscope", ULPSCOPE_VERSION,
                      "compiler", ULPSCOPE_COMPILER, "mpfr", mpfr_get_version(), "date", date,
                      "host", host_facts(), "platforms", platforms, "providers", providers);
+}
+
+bool provider_set_describe(const ProviderSet *provider_set, Results *results, Error *error) {
+    json_t *environment = provider_set_environment(provider_set);
+    bool read = environment_from_json(environment, &results->arena, &results->environment, error);
+    json_decref(environment);
+    return read;
 }

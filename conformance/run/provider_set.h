@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/request/request.h"
+#include "conformance/results/results.h"
 #include "conformance/sweep/crash_state.h"
 
 enum { MAX_PROVIDER_SLOTS = 128 };
@@ -39,3 +40,6 @@ Platform *provider_set_platform(ProviderSet *provider_set, PlatformId id, Error 
 
 // The host, the platforms in use, and the providers.
 json_t *provider_set_environment(const ProviderSet *provider_set);
+
+// Makes that the environment of `results`.
+bool provider_set_describe(const ProviderSet *provider_set, Results *results, Error *error);

@@ -6,6 +6,7 @@
 #include "conformance/request/request_check.h"
 #include "conformance/results/comparisons.h"
 #include "conformance/results/conditions.h"
+#include "conformance/results/copy.h"
 #include "conformance/results/rows.h"
 #include "conformance/run/input_sets.h"
 #include "conformance/run/isolate.h"
@@ -58,13 +59,13 @@ void runner_compile_ahead(const Runner *runner) {
     runner->crash_state->doing = DOING_OUR_OWN;
 }
 
-// A piece, for the providers of one cursor.
+// A chunk, for the providers of one cursor.
 typedef struct {
     const Runner *runner;
     Chunk chunk;
     Step step;
     InputPlan plan;
-    json_t *rows, *comparisons;
+    Results results; // while kernels run, it has one row for each that is compared
     Reach reach;
     double seconds; // of its sweeps
 } Turn;
@@ -88,7 +89,7 @@ static void report_progress(void *context, u64 done) {
                                      (double)done / (double)count_max(count, 1));
 }
 
-// A piece lasts long enough to be worth what it costs to begin one.
+// A chunk lasts long enough to be worth what it costs to begin one.
 static double deadline_of(const Turn *turn) {
     double least = 10 * turn->runner->overhead;
     return turn->chunk.seconds == 0
@@ -112,29 +113,28 @@ static bool sweep_step(Turn *turn, Error *error) {
     SweepOutcome outcome;
     bool done = sweep_run(&sweep, &outcome, error) && confirm_flushing(&sweep, &outcome, error);
     if (done)
-        list_comparisons(&step->job, &outcome, turn->rows, turn->comparisons);
-    done = done && add_tallies(request, &sweep, &outcome, turn->rows, error);
+        list_comparisons(&step->job, &outcome, &turn->results);
+    done = done && add_tallies(request, &sweep, &outcome, &turn->results, error);
     for (int i = 0; done && i < compared_count(&step->job); i++) {
-        json_t *row = json_array_get(turn->rows, (size_t)i);
-        row_set_result(row, request, &sweep, &outcome, i);
+        Arena *arena = &turn->results.arena;
+        Row *row = &turn->results.rows.items[i];
+        row_set_result(arena, row, request, &sweep, &outcome, i);
         if (step->pushed[i] != 0)
-            row_set_spread(row, &sweep, &outcome.results[step->pushed[i]]);
+            row_set_spread(arena, row, &step->job, &outcome.results[step->pushed[i]]);
+        row_set_part(arena, row, request, step->providers[i], &step->job.kernels[i], &turn->plan);
     }
-    if (done)
-        rows_set_part(turn->rows, request, step, &turn->plan);
     turn->reach = outcome.reach;
     turn->seconds = outcome.seconds;
     sweep_outcome_free(&outcome);
     return done;
 }
 
-static json_t *with_evaluation(json_t *row, const Request *request, const Judge *judge,
-                               int kernel) {
+static void set_evaluation(Arena *arena, Row *row, const Request *request, const Judge *judge,
+                           int kernel) {
     Example example = {0, judge->inputs[0], judge->outputs[kernel][0],
                        judge->exceptions[kernel][0]};
-    row_set_evaluation(row, request, judge->job->function, judge->job->task.rounding, &example,
-                       judge->unwritten[kernel][0]);
-    return row;
+    row_set_evaluation(arena, row, request, judge->job->function, judge->job->task.rounding,
+                       &example, judge->unwritten[kernel][0]);
 }
 
 static bool evaluate_step(Turn *turn, Error *error) {
@@ -146,13 +146,15 @@ static bool evaluate_step(Turn *turn, Error *error) {
     bool done = parse_input(request, step->job.function, &judge->inputs[0], error) &&
                 judge_evaluate(judge, 0, 1, error);
     for (int i = 0; done && i < compared_count(&step->job); i++) {
-        json_t *row = with_evaluation(json_array_get(turn->rows, (size_t)i), request, judge, i);
-        if (step->pushed[i] != 0)
-            json_object_set_new(
-                row, "spread",
-                json_pack("{s:o, s:o}", "low",
-                          with_evaluation(json_object(), request, judge, step->pushed[i]), "high",
-                          with_evaluation(json_object(), request, judge, step->pushed[i] + 1)));
+        Arena *arena = &turn->results.arena;
+        Row *row = &turn->results.rows.items[i];
+        set_evaluation(arena, row, request, judge, i);
+        if (step->pushed[i] == 0)
+            continue;
+        RowSpread spread = {0};
+        set_evaluation(arena, &spread.low, request, judge, step->pushed[i]);
+        set_evaluation(arena, &spread.high, request, judge, step->pushed[i] + 1);
+        row->spread = ARENA_COPY(arena, &spread);
     }
     judge_free(judge);
     return done;
@@ -177,15 +179,17 @@ static bool run_kernels(Turn *turn, Error *error) {
     CrashState *crash_state = runner->crash_state;
     Step *step = &turn->step;
     Job *job = &step->job;
+    Arena *arena = &turn->results.arena;
     for (int i = 0; i < compared_count(job); i++)
-        json_array_append_new(turn->rows,
-                              row_new(step->wanted, step->providers[i], job->task.rounding));
+        LIST_ADD(arena, turn->results.rows,
+                 row_new(arena, step->wanted, step->providers[i], job->task.rounding));
     crash_state->suspect = compared_count(job) == 1 ? step->members[0] : -1;
     crash_state->on_cpu = step->platform->id == PLATFORM_CPU;
     crash_state->doing = DOING_RUN;
-    bool done = request->argument_count > 0 ||
-                plan_case(request, step->wanted, turn->chunk.found, &turn->plan, error);
-    runner->listener->begin(runner->listener->context, turn->rows);
+    bool done = (!arena->failed || fail_for_memory(error)) &&
+                (request->argument_count > 0 ||
+                 plan_case(request, step->wanted, turn->chunk.found, &turn->plan, error));
+    runner->listener->begin(runner->listener->context, &turn->results.rows);
     Recorded recorded[MAX_COMPARED] = {0};
     Lanes lanes = {0};
     const IndexedRange *ranges = request->argument_count > 0 ? NULL : turn->plan.ranges;
@@ -202,28 +206,26 @@ static bool run_kernels(Turn *turn, Error *error) {
     return done;
 }
 
-// Providers that come after these must get the same inputs, so the piece shrinks to what was done.
+// Providers that come after these must get the same inputs, so the chunk shrinks to what was done.
 static bool take_turn(Runner *runner, Chunk *chunk, Error *error) {
     double start = seconds_now();
-    Turn turn = {runner, *chunk, .rows = json_array(), .comparisons = json_array(),
-                 .reach = {.end = chunk->end}};
-    json_t *refusals = json_array();
+    Turn turn = {runner, *chunk, .reach = {.end = chunk->end}};
+    Results refusals = {0};
     step_prepare(&runner->schedule, runner->crash_state->at, runner->crash_state, &turn.step,
-                 refusals);
+                 &refusals);
     bool done = turn.step.job.kernel_count == 0 || run_kernels(&turn, error);
-    json_array_extend(turn.rows, refusals);
+    results_append(&turn.results, &refusals);
+    done = done && (!turn.results.arena.failed || fail_for_memory(error));
     if (done) {
         runner->overhead = chunk->estimates ? 0 : seconds_now() - start - turn.seconds;
-        runner->listener->finish(runner->listener->context, turn.rows, turn.comparisons,
-                                 turn.reach);
+        runner->listener->finish(runner->listener->context, &turn.results, turn.reach);
         runner->crash_state->doing = DOING_OUR_OWN;
         runner->crash_state->isolation = ISOLATION_OFF;
         chunk->end = turn.reach.end;
         chunk->seconds = turn.step.job.kernel_count > 0 ? 0 : chunk->seconds;
     }
-    json_decref(turn.rows);
-    json_decref(turn.comparisons);
-    json_decref(refusals);
+    results_free(&turn.results);
+    results_free(&refusals);
     return done;
 }
 

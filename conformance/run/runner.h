@@ -1,4 +1,4 @@
-// Carries out a request, as a fixed sequence of steps, a piece at a time.
+// Carries out a request, as a fixed sequence of steps, a chunk at a time.
 #pragma once
 
 #include "conformance/run/step.h"
@@ -6,14 +6,14 @@
 
 typedef struct {
     // Before code under test runs, with the rows at stake.
-    void (*begin)(void *context, json_t *rows);
-    // Often, with the share of the piece that is done; also while compiling. From one thread at a
+    void (*begin)(void *context, const Rows *rows);
+    // Often, with the share of the chunk that is done; also while compiling. From one thread at a
     // time.
     void (*progress)(void *context, double share);
     // Before a step that MPFR must judge alone, with an estimate for all of it.
     void (*slow)(void *context, const char *why, double seconds);
-    // Once for a piece, or once for each provider if they run alone. Both arrays are lent.
-    void (*finish)(void *context, json_t *rows, json_t *comparisons, Reach reach);
+    // Once for a chunk, or once for each provider if they run alone. The results are lent.
+    void (*finish)(void *context, const Results *results, Reach reach);
     void *context;
 } Listener;
 
@@ -21,7 +21,7 @@ typedef struct {
     Schedule schedule;
     CrashState *crash_state;
     const Listener *listener;
-    double overhead; // seconds that the last piece took beside its sweep
+    double overhead; // seconds that the last chunk took beside its sweep
 } Runner;
 
 void runner_open(Runner *runner, const Request *request, ProviderSet *provider_set,
@@ -30,6 +30,6 @@ void runner_open(Runner *runner, const Request *request, ProviderSet *provider_s
 // Fills the cache on all cores. Failures are left for the steps themselves to report.
 void runner_compile_ahead(const Runner *runner);
 
-// Goes on from watch->at. Stops at a failure, for which there are no rows: a GPU's fault spoils the
-// process. crash_state_recover() then says how to go on.
+// Goes on from crash_state->at. Stops at a failure, for which there are no rows: a GPU's fault
+// spoils the process. crash_state_recover() then says how to go on.
 bool runner_run_chunk(Runner *runner, Chunk chunk, Error *error);

@@ -61,13 +61,17 @@ static int make_kernels(const Step *step, const ProviderSlot *slot, Kernel kerne
 }
 
 static void refuse(const Step *step, const ProviderSlot *slot, const Error *error, const Loss *loss,
-                   json_t *refusals) {
-    json_t *row = row_new(step->wanted, &slot->provider, step->job.task.rounding);
-    row_set_not_run(row, loss == NULL && error->kind == ERROR_ABSENT ? "skipped" : "error",
-                    loss != NULL ? loss->reason : error->message);
+                   Results *refusals) {
+    if (refusals == NULL)
+        return;
+    Arena *arena = &refusals->arena;
+    Row row = row_new(arena, step->wanted, &slot->provider, step->job.task.rounding);
+    row.measures.verdict =
+        loss == NULL && error->kind == ERROR_ABSENT ? VERDICT_SKIPPED : VERDICT_ERROR;
+    row.reason = arena_text(arena, loss != NULL ? loss->reason : error->message);
     if (loss != NULL && loss->has_input)
-        row_set_fatal_input(row, step->job.function, &loss->input, (InputSet)loss->tally);
-    json_array_append_new(refusals, row);
+        row_set_fatal_input(arena, &row, step->job.function, &loss->input, (InputSet)loss->tally);
+    LIST_ADD(arena, refusals->rows, row);
 }
 
 static void begin_step(const Schedule *schedule, int number, Step *step) {
@@ -86,7 +90,7 @@ static void begin_step(const Schedule *schedule, int number, Step *step) {
 }
 
 void step_prepare(const Schedule *schedule, Cursor cursor, CrashState *crash_state, Step *step,
-                  json_t *refusals) {
+                  Results *refusals) {
     const Group *group = group_of_step(schedule, cursor.step);
     Kernel kernels[MAX_COMPARED][PUSH_COUNT] = {0};
     int counts[MAX_COMPARED] = {0};

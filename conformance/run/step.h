@@ -1,6 +1,7 @@
 // The steps of a request, in their fixed order, and the job of each.
 #pragma once
 
+#include "conformance/results/results.h"
 #include "conformance/run/provider_set.h"
 
 // Providers that can share a screen: on one platform, with at most MAX_COMPARED kernels.
@@ -31,6 +32,6 @@ typedef struct {
     int pushed[MAX_COMPARED];  // the first of a kernel's two others, or 0
 } Step;
 
-// Providers that have no kernel get a row in `refusals`. `watch` and `refusals` may be NULL.
+// Providers that have no kernel get a row in `refusals`. `crash_state` and `refusals` may be NULL.
 void step_prepare(const Schedule *schedule, Cursor cursor, CrashState *crash_state, Step *step,
-                  json_t *refusals);
+                  Results *refusals);

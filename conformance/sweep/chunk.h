@@ -1,8 +1,6 @@
 // A chunk is what a process is given at a time: an interval of the inputs of one step. The rows of
-// a step's chunks can be joined.
+// a step's chunks can be merged.
 #pragma once
-
-#include <jansson.h>
 
 #include "support/count.h"
 
@@ -12,7 +10,7 @@ typedef struct {
     double seconds;   // if not 0, the chunk is cut short after about so long
     // For a search with a time: how long the whole chunk lasts, and rows to start from, or NULL.
     double search_seconds;
-    const json_t *found;
+    const struct Rows *found;
     bool estimates; // whether to warn if the step will be slow
 } Chunk;
 

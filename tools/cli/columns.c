@@ -4,22 +4,23 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "support/json.h"
-
 enum { MAX_COLUMNS = 256 };
 
-json_t *columns_add_line(json_t *table) {
-    json_t *line = json_array();
-    return json_array_append_new(table, line) == 0 ? line : NULL;
+void columns_add_line(Columns *table, const char *const *cells, size_t count) {
+    LIST_ADD(&table->arena, table->lines, {0});
+    for (size_t i = 0; i < count; i++)
+        columns_add(table, "%s", cells[i]);
 }
 
-void columns_add(json_t *line, const char *format, ...) {
+void columns_add(Columns *table, const char *format, ...) {
     char cell[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cell, sizeof cell, format, arguments);
     va_end(arguments);
-    json_array_append_new(line, json_any_text(cell));
+    if (!table->arena.failed)
+        LIST_ADD(&table->arena, table->lines.items[table->lines.count - 1],
+                 arena_text(&table->arena, cell));
 }
 
 // In characters, not bytes.
@@ -30,22 +31,18 @@ static int width_of(const char *text) {
     return width;
 }
 
-void columns_print(json_t *table, const char *alignment) {
+void columns_print(const Columns *table, const char *alignment) {
     int widths[MAX_COLUMNS] = {0};
-    size_t row = 0;
-    size_t column = 0;
-    const json_t *line = NULL;
-    const json_t *cell = NULL;
-    json_array_foreach(table, row, line) {
-        for (column = 0; column < json_array_size(line) && column < MAX_COLUMNS; column++) {
-            int width = width_of(json_string_value(json_array_get(line, column)));
+    FOR_EACH (line, table->lines) {
+        for (size_t column = 0; column < line->count && column < MAX_COLUMNS; column++) {
+            int width = width_of(line->items[column]);
             widths[column] = width > widths[column] ? width : widths[column];
         }
     }
-    json_array_foreach(table, row, line) {
+    FOR_EACH (line, table->lines) {
         int owed = 0; // so that no line ends in spaces
-        json_array_foreach(line, column, cell) {
-            const char *text = json_string_value(cell);
+        for (size_t column = 0; column < line->count; column++) {
+            const char *text = line->items[column];
             int spare = column < MAX_COLUMNS ? widths[column] - width_of(text) : 0;
             bool right = column < strlen(alignment) && alignment[column] == 'r';
             if (*text != '\0')
@@ -54,5 +51,4 @@ void columns_print(json_t *table, const char *alignment) {
         }
         putchar('\n');
     }
-    json_decref(table);
 }

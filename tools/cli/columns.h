@@ -1,11 +1,21 @@
 // A small table whose columns are as wide as their cells.
 #pragma once
 
-#include <jansson.h>
+#include "support/arena.h"
 
-// A table is an array of lines, and a line an array of texts.
-json_t *columns_add_line(json_t *table);
-void columns_add(json_t *line, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Start from {0}.
+typedef struct {
+    Arena arena;
+    struct {
+        LIST_OF(Texts);
+    } lines;
+} Columns;
 
-// Prints and frees it. `alignment` has an r for each column that is set to the right.
-void columns_print(json_t *table, const char *alignment);
+// Begins a line with these cells.
+void columns_add_line(Columns *table, const char *const *cells, size_t count);
+
+// Adds a cell to the last line.
+void columns_add(Columns *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// `alignment` has an r for each column that is set to the right.
+void columns_print(const Columns *table, const char *alignment);

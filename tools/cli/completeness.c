@@ -2,49 +2,47 @@
 
 #include "conformance/results/row_key.h"
 #include "conformance/results/row_text.h"
-#include "support/json.h"
 #include "tools/results/labels.h"
-#include "tools/results/untyped.h"
 
-typedef bool RowTest(const json_t *row, const void *wanted);
+typedef bool RowTest(const Row *row, const void *wanted);
 
-static bool any_row(const json_t *row, const void *wanted) { return (void)row, (void)wanted, true; }
+static bool any_row(const Row *row, const void *wanted) { return (void)row, (void)wanted, true; }
 
-static bool is_of_function(const json_t *row, const void *name) {
-    const Function *function = function_named(json_text(row, "function"));
+static bool is_of_function(const Row *row, const void *name) {
+    const Function *function = function_named(row->function);
     return function != NULL &&
            (same_text(function->name, name) || same_text(function->symbol, name));
 }
 
-static bool is_of_provider(const json_t *row, const void *slot) {
-    return same_text(provider_label(row).text, provider_label(slot).text);
+static bool is_of_provider(const Row *row, const void *label) {
+    return same_text(provider_label(row).text, label);
 }
 
 // Says so, with the reason, if all such rows were skipped.
-static bool ran_nothing(const json_t *rows, RowTest *test, const void *wanted, const char *name,
-                        json_t *gaps) {
+static bool ran_nothing(const Rows *rows, RowTest *test, const void *wanted, const char *name,
+                        TextList *gaps) {
     const char *reason = "no provider can run here; see 'ulpscope doctor'";
-    for (size_t i = json_array_size(rows); i-- > 0;) {
-        const json_t *row = json_array_get(rows, i);
+    for (size_t i = rows->count; i-- > 0;) {
+        const Row *row = &rows->items[i];
         if (!test(row, wanted))
             continue;
-        if (!same_text(json_text(row, "verdict"), "skipped"))
+        if (row_verdict(row) != VERDICT_SKIPPED)
             return false;
-        reason = json_text(row, "reason");
+        reason = row->reason;
     }
     Text gap = {0};
     text_print(&gap, "nothing ran%s%s: %s", *name != '\0' ? " for " : "", name, reason);
-    json_array_append_new(gaps, json_any_text(text_string(&gap)));
+    text_list_add(gaps, text_string(&gap));
     text_free(&gap);
     return true;
 }
 
-static bool bound_is_missing(const json_t *rows, json_t *gaps) {
-    const json_t *first = NULL;
+static bool bound_is_missing(const Rows *rows, TextList *gaps) {
+    const Row *first = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (lacks_a_bound(json_array_get(rows, i)) && count++ == 0)
-            first = json_array_get(rows, i);
+    FOR_EACH (row, *rows)
+        if (lacks_a_bound(row) && count++ == 0)
+            first = row;
     if (count == 0)
         return false;
     Text gap = {0};
@@ -52,25 +50,25 @@ static bool bound_is_missing(const json_t *rows, json_t *gaps) {
                is_partly_rated(first) ? "some inputs of " : "", test_label(first).text);
     if (count > 1)
         text_print(&gap, ", and %zu more result%s", count - 1, count > 2 ? "s" : "");
-    json_array_append_new(gaps, json_any_text(text_string(&gap)));
+    text_list_add(gaps, text_string(&gap));
     text_free(&gap);
     return true;
 }
 
-bool ran_everything(const Options *options, const Gathered *gathered, json_t *gaps) {
-    const json_t *rows = gathered->rows;
+bool ran_everything(const Options *options, const Gathered *gathered, TextList *gaps) {
+    const Rows *rows = &gathered->results.rows;
     if (ran_nothing(rows, any_row, NULL, "", gaps))
         return false;
     bool incomplete = options->request.requires_bound && bound_is_missing(rows, gaps);
     for (int i = 0; i < options->literal_count; i++)
         incomplete |= ran_nothing(rows, is_of_function, options->literal_functions[i],
                                   options->literal_functions[i], gaps);
-    for (size_t i = 0; i < json_array_size(gathered->slots); i++) {
-        const json_t *slot = json_array_get(gathered->slots, i);
-        if (json_is_true(json_object_get(slot, "literal")))
-            incomplete |= ran_nothing(rows, is_of_provider, slot, provider_label(slot).text, gaps);
+    FOR_EACH (wanted, gathered->providers) {
+        Label label = wanted_label(wanted);
+        if (wanted->literal)
+            incomplete |= ran_nothing(rows, is_of_provider, label.text, label.text, gaps);
     }
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        incomplete |= row_is_error(json_array_get(rows, i));
+    FOR_EACH (row, *rows)
+        incomplete |= row_is_error(row);
     return !incomplete;
 }

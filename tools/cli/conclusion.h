@@ -4,5 +4,4 @@
 #include "tools/cli/table.h"
 
 // `stop` is why the run was cut short, or NULL.
-Status conclude(const Options *options, const Table *table, const Gathered *gathered,
-                const Error *stop);
+Status conclude(const Options *options, const Table *table, Gathered *gathered, const Error *stop);

@@ -6,11 +6,9 @@
 
 #include "conformance/request/request_check.h"
 #include "conformance/results/results_json.h"
-#include "support/json.h"
 #include "tools/cli/completeness.h"
 #include "tools/cli/unused_options.h"
 #include "tools/options/command_line.h"
-#include "tools/results/untyped_found.h"
 #include "tools/supervisor/interruption.h"
 
 static u64 fresh_seed(void) {
@@ -60,18 +58,16 @@ bool nightly_run_measure(NightlyRun *run, const Results *found, Review *review, 
         return false;
     Gathered gathered;
     bool finished = supervise(&run->options, NULL, NULL, &gathered, error);
-    json_t *document = gathered_document(&run->options, &gathered, finished ? NULL : error);
-    json_t *gaps = json_array();
-    *complete &= finished && ran_everything(&run->options, &gathered, gaps);
+    bool has_results = gathered_finish(&gathered, &run->options, finished ? NULL : error);
+    TextList gaps = {0};
+    *complete &= finished && ran_everything(&run->options, &gathered, &gaps);
     if (!finished)
         review_note(review, "the run was cut short: %s", error->message);
-    for (size_t i = 0; i < json_array_size(gaps); i++)
-        review_note(review, "%s", json_string_value(json_array_get(gaps, i)));
-    json_decref(gaps);
-    gathered_free(&gathered);
-    bool has_results = document != NULL && results_of_document(document, results, error);
+    for (size_t i = 0; i < gaps.count; i++)
+        review_note(review, "%s", gaps.texts[i]);
+    text_list_free(&gaps);
+    *results = gathered.results;
     if (has_results && (finished || !was_interrupted()))
-        note_unused_options(&run->options, document, true);
-    json_decref(document);
+        note_unused_options(&run->options, results, true);
     return has_results;
 }

@@ -160,11 +160,11 @@ json_t *run_self_test(const Options *options) {
 
 Status conclude_self_test(const Options *options, const json_t *self_test) {
     const json_t *platforms = json_object_get(self_test, "platforms");
-    json_t *names[] = {json_array(), json_array()}; // of those tested, and of those missing
+    Text names[2] = {0}; // of those that were tested, and of the missing
     for (size_t i = 0; i < json_array_size(platforms); i++) {
         const json_t *entry = json_array_get(platforms, i);
-        json_array_append(names[json_object_get(entry, "missing") != NULL],
-                          json_object_get(entry, "platform"));
+        Text *list = &names[json_object_get(entry, "missing") != NULL];
+        text_print(list, "%s%s", list->size > 0 ? ", " : "", json_text(entry, "platform"));
     }
     int count = (int)json_count_at(self_test, "count");
     int failed = (int)json_count_at(self_test, "failed");
@@ -178,11 +178,11 @@ Status conclude_self_test(const Options *options, const json_t *self_test) {
                 "of this output.\n",
                 failed, count);
     else if (prints_text(options))
-        printf("\nAll %d checks passed on %s, in %s.\n", count, joined_text(names[0], ", ").text,
+        printf("\nAll %d checks passed on %s, in %s.\n", count, text_string(&names[0]),
                duration_text(json_number_value(json_object_get(self_test, "seconds"))).text);
-    if (count > 0 && prints_text(options) && json_array_size(names[1]) > 0)
-        printf("Not tested, since they are missing: %s.\n", joined_text(names[1], ", ").text);
-    json_decref(names[0]);
-    json_decref(names[1]);
+    if (count > 0 && prints_text(options) && names[1].size > 0)
+        printf("Not tested, since they are missing: %s.\n", text_string(&names[1]));
+    text_free(&names[0]);
+    text_free(&names[1]);
     return count > 0 && failed == 0 ? STATUS_PASSED : STATUS_NOT_RUN;
 }

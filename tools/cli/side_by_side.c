@@ -2,169 +2,155 @@
 
 #include <stdio.h>
 
-#include "support/json.h"
+#include "support/text_list.h"
 #include "tools/cli/columns.h"
 #include "tools/results/labels.h"
 #include "tools/results/ranking.h"
-#include "tools/results/untyped.h"
 
 // The rows of one test follow one another.
-static json_t *next_test(const json_t *rows, size_t *at) {
-    json_t *test = json_array();
-    for (const json_t *first = json_array_get(rows, *at);
-         *at < json_array_size(rows) && is_same_test(first, json_array_get(rows, *at)); ++*at)
-        json_array_append(test, json_array_get(rows, *at));
+static Rows next_test(const Rows *rows, size_t *at) {
+    Rows test = {.items = &rows->items[*at]};
+    for (; *at < rows->count && is_same_test(test.items, &rows->items[*at]); ++*at)
+        test.count++;
     return test;
 }
 
-static void add_cell(json_t *line, const json_t *test, const json_t *slot) {
-    const json_t *row = NULL;
-    for (size_t i = 0; i < json_array_size(test); i++)
-        if (same_text(provider_label(json_array_get(test, i)).text, provider_label(slot).text))
-            row = json_array_get(test, i);
-    const char *verdict = json_text(row, "verdict");
-    if (!was_measured(row)) {
-        columns_add(line, "%s", same_text(verdict, "error") ? verdict : "-");
+static void add_cell(Columns *table, const Rows *test, const WantedProvider *wanted) {
+    const Row *row = NULL;
+    FOR_EACH (other, *test)
+        if (same_text(provider_label(other).text, wanted_label(wanted).text))
+            row = other;
+    if (row == NULL || !row_has_run(row)) {
+        columns_add(table, row != NULL && row_verdict(row) == VERDICT_ERROR ? "error" : "-");
         return;
     }
-    const char *fidelity = json_text(row, "fidelity");
-    bool native = same_text(fidelity, "native");
-    columns_add(line, "%s%s%s%s%s%s", max_ulp_text(row).text, spread_text(row).text,
-                is_best(row, test) ? " *" : "", same_text(verdict, "fail") ? " fail" : "",
-                native ? "" : " ", native ? "" : fidelity);
+    bool native = same_text(row->fidelity, "native");
+    columns_add(table, "%s%s%s%s%s%s", max_ulp_text(row).text, spread_text(row).text,
+                is_best(row, test) ? " *" : "", row_verdict(row) == VERDICT_FAIL ? " fail" : "",
+                native ? "" : " ", native ? "" : row->fidelity);
 }
 
 void print_side_by_side(const Gathered *gathered) {
-    json_t *table = json_array();
-    json_t *line = columns_add_line(table);
-    columns_add(line, "max ulp");
-    for (size_t i = 0; i < json_array_size(gathered->slots); i++)
-        columns_add(line, "%s", provider_label(json_array_get(gathered->slots, i)).text);
+    Columns table = {0};
+    columns_add_line(&table, (const char *[]){"max ulp"}, 1);
+    FOR_EACH (wanted, gathered->providers)
+        columns_add(&table, "%s", wanted_label(wanted).text);
     bool any_best = false;
-    for (size_t at = 0; at < json_array_size(gathered->rows);) {
-        json_t *test = next_test(gathered->rows, &at);
+    for (size_t at = 0; at < gathered->results.rows.count;) {
+        Rows test = next_test(&gathered->results.rows, &at);
         bool measured = false;
-        for (size_t i = 0; i < json_array_size(test); i++) {
-            measured |= was_measured(json_array_get(test, i));
-            any_best |= is_best(json_array_get(test, i), test);
+        FOR_EACH (row, test) {
+            measured |= row_has_run(row);
+            any_best |= is_best(row, &test);
         }
-        line = measured ? columns_add_line(table) : NULL;
-        columns_add(line, "%s", test_label(json_array_get(test, 0)).text);
-        for (size_t i = 0; i < json_array_size(gathered->slots); i++)
-            add_cell(line, test, json_array_get(gathered->slots, i));
-        json_decref(test);
+        if (!measured)
+            continue;
+        columns_add_line(&table, NULL, 0);
+        columns_add(&table, "%s", test_label(test.items).text);
+        FOR_EACH (wanted, gathered->providers)
+            add_cell(&table, &test, wanted);
     }
-    if (!any_best) {
-        json_decref(table);
-        return;
+    if (any_best) {
+        putchar('\n');
+        columns_print(&table, "");
+        printf("* the best\n");
     }
-    putchar('\n');
-    columns_print(table, "");
-    printf("* the best\n");
+    arena_free(&table.arena);
 }
 
-static Label side_label(const json_t *comparison, size_t side) {
-    json_t *row = json_pack("{s:O, s:O}", "provider",
-                            json_array_get(json_object_get(comparison, "providers"), side),
-                            "platform", json_object_get(comparison, "platform"));
-    Label label = provider_label(row);
-    json_decref(row);
-    return label;
+// With only what identifies it.
+static Row row_of_side(const Comparison *comparison, int side) {
+    return (Row){.function = comparison->function,
+                 .variant = comparison->variant,
+                 .rounding = comparison->rounding,
+                 .platform = comparison->platform,
+                 .provider = comparison->providers[side]};
 }
 
-static const char *text_of_side(const json_t *object, const char *key, size_t side) {
-    const char *text = json_string_value(json_array_get(json_object_get(object, key), side));
-    return text != NULL ? text : "";
-}
-
-static void add_difference(json_t *table, const json_t *comparison) {
-    const json_t *nearer = json_object_get(comparison, "nearer");
-    const json_t *example = json_array_get(json_object_get(comparison, "examples"), 0);
-    u64 differ = json_count_at(comparison, "differ");
-    json_t *line = columns_add_line(table);
-    const char *fidelity = text_of_side(comparison, "fidelity", 0);
-    if (same_text(fidelity, "native") ||
-        same_text(text_of_side(comparison, "fidelity", 1), "modelled"))
-        fidelity = text_of_side(comparison, "fidelity", 1);
-    columns_add(line, same_text(fidelity, "native") ? "%s" : "%s (%s)", test_label(comparison).text,
+static void add_difference(Columns *table, const Comparison *comparison) {
+    Row row = row_of_side(comparison, 0);
+    columns_add_line(table, NULL, 0);
+    const char *fidelity = or_empty(comparison->fidelity[0]);
+    if (same_text(fidelity, "native") || same_text(or_empty(comparison->fidelity[1]), "modelled"))
+        fidelity = or_empty(comparison->fidelity[1]);
+    columns_add(table, same_text(fidelity, "native") ? "%s" : "%s (%s)", test_label(&row).text,
                 fidelity);
-    columns_add(line, "%llu", (unsigned long long)differ);
-    if (differ == 0)
+    columns_add(table, "%s", count_digits(comparison->differ).text);
+    if (comparison->differ == 0)
         return;
-    columns_add(line, "%.3g%%", 100 * (double)differ / (double)json_count_at(comparison, "inputs"));
-    columns_add(line, "%llu", (unsigned long long)json_count_at(nearer, "first"));
-    columns_add(line, "%llu", (unsigned long long)json_count_at(nearer, "second"));
-    columns_add(line, "%llu", (unsigned long long)json_count_at(nearer, "neither"));
-    columns_add(line, "at %s: %s and %s", arguments_text(example).text,
-                text_of_side(example, "got", 0), text_of_side(example, "got", 1));
+    columns_add(table, "%.3g%%", 100 * (double)comparison->differ / (double)comparison->inputs);
+    columns_add(table, "%s", count_digits(comparison->nearer.first).text);
+    columns_add(table, "%s", count_digits(comparison->nearer.second).text);
+    columns_add(table, "%s", count_digits(comparison->nearer.neither).text);
+    const RowDifference *example = comparison->examples.items;
+    if (comparison->examples.count > 0)
+        columns_add(table, "at %s: %s and %s", joined_text(&example->args, ", ").text,
+                    example->got[0], example->got[1]);
 }
 
-void print_differences(const Gathered *gathered) {
+static Label pair_title(const Comparison *comparison) {
+    Row sides[] = {row_of_side(comparison, 0), row_of_side(comparison, 1)};
+    Label title;
+    PRINT_TO(title.text, "%s against %s", provider_label(&sides[0]).text,
+             provider_label(&sides[1]).text);
+    return title;
+}
+
+void print_differences(const Comparisons *comparisons) {
     static const char *const HEADS[] = {"function",      "differ",  "share",  "first nearer",
                                         "second nearer", "neither", "example"};
-    json_t *tables = json_object();
-    for (size_t i = 0; i < json_array_size(gathered->comparisons); i++) {
-        const json_t *comparison = json_array_get(gathered->comparisons, i);
-        Text title = {0};
-        text_print(&title, "%s against %s, bit for bit:", side_label(comparison, 0).text,
-                   side_label(comparison, 1).text);
-        if (json_object_get(tables, text_string(&title)) == NULL) {
-            json_object_set_new(tables, text_string(&title), json_array());
-            json_t *heads = columns_add_line(json_object_get(tables, text_string(&title)));
-            for (size_t head = 0; head < COUNT_OF(HEADS); head++)
-                columns_add(heads, "%s", HEADS[head]);
-        }
-        add_difference(json_object_get(tables, text_string(&title)), comparison);
-        text_free(&title);
+    TextList titles = {0};
+    FOR_EACH (comparison, *comparisons)
+        text_list_include(&titles, pair_title(comparison).text);
+    for (size_t i = 0; i < titles.count; i++) {
+        Columns table = {0};
+        columns_add_line(&table, HEADS, COUNT_OF(HEADS));
+        FOR_EACH (comparison, *comparisons)
+            if (same_text(pair_title(comparison).text, titles.texts[i]))
+                add_difference(&table, comparison);
+        printf("\n%s, bit for bit:\n", titles.texts[i]);
+        columns_print(&table, "lrrrrr");
+        arena_free(&table.arena);
     }
-    const char *title = NULL;
-    json_t *table = NULL;
-    json_object_foreach(tables, title, table) {
-        printf("\n%s\n", title);
-        columns_print(json_incref(table), "lrrrrr");
-    }
-    json_decref(tables);
+    text_list_free(&titles);
 }
 
-static void add_spread(json_t *table, const json_t *row) {
-    const json_t *spread = json_object_get(row, "spread");
-    const json_t *forms[] = {json_object_get(spread, "low"), row, json_object_get(spread, "high")};
-    bool evaluation = json_object_get(row, "got") != NULL;
-    json_t *line = columns_add_line(table);
-    columns_add(line, "%s", test_label(row).text);
-    columns_add(line, "%s", provider_label(row).text);
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        columns_add(line, "%s (%s)%s",
-                    evaluation ? ulp_text(json_object_get(forms[i], "ulp")).text
-                               : max_ulp_text(forms[i]).text,
-                    steps_text(forms[i], evaluation ? "steps" : "max_steps").text,
-                    same_text(json_text(forms[i], "verdict"), "fail") ? " fail" : "");
-    columns_add(line, "%s", joined_text(json_object_get(row, "modelled"), ", ").text);
+static void add_spread(Columns *table, const Row *row) {
+    const Row *forms[] = {&row->spread->low, row, &row->spread->high};
+    columns_add_line(table, NULL, 0);
+    columns_add(table, "%s", test_label(row).text);
+    columns_add(table, "%s", provider_label(row).text);
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        const RowExample *example = forms[i]->evaluation;
+        columns_add(table, "%s (%s)%s",
+                    (example != NULL ? ulp_text(example->ulp.value) : max_ulp_text(forms[i])).text,
+                    (example != NULL ? example_steps_text(example)
+                                     : steps_text(forms[i]->measures.max_steps))
+                        .text,
+                    row_verdict(forms[i]) == VERDICT_FAIL ? " fail" : "");
+    }
+    columns_add(table, "%s", joined_text(&row->modelled, ", ").text);
 }
 
-void print_fidelity(const Gathered *gathered) {
+void print_fidelity(const Rows *rows) {
     static const char *const HEADS[] = {"ulp (steps)", "provider",    "pushed low",
                                         "modelled",    "pushed high", "instructions"};
-    json_t *table = json_array();
-    json_t *heads = columns_add_line(table);
-    for (size_t i = 0; i < COUNT_OF(HEADS); i++)
-        columns_add(heads, "%s", HEADS[i]);
+    Columns table = {0};
+    columns_add_line(&table, HEADS, COUNT_OF(HEADS));
     bool retargeted = false;
-    for (size_t i = 0; i < json_array_size(gathered->rows); i++) {
-        const json_t *row = json_array_get(gathered->rows, i);
-        retargeted |= same_text(json_text(row, "fidelity"), "retargeted") &&
-                      json_object_get(row, "reason") == NULL;
-        if (json_object_get(row, "spread") != NULL)
-            add_spread(table, row);
+    FOR_EACH (row, *rows) {
+        retargeted |= same_text(or_empty(row->fidelity), "retargeted") && row_has_run(row);
+        if (row->spread != NULL)
+            add_spread(&table, row);
     }
-    bool modelled = json_array_size(table) > 1;
+    bool modelled = table.lines.count > 1;
     if (retargeted || modelled)
         printf("\n%s\n", NOT_ON_AMD_HARDWARE);
     if (retargeted)
         printf("retargeted: %s\n", RETARGETED_MEANS);
     if (modelled) {
         printf("modelled: %s\n", MODELLED_MEANS);
-        columns_print(json_incref(table), "");
+        columns_print(&table, "");
     }
-    json_decref(table);
+    arena_free(&table.arena);
 }

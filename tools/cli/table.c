@@ -1,11 +1,10 @@
 #include "tools/cli/table.h"
 
+#include "conformance/results/copy.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-#include "support/json.h"
-#include "tools/results/untyped.h"
 
 enum { BOUND_WIDTH_LIMIT = 22 };
 
@@ -15,6 +14,13 @@ static void widen(int *width, size_t needed) {
 
 static const char *short_bound(const char *text) {
     return strlen(text) <= BOUND_WIDTH_LIMIT ? text : "by domain";
+}
+
+static Label function_cell(const Row *row) {
+    Label label;
+    PRINT_TO(label.text, "%s%s%s", row->function, row->variant != NULL ? "/" : "",
+             or_empty(row->variant));
+    return label;
 }
 
 static Table narrowest_table(const Options *options) {
@@ -27,15 +33,12 @@ static Table narrowest_table(const Options *options) {
                    .input_width = 11};
 }
 
-Table table_for_rows(const Options *options, const json_t *rows) {
+Table table_for_rows(const Options *options, const Rows *rows) {
     Table table = narrowest_table(options);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        size_t variant = strlen(json_text(row, "variant"));
-        table.shows_rounding |= !same_text(json_text(row, "rounding"), "nearest");
-        widen(&table.function_width, strlen(json_text(row, "function")) + variant + (variant > 0));
-        widen(&table.bound_width,
-              strlen(short_bound(json_text(json_object_get(row, "bound"), "text"))));
+    FOR_EACH (row, *rows) {
+        table.shows_rounding |= !same_text(row->rounding, "nearest");
+        widen(&table.function_width, strlen(function_cell(row).text));
+        widen(&table.bound_width, strlen(short_bound(or_empty(row->bound.text))));
     }
     return table;
 }
@@ -86,15 +89,14 @@ static void print_eval_columns(const Table *table, const char *const cells[6]) {
            cells[1], table->input_width, cells[2], cells[3], cells[4], cells[5]);
 }
 
-static void print_heading(Table *table, const Gathered *gathered, const json_t *first_row) {
-    for (size_t i = 0; i < json_array_size(gathered->slots); i++) {
-        const json_t *slot = json_array_get(gathered->slots, i);
-        widen(&table->provider_width, strlen(provider_label(slot).text));
-        table->shows_fidelity |= json_is_false(json_object_get(slot, "native"));
+static void print_heading(Table *table, const Gathered *gathered, const Row *first_row) {
+    FOR_EACH (wanted, gathered->providers) {
+        widen(&table->provider_width, strlen(wanted_label(wanted).text));
+        table->shows_fidelity |= !wanted->native;
     }
     bool eval = table->options->command == COMMAND_EVAL;
-    if (eval && json_object_get(first_row, "args") != NULL)
-        printf("at %s\n", exact_arguments_text(first_row).text);
+    if (first_row->evaluation != NULL)
+        printf("at %s\n", exact_arguments_text(first_row->evaluation).text);
     print_start(table, "function", "provider", "fidelity", "rounding", "verdict");
     if (eval)
         print_eval_columns(
@@ -112,48 +114,40 @@ bool table_hides_skipped(const Options *options) {
 }
 
 // A row that fails shows an input that fails. Where `max ulp` does not say how, that follows it.
-static Label worst_input_text(const json_t *row) {
-    const json_t *worst = json_object_get(row, "worst");
-    const json_t *shown = failing_example(row) != NULL ? failing_example(row) : worst;
-    Label label = json_is_object(shown) ? arguments_text(shown) : (Label){"-"};
-    if (json_is_object(shown) &&
-        (!json_equal(shown, worst) || json_object_get(shown, "excess") != NULL))
+static Label worst_input_text(const Row *row) {
+    const RowExample *worst = row->measures.worst;
+    const RowExample *shown = failing_example(row) != NULL ? failing_example(row) : worst;
+    Label label = shown != NULL ? arguments_text(shown) : (Label){"-"};
+    if (shown != NULL && (!is_same_example(shown, worst) || shown->excess != NULL))
         PRINT_TO(label.text, "%s (%s)", arguments_text(shown).text, finding_text(shown).text);
     return label;
 }
 
-void table_print_row(void *context, const Gathered *gathered, const json_t *row) {
+void table_print_row(void *context, const Gathered *gathered, const Row *row) {
     Table *table = context;
-    const char *verdict = json_text(row, "verdict");
-    if (same_text(verdict, "skipped") && table_hides_skipped(table->options))
+    Verdict verdict = row_verdict(row);
+    if (verdict == VERDICT_SKIPPED && table_hides_skipped(table->options))
         return;
     if (!table->started)
         print_heading(table, gathered, row);
-    char function[96];
-    PRINT_TO(function, "%s%s%s", json_text(row, "function"),
-             *json_text(row, "variant") != '\0' ? "/" : "", json_text(row, "variant"));
-    print_start(table, function, provider_label(row).text, json_text(row, "fidelity"),
-                json_text(row, "rounding"), verdict);
-    const char *bound = short_bound(json_text(json_object_get(row, "bound"), "text"));
-    const char *reason = json_text(row, "reason");
-    if (*reason != '\0') {
-        printf("%s\n", same_text(verdict, "skipped") ? reason : "see below");
-    } else if (table->options->command == COMMAND_EVAL) {
-        const char *got =
-            json_is_null(json_object_get(row, "got")) ? "(nothing)" : json_text(row, "got");
-        print_eval_columns(table, (const char *const[]){bound, got, json_text(row, "correct"),
-                                                        example_ulp_text(row).text,
-                                                        steps_text(row, "steps").text,
-                                                        class_text(row).text});
-    } else {
-        print_run_columns(
-            table,
-            (const char *const[]){
-                bound, max_ulp_text(row).text, steps_text(row, "max_steps").text,
-                share_text(json_count_at(row, "misrounded"), json_count_at(row, "inputs")).text,
-                count_text(json_count_at(row, "inputs")).text,
-                duration_text(json_real_value(json_object_get(row, "seconds"))).text,
-                worst_input_text(row).text});
-    }
+    print_start(table, function_cell(row).text, provider_label(row).text, or_empty(row->fidelity),
+                row->rounding, verdict_name(verdict));
+    const char *bound = short_bound(or_empty(row->bound.text));
+    const RowExample *example = row->evaluation;
+    const Measures *measures = &row->measures;
+    if (!row_has_run(row))
+        printf("%s\n", verdict == VERDICT_SKIPPED ? row->reason : "see below");
+    else if (example != NULL)
+        print_eval_columns(table, (const char *const[]){
+                                      bound, *example->got != '\0' ? example->got : "(nothing)",
+                                      example->correct, example_ulp_text(example).text,
+                                      example_steps_text(example).text, class_text(example).text});
+    else
+        print_run_columns(table,
+                          (const char *const[]){
+                              bound, max_ulp_text(row).text, steps_text(measures->max_steps).text,
+                              share_text(measures->misrounded, measures->inputs).text,
+                              count_text(measures->inputs).text, duration_text(row->seconds).text,
+                              worst_input_text(row).text});
     fflush(stdout);
 }

@@ -11,10 +11,10 @@ typedef struct {
 } Table;
 
 Table table_new(const Options *options);
-Table table_for_rows(const Options *options, const json_t *rows);
+Table table_for_rows(const Options *options, const Rows *rows);
 
 // A RowHandler, for a Table.
-void table_print_row(void *context, const Gathered *gathered, const json_t *row);
+void table_print_row(void *context, const Gathered *gathered, const Row *row);
 
 // When patterns chose the functions, the pairs that do not exist are named together at the end.
 bool table_hides_skipped(const Options *options);

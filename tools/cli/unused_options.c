@@ -7,50 +7,47 @@
 
 #include "conformance/request/provider_choice.h"
 #include "providers/registry.h"
-#include "support/json.h"
 
 typedef struct {
-    bool any, random, fresh, search, replayed, overflow, bf16, device;
+    bool any, random, fresh, search, replayed, overflow, bf16, device, platform;
 } Used;
 
-static void add_generator(Used *used, const json_t *generator) {
-    const char *kind = json_text(generator, "kind");
-    used->random |= same_text(kind, "random");
-    used->fresh |= same_text(kind, "fresh");
-    used->search |= same_text(kind, "search");
-    used->replayed |= same_text(kind, "replay") && json_count_at(generator, "inputs") > 0;
+static void add_generator(Used *used, const RowGenerator *generator) {
+    used->random |= same_text(generator->kind, "random");
+    used->fresh |= same_text(generator->kind, "fresh");
+    used->search |= same_text(generator->kind, "search");
+    used->replayed |= same_text(generator->kind, "replay") && generator->inputs > 0;
 }
 
-static Used used_by(const json_t *rows) {
+static Used used_by(const Rows *rows, const char *platform) {
     Used used = {0};
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        const json_t *generators = json_object_get(row, "generators");
-        const Function *function = function_named(json_text(row, "function"));
-        if (json_object_get(row, "bound") == NULL)
+    FOR_EACH (row, *rows) {
+        const Function *function = function_named(row->function);
+        used.platform |= platform != NULL && fnmatch(platform, or_empty(row->platform), 0) == 0;
+        if (!row_has_run(row))
             continue;
         used.any = true;
-        for (size_t j = 0; j < json_array_size(generators); j++)
-            add_generator(&used, json_array_get(generators, j));
-        used.overflow |= json_object_get(json_object_get(row, "bound"), "overflow") != NULL;
+        FOR_EACH (generator, row->generators)
+            add_generator(&used, generator);
+        used.overflow |= row->bound.overflow != NULL;
         used.bf16 |= function != NULL && function->format == FORMAT_BF16;
-        used.device |=
-            *json_text(row, "platform") != '\0' && !same_text(json_text(row, "platform"), "cpu");
+        used.device |= row->platform != NULL && !same_text(row->platform, "cpu");
     }
     return used;
 }
 
-static bool has_entry(const json_t *list, const char *key, const char *pattern) {
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (fnmatch(pattern, json_text(json_array_get(list, i), key), 0) == 0)
+static bool has_kind(const Environment *environment, const char *pattern) {
+    FOR_EACH (provider, environment->providers)
+        if (fnmatch(pattern, named_text(provider, "kind"), 0) == 0)
             return true;
     return false;
 }
 
 static bool replays_a_chosen_function(const Request *request) {
     for (int i = 0; i < request->case_count; i++)
-        if (has_entry(request->replayed, "function", request->cases[i].function->name))
-            return true;
+        FOR_EACH (row, *request->replayed)
+            if (same_text(row->function, request->cases[i].function->name))
+                return true;
     return false;
 }
 
@@ -64,11 +61,11 @@ static bool chooses_a_case(const Request *request, const char *pattern) {
 }
 
 // A pattern leaves out the providers that cannot run here, and so may leave out all.
-static void note_empty_patterns(const Request *request, const json_t *providers) {
+static void note_empty_patterns(const Request *request, const Environment *environment) {
     for (int i = 0; i < request->provider_count; i++) {
         const char *name = request->providers[i].name;
         if (names_many(&request->providers[i]) && !same_text(name, "all") &&
-            !has_entry(providers, "kind", name))
+            !has_kind(environment, name))
             fprintf(stderr,
                     "note: no provider that matches '%s' can run here, so none was tested; see "
                     "'ulpscope doctor'\n",
@@ -76,14 +73,13 @@ static void note_empty_patterns(const Request *request, const json_t *providers)
     }
 }
 
-static void note_left_out_of_all(const Request *request, const json_t *providers) {
+static void note_left_out_of_all(const Request *request, const Environment *environment) {
     Text names = {0};
     for (int i = 0; i < request->provider_count; i++) {
         const ProviderKind *kind = NULL;
         for (int j = 0; same_text(request->providers[i].name, "all") && (kind = provider_kind(j));
              j++)
-            if (may_mean(&request->providers[i], kind) &&
-                !has_entry(providers, "kind", kind->name) &&
+            if (may_mean(&request->providers[i], kind) && !has_kind(environment, kind->name) &&
                 !list_has(text_string(&names), kind->name))
                 text_print(&names, "%s%s", names.size > 0 ? ", " : "", kind->name);
     }
@@ -102,24 +98,22 @@ static void note_patterns_outside_suite(const Options *options) {
                     options->words[i]);
 }
 
-static void note_unchecked_errno(const Request *request, const json_t *providers) {
-    for (size_t i = 0; i < json_array_size(providers); i++) {
-        const json_t *provider = json_array_get(providers, i);
+static void note_unchecked_errno(const Request *request, const Environment *environment) {
+    FOR_EACH (provider, environment->providers) {
         if ((request->checked_exceptions & ALL_ERRNO) != 0 &&
-            same_text(json_text(provider, "errno"), "never set"))
+            same_text(named_text(provider, "errno"), "never set"))
             fprintf(stderr,
                     "note: %s never sets errno, so --check errno did not look for a missing one\n",
-                    json_text(provider, "provider"));
+                    named_text(provider, "provider"));
     }
 }
 
-void note_unused_options(const Options *options, const json_t *results, bool by_nightly) {
+void note_unused_options(const Options *options, const Results *results, bool by_nightly) {
     const Request *request = &options->request;
     const InputRequest *inputs = &request->inputs;
     const ProviderOptions *own = &request->own_code;
-    const json_t *rows = json_object_get(results, "results");
-    const json_t *providers = json_object_get(json_object_get(results, "environment"), "providers");
-    Used used = used_by(rows);
+    const Environment *environment = &results->environment;
+    Used used = used_by(&results->rows, own->platform);
     const struct {
         const char *option;
         bool is_unused;
@@ -146,14 +140,13 @@ void note_unused_options(const Options *options, const json_t *results, bool by_
         {"--from",
          options->replay != NULL && request->searches && !replays_a_chosen_function(request),
          "it has none of these functions"},
-        {"--raw", inputs->raw && inputs->file == NULL && !has_entry(providers, "kind", "outputs"),
+        {"--raw", inputs->raw && inputs->file == NULL && !has_kind(environment, "outputs"),
          "no file of values was read"},
         {"--overflow", request->saturates && !used.overflow, "these formats all have an infinity"},
         {"--device",
          ((options->has_device && request->device > 0) || options->all_devices) && !used.device,
          "everything ran on the CPU"},
-        {"--platform", own->platform != NULL && !has_entry(rows, "platform", own->platform),
-         "nothing ran there"},
+        {"--platform", own->platform != NULL && !used.platform, "nothing ran there"},
         {"--no-errno", own->no_errno && (request->checked_exceptions & ALL_ERRNO) == 0,
          "it needs --check errno"},
         {"--native-bf16", own->native_bf16 && !used.bf16, "no function of bfloat16 ran"},
@@ -161,8 +154,8 @@ void note_unused_options(const Options *options, const json_t *results, bool by_
     for (size_t i = 0; used.any && i < COUNT_OF(checks); i++)
         if (checks[i].is_unused)
             fprintf(stderr, "note: %s had no effect: %s\n", checks[i].option, checks[i].why);
-    note_empty_patterns(request, providers);
-    note_left_out_of_all(request, providers);
+    note_empty_patterns(request, environment);
+    note_left_out_of_all(request, environment);
     note_patterns_outside_suite(options);
-    note_unchecked_errno(request, providers);
+    note_unchecked_errno(request, environment);
 }

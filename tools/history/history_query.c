@@ -1,9 +1,10 @@
 #include "tools/history/history_query.h"
 
+#include "conformance/results/copy.h"
+#include "conformance/results/found_inputs.h"
 #include "tools/results/replay.h"
 #include "tools/results/row_index.h"
 #include "tools/results/row_status.h"
-#include "tools/results/untyped_found.h"
 
 enum { FARTHEST_LOOK_BACK = 400 };
 
@@ -139,7 +140,7 @@ static Row take_found_inputs(Query *query, const Row *row) {
     TextList arguments = {0};
     FoundInputs all = {0};
     for (size_t i = sources[0] == NULL; i < COUNT_OF(sources); i++) {
-        FoundInputs its = typed_found_inputs_of(&scratch, sources[i]);
+        FoundInputs its = found_inputs_of(&scratch, sources[i]);
         FOR_EACH (found, its) {
             if (text_list_include(&arguments, found->arguments) == all.count)
                 LIST_ADD(&scratch, all, *found);

@@ -1,5 +1,7 @@
 #include "tools/history/locate.h"
 
+#include <math.h>
+
 enum { BIAS = 1023, EXPONENTS = 2048 };
 
 // A run of binades that counts anything has only one.
@@ -36,8 +38,8 @@ Label where_it_changed(const Row *old, const Row *new, LocatedCount count) {
         add_counts(negative ? new->binades->negative : new->binades->positive, count, 1, changes);
         for (int i = 0; i < EXPONENTS; i++) {
             changed += changes[i] != 0;
-            if (double_abs(changes[i]) > most) {
-                most = double_abs(changes[i]);
+            if (fabs(changes[i]) > most) {
+                most = fabs(changes[i]);
                 place = binade_text(negative, i - BIAS);
             }
         }

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "conformance/results/found_inputs.h"
 #include "tools/history/comparable.h"
 #include "tools/history/locate.h"
 #include "tools/results/row_status.h"
 #include "tools/results/summary.h"
-#include "tools/results/untyped_found.h"
 
 enum { OLD, NEW };
 
@@ -49,7 +49,7 @@ static const RowExample *first_example_of(const Measures *measures, const char *
 }
 
 // Whether one input gave one result, with the same exceptions.
-static bool is_same_example(const RowExample *a, const RowExample *b) {
+static bool is_same_finding(const RowExample *a, const RowExample *b) {
     if (a == NULL || b == NULL)
         return a == b;
     return same_text(exact_arguments_text(a).text, exact_arguments_text(b).text) &&
@@ -99,8 +99,8 @@ static RowChange by_violations(const Both *both, int side) {
     if (fixed[side].violations <= fixed[!side].violations)
         return NO_CHANGE;
     bool only_worst_moved =
-        is_same_example(fixed[OLD].first_violation, fixed[NEW].first_violation) &&
-        !is_same_example(fixed[OLD].worst, fixed[NEW].worst);
+        is_same_finding(fixed[OLD].first_violation, fixed[NEW].first_violation) &&
+        !is_same_finding(fixed[OLD].worst, fixed[NEW].worst);
     return count_changed(both, side, "violations", fixed[OLD].violations, fixed[NEW].violations,
                          where_it_changed(both->rows[OLD], both->rows[NEW], LOCATE_VIOLATIONS).text,
                          only_worst_moved ? fixed[side].worst : fixed[side].first_violation);
@@ -184,7 +184,7 @@ static RowChange by_misrounded(const Both *both, int side) {
     return count_changed(
         both, side, "misrounded results", fixed[OLD].misrounded, fixed[NEW].misrounded,
         where_it_changed(both->rows[OLD], both->rows[NEW], LOCATE_MISROUNDED).text,
-        is_same_example(fixed[OLD].worst, fixed[NEW].worst) ? NULL : fixed[side].worst);
+        is_same_finding(fixed[OLD].worst, fixed[NEW].worst) ? NULL : fixed[side].worst);
 }
 
 static RowChange change_of_bits(const Both *both) {
@@ -223,7 +223,7 @@ static RowChange change_by_luck(const Both *both) {
 
 // The caller frees the index, which has each input's arguments at its place.
 static FoundInputs index_found_inputs(Arena *arena, const Row *row, TextList *index) {
-    FoundInputs known = typed_found_inputs_of(arena, row);
+    FoundInputs known = found_inputs_of(arena, row);
     *index = (TextList){0};
     FOR_EACH (found, known)
         text_list_add(index, found->arguments);

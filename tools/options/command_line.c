@@ -8,7 +8,6 @@
 #include "conformance/request/named_suite.h"
 #include "conformance/request/provider_choice.h"
 #include "conformance/request/request_options.h"
-#include "conformance/results/results_json.h"
 #include "tools/history/results_file.h"
 #include "tools/options/option_table.h"
 #include "tools/options/provider_settings.h"
@@ -130,6 +129,7 @@ bool parse_options(Options *options, char **argv, Error *error) {
 
 void options_free(Options *options) {
     arena_free(&options->known.arena);
+    results_free(&options->replayed);
     request_free(&options->request);
 }
 
@@ -178,11 +178,9 @@ static bool check_combination(const Options *options, Error *error) {
 }
 
 static bool load_replayed(Options *options, Error *error) {
-    Results results;
-    bool is_read = read_results(options->replay, READ_WHOLE, &results, error);
-    options->request.replayed = rows_to_json(&results.rows);
-    results_free(&results);
-    return is_read || fail(error, ERROR_USAGE, "%s", error->message);
+    options->request.replayed = &options->replayed.rows;
+    return read_results(options->replay, READ_WHOLE, &options->replayed, error) ||
+           fail(error, ERROR_USAGE, "%s", error->message);
 }
 
 bool complete_request(Options *options, Error *error) {
@@ -204,7 +202,7 @@ bool complete_request(Options *options, Error *error) {
     return request_finalize(request, own_rules, error);
 }
 
-json_t *rule_words(const Options *options) {
+Texts rule_words(Arena *arena, const Options *options) {
     json_t *words = json_array();
     bool suite_rules = options->request.profile_name == NULL && options->request.max_ulp == NULL;
     u32 checked = options->request.checked_exceptions;
@@ -219,5 +217,9 @@ json_t *rule_words(const Options *options) {
     add_option_words(words, "--overflow", options->request.saturates ? "saturate" : NULL);
     add_option_words(words, "--profile", options->request.profile_name);
     add_option_words(words, "--max-ulp", options->request.max_ulp);
-    return words;
+    Texts texts = {0};
+    for (size_t i = 0; i < json_array_size(words); i++)
+        LIST_ADD(arena, texts, arena_text(arena, json_string_value(json_array_get(words, i))));
+    json_decref(words);
+    return texts;
 }

@@ -11,7 +11,7 @@ void options_free(Options *options);
 bool complete_request(Options *options, Error *error);
 
 // The words of a command line that choose the same rules again, but for the rounding.
-json_t *rule_words(const Options *options);
+Texts rule_words(Arena *arena, const Options *options);
 
 // COMMAND_COUNT: of the whole program.
 void print_help(CommandId command);

@@ -56,6 +56,7 @@ typedef struct {
     ReportPaths reports;
     ArrayOptions arrays;
     const char *replay, *baseline, *known_path;
+    Results replayed;    // those of the file `replay`
     KnownFailures known; // the entries of that file
     bool has_fresh_seed, accept, strict, self_test;
     double timeout;

@@ -10,6 +10,10 @@ Label provider_label(const Row *row) {
     return label;
 }
 
+Label wanted_label(const WantedProvider *wanted) {
+    return provider_label(&(Row){.provider = wanted->provider, .platform = wanted->platform});
+}
+
 Label spread_text(const Row *row) {
     double least = row->measures.max_ulp;
     double most = least;
@@ -37,7 +41,7 @@ Label share_text(Count wrong, Count all) {
     if (all == 0)
         return (Label){"-"};
     if (wrong > 0) {
-        u64 millionths = (u64)((all - wrong) * 1000000 / all);
+        uint64_t millionths = (uint64_t)((all - wrong) * 1000000 / all);
         PRINT_TO(label.text, "%d.%04d%%", (int)(millionths / 10000), (int)(millionths % 10000));
     }
     return label;
@@ -48,7 +52,7 @@ Label count_text(Count count) {
     if (count >= UINT64_MAX)
         PRINT_TO(label.text, "2^64");
     else if (count >= 1 << 16 && (count & (count - 1)) == 0)
-        PRINT_TO(label.text, "2^%d", __builtin_ctzll((u64)count));
+        PRINT_TO(label.text, "2^%d", __builtin_ctzll((uint64_t)count));
     else if (count >= 10000000)
         PRINT_TO(label.text, "%.2e", (double)count);
     else
@@ -60,6 +64,10 @@ Label steps_text(Count steps) {
     Label label;
     PRINT_TO(label.text, steps < 100000 ? "%.0f" : "%.0e", (double)steps);
     return label;
+}
+
+Label example_steps_text(const RowExample *example) {
+    return example->steps.known ? steps_text(example->steps.value) : (Label){"-"};
 }
 
 Label duration_text(double seconds) {

@@ -1,10 +1,12 @@
 // The fields of results, as short texts for a person.
 #pragma once
 
+#include "conformance/results/results.h"
 #include "conformance/results/row_text.h"
 
 // llvm-libm:cuda, with control characters made harmless.
 Label provider_label(const Row *row);
+Label wanted_label(const WantedProvider *wanted);
 
 // " (0.912 to 1.887)": the least and the largest max_ulp of a modelled row and its two ends; or "".
 Label spread_text(const Row *row);
@@ -20,6 +22,9 @@ Label count_text(Count count);
 
 // 12, or 3e+09.
 Label steps_text(Count steps);
+
+// "-" for a NaN mismatch.
+Label example_steps_text(const RowExample *example);
 
 // "38 ms", "4.2 s", "17 min", "3.5 h", "12 days"
 Label duration_text(double seconds);

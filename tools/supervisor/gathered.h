@@ -1,19 +1,21 @@
 // All that a run has produced.
 #pragma once
 
+#include "conformance/results/results.h"
 #include "tools/options/options.h"
 
+// Start from {0}, and free it with gathered_free().
 typedef struct {
-    json_t *environment; // the machine and the providers' builds, as the first worker saw them
-    // For each provider slot: "provider", "platform", whether the user named it and not a pattern
-    // ("literal"), and whether it runs on the hardware that it was written for ("native").
-    json_t *slots;
-    json_t *rows, *comparisons; // of the steps that are reported, in their order
-    json_t *identity;           // see identity.h
+    // The environment as the first worker saw it, and the steps that are reported, in their order.
+    Results results;
+    WantedProviders providers; // in the arena of `results`
 } Gathered;
 
 void gathered_free(Gathered *gathered);
 
-// As --json writes it. `stop` is why the run was cut short, or NULL. NULL if not even the
-// environment was gathered.
-json_t *gathered_document(const Options *options, const Gathered *gathered, const Error *stop);
+// Gives a shard all that `merge` needs to end as one run would have. For `identity` see identity.h.
+void gathered_set_shard(Gathered *gathered, const Options *options, const char *identity);
+
+// Makes the results what --json writes. `stop` is why the run was cut short, or NULL. False if not
+// even the environment was gathered.
+bool gathered_finish(Gathered *gathered, const Options *options, const Error *stop);

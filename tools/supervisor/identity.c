@@ -153,3 +153,12 @@ bool check_same_identity(const json_t *identity, const json_t *other, Error *err
            fail(error, ERROR_USAGE, "has another build of %s, or other hardware: '%s', not '%s'",
                 key, build_text(other_builds, key), build_text(builds, key));
 }
+
+bool check_same_identity_text(const char *identity, const char *other, Error *error) {
+    json_t *both[] = {json_loads(identity, 0, NULL), json_loads(other, 0, NULL)};
+    bool same = both[0] != NULL && both[1] != NULL ? check_same_identity(both[0], both[1], error)
+                                                   : fail_for_memory(error);
+    json_decref(both[0]);
+    json_decref(both[1]);
+    return same;
+}

@@ -76,7 +76,7 @@ static double within(double value, double low, double high) {
 
 // A chunk may last a twentieth of the run so far, which bounds what a crash loses and how long
 // workers are idle at the end. It lasts at least 50 ms for each worker, so that the supervisor can
-// join results as fast as they come. A lone worker with no checkpoint needs no deadline.
+// merge results as fast as they come. A lone worker with no checkpoint needs no deadline.
 static double chunk_seconds(const Scheduler *scheduler) {
     const double for_each_worker = 0.05;
     double seconds = within((seconds_now() - scheduler->start) / 20, 1, 30);
@@ -125,7 +125,7 @@ static void size_chunk(const Scheduler *scheduler, const StepProgress *progress,
     chunk->seconds = chunk_seconds(scheduler);
     if (!progress->is_timed)
         return;
-    chunk->found = progress->rows;
+    chunk->found = &progress->merged.rows;
     chunk->search_seconds = scheduler->request->search.seconds * scheduler->worker_count *
                             ((double)(chunk->end - chunk->first) /
                              (double)(progress->assigned.end - progress->assigned.first));
@@ -161,7 +161,7 @@ void scheduler_put_back(Scheduler *scheduler, const Chunk *chunk) {
     step_progress_put_back(&scheduler->steps[chunk->step], chunk);
 }
 
-bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const json_t *result,
+bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const WorkResult *result,
                       Error *error) {
     StepProgress *progress = &scheduler->steps[chunk->step];
     bool was_unchecked = step_progress_is_unchecked(progress);

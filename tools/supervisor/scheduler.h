@@ -4,11 +4,11 @@
 // Call scheduler_open(), then scheduler_resume() for each step that a checkpoint has. After that,
 // each chunk from scheduler_take() goes to exactly one of scheduler_commit() and
 // scheduler_put_back(), in any order. No index is with two workers at once, and none is counted
-// twice, so the joined rows are those of an undivided run.
+// twice, so the merged rows are those of an undivided run.
 //
 // The earliest step with work is served first, so that rows can be shown as the run goes. No new
 // inputs are given out until all of a checkpoint is known to fit. Taking a chunk costs a pass over
-// the steps that are not yet reported, and committing one costs a join of its step's rows.
+// the steps that are not yet reported, and committing one costs a merge of its step's rows.
 #pragma once
 
 #include "conformance/request/request.h"
@@ -43,4 +43,5 @@ bool scheduler_take(Scheduler *scheduler, Chunk *chunk, Error *error);
 
 // As step_progress_put_back() and step_progress_commit().
 void scheduler_put_back(Scheduler *scheduler, const Chunk *chunk);
-bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const json_t *result, Error *error);
+bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const WorkResult *result,
+                      Error *error);

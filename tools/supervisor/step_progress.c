@@ -1,10 +1,10 @@
 #include "tools/supervisor/step_progress.h"
 
-#include "conformance/results/join.h"
+#include "conformance/results/copy.h"
+#include "conformance/results/merge.h"
 #include "conformance/results/row_key.h"
 #include "support/assert.h"
 #include "support/json.h"
-#include "tools/supervisor/work_item.h"
 
 static void replace(json_t **kept, json_t *value) {
     json_decref(*kept);
@@ -14,17 +14,23 @@ static void replace(json_t **kept, json_t *value) {
 void step_progress_clear(StepProgress *progress) {
     index_set_clear(&progress->left);
     index_set_clear(&progress->unclaimed);
-    replace(&progress->rows, NULL);
-    replace(&progress->comparisons, NULL);
+    results_free(&progress->merged);
     replace(&progress->record, NULL);
+}
+
+static bool read_record(const json_t *record, Results *results) {
+    Error ignored;
+    return rows_from_json(json_object_get(record, "results"), &results->arena, &results->rows,
+                          &ignored) &&
+           comparisons_from_json(json_object_get(record, "comparisons"), &results->arena,
+                                 &results->comparisons, &ignored) &&
+           results->rows.count > 0;
 }
 
 bool step_progress_restore(StepProgress *progress, json_t *record) {
     json_incref(record); // it may be part of the present one
     step_progress_clear(progress);
     progress->record = record;
-    progress->rows = json_incref(json_object_get(record, "results"));
-    progress->comparisons = json_incref(json_object_get(record, "comparisons"));
     bool is_empty = progress->assigned.first == progress->assigned.end;
     progress->state = json_object_get(record, "failed") != NULL ? STEP_RETRY_DUE
                       : record != NULL || is_empty              ? STEP_CHECK_DUE
@@ -35,7 +41,7 @@ bool step_progress_restore(StepProgress *progress, json_t *record) {
         return true;
     }
     const json_t *left = json_object_get(record, "left");
-    return json_array_size(progress->rows) > 0 && json_is_array(progress->comparisons) &&
+    return read_record(record, &progress->merged) &&
            index_set_read(&progress->left, left, progress->assigned) &&
            index_set_read(&progress->unclaimed, left, progress->assigned);
 }
@@ -73,75 +79,70 @@ void step_progress_put_back(StepProgress *progress, const Chunk *chunk) {
 }
 
 // Whether a provider has an error in `rows` that it does not have in `earlier`.
-static bool has_new_error(const json_t *rows, const json_t *earlier) {
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        bool is_new = row_is_error(json_array_get(rows, i));
-        for (size_t j = 0; is_new && j < json_array_size(earlier); j++)
-            is_new = !(is_same_row(json_array_get(rows, i), json_array_get(earlier, j)) &&
-                       row_is_error(json_array_get(earlier, j)));
-        if (is_new)
+static bool has_new_error(const Rows *rows, const Rows *earlier) {
+    FOR_EACH (row, *rows) {
+        const Row *before = find_row(earlier, row);
+        if (row_is_error(row) && (before == NULL || !row_is_error(before)))
             return true;
     }
     return false;
 }
 
-static bool finish_retry(StepProgress *progress, const json_t *result, Error *error) {
+static bool finish_retry(StepProgress *progress, const WorkResult *result, Error *error) {
     json_t *before = json_object_get(progress->record, "before");
     progress->state = STEP_CHECK_DUE;
-    return has_new_error(json_object_get(result, "rows"), json_object_get(before, "results")) ||
-           step_progress_restore(progress, before) || fail(error, ERROR_USAGE, "a step is damaged");
+    Results earlier = {0};
+    bool ok = (before == NULL || read_record(before, &earlier)) &&
+              (has_new_error(&result->results.rows, &earlier.rows) ||
+               step_progress_restore(progress, before));
+    results_free(&earlier);
+    return ok || fail(error, ERROR_USAGE, "a step is damaged");
 }
 
-static bool has_measurements(const json_t *rows) {
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (row_is_measured(json_array_get(rows, i)))
+static bool has_measurements(const Rows *rows) {
+    FOR_EACH (row, *rows)
+        if (row_has_run(row))
             return true;
     return false;
 }
 
-static bool add_rows(StepProgress *progress, const json_t *result, Error *error) {
-    json_t *rows = json_object_get(result, "rows");
-    json_t *comparisons = json_object_get(result, "comparisons");
-    bool is_first = progress->rows == NULL;
-    rows = is_first ? json_incref(rows) : join_rows(progress->rows, rows, error);
-    if (rows == NULL)
-        return false;
-    replace(&progress->comparisons,
-            is_first ? json_incref(comparisons)
-                     : join_comparisons(progress->comparisons, comparisons, error));
-    replace(&progress->rows, rows);
-    return progress->comparisons != NULL;
+static bool add_rows(Results *merged, const Results *more, Error *error) {
+    if (merged->rows.count > 0)
+        return results_merge(merged, more, error);
+    results_append(merged, more);
+    return !merged->arena.failed || fail_for_memory(error);
 }
 
-static void update_record(StepProgress *progress, Chunk chunk) {
+static void update_record(StepProgress *progress, Chunk chunk, bool has_failed) {
     json_t *old = progress->record;
-    bool has_failed = has_new_error(progress->rows, json_object_get(old, "results"));
     chunk.found = NULL;
     chunk.estimates = false;
     replace(&progress->record,
-            json_pack("{s:o, s:O, s:O, s:o*, s:O*}", "left", index_set_json(&progress->left),
-                      "results", progress->rows, "comparisons", progress->comparisons, "failed",
+            json_pack("{s:o, s:o, s:o, s:o*, s:O*}", "left", index_set_json(&progress->left),
+                      "results", rows_to_json(&progress->merged.rows), "comparisons",
+                      comparisons_to_json(&progress->merged.comparisons), "failed",
                       has_failed ? work_item_for_chunk(&chunk)
                                  : json_incref(json_object_get(old, "failed")),
                       "before", has_failed ? old : json_object_get(old, "before")));
 }
 
-bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const json_t *result,
+bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const WorkResult *result,
                           bool has_checkpoint, Error *error) {
     assert(may_have_chunks_out(progress));
     if (progress->state == STEP_RETRY_OUT)
         return finish_retry(progress, result, error);
     if (progress->state == STEP_DONE)
         return true;
-    if (!add_rows(progress, result, error))
+    bool has_failed = has_new_error(&result->results.rows, &progress->merged.rows);
+    if (!add_rows(&progress->merged, &result->results, error))
         return false;
-    Count end = count_max(chunk->first, count_min(json_wide_count_at(result, "end"), chunk->end));
+    Count end = count_max(chunk->first, count_min(result->reach.end, chunk->end));
     if (end < chunk->end)
         progress->least_chunk = count_max((end - chunk->first) / 4, 1);
-    progress->lost |= json_count_at(result, "lost");
+    progress->lost |= result->lost;
     index_set_remove(&progress->left, (IndexInterval){chunk->first, end});
     index_set_add(&progress->unclaimed, (IndexInterval){end, chunk->end});
-    bool has_providers = has_measurements(progress->rows);
+    bool has_providers = has_measurements(&progress->merged.rows);
     if (!has_providers) {
         index_set_clear(&progress->left);
         index_set_clear(&progress->unclaimed);
@@ -153,21 +154,20 @@ bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const json
         progress->state = STEP_DONE;
     else if (progress->state == STEP_CHECK_OUT)
         progress->state = STEP_READY;
-    progress->record_is_frozen |=
-        !has_providers || json_is_true(json_object_get(result, "provisional"));
+    progress->record_is_frozen |= !has_providers || result->reach.provisional;
     if (has_checkpoint && !progress->record_is_frozen)
-        update_record(progress, *chunk);
+        update_record(progress, *chunk, has_failed);
     return true;
 }
 
-bool step_progress_would_lose(const StepProgress *progress, const json_t *result) {
+bool step_progress_would_lose(const StepProgress *progress, const WorkResult *result) {
     return progress->state == STEP_RETRY_OUT ||
-           has_new_error(json_object_get(result, "rows"), progress->rows);
+           has_new_error(&result->results.rows, &progress->merged.rows);
 }
 
-void step_progress_abort(StepProgress *progress, json_t *rows) {
-    replace(&progress->rows, json_incref(rows));
-    replace(&progress->comparisons, json_array());
+void step_progress_abort(StepProgress *progress, const Results *rows) {
+    results_free(&progress->merged);
+    results_append(&progress->merged, rows);
     progress->record_is_frozen = true;
 }
 

@@ -6,19 +6,17 @@
 //                 |                      v              |                   |
 //                 +--> CHECK_DUE <-> CHECK_OUT ---------+-------------------+
 //
-// A step from a checkpoint is checked first. A worker runs an empty chunk, whose rows join the
-// stored ones only if the inputs, the bound and the code are still the same. A step with no inputs
-// in this shard runs that chunk too, to have rows at all.
+// A step from a checkpoint is checked first. A worker runs an empty chunk, whose rows merge with
+// the stored ones only if the inputs, the bound and the code are still the same. A step with no
+// inputs in this shard runs that chunk too, to have rows at all.
 //
 // If a provider failed in the stored run, the chunk in which it did is retried before that. A
 // failure that does not come again was the machine's, and the step starts over from the record that
 // it had before.
 #pragma once
 
-#include "conformance/sweep/chunk.h"
-#include "generators/portable.h"
-#include "support/error.h"
 #include "tools/supervisor/index_set.h"
+#include "tools/supervisor/work_item.h"
 
 typedef enum {
     STEP_UNPLANNED, // its inputs have not been counted
@@ -40,12 +38,11 @@ typedef struct {
     IndexSet unclaimed;     // those of `left` that no worker has
     Count least_chunk;      // a quarter of what the last chunk to be cut short got done, or 0
     u64 lost;               // a bit for each provider that has failed, by its place in the step
-    json_t *rows;           // of the chunks so far, joined; NULL before the first
-    json_t *comparisons;    // likewise
+    Results merged;         // of the chunks so far; it has no rows before the first
     // For a checkpoint: "left", "results" and "comparisons". After a provider's failure also the
     // work item that "failed", and the record from "before" it, if there was one.
     json_t *record;
-    bool record_is_frozen; // `rows` are no longer fit to resume from, so it keeps its last value
+    bool record_is_frozen; // `merged` is no longer fit to resume from, so it keeps its last value
 } StepProgress;
 
 // Starts the step from a record, or from nothing if that is NULL. False if the record is damaged or
@@ -61,17 +58,17 @@ Chunk step_progress_take_check(StepProgress *progress, int step);
 // Takes back a chunk whose result will not be used.
 void step_progress_put_back(StepProgress *progress, const Chunk *chunk);
 
-// Adds a chunk's result, which is a `rows` event, and takes back the indices that it did not reach.
+// Adds a chunk's result, and takes back the indices that it did not reach.
 // Fails with ERROR_USAGE if the result does not fit what the step has so far.
-bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const json_t *result,
+bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const WorkResult *result,
                           bool has_checkpoint, Error *error);
 
 // Whether the result says that a provider has newly failed, or is of a retry, which proves nothing
 // unless it ran to its end.
-bool step_progress_would_lose(const StepProgress *progress, const json_t *result);
+bool step_progress_would_lose(const StepProgress *progress, const WorkResult *result);
 
 // After a failure that ends the run: these rows are reported in place of the step's own.
-void step_progress_abort(StepProgress *progress, json_t *rows);
+void step_progress_abort(StepProgress *progress, const Results *rows);
 
 // Whether it has a record that is not yet known to fit this run.
 bool step_progress_is_unchecked(const StepProgress *progress);

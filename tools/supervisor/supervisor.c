@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "conformance/results/join.h"
+#include "conformance/results/copy.h"
+#include "conformance/results/merge.h"
 #include "support/assert.h"
 #include "support/json.h"
 #include "tools/supervisor/checkpoint.h"
@@ -27,6 +28,7 @@ typedef struct {
     RowHandler *on_row; // or NULL
     void *context;      // for `on_row`
     Gathered *gathered;
+    json_t *identity; // see identity.h
     Error *error;
     Progress progress;
     RunState state;
@@ -43,20 +45,40 @@ static bool is_interrupted(const Supervisor *supervisor) {
     return supervisor->state == RUN_CANCELLED || supervisor->state == RUN_HALTING;
 }
 
-static bool begin_run(Supervisor *supervisor, const json_t *announcement) {
+static bool gather_announcement(Supervisor *supervisor, const json_t *announcement) {
     const Options *options = supervisor->options;
     Gathered *gathered = supervisor->gathered;
+    Arena *arena = &gathered->results.arena;
+    Environment *environment = &gathered->results.environment;
+    if (!environment_from_json(json_object_get(announcement, "environment"), arena, environment,
+                               supervisor->error) ||
+        !wanted_providers_from_json(json_object_get(announcement, "entrants"), arena,
+                                    &gathered->providers, supervisor->error)) {
+        gathered_free(gathered);
+        return fail(supervisor->error, ERROR_FAILED, "a worker's announcement is damaged: %s",
+                    supervisor->error->message);
+    }
+    if (supervisor->pool.size > 1)
+        *(options->ranks != NULL ? &environment->ranks : &environment->devices) =
+            KNOWN(MaybeCount, (Count)supervisor->pool.size);
+    Text identity = {0};
+    json_write_text(&identity, supervisor->identity, false);
+    if (options->request.shard_count > 0)
+        gathered_set_shard(gathered, options, text_string(&identity));
+    text_free(&identity);
+    return true;
+}
+
+static bool begin_run(Supervisor *supervisor, const json_t *announcement) {
+    const Options *options = supervisor->options;
     WorkerPool *pool = &supervisor->pool;
     Error *error = supervisor->error;
     if (options->all_devices && options->ranks == NULL &&
         !pool_add_devices(pool, (int)json_count_at(announcement, "devices"), error))
         return false;
-    gathered->environment = json_incref(json_object_get(announcement, "environment"));
-    gathered->slots = json_incref(json_object_get(announcement, "entrants"));
-    gathered->identity = run_identity(options, announcement);
-    if (pool->size > 1)
-        json_object_set_new(gathered->environment, options->ranks != NULL ? "ranks" : "devices",
-                            json_integer(pool->size));
+    supervisor->identity = run_identity(options, announcement);
+    if (!gather_announcement(supervisor, announcement))
+        return false;
     supervisor->workers = calloc((size_t)pool->size, sizeof *supervisor->workers);
     if (supervisor->workers == NULL)
         return fail_for_memory(error);
@@ -64,13 +86,13 @@ static bool begin_run(Supervisor *supervisor, const json_t *announcement) {
     return scheduler_open(&supervisor->scheduler, &options->request,
                           (int)json_count_at(announcement, "steps"), pool->size,
                           options->checkpoint != NULL, error) &&
-           checkpoint_resume(&supervisor->checkpoint, options, gathered->identity,
+           checkpoint_resume(&supervisor->checkpoint, options, supervisor->identity,
                              &supervisor->scheduler, error);
 }
 
 static bool check_like_the_others(Supervisor *supervisor, int number, const json_t *announcement) {
     json_t *identity = run_identity(supervisor->options, announcement);
-    bool alike = check_same_identity(supervisor->gathered->identity, identity, supervisor->error);
+    bool alike = check_same_identity(supervisor->identity, identity, supervisor->error);
     json_decref(identity);
     return alike || fail(supervisor->error, ERROR_UNAVAILABLE, "%s is not like the others: it %s",
                          pool_name(&supervisor->pool, number).text, supervisor->error->message);
@@ -79,16 +101,16 @@ static bool check_like_the_others(Supervisor *supervisor, int number, const json
 // Two kinds of result are dropped. A provisional one serves only to show what an interrupted run
 // had. And a provider's failure during an interruption may come from the signal, which can end a
 // compiler.
-static bool take_chunk(Supervisor *supervisor, int number, const json_t *result) {
+static bool take_chunk(Supervisor *supervisor, int number, const WorkResult *result) {
     WorkerState *worker = &supervisor->workers[number];
     Error *error = supervisor->error;
     assert(worker->state == WORKER_BUSY);
     worker->state = WORKER_FREE;
-    if (json_array_size(json_object_get(result, "rows")) == 0) // even a skipped provider has one
+    if (result->results.rows.count == 0) // even a skipped provider has one
         return fail(error, ERROR_FAILED, "a worker's results for %s were lost",
                     scheduler_case(&supervisor->scheduler, worker->chunk.step)->function->name);
     if (supervisor->state == RUN_WORKING
-            ? json_is_true(json_object_get(result, "provisional"))
+            ? result->reach.provisional
             : step_progress_would_lose(&supervisor->scheduler.steps[worker->chunk.step], result)) {
         scheduler_put_back(&supervisor->scheduler, &worker->chunk);
         return true;
@@ -106,11 +128,14 @@ static bool take_chunk(Supervisor *supervisor, int number, const json_t *result)
 
 static bool take_failure(Supervisor *supervisor, int number, const json_t *event) {
     Label name = pool_name(&supervisor->pool, number);
-    json_t *rows = json_object_get(event, "unfinished");
+    Results unfinished = {0};
     if (has_begun(supervisor) && supervisor->workers[number].state == WORKER_BUSY &&
-        json_array_size(rows) > 0)
+        rows_from_json(json_object_get(event, "unfinished"), &unfinished.arena, &unfinished.rows,
+                       supervisor->error) &&
+        unfinished.rows.count > 0)
         step_progress_abort(&supervisor->scheduler.steps[supervisor->workers[number].chunk.step],
-                            rows);
+                            &unfinished);
+    results_free(&unfinished);
     return fail(supervisor->error, (ErrorKind)json_count_at(event, "kind"), "%s%s%s", name.text,
                 *name.text != '\0' ? ": " : "", json_text(event, "failure"));
 }
@@ -145,8 +170,13 @@ static bool take_event(Supervisor *supervisor, int number, const json_t *event) 
     if (!has_begun(supervisor))
         return true;
     WorkerState *worker = &supervisor->workers[number];
-    if (json_object_get(event, "rows") != NULL)
-        return take_chunk(supervisor, number, event);
+    if (json_object_get(event, "rows") != NULL) {
+        WorkResult result;
+        bool taken = work_result_read(event, &result, supervisor->error) &&
+                     take_chunk(supervisor, number, &result);
+        results_free(&result.results);
+        return taken;
+    }
     if (json_object_get(event, "ready") != NULL)
         worker->state = WORKER_FREE;
     else if (json_object_get(event, "failure") != NULL)
@@ -181,24 +211,28 @@ static bool assign_chunks(Supervisor *supervisor) {
     return true;
 }
 
-// A finished shard keeps its rows fit for joining. The measured rows of `eval` need no finishing.
+// A finished shard keeps its rows fit for merging. The measured rows of `eval` need no finishing.
 static bool report_step(Supervisor *supervisor, const StepProgress *progress) {
     const Request *request = &supervisor->options->request;
     Gathered *gathered = supervisor->gathered;
     bool complete = progress->state == STEP_DONE;
-    for (size_t i = 0; i < json_array_size(progress->rows); i++) {
-        json_t *row = json_array_get(progress->rows, i);
-        bool keeps_parts = row_is_measured(row) && request->argument_count > 0;
-        keeps_parts |= complete && request->shard_count > 0;
-        row = keeps_parts ? json_incref(row) : finish_row(row, complete, supervisor->error);
-        if (json_array_append_new(gathered->rows, row) != 0)
+    Results *results = &gathered->results;
+    FOR_EACH (merged, progress->merged.rows) {
+        Row row = row_copy(&results->arena, merged);
+        bool stays = row.evaluation != NULL || (complete && request->shard_count > 0);
+        if (results->arena.failed)
+            return fail_for_memory(supervisor->error);
+        if (!stays && !finish_row(&row, complete, supervisor->error))
             return fail(supervisor->error, ERROR_INTERNAL, "%s", supervisor->error->message);
+        LIST_ADD(&results->arena, results->rows, row);
         progress_clear(&supervisor->progress);
         if (supervisor->on_row != NULL)
-            supervisor->on_row(supervisor->context, gathered, row);
+            supervisor->on_row(supervisor->context, gathered, &row);
     }
-    json_array_extend(gathered->comparisons, progress->comparisons);
-    return true;
+    FOR_EACH (comparison, progress->merged.comparisons)
+        LIST_ADD(&results->arena, results->comparisons,
+                 comparison_copy(&results->arena, comparison));
+    return !results->arena.failed || fail_for_memory(supervisor->error);
 }
 
 // Nothing is shown of a checkpoint until all of it is known to fit.
@@ -248,11 +282,11 @@ static bool run_pool(Supervisor *supervisor) {
 
 bool supervise(const Options *options, RowHandler *on_row, void *context, Gathered *gathered,
                Error *error) {
-    *gathered = (Gathered){.rows = json_array(), .comparisons = json_array()};
+    *gathered = (Gathered){0};
     Supervisor *supervisor = calloc(1, sizeof *supervisor);
     if (supervisor == NULL)
         return fail_for_memory(error);
-    *supervisor = (Supervisor){options, on_row,           context,      gathered,
+    *supervisor = (Supervisor){options, on_row,           context,      gathered,       NULL,
                                error,   progress_start(), RUN_STARTING, .workers = NULL};
     bool finished = checkpoint_open(&supervisor->checkpoint, options->checkpoint, error) &&
                     pool_open(&supervisor->pool, options, error) && run_pool(supervisor);
@@ -260,12 +294,13 @@ bool supervise(const Options *options, RowHandler *on_row, void *context, Gather
     if (!finished && supervisor->scheduler.steps != NULL)
         report_steps(supervisor, true);
     if (supervisor->scheduler.unchecked_count > 0 ||
-        (!finished && error->kind == ERROR_USAGE && json_array_size(gathered->rows) == 0))
+        (!finished && error->kind == ERROR_USAGE && gathered->results.rows.count == 0))
         gathered_free(gathered); // which must not replace earlier results
     progress_clear(&supervisor->progress);
     pool_close(&supervisor->pool);
     checkpoint_close(&supervisor->checkpoint);
     scheduler_close(&supervisor->scheduler);
+    json_decref(supervisor->identity);
     free(supervisor->workers);
     free(supervisor);
     return finished;

@@ -9,7 +9,7 @@
 #include "tools/supervisor/gathered.h"
 
 // Called for each row as soon as its step, and all before that, are done.
-typedef void RowHandler(void *context, const Gathered *gathered, const json_t *row);
+typedef void RowHandler(void *context, const Gathered *gathered, const Row *row);
 
 // `on_row` may be NULL. False if the run had to stop, or was interrupted; `gathered` then holds
 // what there was.

@@ -33,8 +33,8 @@ static void send(Worker *worker, json_t *event) {
     json_decref(event);
 }
 
-static void on_begin(void *worker, json_t *rows) {
-    send(worker, json_pack("{s:O}", "begin", rows));
+static void on_begin(void *worker, const Rows *rows) {
+    send(worker, json_pack("{s:o}", "begin", rows_to_json(rows)));
 }
 
 static void on_progress(void *context, double share) {
@@ -49,9 +49,8 @@ static void on_slow(void *worker, const char *why, double seconds) {
     send(worker, json_pack("{s:s, s:f}", "slow", why, "seconds", seconds));
 }
 
-static void on_finish(void *worker, json_t *rows, json_t *comparisons, Reach reach) {
-    send(worker, json_pack("{s:O, s:O, s:o, s:b}", "rows", rows, "comparisons", comparisons, "end",
-                           json_count(reach.end), "provisional", reach.provisional));
+static void on_finish(void *worker, const Results *results, Reach reach) {
+    send(worker, work_result_event(&(WorkResult){*results, reach, 0}));
 }
 
 // Of the platform that has the most.
@@ -92,6 +91,17 @@ static json_t *next_item(Worker *worker) {
     return item;
 }
 
+static bool run_item(Runner *runner, const json_t *item, Error *error) {
+    const json_t *rows = json_object_get(item, "found");
+    Results found = {0};
+    Chunk chunk = work_item_chunk(item);
+    chunk.found = &found.rows;
+    bool done = (rows == NULL || rows_from_json(rows, &found.arena, &found.rows, error)) &&
+                runner_run_chunk(runner, chunk, error);
+    results_free(&found);
+    return done;
+}
+
 static bool serve(Worker *worker, Request *request, ProviderSet *provider_set,
                   CrashState *crash_state, Error *error) {
     Listener listener = {on_begin, on_progress, on_slow, on_finish, worker};
@@ -102,7 +112,7 @@ static bool serve(Worker *worker, Request *request, ProviderSet *provider_set,
     bool done = true;
     for (json_t *item; done && (item = next_item(worker)) != NULL; json_decref(item)) {
         request->threads = (int)json_count_at(item, "threads");
-        done = runner_run_chunk(&runner, work_item_chunk(item), error);
+        done = run_item(&runner, item, error);
     }
     return done;
 }

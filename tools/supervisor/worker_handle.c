@@ -7,11 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "conformance/results/join.h"
-#include "conformance/results/rows.h"
+#include "conformance/results/copy.h"
 #include "support/assert.h"
 #include "support/json.h"
-#include "tools/supervisor/work_item.h"
 #include "tools/supervisor/worker_process.h"
 
 #define LOST_ELSEWHERE "it failed on other inputs"
@@ -21,7 +19,7 @@ static bool start_worker(WorkerHandle *handle, Error *error) {
     handle->crash_state->has_run = false;
     handle->silence = 0;
     text_free(&handle->pending);
-    json_array_clear(handle->running_rows);
+    results_free(&handle->running);
     if (!spawn_worker(handle->options->argv, handle->crash_state_id, handle->local_index,
                       &handle->worker, &handle->channel, error))
         return false;
@@ -32,12 +30,8 @@ static bool start_worker(WorkerHandle *handle, Error *error) {
 // The CrashState is not in a mapped file, which a limit on the size of files would refuse. Its
 // memory is marked for removal at once, and so goes with its last user.
 bool handle_open(WorkerHandle *handle, const Options *options, int local_index, Error *error) {
-    *handle = (WorkerHandle){options,
-                             local_index,
-                             shmget(IPC_PRIVATE, sizeof(CrashState), 0600),
-                             .events = json_array(),
-                             .channel = -1,
-                             .running_rows = json_array()};
+    *handle = (WorkerHandle){options, local_index, shmget(IPC_PRIVATE, sizeof(CrashState), 0600),
+                             .events = json_array(), .channel = -1};
     CrashState *crash_state = shmat(handle->crash_state_id, NULL, 0);
     bool shared =
         (intptr_t)crash_state != -1 ||
@@ -71,7 +65,6 @@ void handle_assign(WorkerHandle *handle, json_t *item) {
     }
     assert(handle->state == HANDLE_IN_USE && handle->item == NULL);
     handle->item = item;
-    handle->result = json_pack("{s:[], s:[]}", "rows", "comparisons");
     crash_state_start(handle->crash_state, work_item_chunk(item).step);
     for (int i = 0; i < MAX_COMPARED; i++)
         if ((json_count_at(item, "lost") >> i & 1) != 0)
@@ -83,38 +76,33 @@ void handle_assign(WorkerHandle *handle, json_t *item) {
 // When providers run one at a time, all must get the same inputs, even from a new process. So the
 // item shrinks to what the first one did, and loses its deadline. If an interruption cuts a later
 // one shorter still, the rows cover different inputs, and are only provisional.
-static void take_rows(WorkerHandle *handle, const json_t *event) {
-    json_t *rows = json_object_get(event, "rows");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        if (row_is_measured(row))
+static void take_rows(WorkerHandle *handle, WorkResult *more) {
+    WorkResult *result = &handle->result;
+    Chunk chunk = work_item_chunk(handle->item);
+    RowPart part = {.first = KNOWN(MaybeCount, chunk.first)};
+    FOR_EACH (row, more->results.rows) {
+        if (row_has_run(row))
             json_object_set_new(handle->item, "seconds", json_real(0));
-        else if (!same_text(json_text(row, "reason"), LOST_ELSEWHERE))
-            json_object_set_new(
-                row, "part", json_pack("{s:O}", "first", json_object_get(handle->item, "first")));
+        else if (!same_text(row->reason, LOST_ELSEWHERE))
+            row->part = ARENA_COPY(&more->results.arena, &part);
     }
-    json_array_extend(json_object_get(handle->result, "rows"), rows);
-    json_array_extend(json_object_get(handle->result, "comparisons"),
-                      json_object_get(event, "comparisons"));
     bool shrank_again =
-        json_object_get(handle->result, "end") != NULL &&
-        json_wide_count_at(event, "end") < json_wide_count_at(handle->item, "end") &&
-        handle->crash_state->halts;
-    if (shrank_again || json_is_true(json_object_get(event, "provisional")))
-        json_object_set_new(handle->result, "provisional", json_true());
-    json_object_set(handle->result, "end", json_object_get(event, "end"));
-    json_object_set(handle->item, "end", json_object_get(event, "end"));
-    json_array_clear(handle->running_rows);
+        result->results.rows.count > 0 && more->reach.end < chunk.end && handle->crash_state->halts;
+    results_append(&result->results, &more->results);
+    result->reach.provisional |= shrank_again || more->reach.provisional;
+    result->reach.end = more->reach.end;
+    json_object_set_new(handle->item, "end", json_count(more->reach.end));
+    results_free(&handle->running);
 }
 
 static void finish_item(WorkerHandle *handle) {
-    u64 lost = 0;
     for (int i = 0; i < MAX_COMPARED; i++)
-        lost |= (u64)handle->crash_state->lost_members[i].lost << i;
-    json_object_set_new(handle->result, "lost", json_count(lost));
-    json_array_append_new(handle->events, handle->result);
+        handle->result.lost |= (u64)handle->crash_state->lost_members[i].lost << i;
+    json_array_append_new(handle->events, work_result_event(&handle->result));
+    results_free(&handle->result.results);
     json_decref(handle->item);
-    handle->item = handle->result = NULL;
+    handle->item = NULL;
+    handle->result = (WorkResult){0};
 }
 
 static void take_ready(WorkerHandle *handle, json_t *event) {
@@ -137,10 +125,17 @@ static void take_event(WorkerHandle *handle, json_t *event) {
     } else if (json_object_get(event, "ready") != NULL) {
         take_ready(handle, event);
     } else if (json_object_get(event, "begin") != NULL) {
-        json_array_clear(handle->running_rows);
-        json_array_extend(handle->running_rows, json_object_get(event, "begin"));
+        results_free(&handle->running);
+        if (!rows_from_json(json_object_get(event, "begin"), &handle->running.arena,
+                            &handle->running.rows, &handle->failure))
+            handle->process = PROCESS_FAILED;
     } else if (json_object_get(event, "rows") != NULL && handle->item != NULL) {
-        take_rows(handle, event);
+        WorkResult more;
+        if (work_result_read(event, &more, &handle->failure))
+            take_rows(handle, &more);
+        else
+            handle->process = PROCESS_FAILED;
+        results_free(&more.results);
     } else if (json_object_get(event, "failure") != NULL) {
         handle->process = PROCESS_FAILED;
         error_set(&handle->failure, (ErrorKind)json_count_at(event, "kind"), "%s",
@@ -176,11 +171,11 @@ static bool read_events(WorkerHandle *handle) {
 
 // `died`: the worker did not report the failure itself.
 static void give_up(WorkerHandle *handle, bool died) {
-    json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(handle->running_rows); i++)
-        row_set_not_run(json_array_get(handle->running_rows, i), "error", handle->failure.message);
-    json_array_extend(rows, json_object_get(handle->result, "rows"));
-    json_array_extend(rows, handle->running_rows);
+    Results *unfinished = &handle->result.results;
+    FOR_EACH (row, handle->running.rows) // which are errors until they are filled
+        row->reason = handle->failure.message;
+    results_append(unfinished, &handle->running);
+    json_t *rows = rows_to_json(&unfinished->rows);
     if (died)
         error_set(&handle->failure, handle->failure.kind, "a worker was lost: %s",
                   handle->failure.message);
@@ -198,8 +193,7 @@ static bool restart_after_kill(WorkerHandle *handle, int status) {
         return false;
     handle->crash_state->at.member = -1;
     handle->crash_state->isolation = ISOLATION_OFF;
-    json_array_clear(json_object_get(handle->result, "rows"));
-    json_array_clear(json_object_get(handle->result, "comparisons"));
+    results_free(&handle->result.results);
     return true;
 }
 
@@ -259,6 +253,6 @@ void handle_close(WorkerHandle *handle) {
     text_free(&handle->pending);
     json_decref(handle->events);
     json_decref(handle->item);
-    json_decref(handle->result);
-    json_decref(handle->running_rows);
+    results_free(&handle->result.results);
+    results_free(&handle->running);
 }

@@ -14,6 +14,7 @@
 
 #include "conformance/sweep/crash_state.h"
 #include "tools/options/options.h"
+#include "tools/supervisor/work_item.h"
 
 // What the owner has been told. A new process repeats these events, and they are not passed on.
 typedef enum {
@@ -36,18 +37,18 @@ typedef struct {
     int crash_state_id;      // of the shared memory
     CrashState *crash_state; // that memory, which outlives each process
     HandleState state;
-    json_t *events; // an array, from whose front the owner takes
-    json_t *item;   // the work item, or NULL between items
-    json_t *result; // the `rows` event for that item, so far
-    int kill_count; // of processes that were killed from outside
+    json_t *events;    // an array, from whose front the owner takes
+    json_t *item;      // the work item, or NULL between items
+    WorkResult result; // of that item, so far
+    int kill_count;    // of processes that were killed from outside
     // Of the present process:
     ProcessState process;
     pid_t worker;
-    int channel;          // our end of the socket; negative with PROCESS_NONE
-    Text pending;         // what has been read of an unfinished line
-    json_t *running_rows; // from its last `begin`, until their results come
-    double silence;       // seconds since it last wrote
-    Error failure;        // why it ended
+    int channel;     // our end of the socket; negative with PROCESS_NONE
+    Text pending;    // what has been read of an unfinished line
+    Results running; // the rows from its last `begin`, until their results come
+    double silence;  // seconds since it last wrote
+    Error failure;   // why it ended
 } WorkerHandle;
 
 // Starts the first process. The handle is to be closed even if that fails.

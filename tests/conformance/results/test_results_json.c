@@ -1,6 +1,7 @@
 // The reader and the writer agree, on stored files and on random ones, and damage is an error.
 #include <glob.h>
 
+#include "conformance/results/copy.h"
 #include "conformance/results/results_json.h"
 #include "conformance/results/results_layout.h"
 #include "generators/random.h"

@@ -8,7 +8,6 @@
 #include "conformance/results/rows.h"
 #include "conformance/run/provider_set.h"
 #include "conformance/search/restarts.h"
-#include "support/json.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/conclusion.h"
 #include "tools/cli/spool.h"
@@ -24,23 +23,26 @@ static bool judge_claim(const Options *options, RowHandler *handle, void *contex
     const Function *function = request->cases[0].function;
     Example example = {0};
     Text notes = {0};
-    *gathered = (Gathered){.rows = json_array()};
+    *gathered = (Gathered){0};
     bool parsed =
         parse_input(request, function, &example.input, error) &&
         parse_argument(function->signature.result, options->got, &example.got, &notes, error);
     fputs(text_string(&notes), stderr);
     text_free(&notes);
-    if (!parsed)
+    Results *results = &gathered->results;
+    if (!parsed || !provider_set_describe(&NOBODY, results, error))
         return false;
-    gathered->environment = provider_set_environment(&NOBODY);
     for (int mode = 0; mode < ROUNDING_COUNT; mode++) {
         if (!request->roundings[mode])
             continue;
-        json_t *row = row_new(&request->cases[0], NULL, (Rounding)mode);
-        row_set_evaluation(row, request, function, (Rounding)mode, &example, false);
-        json_array_append_new(gathered->rows, row);
+        Row row = row_new(&results->arena, &request->cases[0], NULL, (Rounding)mode);
+        row_set_evaluation(&results->arena, &row, request, function, (Rounding)mode, &example,
+                           false);
+        LIST_ADD(&results->arena, results->rows, row);
+        if (results->arena.failed)
+            return fail_for_memory(error);
         if (handle != NULL)
-            handle(context, gathered, row);
+            handle(context, gathered, &row);
     }
     return true;
 }
@@ -73,14 +75,13 @@ static void note_if_idle(const Options *options, Text *notes) {
 static Status judge(Options *options) {
     Error error;
     Text notes = {0};
-    bool sound =
-        complete_request(options, &error) && check_request(&options->request, &notes, &error);
+    bool ok = complete_request(options, &error) && check_request(&options->request, &notes, &error);
     note_if_launched(options, &notes);
-    if (sound)
+    if (ok)
         note_if_idle(options, &notes);
     fputs(text_string(&notes), stderr);
     text_free(&notes);
-    if (!sound)
+    if (!ok)
         return complain(&error);
     Table table = table_new(options);
     RowHandler *handle = prints_text(options) ? table_print_row : NULL;

@@ -1,6 +1,6 @@
-#include "conformance/results/join.h"
-#include "conformance/results/results_json.h"
-#include "support/json.h"
+#include "conformance/results/merge.h"
+#include "conformance/results/copy.h"
+#include "support/text_list.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/conclusion.h"
 #include "tools/history/results_file.h"
@@ -10,76 +10,62 @@
 
 typedef struct {
     Gathered gathered;
-    json_t *lowest; // the shard of lowest index so far, which the others are held against
+    Results lowest; // the shard of lowest index so far, which the others are held against
     const char *lowest_path;
-    json_t *paths;    // by index
+    TextList indices; // of the files so far, in their order
     IndexSet missing; // indices
 } Merger;
 
-static const json_t *shard_of(const json_t *document) { return json_object_get(document, "shard"); }
-
-static bool check_is_shard(const json_t *document, Error *error) {
-    const json_t *shard = shard_of(document);
-    u64 index = json_count_at(shard, "index");
+static bool check_is_shard(const Results *results, Error *error) {
+    const Shard *shard = results->shard;
     if (shard == NULL)
         return fail(error, ERROR_USAGE, "is no shard: it was not made with --shard I/N");
-    if (index < 1 || index > json_count_at(shard, "count") ||
-        !json_is_object(json_object_get(shard, "identity")) ||
-        !json_is_object(json_object_get(document, "environment")))
+    if (shard->index < 1 || shard->index > shard->count)
         return fail(error, ERROR_USAGE,
                     "is damaged: its \"shard\" or \"environment\" is not valid");
-    return json_object_get(document, "cut_short") == NULL ||
-           fail(error, ERROR_USAGE, "(shard %s) did not finish: %s", count_digits(index).text,
-                json_text(document, "cut_short"));
+    return results->cut_short == NULL || fail(error, ERROR_USAGE, "(shard %s) did not finish: %s",
+                                              count_digits(shard->index).text, results->cut_short);
 }
 
-static bool join_shard(Merger *merger, const json_t *document, Error *error) {
-    Gathered *gathered = &merger->gathered;
-    u64 count = json_count_at(shard_of(document), "count");
-    u64 wanted = json_count_at(shard_of(merger->lowest), "count");
-    if (count != wanted)
-        return fail(error, ERROR_USAGE, "is one of %s shards, not of %s", count_digits(count).text,
-                    count_digits(wanted).text);
-    if (!check_same_identity(json_object_get(shard_of(merger->lowest), "identity"),
-                             json_object_get(shard_of(document), "identity"), error))
-        return false;
-    json_t *rows = join_rows(gathered->rows, json_object_get(document, "results"), error);
-    json_t *comparisons = rows != NULL
-                              ? join_comparisons(gathered->comparisons,
-                                                 json_object_get(document, "comparisons"), error)
-                              : NULL;
-    json_decref(gathered->rows);
-    json_decref(gathered->comparisons);
-    gathered->rows = rows;
-    gathered->comparisons = comparisons;
-    return comparisons != NULL || fail(error, ERROR_USAGE, "does not fit: %s", error->message);
+static bool merge_shard(Merger *merger, const Results *results, Error *error) {
+    const Shard *shard = results->shard;
+    const Shard *lowest = merger->lowest.shard;
+    if (shard->count != lowest->count)
+        return fail(error, ERROR_USAGE, "is one of %s shards, not of %s",
+                    count_digits(shard->count).text, count_digits(lowest->count).text);
+    return check_same_identity_text(lowest->identity, shard->identity, error) &&
+           (results_merge(&merger->gathered.results, results, error) ||
+            fail(error, ERROR_USAGE, "does not fit: %s", error->message));
 }
 
-static bool add_shard(Merger *merger, json_t *document, const char *path, Error *error) {
-    if (!check_is_shard(document, error))
+// It may exchange `results` for those of another shard, which the caller then frees in their place.
+static bool add_shard(Merger *merger, Results *results, const char *const *paths, Error *error) {
+    const char *path = paths[merger->indices.count];
+    if (!check_is_shard(results, error))
         return fail(error, ERROR_USAGE, "%s %s", path, error->message);
-    u64 index = json_count_at(shard_of(document), "index");
-    if (merger->lowest == NULL) {
-        merger->gathered.rows = json_incref(json_object_get(document, "results"));
-        merger->gathered.comparisons = json_incref(json_object_get(document, "comparisons"));
-        index_set_add(&merger->missing,
-                      (IndexInterval){1, (Count)json_count_at(shard_of(document), "count") + 1});
-    } else if (!join_shard(merger, document, error)) {
+    Count index = results->shard->index;
+    if (merger->lowest.shard == NULL) {
+        results_append(&merger->gathered.results, results);
+        index_set_add(&merger->missing, (IndexInterval){1, results->shard->count + 1});
+    } else if (!merge_shard(merger, results, error)) {
         return fail(error, ERROR_USAGE, "%s is foreign to %s: it %s", path, merger->lowest_path,
                     error->message);
     }
     CountText key = count_digits(index);
-    if (json_object_get(merger->paths, key.text) != NULL)
-        return fail(error, ERROR_USAGE, "shard %s is repeated: %s and %s", key.text,
-                    json_text(merger->paths, key.text), path);
-    json_set_text(merger->paths, key.text, path);
-    index_set_remove(&merger->missing, (IndexInterval){index, (Count)index + 1});
-    if (merger->lowest == NULL || index < json_count_at(shard_of(merger->lowest), "index")) {
-        json_decref(merger->lowest);
-        merger->lowest = json_incref(document);
+    size_t earlier = text_list_find(&merger->indices, key.text);
+    if (earlier != NOT_LISTED)
+        return fail(error, ERROR_USAGE, "shard %s is repeated: %s and %s", key.text, paths[earlier],
+                    path);
+    text_list_add(&merger->indices, key.text);
+    index_set_remove(&merger->missing, (IndexInterval){index, index + 1});
+    if (merger->lowest.shard == NULL || index < merger->lowest.shard->index) {
+        Results higher = merger->lowest;
+        merger->lowest = *results;
         merger->lowest_path = path;
+        *results = higher;
     }
-    return true;
+    return !(merger->indices.failed || merger->gathered.results.arena.failed) ||
+           fail_for_memory(error);
 }
 
 static bool check_none_missing(Merger *merger, Error *error) {
@@ -96,8 +82,7 @@ static bool check_none_missing(Merger *merger, Error *error) {
     }
     bool whole =
         count == 0 || fail(error, ERROR_USAGE, "shard%s %s of %s %s missing", count > 1 ? "s" : "",
-                           text_string(&names),
-                           count_digits(json_count_at(shard_of(merger->lowest), "count")).text,
+                           text_string(&names), count_digits(merger->lowest.shard->count).text,
                            count > 1 ? "are" : "is");
     text_free(&names);
     return whole;
@@ -109,49 +94,43 @@ static bool merge(const Options *options, Merger *merger, Error *error) {
                     "merge needs the files that 'run --shard I/N --json FILE' wrote");
     for (int i = 0; i < options->word_count; i++) {
         Results shard;
-        json_t *document = read_results(options->words[i], READ_WHOLE, &shard, error)
-                               ? results_to_json(&shard)
-                               : NULL;
+        bool added = read_results(options->words[i], READ_WHOLE, &shard, error)
+                         ? add_shard(merger, &shard, options->words, error)
+                         : fail(error, ERROR_USAGE, "%s", error->message);
         results_free(&shard);
-        bool added = document != NULL ? add_shard(merger, document, options->words[i], error)
-                                      : fail(error, ERROR_USAGE, "%s", error->message);
-        json_decref(document);
         if (!added)
             return false;
     }
     if (!check_none_missing(merger, error))
         return false;
-    json_t *rows = merger->gathered.rows;
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (json_array_set_new(rows, i, finish_row(json_array_get(rows, i), true, error)) != 0)
+    FOR_EACH (row, merger->gathered.results.rows)
+        if (!finish_row(row, true, error))
             return false;
     return true;
 }
 
 static Status present(Options *options, Merger *merger) {
     Gathered *gathered = &merger->gathered;
-    const json_t *shard = shard_of(merger->lowest);
-    const json_t *named = json_object_get(shard, "named");
-    gathered->environment = json_incref(json_object_get(merger->lowest, "environment"));
-    gathered->slots = json_incref(json_object_get(shard, "entrants"));
-    json_object_set(gathered->environment, "shards", json_object_get(shard, "count"));
-    for (size_t i = 0; i < json_array_size(named) && i < MAX_WORDS; i++)
-        if (json_is_string(json_array_get(named, i)))
-            options->literal_functions[options->literal_count++] =
-                json_string_value(json_array_get(named, i));
-    Table table = table_for_rows(options, gathered->rows);
-    for (size_t i = 0; i < json_array_size(gathered->rows) && prints_text(options); i++)
-        table_print_row(&table, gathered, json_array_get(gathered->rows, i));
+    const Shard *shard = merger->lowest.shard;
+    gathered->results.environment = merger->lowest.environment;
+    gathered->results.environment.shards = KNOWN(MaybeCount, shard->count);
+    gathered->providers = shard->providers;
+    for (size_t i = 0; i < shard->named.count && i < MAX_WORDS; i++)
+        options->literal_functions[options->literal_count++] = shard->named.items[i];
+    Table table = table_for_rows(options, &gathered->results.rows);
+    FOR_EACH (row, gathered->results.rows)
+        if (prints_text(options))
+            table_print_row(&table, gathered, row);
     return conclude(options, &table, gathered, NULL);
 }
 
 Status command_merge(Options *options) {
-    Merger merger = {.paths = json_object()};
+    Merger merger = {0};
     Error error;
     Status status = merge(options, &merger, &error) ? present(options, &merger) : complain(&error);
     gathered_free(&merger.gathered);
-    json_decref(merger.lowest);
-    json_decref(merger.paths);
+    results_free(&merger.lowest);
+    text_list_free(&merger.indices);
     index_set_clear(&merger.missing);
     return status;
 }

@@ -1,9 +1,11 @@
-// Pieces that are cut anywhere, halted at any moment and joined in any order give the whole.
+// Chunks that are cut anywhere, halted at any moment and merged in any order give the whole.
 #include <stdlib.h>
 
 #include "conformance/request/provider_choice.h"
 #include "conformance/request/request_options.h"
-#include "conformance/results/join.h"
+#include "conformance/results/copy.h"
+#include "conformance/results/merge.h"
+#include "conformance/results/results_json.h"
 #include "conformance/run/runner.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/own_code.h"
@@ -11,11 +13,12 @@
 typedef struct {
     CrashState crash_state;
     int calls_until_halt; // of progress; 0: never
-    json_t *chunks;       // each [rows, comparisons]
+    Results chunks[256];
+    size_t chunk_count;
     Reach reach;
 } Trial;
 
-static void on_begin(void *context, json_t *rows) { (void)context, (void)rows; }
+static void on_begin(void *context, const Rows *rows) { (void)context, (void)rows; }
 static void on_slow(void *context, const char *why, double seconds) {
     (void)context, (void)why, (void)seconds;
 }
@@ -27,41 +30,41 @@ static void on_progress(void *context, double share) {
         trial->crash_state.halts = true;
 }
 
-static void on_finish(void *context, json_t *rows, json_t *comparisons, Reach reach) {
+static void on_finish(void *context, const Results *results, Reach reach) {
     Trial *trial = context;
     trial->reach = reach;
+    ck_assert_uint_lt(trial->chunk_count, COUNT_OF(trial->chunks));
     if (!reach.provisional)
-        json_array_append_new(trial->chunks, json_pack("[O, O]", rows, comparisons));
+        results_append(&trial->chunks[trial->chunk_count++], results);
 }
 
-static json_t *join_at_random(json_t *chunks, u64 *state) {
+static Results take_at_random(Trial *trial, u64 *state) {
+    Results *place = &trial->chunks[random_next(state) % trial->chunk_count];
+    Results taken = *place;
+    *place = trial->chunks[--trial->chunk_count];
+    trial->chunks[trial->chunk_count] = (Results){0};
+    return taken;
+}
+
+// As JSON, without what differs between equal runs.
+static json_t *merge_at_random(Trial *trial, u64 *state) {
     Error error;
-    while (json_array_size(chunks) > 1) {
-        json_t *two[2];
-        for (int i = 0; i < 2; i++) {
-            size_t at = random_next(state) % json_array_size(chunks);
-            two[i] = json_incref(json_array_get(chunks, at));
-            json_array_remove(chunks, at);
-        }
-        CHECK_OK(
-            json_array_append_new(
-                chunks,
-                json_pack("[o, o]", join_rows(json_at(two[0], "0"), json_at(two[1], "0"), &error),
-                          join_comparisons(json_at(two[0], "1"), json_at(two[1], "1"), &error))) ==
-            0);
-        json_decref(two[0]);
-        json_decref(two[1]);
+    while (trial->chunk_count > 1) {
+        Results first = take_at_random(trial, state);
+        Results second = take_at_random(trial, state);
+        CHECK_OK(results_merge(&first, &second, &error));
+        results_free(&second);
+        trial->chunks[trial->chunk_count++] = first;
     }
-    json_t *whole = json_incref(json_array_get(chunks, 0));
-    json_t *rows = json_at(whole, "0");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        CHECK_OK(json_array_set_new(rows, i, finish_row(json_array_get(rows, i), true, &error)) ==
-                 0);
-        json_object_del(json_array_get(rows, i), "seconds");
-        json_object_del(json_array_get(rows, i), "mpfr_calls");
+    Results whole = take_at_random(trial, state);
+    FOR_EACH (row, whole.rows) {
+        CHECK_OK(finish_row(row, true, &error));
+        row->seconds = 0;
+        row->mpfr_calls = 0;
     }
-    json_array_clear(chunks);
-    return whole;
+    json_t *json = results_to_json(&whole);
+    results_free(&whole);
+    return json;
 }
 
 static const char *const REQUESTS[][2] = {
@@ -84,15 +87,14 @@ LOOP_TEST(any_chunks_give_the_whole, COUNT_OF(REQUESTS)) {
              request_finalize(&request, false, &error) &&
              provider_set_open(&provider_set, &request, NULL, &error));
     request.threads = 1;
-    trial.chunks = json_array();
     Listener listener = {on_begin, on_progress, on_slow, on_finish, &trial};
-    Runner suite;
-    runner_open(&suite, &request, &provider_set, &trial.crash_state, &listener);
+    Runner runner;
+    runner_open(&runner, &request, &provider_set, &trial.crash_state, &listener);
     crash_state_start(&trial.crash_state, 0);
     u64 state = 7;
-    CHECK_OK(runner_run_chunk(&suite, WHOLE_STEP(0), &error));
-    json_t *whole = join_at_random(trial.chunks, &state);
-    u64 count = json_count_at(json_at(whole, "0/0"), "inputs");
+    CHECK_OK(runner_run_chunk(&runner, WHOLE_STEP(0), &error));
+    json_t *whole = merge_at_random(&trial, &state);
+    u64 count = json_count_at(json_at(whole, "results/0"), "inputs");
     int cuts = 0;
     for (Count first = 0; first < count; first = trial.reach.end) {
         Chunk chunk = {.first = first,
@@ -100,15 +102,14 @@ LOOP_TEST(any_chunks_give_the_whole, COUNT_OF(REQUESTS)) {
                               (random_next(&state) % (count / 2) >> random_next(&state) % 2 * 8)};
         trial.calls_until_halt = (int)(random_next(&state) % 3);
         crash_state_start(&trial.crash_state, 0);
-        CHECK_OK(runner_run_chunk(&suite, chunk, &error));
+        CHECK_OK(runner_run_chunk(&runner, chunk, &error));
         cuts += trial.reach.end < chunk.end;
     }
-    json_t *joined = join_at_random(trial.chunks, &state);
+    json_t *merged = merge_at_random(&trial, &state);
     ck_assert_int_gt(cuts, 0);
-    ck_assert(json_equal(whole, joined));
+    ck_assert(json_equal(whole, merged));
     json_decref(whole);
-    json_decref(joined);
-    json_decref(trial.chunks);
+    json_decref(merged);
     provider_set_close(&provider_set);
     request_free(&request);
 }
