@@ -33,20 +33,20 @@ typedef struct {
     bool has_inputs;
     double error;
     Count misrounded, violations;
-} Tile;
+} ShownCell;
 
 enum { PER_SIGN = CELL_COUNT / 2, BIAS = 1023 };
 
-static bool is_quiet_like(const Tile *tile, const Tile *other) {
+static bool is_quiet_like(const ShownCell *tile, const ShownCell *other) {
     return tile->has_inputs == other->has_inputs && tile->error == other->error &&
            tile->misrounded + tile->violations + other->misrounded + other->violations == 0;
 }
 
 // Neighbours with one error and nothing to count share a run. `offset` is the first tile's number.
-static void list_tiles(Arena *arena, const Tile *tiles, int count, int x, int offset,
+static void list_tiles(Arena *arena, const ShownCell *tiles, int count, int x, int offset,
                        CellRuns *runs) {
     for (int first = 0, last = 0; first < count; first = last + 1) {
-        const Tile *tile = &tiles[first];
+        const ShownCell *tile = &tiles[first];
         for (last = first; last + 1 < count && is_quiet_like(tile, &tiles[last + 1]);)
             last++;
         if (tile->has_inputs)
@@ -56,7 +56,7 @@ static void list_tiles(Arena *arena, const Tile *tiles, int count, int x, int of
     }
 }
 
-static Binades *binades_of(Arena *arena, const Tile *tiles) {
+static Binades *binades_of(Arena *arena, const ShownCell *tiles) {
     Binades binades = {0};
     list_tiles(arena, tiles + PER_SIGN, PER_SIGN, 0, -BIAS, &binades.negative);
     list_tiles(arena, tiles, PER_SIGN, 0, -BIAS, &binades.positive);
@@ -64,7 +64,7 @@ static Binades *binades_of(Arena *arena, const Tile *tiles) {
 }
 
 // Each stretch is named by its end that is nearer to zero.
-static RowGrid *grid_of(Arena *arena, const Tile *tiles) {
+static RowGrid *grid_of(Arena *arena, const ShownCell *tiles) {
     u64 ends[GRID_SIDE] = {0};
     for (u32 binade = CELL_COUNT; binade-- > 0;)
         ends[grid_position(binade)] = (u64)binade << 52;
@@ -76,21 +76,21 @@ static RowGrid *grid_of(Arena *arena, const Tile *tiles) {
     return ARENA_COPY(arena, &grid);
 }
 
-static Tile *new_tiles(Arena *arena) {
-    Tile *tiles = calloc(CELL_COUNT, sizeof *tiles);
+static ShownCell *new_tiles(Arena *arena) {
+    ShownCell *tiles = calloc(CELL_COUNT, sizeof *tiles);
     arena->failed |= tiles == NULL;
     return tiles;
 }
 
 void row_set_statistics(Arena *arena, Row *row, int arity, const Result *result) {
-    Tile *tiles = new_tiles(arena);
+    ShownCell *tiles = new_tiles(arena);
     if (tiles == NULL)
         return;
     for (int i = 0; i < CELL_COUNT; i++) {
         const Cell *cell = &result->cells[i];
         if (cell->ceiling != 0)
-            tiles[i] = (Tile){true, error_under_ceiling(cell->ceiling), cell->misrounded,
-                              cell->violations};
+            tiles[i] = (ShownCell){true, error_under_ceiling(cell->ceiling), cell->misrounded,
+                                   cell->violations};
     }
     row->histogram = histogram_of(arena, result);
     row->binades = arity == 1 ? binades_of(arena, tiles) : NULL;
@@ -99,27 +99,28 @@ void row_set_statistics(Arena *arena, Row *row, int arity, const Result *result)
 }
 
 // The inverse of list_tiles(). False if a run lies outside the tiles.
-static bool add_runs(Tile *tiles, int count, int offset, const CellRuns *runs) {
+static bool add_runs(ShownCell *tiles, int count, int offset, const CellRuns *runs) {
     FOR_EACH (run, *runs) {
         if (run->x < 0 || run->x >= GRID_SIDE || run->first < offset || run->last < run->first ||
             run->last >= count + offset)
             return false;
         for (int y = run->first; y <= run->last; y++) {
-            Tile *tile = &tiles[run->x * GRID_SIDE + y - offset];
-            *tile = (Tile){true, run->error > tile->error ? run->error : tile->error,
-                           tile->misrounded + run->misrounded, tile->violations + run->violations};
+            ShownCell *tile = &tiles[run->x * GRID_SIDE + y - offset];
+            *tile =
+                (ShownCell){true, run->error > tile->error ? run->error : tile->error,
+                            tile->misrounded + run->misrounded, tile->violations + run->violations};
         }
     }
     return true;
 }
 
-static bool add_binades(Tile *tiles, const Binades *binades) {
+static bool add_binades(ShownCell *tiles, const Binades *binades) {
     return add_runs(tiles + PER_SIGN, PER_SIGN, -BIAS, &binades->negative) &&
            add_runs(tiles, PER_SIGN, -BIAS, &binades->positive);
 }
 
 Binades *merge_binades(Arena *arena, const Binades *first, const Binades *second) {
-    Tile *tiles = new_tiles(arena);
+    ShownCell *tiles = new_tiles(arena);
     bool fit = tiles != NULL && add_binades(tiles, first) && add_binades(tiles, second);
     Binades *merged = fit ? binades_of(arena, tiles) : NULL;
     free(tiles);
@@ -127,7 +128,7 @@ Binades *merge_binades(Arena *arena, const Binades *first, const Binades *second
 }
 
 RowGrid *merge_grids(Arena *arena, const RowGrid *first, const RowGrid *second) {
-    Tile *tiles = new_tiles(arena);
+    ShownCell *tiles = new_tiles(arena);
     bool fit = tiles != NULL && add_runs(tiles, GRID_SIDE, 0, &first->cells) &&
                add_runs(tiles, GRID_SIDE, 0, &second->cells);
     RowGrid *merged = fit ? grid_of(arena, tiles) : NULL;
