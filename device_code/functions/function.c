@@ -17,6 +17,7 @@ static const struct {
 } FORMATS[] = {FORMAT_TABLE(FORMAT_ROW)};
 
 enum { TABLE_SIZE = OPERATION_COUNT * FLOAT_FORMAT_COUNT };
+_Static_assert((int)TABLE_SIZE < MAX_FUNCTIONS, "the registry holds the table");
 static Function functions[MAX_FUNCTIONS];
 static Operation defined[MAX_FUNCTIONS - TABLE_SIZE];
 static int defined_count;
@@ -104,7 +105,7 @@ const Function *function_define(const FunctionDefinition *definition, Error *err
     *function = (Function){.signature = definition->signature,
                            .format = format,
                            .operation = operation,
-                           .id = (OperationId)(OPERATION_COUNT + definition->traits)};
+                           .id = operation_with(definition->traits)};
     for (int i = function->signature.arity; i < MAX_ARITY; i++)
         function->signature.arguments[i] = format;
     PRINT_TO(function->name, "%s", name);

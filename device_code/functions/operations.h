@@ -148,13 +148,16 @@ INLINE Signature signature_of(Shape shape, FormatId format) {
     __builtin_unreachable();
 }
 
+// An operation outside the table has no rules of its own, so its id need only carry its traits.
+INLINE OperationId operation_with(int traits) { return (OperationId)(OPERATION_COUNT + traits); }
+
 INLINE bool operation_is(OperationId operation, int trait) {
 #define TRAIT_CASE(id, stem, result, shape, screen, reference, traits) \
     if (operation == OPERATION_##id)                                   \
         return ((traits) & trait) != 0;
     OPERATION_TABLE(TRAIT_CASE)
 #undef TRAIT_CASE
-    return false;
+    return ((operation - OPERATION_COUNT) & trait) != 0;
 }
 
 // Calls a screen with as many of three arguments as its shape has.

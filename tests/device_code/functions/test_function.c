@@ -181,6 +181,25 @@ TEST(a_provider_lacks_what_is_defined_after_it_is_opened) {
     provider_close(&provider);
 }
 
+static int drop_low_half(void *context, const void *const *arguments, void *results, uint64_t count,
+                         void *stream) {
+    (void)context, (void)stream;
+    for (u64 i = 0; i < count; i++)
+        ((u16 *)results)[i] = (u16)(((const u32 *)arguments[0])[i] >> 16);
+    return 0;
+}
+
+// That conversion raises no flag, and only a BASIC function must raise inexact.
+TEST(the_rules_see_its_traits) {
+    const char *options =
+        "--exhaustive --range 1:1.00001 --rounding zero --max-ulp 1 --check flags";
+    Signature signature = {1, {FORMAT_F32}, FORMAT_BF16};
+    define_product("loose", signature, 0);
+    define_product("strict", signature, BASIC);
+    ck_assert_str_eq(json_text(row_of("loose", options, drop_low_half, NULL), "verdict"), "pass");
+    ck_assert_str_eq(json_text(row_of("strict", options, drop_low_half, NULL), "verdict"), "fail");
+}
+
 TEST(a_bad_definition_is_refused) {
     const Signature plain = {1, {FORMAT_F32}, FORMAT_F32};
     const FunctionDefinition bad[] = {
