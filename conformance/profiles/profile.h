@@ -19,7 +19,7 @@ typedef struct {
 } ProfileRow;
 
 static inline bool profile_row_names(const ProfileRow *row, const Function *function) {
-    return row->functions[function_index(function)] && (row->formats >> function->format & 1) != 0;
+    return row->functions[function->index] && (row->formats >> function->format & 1) != 0;
 }
 
 typedef struct {

@@ -106,9 +106,12 @@ static bool mark_operations(ProfileRow *row, const char *word, Error *error) {
         return true;
     }
     bool known = false;
-    for (int i = 0; i < function_count(); i++) {
-        const Operation *operation = all_functions()[i].operation;
-        if (same_text(word, operation->stem) || same_text(word, operation->name))
+    const Function *all = all_functions();
+    for (int i = 0, count = function_count(), named = false; i < count; i++) {
+        const Operation *operation = all[i].operation;
+        if (i == 0 || operation != all[i - 1].operation)
+            named = same_text(word, operation->stem) || same_text(word, operation->name);
+        if (named)
             known = row->functions[i] = true;
     }
     for (int i = 0; i < function_count() && !known; i++) {
@@ -122,8 +125,8 @@ static bool mark_operations(ProfileRow *row, const char *word, Error *error) {
 
 // A rule holds only so many clauses, and none may be dropped in silence.
 static bool check_clause_counts(const Profile *profile, const ProfileRow *row, Error *error) {
-    for (int i = 0; i < function_count(); i++) {
-        const Function *function = &all_functions()[i];
+    const Function *end = all_functions() + function_count();
+    for (const Function *function = all_functions(); function < end; function++) {
         if (!profile_row_names(row, function))
             continue;
         Rule rule = profile_rule(profile, function, ROUND_NEAREST, NULL);

@@ -110,7 +110,7 @@ static void note_if_unused(const Request *request, const char *option, const cha
 void note_unused_rows(const Request *request, Text *notes) {
     bool tested[MAX_FUNCTIONS] = {false};
     for (int i = 0; i < request->case_count; i++)
-        tested[function_index(request->cases[i].function)] = true;
+        tested[request->cases[i].function->index] = true;
     if (request->profile.from_file)
         write_profile_notes(&request->profile, request->profile_name, tested, notes);
 }

@@ -29,6 +29,7 @@ static void fill_from_table(void) {
         const char *dot = *operation->result != '\0' ? "." : "";
         function->id = (OperationId)(i / FLOAT_FORMAT_COUNT);
         function->operation = operation;
+        function->index = i;
         function->format = (FormatId)(i % FLOAT_FORMAT_COUNT);
         function->signature = signature_of(operation->shape, function->format);
         PRINT_TO(operation->name, "%s%s%s", operation->stem, dot, operation->result);
@@ -44,7 +45,6 @@ const Function *all_functions(void) {
 }
 
 int function_count(void) { return TABLE_SIZE + defined_count; }
-int function_index(const Function *function) { return (int)(function - functions); }
 
 // A name goes into generated code and into patterns. Libraries are searched by the names of the
 // table's operations, so no other function may bear one.
@@ -101,11 +101,13 @@ const Function *function_define(const FunctionDefinition *definition, Error *err
     PRINT_TO(operation->id, "%s", stem);
     PRINT_TO(operation->stem, "%s", stem);
     PRINT_TO(operation->name, "%s", stem);
-    Function *function = &functions[TABLE_SIZE + defined_count++];
+    int index = TABLE_SIZE + defined_count++;
+    Function *function = &functions[index];
     *function = (Function){.signature = definition->signature,
                            .format = format,
                            .operation = operation,
-                           .id = operation_with(definition->traits)};
+                           .id = operation_with(definition->traits),
+                           .index = index};
     for (int i = function->signature.arity; i < MAX_ARITY; i++)
         function->signature.arguments[i] = format;
     PRINT_TO(function->name, "%s", name);

@@ -31,6 +31,7 @@ typedef struct {
     FormatId format;
     const Operation *operation;
     OperationId id; // for the rules; of a defined function it carries only the traits
+    int index;      // in all_functions(), for tables with an entry for each function
 } Function;
 
 enum { FLOAT_FORMAT_COUNT = FORMAT_I32, MAX_FUNCTIONS = 1024 };
@@ -39,7 +40,6 @@ enum { FUNCTION_COUNT = OPERATION_COUNT * FLOAT_FORMAT_COUNT };
 // The table's come first, by operation and then by format. None ever moves or is removed.
 const Function *all_functions(void);
 int function_count(void);
-int function_index(const Function *function); // below MAX_FUNCTIONS
 
 // C passes each argument by value, and returns the result.
 typedef struct {

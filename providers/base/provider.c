@@ -42,7 +42,7 @@ void provider_close(Provider *provider) {
 bool provider_kernel(Provider *provider, const Function *function, Rounding rounding,
                      const char *target, Kernel *kernel, Error *error) {
     const ProviderKind *kind = provider->kind;
-    if (function_index(function) >= provider->known_functions ||
+    if (function->index >= provider->known_functions ||
         !(kind->any_signature || has_one_format(function)))
         return provider_lacks(provider, function, rounding, error);
     if (!kind->has(provider, function, rounding, error))

@@ -35,8 +35,8 @@ static bool open_libmvec(Provider *provider, Error *error) {
 
 static bool bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     Binary *binary = provider->state;
-    VectorCall *call = &binary->calls[function_index(function)];
-    if (!describe_by_name(call, function, binary->symbols[function_index(function)], error))
+    VectorCall *call = &binary->calls[function->index];
+    if (!describe_by_name(call, function, binary->symbols[function->index], error))
         return false;
     call->address = binary_address(provider, function);
     bind_vector_call(kernel, call);

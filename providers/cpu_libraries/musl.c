@@ -35,7 +35,7 @@ static bool open_musl(Provider *provider, Error *error) {
     for (int i = 0; i < function_count(); i++)
         if (operator_expression(&all_functions()[i]) == NULL) // its div divides integers
             PRINT_TO(binary->symbols[i], "%s", all_functions()[i].symbol);
-    PRINT_TO(binary->symbols[function_index(version_slot())], "__libc_version");
+    PRINT_TO(binary->symbols[version_slot()->index], "__libc_version");
     if (!binary_open(provider, path, error)) {
         error->kind = provider->options.path != NULL ? error->kind : ERROR_UNAVAILABLE;
         return false;

@@ -148,7 +148,7 @@ static bool bind(Provider *provider, const Function *function, Kernel *kernel, E
     kernel->array_call = CALLERS[function->format == FORMAT_F64][form];
     if (flavour->bytes == 0)
         return true;
-    VectorCall *call = &((Binary *)provider->state)->calls[function_index(function)];
+    VectorCall *call = &((Binary *)provider->state)->calls[function->index];
     const Function *alike =
         form == FORM_FRACTION   ? function_in_format(OPERATION_fabs, function->format)
         : form == FORM_EXPONENT ? function_in_format(OPERATION_ilogb, function->format)

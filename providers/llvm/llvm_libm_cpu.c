@@ -82,7 +82,7 @@ static void close_libm(Provider *provider) {
 static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
     const LlvmLibm *libm = provider->state;
     return (libm->source != NULL ? llvm_source_has(libm->source, function)
-                                 : libm->archive.addresses[function_index(function)] != NULL) ||
+                                 : libm->archive.addresses[function->index] != NULL) ||
            provider_lacks(provider, function, rounding, error);
 }
 
@@ -108,7 +108,7 @@ static void *compile_and_load(LlvmSource *source, const Function *function, Erro
 
 static bool bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     LlvmLibm *libm = provider->state;
-    int index = function_index(function);
+    int index = function->index;
     if (libm->source != NULL && libm->compiled[index] == NULL)
         libm->compiled[index] = compile_and_load(libm->source, function, error);
     kernel->address = libm->source != NULL ? libm->compiled[index] : libm->archive.addresses[index];

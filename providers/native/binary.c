@@ -38,9 +38,9 @@ void binary_close(Provider *provider) {
 
 void *binary_address(const Provider *provider, const Function *function) {
     const Binary *binary = provider->state;
-    const char *symbol = binary->symbols[function_index(function)];
+    const char *symbol = binary->symbols[function->index];
     if (binary->shared == NULL)
-        return binary->archive.addresses[function_index(function)];
+        return binary->archive.addresses[function->index];
     return *symbol != '\0' ? own_symbol(binary->shared, symbol) : NULL;
 }
 
@@ -56,7 +56,7 @@ bool binary_has_nearest(Provider *provider, const Function *function, Rounding r
            (rounding == ROUND_NEAREST ||
             fail(error, ERROR_ABSENT,
                  "%s claims nothing in this rounding mode. --library tests %s in any",
-                 provider->name, binary->symbols[function_index(function)]));
+                 provider->name, binary->symbols[function->index]));
 }
 
 bool file_at_path(const Provider *provider, const char *const *names, Path found, Error *error) {
@@ -78,5 +78,5 @@ bool require_function(const Provider *provider, const char *function, Error *err
     return binary_address(provider, known) != NULL ||
            fail(error, provider->options.path != NULL ? ERROR_USAGE : ERROR_UNAVAILABLE,
                 "%s is no build of %s: it does not define %s", binary->path, provider->kind->name,
-                binary->symbols[function_index(known)]);
+                binary->symbols[known->index]);
 }

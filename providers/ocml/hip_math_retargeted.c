@@ -116,7 +116,7 @@ static bool compile(Provider *provider, const Function *const *functions, int co
 
 static bool bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     HipMath *hip = provider->state;
-    void **loaded = &hip->loaded[function_index(function)][provider->push];
+    void **loaded = &hip->loaded[function->index][provider->push];
     Text code = {0};
     pthread_mutex_lock(&hip->lock);
     if (*loaded == NULL && get_code(hip, &function, 1, &code, error))

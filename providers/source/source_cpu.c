@@ -192,7 +192,7 @@ static bool in_one_library(const void *a, const void *b) {
 bool source_cpu_has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
     (void)rounding;
     const CpuSource *source = provider->state;
-    const Entry *entry = &source->table[function_index(function)];
+    const Entry *entry = &source->table[function->index];
     char symbol[SYMBOL_SIZE];
     if (!source_file_defines(&source->file, provider, function, symbol, error))
         return false;
@@ -211,7 +211,7 @@ bool source_cpu_has(Provider *provider, const Function *function, Rounding round
 bool source_cpu_bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     (void)error;
     const CpuSource *source = provider->state;
-    kernel->address = source->table[function_index(function)].address;
+    kernel->address = source->table[function->index].address;
     kernel->mode = provider->options.keep_mode ? &source->mode : NULL;
     return true;
 }

@@ -248,7 +248,7 @@ bool source_gpu_compile(Provider *provider, const Function *const *functions, in
     GpuSource *source = provider->state;
     if (count != 1)
         return fail(error, ERROR_USAGE, "--source has a module for each function");
-    int index = function_index(functions[0]);
+    int index = functions[0]->index;
     Text *kept = &source->kept[index].code;
     pthread_mutex_lock(&source->lock);
     bool found = same_text(source->kept[index].target, target);

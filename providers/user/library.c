@@ -45,13 +45,13 @@ static bool has(Provider *provider, const Function *function, Rounding rounding,
     const Binary *binary = provider->state;
     return binary_address(provider, function) != NULL ||
            fail(error, ERROR_ABSENT, "%s does not define the symbol %s", provider->options.path,
-                binary->symbols[function_index(function)]);
+                binary->symbols[function->index]);
 }
 
 // A mangled name has the last word on the width.
 static bool bind(Provider *provider, const Function *function, Kernel *kernel, Error *error) {
     Binary *binary = provider->state;
-    const char *symbol = binary->symbols[function_index(function)];
+    const char *symbol = binary->symbols[function->index];
     kernel->address = binary_address(provider, function);
     kernel->mode = provider->options.keep_mode && binary->shared != NULL ? &binary->mode : NULL;
     if (provider->options.vector == NULL && !is_vector_name(symbol))
@@ -61,7 +61,7 @@ static bool bind(Provider *provider, const Function *function, Kernel *kernel, E
                     function->name);
     InstructionSet set = SET_ANY;
     Company company = COMPANY_PROBED;
-    VectorCall *call = &binary->calls[function_index(function)];
+    VectorCall *call = &binary->calls[function->index];
     if (!parse_vector_option(provider->options.vector, &set, &company, error) ||
         !(is_vector_name(symbol)
               ? describe_by_name(call, function, symbol, error)

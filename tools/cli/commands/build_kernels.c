@@ -56,7 +56,7 @@ static bool choose_wanted(Options *options, bool wanted[MAX_FUNCTIONS], Error *e
         if (!choose_functions(request, options->words[i], ~0U, &literal, error))
             return false;
     for (int i = 0; i < request->case_count; i++)
-        wanted[function_index(request->cases[i].function)] = true;
+        wanted[request->cases[i].function->index] = true;
     return true;
 }
 
