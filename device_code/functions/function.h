@@ -35,7 +35,6 @@ typedef struct {
 } Function;
 
 enum { FLOAT_FORMAT_COUNT = FORMAT_I32, MAX_FUNCTIONS = 1024 };
-enum { FUNCTION_COUNT = OPERATION_COUNT * FLOAT_FORMAT_COUNT };
 
 // The table's come first, by operation and then by format. None ever moves or is removed.
 const Function *all_functions(void);

@@ -64,10 +64,10 @@ static bool is_swept_whole(const Function *function) {
 
 // A function's providers are swept together, so its rows all have the same time.
 static void sweep_all_for_three(void) {
-    static char patterns[FUNCTION_COUNT][64]; // a name that no provider has would be an error
-    static const char *names[FUNCTION_COUNT + 1];
+    static char patterns[MAX_FUNCTIONS][64]; // a name that no provider has would be an error
+    static const char *names[MAX_FUNCTIONS + 1];
     size_t count = 0;
-    for (int i = 0; i < FUNCTION_COUNT; i++) {
+    for (int i = 0; i < function_count(); i++) {
         const char *name = all_functions()[i].name;
         if (is_swept_whole(&all_functions()[i]) && PRINT_TO(patterns[i], "[%c]%s", *name, name + 1))
             names[count++] = patterns[i];
@@ -107,7 +107,7 @@ static void time_without_screen(void) {
     double alone[2][MAX_ROWS];
     size_t count = 0;
     FirstStages all = {0};
-    for (const Function *function = all_functions(); function < all_functions() + FUNCTION_COUNT;
+    for (const Function *function = all_functions(); function < all_functions() + function_count();
          function++) {
         if (!is_swept_whole(function))
             continue;

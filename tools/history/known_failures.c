@@ -36,7 +36,7 @@ static bool matches(const char *pattern, const char *text) {
 static bool names_a_function(const char *pattern) {
     char name[128];
     PRINT_TO(name, "%.*s", (int)strcspn(pattern, "/"), pattern);
-    for (int i = 0; i < FUNCTION_COUNT; i++)
+    for (int i = 0; i < function_count(); i++)
         if (matches(name, all_functions()[i].name) || matches(name, all_functions()[i].symbol))
             return true;
     return false;

@@ -18,7 +18,7 @@ static u32 block_count(const Function *function) {
     return SANITIZED || format_of(function->format).bits < 32 ? 1 : 16;
 }
 
-LOOP_TEST(enclosures_hold_the_exact_value_with_room_to_spare, FUNCTION_COUNT) {
+LOOP_TEST(enclosures_hold_the_exact_value_with_room_to_spare, function_count()) {
     const Function *function = &all_functions()[_i];
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     screening_variants(variants);
@@ -35,7 +35,7 @@ LOOP_TEST(enclosures_hold_the_exact_value_with_room_to_spare, FUNCTION_COUNT) {
 }
 
 // The scalar one is the code that a GPU runs.
-LOOP_TEST(every_vector_width_gives_the_same_bits, FUNCTION_COUNT) {
+LOOP_TEST(every_vector_width_gives_the_same_bits, function_count()) {
     const Function *function = &all_functions()[_i];
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     int count = screening_variants(variants);
