@@ -117,7 +117,7 @@ static bool parse_domain(const char **at, Clause *clause, Error *error) {
     if (domain->low != -INFINITE || domain->high != INFINITE)
         return fail(error, ERROR_USAGE, "%s has two domains: use a line for each",
                     NAMES[name % MAX_ARITY]);
-    domain->of_size = name >= MAX_ARITY;
+    domain->of_magnitude = name >= MAX_ARITY;
     bool open_low = take(at, "(");
     if (!(open_low || take(at, "[")) || !take_number(at, &domain->low) || !take(at, ",") ||
         !take_number(at, &domain->high))

@@ -32,7 +32,7 @@ static Domain domain_of(const ProfileRow *row, int argument) {
 
 static bool holds(const ProfileRow *row, int argument, double value) {
     Domain domain = domain_of(row, argument);
-    value = domain.of_size ? double_abs(value) : value;
+    value = domain.of_magnitude ? double_abs(value) : value;
     return row->clause.everywhere || (domain.low <= value && value <= domain.high);
 }
 
@@ -189,7 +189,7 @@ static void note_line(const Profile *profile, const ProfileRow *first, const Pro
 }
 
 static void note_missing_argument(const ProfileRow *row, const char *path, Text *notes) {
-    int needed = row->clause.ratio.of_size ? 2 : 1;
+    int needed = row->clause.ratio.of_magnitude ? 2 : 1;
     for (int i = 1; i < MAX_ARITY; i++)
         if (row->clause.domains[i].low != -INFINITE || row->clause.domains[i].high != INFINITE)
             needed = i + 1;

@@ -1,7 +1,7 @@
 // A block's values as doubles, a vector at a time.
 #pragma once
 
-#include "device_code/cpu/cpu_screen.h"
+#include "device_code/cpu/cpu_block.h"
 #include "device_code/screens/lanes.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 // does, but takes each step for BOX_RUN inputs at a time, so that all but the division vectorise.
 #pragma once
 
-#include "device_code/cpu/cpu_screen.h"
+#include "device_code/cpu/cpu_block.h"
 
 INLINE void draw_run(Format format, Source source, u64 *restrict states, u64 *restrict encodings) {
     for (u32 i = 0; i < BOX_RUN; i++)

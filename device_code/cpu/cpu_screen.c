@@ -1,5 +1,5 @@
 // The build defines LANES, WIDE, and CPU_SCREEN, the name of this variant.
-#include "device_code/cpu/cpu_screen.h"
+#include "device_code/cpu/cpu_block.h"
 
 #include "device_code/cpu/cpu_count.h"
 #include "device_code/cpu/cpu_generate.h"

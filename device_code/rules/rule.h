@@ -19,7 +19,7 @@ typedef enum {
 // low <= x <= high, or the same of |x|.
 typedef struct {
     double low, high;
-    bool of_size;
+    bool of_magnitude;
 } Domain;
 
 // The bound is limit + floor(|slope x|), with x the first argument; a negative slope means ceil. A
@@ -32,7 +32,7 @@ typedef struct {
     bool everywhere;           // `domains` is not looked at
     bool undefined;            // with METRIC_NONE: not even a fault counts
     Domain domains[MAX_ARITY]; // of each argument
-    Domain ratio;              // of |x / y|; looked at only if its of_size is set
+    Domain ratio;              // of |x / y|; looked at only if its of_magnitude is set
 } Clause;
 
 enum { MAX_CLAUSES = 6 };
@@ -60,11 +60,11 @@ typedef struct {
 INLINE bool clause_applies(const Clause *clause, int arity, const double *arguments) {
     for (int i = 0; i < arity && !clause->everywhere; i++) {
         const Domain *domain = &clause->domains[i];
-        double x = domain->of_size ? double_abs(arguments[i]) : arguments[i];
+        double x = domain->of_magnitude ? double_abs(arguments[i]) : arguments[i];
         if (!(domain->low <= x && x <= domain->high))
             return false;
     }
-    if (!clause->ratio.of_size)
+    if (!clause->ratio.of_magnitude)
         return true;
     double ratio = double_abs(arguments[0] / arguments[1]);
     return clause->ratio.low <= ratio && ratio <= clause->ratio.high;
@@ -100,7 +100,7 @@ INLINE Rated rated_by(const Rule *rule) {
         const Clause *clause = &rule->clauses[i];
         with_bound |= clause->metric != METRIC_NONE;
         without |= clause->metric == METRIC_NONE;
-        covered = clause->everywhere && !clause->ratio.of_size;
+        covered = clause->everywhere && !clause->ratio.of_magnitude;
     }
     return !with_bound ? RATED_NONE : without || !covered ? RATED_SOME : RATED_ALL;
 }

@@ -1,7 +1,7 @@
 // The CPU as a platform.
 #pragma once
 
-#include "device_code/cpu/cpu_screen.h"
+#include "device_code/cpu/cpu_block.h"
 #include "providers/platforms/base/platform.h"
 
 // Uses the widest screen that this CPU can run, or the one that $ULPSCOPE_VECTORS names.

@@ -1,7 +1,7 @@
 // The second stage on a CPU: runKernelBody around a function pointer, or a batch kernel.
 #pragma once
 
-#include "device_code/cpu/cpu_screen.h"
+#include "device_code/cpu/cpu_block.h"
 #include "providers/platforms/base/platform.h"
 
 // All zeros, to be freed; NULL if there is no memory.
