@@ -22,7 +22,7 @@ void oracle_clear(Oracle *oracle);
 // The calls below are about this input. Giving the same one again is free.
 void oracle_set_input(Oracle *oracle, const Input *input);
 
-// `signals` are the flags and errno of the call, if the rule checks them.
+// `exceptions` are the flags and errno of the call, if the rule checks them.
 Judgement oracle_judge(Oracle *oracle, u64 got, u32 exceptions);
 
 // The error in ulps, rounded to a double and saturating at DBL_MAX. Infinite for a NaN mismatch or

@@ -64,7 +64,7 @@ void compile_agreement(Platform *platform, int number) {
 static void add_sweep(InputPlan *plan, Signature signature, double from) {
     InputPart *part = &plan->parts[plan->part_count++];
     *part = (InputPart){.name = "exhaustive", .generator = {.kind = GENERATE_EXHAUSTIVE}};
-    for (int i = 0; i < signature.arity; i++) {
+    for (int i = 0; i < MAX_ARITY && i < signature.arity; i++) {
         Format format = format_of(signature.arguments[i]);
         bool last = i == signature.arity - 1;
         u64 first = position_of(format, encoding_toward_zero(format, last ? from : 1.7));
