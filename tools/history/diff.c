@@ -7,7 +7,7 @@
 
 // A known failure may not grow, unless its entry says how far.
 static bool is_regression(ChangeKind kind, const Row *old, const Row *new) {
-    bool known = row_fails(new) && new->known_failure != NULL;
+    bool known = new != NULL && row_status(new) == ROW_KNOWN;
     if (kind == CHANGE_WORSE)
         return !known || (row_fails(old) && !new->known_limits.known);
     return kind == CHANGE_MISSING || (kind == CHANGE_NEW && row_fails(new) && !known);

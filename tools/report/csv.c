@@ -15,8 +15,7 @@
 // Spreadsheets also take the full-width forms of = + - @.
 static bool starts_formula(const char *text) {
     static const char *const STARTS[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
-    while (isspace((unsigned char)*text) || *text == '"')
-        text++;
+    text += strspn(text, " \t\n\v\f\r\"");
     for (size_t i = 0; i < COUNT_OF(STARTS); i++)
         if (starts_with(text, STARTS[i]))
             return true;

@@ -8,11 +8,12 @@ void write_fact(Text *text, const NamedFact *fact) {
 }
 
 void set_fact(Arena *arena, NamedFacts *facts, NamedFact fact) {
-    const NamedFact *held = named_fact(facts, fact.name);
-    if (held != NULL)
-        facts->items[held - facts->items] = fact;
-    else
-        LIST_ADD(arena, *facts, fact);
+    FOR_EACH (held, *facts)
+        if (same_text(held->name, fact.name)) {
+            *held = fact;
+            return;
+        }
+    LIST_ADD(arena, *facts, fact);
 }
 
 const NamedFacts *platform_facts(const Environment *environment, const char *name) {
