@@ -30,15 +30,17 @@ const char *arena_print(Arena *arena, const char *format, ...)
     Type *items;      \
     size_t count, capacity
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared
 #define FOR_EACH(item, list)                             \
     for (__typeof__(*(list).items) *item = (list).items; \
          item != NULL && item < (list).items + (list).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Appends a copy of a value. The items may move, so pointers to them go stale.
-#define LIST_ADD(arena, list, ...)                                          \
-    ((list).items =                                                         \
-         arena_append(arena, (list).items, &(list).count, &(list).capacity, \
-                      (__typeof__ (*(list).items)[]){__VA_ARGS__}, sizeof *(list).items))
+#define LIST_ADD(arena, list, ...)                                     \
+    ((list).items = (__typeof__((list).items))arena_append(            \
+         arena, (void *)(list).items, &(list).count, &(list).capacity, \
+         (const void *)(__typeof__ (*(list).items)[]){__VA_ARGS__}, sizeof *(list).items))
 void *arena_append(Arena *arena, void *items, size_t *count, size_t *capacity, const void *item,
                    size_t size);
 

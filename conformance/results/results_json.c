@@ -2,6 +2,7 @@
 
 #include "conformance/results/results_layout.h"
 #include "conformance/results/row_key.h"
+#include "device_code/rules/statistics.h"
 #include "support/json.h"
 
 // `whole` is the name of the value itself.
@@ -16,10 +17,24 @@ static bool read_as(const Layout *layout, const json_t *json, void *value, Readi
                         or_empty(reading.flaw_within), is_nested ? "\"" : "");
 }
 
+// Merges and plots take these numbers as indices.
+static bool are_within(CellRuns runs, int low, int end) {
+    FOR_EACH (run, runs)
+        if (run->x < 0 || run->x >= GRID_SIDE || run->first < low || run->last < run->first ||
+            run->last >= end)
+            return false;
+    return true;
+}
+
 // A field that its type allows, and that a row still cannot have; or NULL.
 static const char *flaw_of(const Row *row, const json_t *json) {
     if (!row_has_run(row) && json_object_get(json, "max_ulp") != NULL)
         return "verdict";
+    if (row->binades != NULL && !(are_within(row->binades->negative, -1023, 1025) &&
+                                  are_within(row->binades->positive, -1023, 1025)))
+        return "binades"; // they are binary64's, from that of zero to that of infinity
+    if (row->grid != NULL && !are_within(row->grid->cells, 0, GRID_SIDE))
+        return "grid";
     return *row->function == '\0'                            ? "function"
            : *row->provider == '\0'                          ? "provider"
            : row->platform != NULL && *row->platform == '\0' ? "platform"
@@ -141,6 +156,10 @@ json_t *comparisons_to_json(const Comparisons *comparisons) {
 
 json_t *environment_to_json(const Environment *environment) {
     return layout_write(&ENVIRONMENT_LAYOUT, environment);
+}
+
+json_t *generators_to_json(const RowGenerators *generators) {
+    return layout_write(&(Layout){AS_LIST, .item = &GENERATOR_LAYOUT}, generators);
 }
 
 json_t *example_to_json(const RowExample *example) {

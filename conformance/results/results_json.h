@@ -32,6 +32,7 @@ json_t *rows_to_json(const Rows *rows);
 json_t *row_to_json(const Row *row);
 json_t *comparisons_to_json(const Comparisons *comparisons);
 json_t *environment_to_json(const Environment *environment);
+json_t *generators_to_json(const RowGenerators *generators);
 json_t *example_to_json(const RowExample *example);
 
 // Appends it, indented.

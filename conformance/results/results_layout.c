@@ -65,9 +65,9 @@ const Layout SHORT_EXAMPLE_LAYOUT = OBJECT(
     FIELD(exact_args, &TEXTS, OPTIONAL),
     FIELD(tally, &TEXT, OPTIONAL),
     FIELD(got, &OUTPUT, OPTIONAL),
-    FIELD(correct, &TEXT, OPTIONAL),
     FIELD(ulp, &MAYBE_ULP, OPTIONAL),
-    FIELD(was, &TEXT, OPTIONAL));
+    FIELD(was, &OUTPUT, OPTIONAL),
+    FIELD(correct, &TEXT, OPTIONAL));
 const Layout EXAMPLE_LAYOUT = OBJECT(
     FIELD(args, &TEXTS, REQUIRED),
     FIELD(exact_args, &TEXTS, OPTIONAL),

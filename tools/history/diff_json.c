@@ -17,13 +17,6 @@ static json_t *figures_json(const Row *row) {
     return json;
 }
 
-static json_t *change_example_json(const RowExample *example) {
-    json_t *json = example_to_json(example);
-    if (example->was != NULL && *example->was == '\0')
-        json_object_set_new(json, "was", json_null());
-    return json;
-}
-
 static json_t *change_json(const Change *change) {
     const Row *row = &change->subject;
     return json_pack("{s:s, s:s*, s:s, s:s, s:s, s:s*, s:s*, s:s, s:o, s:o*, s:b, s:o, s:o, s:s*}",
@@ -31,7 +24,7 @@ static json_t *change_json(const Change *change) {
                      "platform", row->platform, "rounding", row->rounding, "fidelity",
                      row->fidelity, "known_failure", row->known_failure, "change",
                      change_name(change->kind), "why", json_any_text(change->why), "example",
-                     change->example != NULL ? change_example_json(change->example) : NULL,
+                     change->example != NULL ? example_to_json(change->example) : NULL,
                      "regression", change->regression, "old", figures_json(change->old), "new",
                      figures_json(change->new), "replay", change->replay);
 }

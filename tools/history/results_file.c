@@ -53,27 +53,6 @@ static void empty_the_bulk(Text *text) {
     text->size = (size_t)((char *)memmove(kept, from, rest) + rest - text->bytes);
 }
 
-static bool are_within(CellRuns runs, int low, int end) {
-    FOR_EACH (run, runs) {
-        if (run->x < 0 || run->x >= end || run->first < low || run->last < run->first ||
-            run->last >= end)
-            return false;
-    }
-    return true;
-}
-
-// Plots take these numbers as indices.
-static bool check_cells(const Rows *rows, Error *error) {
-    FOR_EACH (row, *rows) {
-        if ((row->grid != NULL && !are_within(row->grid->cells, 0, 64)) ||
-            (row->binades != NULL && !(are_within(row->binades->negative, -1023, 1025) &&
-                                       are_within(row->binades->positive, -1023, 1025))))
-            return fail(error, ERROR_USAGE, "result %td has no valid \"%s\"", row - rows->items + 1,
-                        row->grid != NULL ? "grid" : "binades");
-    }
-    return true;
-}
-
 // An outline has lost lines, so Jansson's count of them is not the file's.
 static bool explain_syntax(const json_error_t *cause, ReadDepth depth, Error *error) {
     error_set(error, ERROR_USAGE, "it is damaged, or not JSON (%s)%s", excerpt_of(cause->text).text,
@@ -95,8 +74,7 @@ bool read_results(const char *path, ReadDepth depth, Results *results, Error *er
     text_free(&text);
     bool ok = document != NULL
                   ? results_from_json(document, depth == READ_WHOLE ? PARSE_WHOLE : PARSE_OUTLINE,
-                                      results, error) &&
-                        check_cells(&results->rows, error)
+                                      results, error)
                   : explain_syntax(&cause, depth, error);
     json_decref(document);
     if (!ok)

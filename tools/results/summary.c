@@ -47,28 +47,20 @@ static u64 hash_of(json_t *value) {
     return hash;
 }
 
-static u64 hash_of_generators(RowGenerators generators) {
-    if (generators.count == 0)
-        return 0;
-    json_t *row = row_to_json(&(Row){.measures.verdict = VERDICT_PASS, .generators = generators});
-    u64 hash = hash_of(json_incref(json_object_get(row, "generators")));
-    json_decref(row);
-    return hash;
-}
-
 static RowSummary row_summary(const Row *row, const char *key) {
     Tally fixed = fixed_tally(row);
     const Measures *measures = &fixed.measures;
-    return (RowSummary){.key = key,
-                        .verdict = trend_verdict(row),
-                        .replays = row_tally(row, "fixed") != NULL,
-                        .max_ulp = row->measures.max_ulp,
-                        .fixed_max_ulp = measures->max_ulp,
-                        .misrounded_share = measures->inputs > 0 ? (double)measures->misrounded /
-                                                                       (double)measures->inputs
-                                                                 : 0,
-                        .generators = hash_of_generators(fixed.generators),
-                        .checksum = hash_of(json_string(measures->checksum))};
+    return (RowSummary){
+        .key = key,
+        .verdict = trend_verdict(row),
+        .replays = row_tally(row, "fixed") != NULL,
+        .max_ulp = row->measures.max_ulp,
+        .fixed_max_ulp = measures->max_ulp,
+        .misrounded_share =
+            measures->inputs > 0 ? (double)measures->misrounded / (double)measures->inputs : 0,
+        .generators =
+            hash_of(fixed.generators.count > 0 ? generators_to_json(&fixed.generators) : NULL),
+        .checksum = hash_of(json_string(measures->checksum))};
 }
 
 Summary summary_of(SummaryStore *store, const Results *results) {
