@@ -4,7 +4,6 @@
 #include "conformance/oracle/numbers.h"
 #include "conformance/results/copy.h"
 #include "providers/base/kernel_checksum.h"
-#include "support/json.h"
 
 const char *checksum_text(Arena *arena, u64 checksum) {
     return arena_print(arena, "%016llx", (unsigned long long)checksum);
@@ -101,7 +100,7 @@ static const char *seeds_fingerprint(Arena *arena, const InputPlan *plan) {
 // Code is WRAPPER:CHECKSUM, and is compared only where the wrapper is the same. Nothing else tells
 // one state of a folder from another, so its code always is.
 static const char *code_text(Arena *arena, const Provider *provider, const Kernel *kernel) {
-    bool always = is_folder(json_text(provider->facts, "file")) || kernel->source_checksum != 0;
+    bool always = is_folder(text_map_get(provider->facts, "file")) || kernel->source_checksum != 0;
     return arena_print(arena, "%s:%s", checksum_text(arena, always ? ~0ULL : wrapper_checksum()),
                        checksum_text(arena, kernel_checksum(kernel)));
 }

@@ -16,15 +16,15 @@ Row row_new(Arena *arena, const Case *wanted, const Provider *provider, Rounding
                .rounding = rounding_name(rounding)};
     if (provider == NULL)
         return row;
-    json_t *modelled = json_array();
+    TextList modelled = {0};
     row.provider = text_as_written(arena, provider->name);
     row.platform = platform_name(provider->platform);
-    row.fidelity = fidelity_name(provider_fidelity(provider, wanted->function, modelled));
+    row.fidelity = fidelity_name(provider_fidelity(provider, wanted->function, &modelled));
     row.own_code = provider->kind->is_own_code;
-    for (size_t i = 0; i < json_array_size(modelled); i++)
-        LIST_ADD(arena, row.modelled,
-                 arena_text(arena, json_string_value(json_array_get(modelled, i))));
-    json_decref(modelled);
+    for (size_t i = 0; i < modelled.count; i++)
+        LIST_ADD(arena, row.modelled, arena_text(arena, modelled.texts[i]));
+    arena->failed |= modelled.failed;
+    text_list_free(&modelled);
     return row;
 }
 

@@ -222,7 +222,9 @@ json_t *provider_set_environment(const ProviderSet *provider_set) {
         json_t *facts = json_pack("{s:o, s:s}", "provider", json_any_text(slot->provider.name),
                                   "platform", platform);
         json_set_text(facts, "kind", slot->provider.kind->name);
-        json_object_update(facts, slot->provider.facts);
+        const TextMap *own = slot->provider.facts;
+        for (size_t k = 0; k < own->names.count; k++)
+            json_set_text(facts, own->names.texts[k], own->values[k]);
         note_file_checksum(facts, provider_set->is_divided);
         if (!provider_set->is_divided)
             json_object_del(facts, "source_checksum");

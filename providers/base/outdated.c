@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "providers/toolchain/bundle_place.h"
-#include "support/json.h"
 
 typedef struct {
     const char *provider; // its variants' names begin with this too
@@ -34,13 +33,13 @@ static const char *remedy_for(const char *provider, PlatformId platform) {
                      : "Name a newer one with --rocm";
 }
 
-void note_if_outdated(const char *provider, PlatformId platform, json_t *facts) {
-    long major = strtol(json_text(facts, "version"), NULL, 10); // 0 for "unknown"
+void note_if_outdated(const char *provider, PlatformId platform, TextMap *facts) {
+    long major = strtol(text_map_get(facts, "version"), NULL, 10); // 0 for "unknown"
     for (const Library *library = LIBRARIES; library < LIBRARIES + COUNT_OF(LIBRARIES); library++)
         if (starts_with(provider, library->provider) && major > 0 && major <= library->newest - 2) {
             char text[256];
             PRINT_TO(text, "%s %ld is old: %ld is out. %s", library->product, major,
                      library->newest, remedy_for(provider, platform));
-            json_set_text(facts, "outdated", text);
+            text_map_set(facts, "outdated", text);
         }
 }

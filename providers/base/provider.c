@@ -1,11 +1,12 @@
 #include "providers/base/provider.h"
 
+#include <stdlib.h>
+
 #include <string.h>
 
 #include "providers/base/operators.h"
 #include "providers/base/outdated.h"
 #include "providers/platforms/gpu/kernel_source.h"
-#include "support/json.h"
 
 void provider_identify(Provider *provider, const ProviderKind *kind,
                        const ProviderOptions *options) {
@@ -22,7 +23,9 @@ bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderO
                    int device, Error *error) {
     provider_identify(provider, kind, options);
     provider->device = device;
-    provider->facts = json_object();
+    provider->facts = calloc(1, sizeof *provider->facts);
+    if (provider->facts == NULL)
+        return fail_for_memory(error);
     if (kind->open(provider, error)) {
         note_if_outdated(kind->name, kind->platform, provider->facts);
         return true;
@@ -34,7 +37,9 @@ bool provider_open(Provider *provider, const ProviderKind *kind, const ProviderO
 void provider_close(Provider *provider) {
     if (provider->kind != NULL && provider->kind->close != NULL && provider->state != NULL)
         provider->kind->close(provider);
-    json_decref(provider->facts);
+    if (provider->facts != NULL)
+        text_map_free(provider->facts);
+    free(provider->facts);
     provider->facts = NULL;
     provider->state = NULL;
 }
@@ -62,14 +67,15 @@ bool provider_kernel(Provider *provider, const Function *function, Rounding roun
     return true;
 }
 
-Fidelity provider_fidelity(const Provider *provider, const Function *function, json_t *modelled) {
+Fidelity provider_fidelity(const Provider *provider, const Function *function, TextList *modelled) {
     if (provider->kind->fidelity == NULL)
         return FIDELITY_NATIVE;
     if (provider->facts == NULL) // it could not be opened
         return FIDELITY_RETARGETED;
-    json_t *names = modelled != NULL ? json_incref(modelled) : json_array();
-    Fidelity fidelity = provider->kind->fidelity(provider, function, names);
-    json_decref(names);
+    TextList unwanted = {0};
+    Fidelity fidelity =
+        provider->kind->fidelity(provider, function, modelled != NULL ? modelled : &unwanted);
+    text_list_free(&unwanted);
     return fidelity;
 }
 
@@ -90,7 +96,7 @@ bool provider_symbol(const Provider *provider, const Function *function, char sy
 }
 
 void provider_note(Provider *provider, const char *key, const char *value) {
-    json_set_text(provider->facts, key, value);
+    text_map_set(provider->facts, key, value);
 }
 
 bool provider_lacks(const Provider *provider, const Function *function, Rounding rounding,
@@ -98,7 +104,7 @@ bool provider_lacks(const Provider *provider, const Function *function, Rounding
     if (rounding != ROUND_NEAREST && provider->platform != PLATFORM_CPU)
         return fail(error, ERROR_ABSENT, "on a GPU, %s claims no %s in this rounding mode",
                     provider->name, function->symbol);
-    const char *version = json_text(provider->facts, "version");
+    const char *version = text_map_get(provider->facts, "version");
     return fail(error, ERROR_ABSENT, "%s%s%s has no %s", provider->name, *version ? " " : "",
                 version, function->symbol);
 }

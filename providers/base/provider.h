@@ -3,6 +3,7 @@
 
 #include "providers/platforms/base/platform.h"
 #include "support/files.h"
+#include "support/text_map.h"
 
 // What the user said about one provider. Any text but the name may be NULL.
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
     ProviderOptions options;
     int device;
     char name[256];
-    json_t *facts;       // version, compiler, flags, ...: for the results' environment
+    TextMap *facts;      // version, compiler, flags, ...: for the results' environment
     Push push;           // set in a passing copy, to ask for a modelled function's other kernels
     int known_functions; // function_count() when it was opened, which its tables cover
     void *state;
@@ -68,7 +69,7 @@ struct ProviderKind {
     void (*name_kernel)(Provider *provider, const Function *function, Kernel *kernel);
     // Optional; without it, native. Asked of every function, even one that it lacks. Appends the
     // names of the modelled instructions that it reaches to the array `modelled`.
-    Fidelity (*fidelity)(const Provider *provider, const Function *function, json_t *modelled);
+    Fidelity (*fidelity)(const Provider *provider, const Function *function, TextList *modelled);
 };
 
 // A provider's file defines one of these: its rows, the best platform first, and then {0}.
@@ -89,7 +90,7 @@ bool provider_kernel(Provider *provider, const Function *function, Rounding roun
                      const char *target, Kernel *kernel, Error *error);
 
 // `modelled` may be NULL.
-Fidelity provider_fidelity(const Provider *provider, const Function *function, json_t *modelled);
+Fidelity provider_fidelity(const Provider *provider, const Function *function, TextList *modelled);
 const char *fidelity_name(Fidelity fidelity);
 
 // options.symbol with each {} replaced, or else the function's usual name.

@@ -8,7 +8,6 @@
 #include "providers/llvm/llvm_place.h"
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/toolchain/clang.h"
-#include "support/json.h"
 
 enum { BITCODE_LIMIT = 1 << 30 };
 
@@ -72,7 +71,7 @@ static bool link_members(LlvmBuilt *built, const char *file, Error *error) {
                 file, error->message);
 }
 
-LlvmBuilt *llvm_built_open(const char *file, json_t *facts, Error *error) {
+LlvmBuilt *llvm_built_open(const char *file, TextMap *facts, Error *error) {
     LlvmBuilt *built = calloc(1, sizeof *built);
     if (built == NULL) {
         error_set(error, ERROR_FAILED, "out of memory");
@@ -86,8 +85,8 @@ LlvmBuilt *llvm_built_open(const char *file, json_t *facts, Error *error) {
     }
     Text flags = {0};
     print_words(FLAGS, &flags);
-    json_set_text(facts, "compiler", built->clang.version);
-    json_set_text(facts, "flags", text_string(&flags));
+    text_map_set(facts, "compiler", built->clang.version);
+    text_map_set(facts, "flags", text_string(&flags));
     text_free(&flags);
     return built;
 }

@@ -7,7 +7,7 @@
 typedef struct LlvmBuilt LlvmBuilt;
 
 // Notes version and compiler in `facts`.
-LlvmBuilt *llvm_built_open(const char *file, json_t *facts, Error *error);
+LlvmBuilt *llvm_built_open(const char *file, TextMap *facts, Error *error);
 void llvm_built_close(LlvmBuilt *built);
 
 bool llvm_built_has(const LlvmBuilt *built, const Function *function);

@@ -74,8 +74,12 @@ static bool check_targets(const char *const *targets, Error *error) {
 json_t *llvm_bundle_build(const char *checkout, const char *const *targets, const char *folder,
                           int threads, Error *error) {
     json_t *manifest = json_pack("{s:[], s:[]}", "targets", "functions");
+    TextMap facts = {0};
     LlvmSource *source =
-        check_targets(targets, error) ? llvm_source_open(checkout, false, manifest, error) : NULL;
+        check_targets(targets, error) ? llvm_source_open(checkout, false, &facts, error) : NULL;
+    for (size_t i = 0; i < facts.names.count; i++)
+        json_set_text(manifest, facts.names.texts[i], facts.values[i]);
+    text_map_free(&facts);
     bool built = source != NULL;
     // A target that clang does not know is found out here, while an earlier bundle is still whole.
     for (const char *const *target = targets; built && *target != NULL; target++)

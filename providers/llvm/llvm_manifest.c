@@ -1,6 +1,7 @@
 #include "providers/llvm/llvm_manifest.h"
 
 #include "providers/toolchain/bundle_place.h"
+#include "providers/toolchain/clang.h"
 #include "support/json.h"
 
 const char *llvm_bundle_command(void) {
@@ -22,4 +23,14 @@ json_t *llvm_bundle_manifest(const char *folder, Error *error) {
                   "name a checkout with --llvm-source",
                   path, llvm_bundle_command(), program_is_installed() ? " --target TARGET" : "");
     return manifest;
+}
+
+bool llvm_is_bundle_for(const char *folder, PlatformId platform) {
+    Error ignored;
+    json_t *manifest = llvm_bundle_manifest(folder, &ignored);
+    const json_t *targets = json_object_get(manifest, "targets");
+    bool has_nvptx = json_has_text(targets, NVPTX_TARGET);
+    bool has_amd = json_array_size(targets) > (has_nvptx ? 1U : 0U);
+    json_decref(manifest);
+    return platform == PLATFORM_CUDA ? has_nvptx : platform == PLATFORM_AMDGPU && has_amd;
 }

@@ -8,7 +8,6 @@
 
 #include "providers/llvm/llvm_manifest.h"
 #include "providers/toolchain/clang.h"
-#include "support/json.h"
 
 enum { LIBRARY_LIMIT = 1 << 30 };
 
@@ -121,23 +120,13 @@ static bool find_checkout(const char *path, Path libc) {
            (PRINT_TO(inner, "%s/src/math/generic/../../..", path) && realpath(inner, libc) != NULL);
 }
 
-static bool is_bundle_for(const char *path, PlatformId platform) {
-    Error ignored;
-    json_t *manifest = llvm_bundle_manifest(path, &ignored);
-    const json_t *targets = json_object_get(manifest, "targets");
-    bool has_nvptx = json_has_text(targets, NVPTX_TARGET);
-    bool has_amd = json_array_size(targets) > (has_nvptx ? 1U : 0U);
-    json_decref(manifest);
-    return platform == PLATFORM_CUDA ? has_nvptx : platform == PLATFORM_AMDGPU && has_amd;
-}
-
 static bool find(const char *path, PlatformId platform, LlvmPlace *place) {
     place->kind = LLVM_CHECKOUT;
     place->is_ambiguous = false;
     if (find_checkout(path, place->path))
         return true;
     place->kind = LLVM_BUNDLE;
-    if (is_bundle_for(path, platform))
+    if (llvm_is_bundle_for(path, platform))
         return realpath(path, place->path) != NULL;
     place->kind = platform == PLATFORM_CPU ? LLVM_ARCHIVE : LLVM_BITCODE;
     int count = find_libraries(path, platform, place->path);
@@ -181,7 +170,7 @@ bool llvm_place_suits(const char *path, PlatformId platform) {
     return path == NULL || find(path, platform, &place) || any_platform(path) == PLATFORM_COUNT;
 }
 
-bool llvm_note_version(json_t *facts, const char *symbol, const char *file, Error *error) {
+bool llvm_note_version(TextMap *facts, const char *symbol, const char *file, Error *error) {
     char *at = symbol != NULL ? strstr(symbol, LLVM_NAMESPACE) : NULL;
     if (at == NULL)
         return fail(error, ERROR_USAGE,
@@ -193,6 +182,6 @@ bool llvm_note_version(json_t *facts, const char *symbol, const char *file, Erro
     char version[64] = "unknown";
     if (parts[0] > 0)
         PRINT_TO(version, "%ld.%ld.%ld", parts[0], parts[1], parts[2]);
-    json_set_text(facts, "version", version);
+    text_map_set(facts, "version", version);
     return true;
 }

@@ -25,6 +25,6 @@ bool llvm_place_suits(const char *path, PlatformId platform);
 // Notes the release that a symbol's namespace gives, as in _ZN19__llvm_libc_22_1_8_4logfEf. Fails
 // if there is no such symbol (NULL), since the library is then not LLVM's.
 #define LLVM_NAMESPACE "__llvm_libc"
-bool llvm_note_version(json_t *facts, const char *symbol, const char *file, Error *error);
+bool llvm_note_version(TextMap *facts, const char *symbol, const char *file, Error *error);
 
 #define LLVM_PATH_HELP "a checkout of LLVM, its built library, or a folder of kernels"

@@ -61,7 +61,7 @@ bool llvm_source_has(const LlvmSource *source, const Function *function) {
     return source_file(source, function, path);
 }
 
-static void note_version(const LlvmSource *source, json_t *facts) {
+static void note_version(const LlvmSource *source, TextMap *facts) {
     static const char *const PARTS[] = {"set(LLVM_VERSION_MAJOR ", "set(LLVM_VERSION_MINOR ",
                                         "set(LLVM_VERSION_PATCH "};
     Path path;
@@ -76,7 +76,7 @@ static void note_version(const LlvmSource *source, json_t *facts) {
             text_print(&version, "%s%ld", i > 0 ? "." : "",
                        strtol(found + strlen(PARTS[i]), NULL, 10));
     }
-    json_set_text(facts, "version", version.size > 0 ? version.bytes : "unknown");
+    text_map_set(facts, "version", version.size > 0 ? version.bytes : "unknown");
     text_free(&file);
     text_free(&version);
 }
@@ -136,7 +136,7 @@ static bool find_libc(const char *checkout, Path libc, Error *error) {
                 checkout);
 }
 
-LlvmSource *llvm_source_open(const char *checkout, bool for_cpu, json_t *facts, Error *error) {
+LlvmSource *llvm_source_open(const char *checkout, bool for_cpu, TextMap *facts, Error *error) {
     LlvmSource *source = calloc(1, sizeof *source);
     if (source == NULL) {
         error_set(error, ERROR_FAILED, "out of memory");
@@ -157,8 +157,8 @@ LlvmSource *llvm_source_open(const char *checkout, bool for_cpu, json_t *facts, 
     choose_flags(source);
     print_words(source->flags.words, &flags);
     note_version(source, facts);
-    json_set_text(facts, "compiler", source->clang.version);
-    json_set_text(facts, "flags", text_string(&flags));
+    text_map_set(facts, "compiler", source->clang.version);
+    text_map_set(facts, "flags", text_string(&flags));
     text_free(&flags);
     return source;
 }

@@ -9,7 +9,7 @@ typedef struct LlvmSource LlvmSource;
 
 // `checkout` is llvm-project, or its libc folder. Notes version, compiler and flags in `facts`. It
 // is opened for the CPU or for GPUs, whose settings differ.
-LlvmSource *llvm_source_open(const char *checkout, bool for_cpu, json_t *facts, Error *error);
+LlvmSource *llvm_source_open(const char *checkout, bool for_cpu, TextMap *facts, Error *error);
 void llvm_source_close(LlvmSource *source);
 
 bool llvm_source_has(const LlvmSource *source, const Function *function);

@@ -53,7 +53,10 @@ static bool open_hip_math(Provider *provider, Error *error) {
     const char *target = provider->platform == PLATFORM_CPU ? cpu_target() : NVPTX_TARGET;
     if (!open_library(provider, target, error))
         return false;
-    json_object_update(provider->facts, json_object_get(hip->ocml.manifest, "facts"));
+    json_t *facts = json_object_get(hip->ocml.manifest, "facts");
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach(facts, name, value) provider_note(provider, name, json_text(facts, name));
     return true;
 }
 
@@ -89,10 +92,12 @@ static bool has(Provider *provider, const Function *function, Rounding rounding,
                 function->symbol, json_text(record, "refused"));
 }
 
-static Fidelity fidelity(const Provider *provider, const Function *function, json_t *modelled) {
+static Fidelity fidelity(const Provider *provider, const Function *function, TextList *modelled) {
     json_t *names = json_object_get(record_of(provider, function), "modelled");
-    for (size_t i = 0; i < json_array_size(names); i++)
-        json_array_append_new(modelled, json_copy(json_array_get(names, i)));
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        text_list_add(modelled, name != NULL ? name : "?");
+    }
     return json_array_size(names) > 0 ? FIDELITY_MODELLED : FIDELITY_RETARGETED;
 }
 

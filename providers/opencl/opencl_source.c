@@ -13,7 +13,6 @@
 #include "providers/opencl/opencl_names.h"
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/source/source_scan.h"
-#include "support/json.h"
 
 #define RENAMED "ulpscope_own_"
 
@@ -165,7 +164,7 @@ static bool build(const Provider *provider, const Function *function, const char
     }
     if (opencl_program(source->device, code, error) != NULL)
         return true;
-    undo_aliases(source, json_text(provider->facts, "file"), error);
+    undo_aliases(source, text_map_get(provider->facts, "file"), error);
     return false;
 }
 

@@ -139,6 +139,7 @@ void source_note_checksum(Provider *provider, const SourceFile *file, const char
          flag++)
         if (strchr(*flag, '/') == NULL)
             checksum = splitmix64(checksum ^ text_checksum(*flag, strlen(*flag)));
-    json_object_set_new(provider->facts, "source_checksum",
-                        json_sprintf("%016llx", (unsigned long long)checksum));
+    char text[17];
+    PRINT_TO(text, "%016llx", (unsigned long long)checksum);
+    provider_note(provider, "source_checksum", text);
 }

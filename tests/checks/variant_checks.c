@@ -44,7 +44,7 @@ void check_variant_differs(PlatformId platform, const char *variant, const char 
                            const char *flag) {
     Provider provider;
     open_variant(platform, variant, &provider);
-    CHECK_CONTAINS(json_text(provider.facts, "flags"), flag);
+    CHECK_CONTAINS(text_map_get(provider.facts, "flags"), flag);
     provider_close(&provider);
     Text plain = {0};
     Text varied = {0};

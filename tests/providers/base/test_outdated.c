@@ -28,13 +28,14 @@ static const struct {
 LOOP_TEST(only_old_releases_are_called_old, COUNT_OF(RELEASES)) {
     Provider provider = {.kind = provider_kind_named(RELEASES[_i].provider, RELEASES[_i].platform),
                          .platform = RELEASES[_i].platform,
-                         .facts = json_pack("{s:s}", "version", RELEASES[_i].version)};
+                         .facts = &(TextMap){.values = NULL}};
+    provider_note(&provider, "version", RELEASES[_i].version);
     note_if_outdated(provider.kind->name, provider.platform, provider.facts);
     if (RELEASES[_i].remedy != NULL)
-        CHECK_CONTAINS(json_text(provider.facts, "outdated"), RELEASES[_i].remedy);
+        CHECK_CONTAINS(text_map_get(provider.facts, "outdated"), RELEASES[_i].remedy);
     else
-        ck_assert_ptr_null(json_object_get(provider.facts, "outdated"));
-    json_decref(provider.facts);
+        ck_assert(!text_list_has(&provider.facts->names, "outdated"));
+    text_map_free(provider.facts);
 }
 
 TEST(a_run_its_reports_and_doctor_say_so) {

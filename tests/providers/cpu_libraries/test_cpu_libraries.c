@@ -18,7 +18,7 @@ static const char *installed(const char *name) {
     if (!provider_open(&provider, provider_kind_named(name, PLATFORM_CPU), &(ProviderOptions){0}, 0,
                        &error))
         skip_if_missing(NEED_PACKAGE, &error);
-    PRINT_TO(file, "%s", json_text(provider.facts, "file"));
+    PRINT_TO(file, "%s", text_map_get(provider.facts, "file"));
     provider_close(&provider);
     return file;
 }

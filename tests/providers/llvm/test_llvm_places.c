@@ -109,7 +109,7 @@ TEST(a_built_library_is_compiled_by_its_own_clang_unless_that_is_older) {
         Provider provider;
         CHECK_OK(provider_open(&provider, provider_kind_named("llvm-libm", PLATFORM_CUDA),
                                &(ProviderOptions){.path = scratch_file("built")}, 0, &error));
-        ck_assert_str_eq(json_text(provider.facts, "compiler"),
+        ck_assert_str_eq(text_map_get(provider.facts, "compiler"),
                          release == 99 ? "own version 99.0" : clang.version);
         provider_close(&provider);
     }

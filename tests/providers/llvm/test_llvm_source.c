@@ -33,15 +33,15 @@ static bool compile_logf(Text *code, Error *error) {
     Clang clang;
     if (!clang_open(&clang, error))
         skip_if_missing(NEED_PACKAGE, error);
-    json_t *facts = json_object();
-    LlvmSource *source = llvm_source_open(scratch_file("a b"), false, facts, error);
+    TextMap facts = {0};
+    LlvmSource *source = llvm_source_open(scratch_file("a b"), false, &facts, error);
     CHECK(source != NULL, "%s", error->message);
-    ck_assert_str_eq(json_text(facts, "version"), "23.0.4");
+    ck_assert_str_eq(text_map_get(&facts, "version"), "23.0.4");
     ck_assert(!llvm_source_has(source, function_named("expf")));
     text_free(code);
     bool compiled = llvm_source_compile(source, function_named("logf"), NVPTX_TARGET, code, error);
     llvm_source_close(source);
-    json_decref(facts);
+    text_map_free(&facts);
     return compiled;
 }
 

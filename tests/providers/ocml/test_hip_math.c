@@ -91,16 +91,16 @@ LOOP_TEST(what_is_not_known_is_refused_by_name, COUNT_OF(REFUSALS)) {
 }
 
 TEST(fidelity_comes_from_the_calls_that_the_switches_leave) {
-    json_t *names = json_array();
+    TextList names = {0};
     const Provider *provider = future_provider();
-    ck_assert_int_eq(provider_fidelity(provider, function_named("fabsf"), names),
+    ck_assert_int_eq(provider_fidelity(provider, function_named("fabsf"), &names),
                      FIDELITY_RETARGETED);
-    ck_assert_int_eq(provider_fidelity(provider, function_named("exp2f"), names),
+    ck_assert_int_eq(provider_fidelity(provider, function_named("exp2f"), &names),
                      FIDELITY_MODELLED);
-    ck_assert(json_array_size(names) == 1 && json_has_text(names, "v_rcp_f32"));
+    ck_assert(names.count == 1 && text_list_has(&names, "v_rcp_f32"));
     ck_assert_int_ne(provider_fidelity(provider, function_named("gelu"), NULL), FIDELITY_NATIVE);
-    ck_assert_str_eq(json_text(provider->facts, "version"), "9.8.7");
-    json_decref(names);
+    ck_assert_str_eq(text_map_get(provider->facts, "version"), "9.8.7");
+    text_list_free(&names);
 }
 
 TEST(a_conversion_to_an_integer_saturates) {

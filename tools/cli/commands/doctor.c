@@ -55,13 +55,14 @@ static void check_provider(json_t *checks, const ProviderSet *provider_set,
         if (kind->has(&provider, function, ROUND_NEAREST, &found))
             json_array_append_new(functions, json_string(function->name));
     bool present = provider_set->present[kind->platform];
-    PRINT_TO(found.message, "%s, %zu functions%s%s", json_text(provider.facts, "version"),
+    PRINT_TO(found.message, "%s, %zu functions%s%s", text_map_get(provider.facts, "version"),
              json_array_size(functions), present ? "" : "; installed, but it needs the platform ",
              present ? "" : platform_name(kind->platform));
     add_check(checks, "provider", name, present, found.message);
     json_t *check = json_array_get(checks, json_array_size(checks) - 1);
     json_object_set_new(check, "functions", functions);
-    json_object_set(check, "outdated", json_object_get(provider.facts, "outdated"));
+    if (text_list_has(&provider.facts->names, "outdated"))
+        json_set_text(check, "outdated", text_map_get(provider.facts, "outdated"));
     provider_close(&provider);
 }
 
