@@ -90,7 +90,7 @@ static json_t *random_json(const Layout *layout, u64 *state) {
     case AS_TEXT: return json_sprintf("\"\u00e9\n%d", (int)(bits >> 40));
     case AS_RAW_OBJECT: return json_pack("{s:[i]}", "later", (int)(bits % 9));
     case AS_FLAG: return json_true();
-    case AS_INT: return json_integer((int)(bits % 4096) - 2048);
+    case AS_INT: return json_integer((int)(bits % 16));
     case AS_COUNT: return json_count(bits % 9 == 0 ? MOST_INPUTS : bits >> draw(state) % 64);
     case AS_REAL_OR_NULL: return bits % 2 == 0 ? json_null() : json_real((double)bits / 7);
     case AS_REAL: return json_real(bits_double(bits >> 2));
@@ -113,6 +113,8 @@ static json_t *random_json(const Layout *layout, u64 *state) {
         if (is_blank && (field->use & FIELD_OPTIONAL) != 0)
             continue;
         json_t *member = is_blank ? json_null() : random_json(field->layout, state);
+        if (field->layout->kind == AS_INT) // the up to three places of a CellRun, which must rise
+            json_integer_set(member, json_integer_value(member) + 16 * (field - layout->fields));
         if (layout->kind == AS_TUPLE)
             json_array_append_new(json, member);
         else if (field->name != NULL)
