@@ -17,7 +17,6 @@ static const struct {
 } FORMATS[] = {FORMAT_TABLE(FORMAT_ROW)};
 
 enum { TABLE_SIZE = OPERATION_COUNT * FLOAT_FORMAT_COUNT };
-_Static_assert((int)TABLE_SIZE < MAX_FUNCTIONS, "the registry holds the table");
 static Function functions[MAX_FUNCTIONS];
 static Operation defined[MAX_FUNCTIONS - TABLE_SIZE];
 static int defined_count;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-BatchCall batch_part(const BatchCall *call, u32 first, u32 count) {
+static BatchCall batch_part(const BatchCall *call, u32 first, u32 count) {
     BatchCall part = *call;
     for (int i = 0; i < MAX_ARITY && call->arguments[i] != NULL; i++)
         part.arguments[i] =
@@ -15,7 +15,9 @@ BatchCall batch_part(const BatchCall *call, u32 first, u32 count) {
 }
 
 bool batch_fill(const BatchKernel *kernel, const BatchCall *call, Error *error) {
-    u32 size = kernel->size != 0 ? kernel->size : call->count;
+    u32 size = kernel->size;
+    if (size == 0 || call->count <= size)
+        return kernel->fill(kernel->context, call, error);
     for (u32 done = 0; done < call->count; done += size) {
         BatchCall part =
             batch_part(call, done, call->count - done < size ? call->count - done : size);

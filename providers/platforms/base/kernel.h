@@ -74,9 +74,6 @@ static inline size_t packed_size(FormatId format, u64 count) {
     return (size_t)count * (size_t)format_of(format).bits / 8;
 }
 
-// The same call, for `count` of its inputs from `first` on.
-BatchCall batch_part(const BatchCall *call, u32 first, u32 count);
-
 // Has the kernel fill the results, in parts of the size that it wants.
 bool batch_fill(const BatchKernel *kernel, const BatchCall *call, Error *error);
 

@@ -149,17 +149,26 @@ static Call call_for(const Job *job, const Kernel *kernel, const BatchCall *whol
 }
 
 INLINE bool call_part(const Call *call, u32 first, u32 count, Error *error) {
-    if (call->caller == NULL) {
-        BatchCall part = batch_part(call->whole, first, count);
-        if (call->kernel->kind == KERNEL_BATCH)
-            return batch_fill(&call->kernel->batch, &part, error);
-        call_by_signature(call->kernel, &part);
+    const char *x = call->arguments[0] + first * call->sizes[0];
+    const char *y = call->arguments[1] + first * call->sizes[1];
+    const char *z = call->arguments[2] + first * call->sizes[2];
+    char *out = (char *)call->whole->results + first * call->result_size;
+    if (call->caller != NULL) {
+        call->caller(call->kernel->address, x, y, z, out, count);
         return true;
     }
-    call->caller(call->kernel->address, call->arguments[0] + first * call->sizes[0],
-                 call->arguments[1] + first * call->sizes[1],
-                 call->arguments[2] + first * call->sizes[2],
-                 (char *)call->whole->results + first * call->result_size, count);
+    const BatchCall *whole = call->whole;
+    int arity = whole->signature->arity;
+    BatchCall part = {.signature = whole->signature,
+                      .arguments = {x, arity > 1 ? y : NULL, arity > 2 ? z : NULL},
+                      .results = out,
+                      .count = count,
+                      .index = whole->index + first * whole->stride,
+                      .stride = whole->stride,
+                      .stream = whole->stream};
+    if (call->kernel->kind == KERNEL_BATCH)
+        return batch_fill(&call->kernel->batch, &part, error);
+    call_by_signature(call->kernel, &part);
     return true;
 }
 

@@ -72,7 +72,7 @@ static bool launch(QueueSlot *slot, ClKernel kernel, int arity, u64 count, Error
     pthread_mutex_lock(&lock);
     bool set = true;
     for (int i = 0; set && i <= arity; i++) {
-        const Buffer *buffer = i < arity ? &slot->arguments[i] : &slot->result;
+        const Buffer *buffer = i < arity && i < MAX_ARITY ? &slot->arguments[i] : &slot->result;
         set =
             OPENCL_TRY(clSetKernelArg, kernel, i, sizeof(ClMemory), (const void *)&buffer->memory);
     }
@@ -88,7 +88,7 @@ static bool upload_arguments(QueueSlot *slot, const BatchCall *call, Error *erro
         return true;
     slot->uploaded = call->arguments[0];
     slot->uploaded_count = call->count;
-    for (int i = 0; i < call->signature->arity; i++)
+    for (int i = 0; i < MAX_ARITY && i < call->signature->arity; i++)
         if (!OPENCL_TRY(clEnqueueWriteBuffer, slot->queue, slot->arguments[i].memory, false, 0,
                         packed_size(call->signature->arguments[i], call->count), call->arguments[i],
                         NO_EVENTS))

@@ -5,7 +5,9 @@
 #include "tests/harness/sweeps.h"
 
 // It is wrong now and then, so that there is something to count.
-static float rough_hypotf(float x, float y) { return (float)(hypot(x, y) * (1 + 0x1p-25)); }
+static float rough_hypotf(float x, float y) {
+    return (float)(hypot((double)x, (double)y) * (1 + 0x1p-25));
+}
 
 typedef struct {
     atomic_uint largest, calls;
@@ -30,7 +32,7 @@ static Job job_with_batches(Calls *calls, u32 size, bool screened) {
     job.screened = screened && test_platform(PLATFORM_CPU)->can_screen;
     job.kernel_count = 2;
     job.kernels[0].address = (void *)rough_hypotf;
-    job.kernels[1] = (Kernel){.kind = KERNEL_BATCH, .batch = {fill_hypotf, calls, size}};
+    job.kernels[1] = (Kernel){.kind = KERNEL_BATCH, .batch = {fill_hypotf, calls, .size = size}};
     return job;
 }
 
