@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "support/json.h"
 #include "support/threads.h"
 #include "tools/cli/commands.h"
 #include "tools/supervisor/rank_worker.h"
@@ -40,10 +39,10 @@ static _Noreturn void abandon(int status) {
 }
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test ends a request
-static void send_message(int rank, const json_t *message) {
+static void send_message(int rank, const Message *message) {
     Outgoing *outgoing = calloc(1, sizeof *outgoing);
     if (outgoing != NULL)
-        json_write_text(&outgoing->text, message, false);
+        message_write(&outgoing->text, message);
     if (outgoing == NULL || outgoing->text.failed)
         abandon(STATUS_NOT_RUN);
     outgoing->next = outbox;
@@ -52,21 +51,21 @@ static void send_message(int rank, const json_t *message) {
               &outgoing->request);
 }
 
-static json_t *receive_message(int *rank) {
+static Message receive_message(int *rank) {
     drop_delivered();
     int has_come = 0;
     int size = 0;
     MPI_Status status;
     MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &has_come, &status);
     if (has_come == 0)
-        return NULL;
+        return (Message){0};
     MPI_Get_count(&status, MPI_CHAR, &size);
     char *bytes = malloc((size_t)size + 1);
     if (bytes == NULL)
         abandon(STATUS_NOT_RUN);
     *rank = status.MPI_SOURCE;
     MPI_Recv(bytes, size, MPI_CHAR, *rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    json_t *message = json_loadb(bytes, (size_t)size, 0, NULL);
+    Message message = message_read(bytes, (size_t)size);
     free(bytes);
     return message;
 }
@@ -90,18 +89,16 @@ static Ranks find_ranks(void) {
 // False if one does not answer: MPI_Finalize would wait for it for ever.
 static bool stop_ranks(const Ranks *ranks) {
     enum { WAIT_SECONDS = 15 };
-    json_t *quit = json_pack("{s:b}", "quit", true);
     for (int rank = 1; rank < ranks->count; rank++)
-        send_message(rank, quit);
-    json_decref(quit);
+        send_message(rank, &(Message){.kind = MESSAGE_QUIT});
     int left = ranks->count - 1;
     for (double deadline = seconds_now() + WAIT_SECONDS; left > 0 && seconds_now() < deadline;) {
         int rank = 0;
-        json_t *message = receive_message(&rank);
-        left -= json_object_get(message, "gone") != NULL;
-        if (message == NULL)
+        Message message = receive_message(&rank);
+        left -= message.kind == MESSAGE_GONE;
+        if (message.kind == MESSAGE_NONE)
             usleep(1000);
-        json_decref(message);
+        message_free(&message);
     }
     return left == 0;
 }

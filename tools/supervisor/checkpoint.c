@@ -72,8 +72,8 @@ void checkpoint_close(Checkpoint *checkpoint) {
 
 // Adds the shard and the functions. These are kept as they were typed, since a later release may
 // have more functions for a pattern.
-static json_t *with_choices(const json_t *identity, const Options *options) {
-    json_t *full_identity = json_copy((json_t *)identity);
+static json_t *with_choices(const char *identity, const Options *options) {
+    json_t *full_identity = json_loads(identity, 0, NULL);
     Text words = {0};
     for (int i = 0; i < options->word_count; i++)
         text_print(&words, "%s%s", i > 0 ? " " : "", options->words[i]);
@@ -92,15 +92,26 @@ static json_t *with_choices(const json_t *identity, const Options *options) {
     return full_identity;
 }
 
-bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const json_t *identity,
+static bool check_is_of_this_run(const Checkpoint *checkpoint, Error *error) {
+    const json_t *stored = json_object_get(checkpoint->stored, "identity");
+    Text texts[2] = {0};
+    json_write_text(&texts[0], checkpoint->identity, false);
+    json_write_text(&texts[1], stored, false);
+    bool same = json_is_object(stored)
+                    ? check_same_identity(text_string(&texts[0]), text_string(&texts[1]), error)
+                    : fail(error, ERROR_USAGE, "is damaged");
+    text_free(&texts[0]);
+    text_free(&texts[1]);
+    return same;
+}
+
+bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const char *identity,
                        Scheduler *scheduler, Error *error) {
     if (checkpoint->path == NULL)
         return true;
     checkpoint->identity = with_choices(identity, options);
     const json_t *steps = json_object_get(checkpoint->stored, "steps");
-    bool fits = checkpoint->stored == NULL ||
-                check_same_identity(checkpoint->identity,
-                                    json_object_get(checkpoint->stored, "identity"), error);
+    bool fits = checkpoint->stored == NULL || check_is_of_this_run(checkpoint, error);
     for (int step = 0; fits && step < scheduler->step_count; step++) {
         json_t *name = scheduler_step_name(scheduler, step);
         json_t *record = json_object_get(steps, json_string_value(name));

@@ -29,7 +29,7 @@ bool checkpoint_open(Checkpoint *checkpoint, const char *path, Error *error);
 void checkpoint_close(Checkpoint *checkpoint);
 
 // Refuses the checkpoint of another run, and otherwise starts the scheduler's steps from it.
-bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const json_t *identity,
+bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const char *identity,
                        Scheduler *scheduler, Error *error);
 
 // To be called when a step's record may have changed.

@@ -2,6 +2,7 @@
 
 #include "conformance/oracle/numbers.h"
 #include "support/json.h"
+#include "tools/results/facts.h"
 
 // Takes over the text, whose words each begin with a space.
 static void set_words(json_t *identity, const char *key, Text *words) {
@@ -62,68 +63,63 @@ static void describe_rules(const Request *request, Text *words) {
                    (policy->forgiven_classes >> fault & 1) != 0);
 }
 
-static void add_facts(Text *words, const json_t *facts, const char *keys) {
-    const char *key = NULL;
-    const json_t *value = NULL;
-    json_object_foreach((json_t *)facts, key, value) {
-        if (list_has(keys, key) && json_is_string(value))
-            text_print(words, " %s", json_string_value(value));
-    }
+// `facts` may be NULL.
+static void add_facts(Text *words, const NamedFacts *facts, const char *names) {
+    for (size_t i = 0; facts != NULL && i < facts->count; i++)
+        if (list_has(names, facts->items[i].name) && facts->items[i].text != NULL)
+            text_print(words, " %s", facts->items[i].text);
 }
 
-static void describe_build(const json_t *provider, Text *words) {
-    const json_t *options = json_object_get(provider, "options");
+static void describe_build(const NamedFacts *provider, Text *words) {
+    static const char *const SWITCHES[] = {"--no-errno", "--keep-mode", "--native-bf16"};
+    Texts options = named_words(provider, "options");
     add_facts(words, provider,
               "kind version commit file_checksum source_checksum symbol vector switches");
-    add_switch(words, "--no-errno", json_has_text(options, "--no-errno"));
-    add_switch(words, "--keep-mode", json_has_text(options, "--keep-mode"));
-    add_switch(words, "--native-bf16", json_has_text(options, "--native-bf16"));
+    for (size_t i = 0; i < COUNT_OF(SWITCHES); i++) {
+        bool is_given = false;
+        FOR_EACH (option, options)
+            is_given |= same_text(*option, SWITCHES[i]);
+        add_switch(words, SWITCHES[i], is_given);
+    }
 }
 
 // A library picks its code by the CPU's features. Those that use AVX-512 name it in their facts.
-static void describe_hardware(const char *name, const json_t *platform, Text *words) {
-    const json_t *features = json_object_get(platform, "features");
+static void describe_hardware(const char *name, const NamedFacts *platform, Text *words) {
+    Texts features = named_words(platform, "features");
     add_facts(words, platform, same_text(name, "opencl") ? "device driver" : "target");
-    for (size_t i = 0; i < json_array_size(features); i++) {
-        const char *feature = json_string_value(json_array_get(features, i));
-        add_switch(words, feature, feature != NULL && !starts_with(feature, "avx512"));
-    }
+    FOR_EACH (feature, features)
+        add_switch(words, *feature, !starts_with(*feature, "avx512"));
 }
 
-static json_t *builds_of(const json_t *environment) {
+static json_t *builds_of(const Environment *environment) {
     json_t *builds = json_object();
-    const json_t *providers = json_object_get(environment, "providers");
-    for (size_t i = 0; i < json_array_size(providers); i++) {
-        const json_t *provider = json_array_get(providers, i);
-        const char *platform = json_text(provider, "platform");
+    FOR_EACH (provider, environment->providers) {
+        const char *platform = named_text(provider, "platform");
         Text words = {0};
         Text name = {0};
-        text_print(&name, "%s:%s", json_text(provider, "provider"), platform);
+        text_print(&name, "%s:%s", named_text(provider, "provider"), platform);
         describe_build(provider, &words);
         text_print(&words, ", on");
-        describe_hardware(
-            platform, json_object_get(json_object_get(environment, "platforms"), platform), &words);
+        describe_hardware(platform, platform_facts(environment, platform), &words);
         set_words(builds, text_string(&name), &words);
         text_free(&name);
     }
     return builds;
 }
 
-json_t *run_identity(const Options *options, const json_t *announcement) {
+void write_identity(Text *text, const Options *options, const Message *announcement) {
     json_t *identity = json_pack("{s:s}", "command", options->argv[1]);
-    const json_t *slots = json_object_get(announcement, "entrants");
     Text words = {0};
     describe_inputs(&options->request, &words);
     set_words(identity, "inputs", &words);
     describe_rules(&options->request, &words);
     set_words(identity, "rules", &words);
-    for (size_t i = 0; i < json_array_size(slots); i++)
-        text_print(&words, " %s:%s", json_text(json_array_get(slots, i), "provider"),
-                   json_text(json_array_get(slots, i), "platform"));
+    FOR_EACH (wanted, announcement->providers)
+        text_print(&words, " %s:%s", wanted->provider, wanted->platform);
     set_words(identity, "providers", &words);
-    json_object_set_new(identity, "builds",
-                        builds_of(json_object_get(announcement, "environment")));
-    return identity;
+    json_object_set_new(identity, "builds", builds_of(&announcement->results.environment));
+    json_write_text(text, identity, false);
+    json_decref(identity);
 }
 
 static const char *first_difference(const json_t *texts, const json_t *others) {
@@ -140,7 +136,7 @@ static const char *build_text(const json_t *builds, const char *name) {
     return json_object_get(builds, name) != NULL ? json_text(builds, name) : "none that runs";
 }
 
-bool check_same_identity(const json_t *identity, const json_t *other, Error *error) {
+static bool compare(const json_t *identity, const json_t *other, Error *error) {
     const char *key = first_difference(identity, other);
     if (key != NULL)
         return fail(error, ERROR_USAGE, "is of another command. Its %s: '%s', not '%s'", key,
@@ -154,9 +150,9 @@ bool check_same_identity(const json_t *identity, const json_t *other, Error *err
                 key, build_text(other_builds, key), build_text(builds, key));
 }
 
-bool check_same_identity_text(const char *identity, const char *other, Error *error) {
+bool check_same_identity(const char *identity, const char *other, Error *error) {
     json_t *both[] = {json_loads(identity, 0, NULL), json_loads(other, 0, NULL)};
-    bool same = both[0] != NULL && both[1] != NULL ? check_same_identity(both[0], both[1], error)
+    bool same = both[0] != NULL && both[1] != NULL ? compare(both[0], both[1], error)
                                                    : fail_for_memory(error);
     json_decref(both[0]);
     json_decref(both[1]);

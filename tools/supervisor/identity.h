@@ -3,12 +3,11 @@
 #pragma once
 
 #include "tools/options/options.h"
+#include "tools/supervisor/message.h"
 
-// `announcement` is a worker's `environment` event.
-json_t *run_identity(const Options *options, const json_t *announcement);
+// Appends it as a JSON object, which is how shards and checkpoints keep it. `announcement` is a
+// worker's MESSAGE_ENVIRONMENT.
+void write_identity(Text *text, const Options *options, const Message *announcement);
 
 // Says how `other` differs, in words that follow its name.
-bool check_same_identity(const json_t *identity, const json_t *other, Error *error);
-
-// The same for identities as JSON text, which is how a Shard has them.
-bool check_same_identity_text(const char *identity, const char *other, Error *error);
+bool check_same_identity(const char *identity, const char *other, Error *error);

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "support/json.h"
 #include "support/threads.h"
 #include "tools/results/labels.h"
 
@@ -102,15 +101,14 @@ void progress_note(Progress *progress, const char *format, ...) {
 }
 
 void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, int step,
-                               const json_t *event) {
+                               double seconds, const char *why) {
     enum { SLOW_SECONDS = 10 };
-    double seconds = json_number_value(json_object_get(event, "seconds")) /
-                     scheduler->worker_count /
-                     (double)count_max(scheduler->request->shard_count, 1);
+    seconds =
+        seconds / scheduler->worker_count / (double)count_max(scheduler->request->shard_count, 1);
     if (seconds > SLOW_SECONDS)
         progress_note(progress,
                       "%s will be slow, about %s: MPFR judges every input (%s). --quick or "
                       "--random N take fewer",
                       scheduler_case(scheduler, step)->function->name, duration_text(seconds).text,
-                      json_text(event, "slow"));
+                      why);
 }

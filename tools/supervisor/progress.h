@@ -36,6 +36,6 @@ void progress_clear(Progress *progress);
 void progress_note(Progress *progress, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-// `event` is a worker's `slow`.
+// `seconds` is a worker's estimate for the whole step.
 void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, int step,
-                               const json_t *event);
+                               double seconds, const char *why);

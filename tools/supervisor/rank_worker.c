@@ -2,30 +2,24 @@
 
 #include <unistd.h>
 
-#include "support/json.h"
 #include "tools/options/command_line.h"
 #include "tools/supervisor/interruption.h"
 #include "tools/supervisor/worker_pool.h"
 
-static void send_new(const Ranks *ranks, json_t *message) {
-    ranks->send(0, message);
-    json_decref(message);
+static void tell_first_rank(const Ranks *ranks, MessageKind kind) {
+    ranks->send(0, &(Message){.kind = kind});
 }
 
-static bool has_key(const json_t *message, const char *key) {
-    return json_object_get(message, key) != NULL;
-}
-
-// Acts on a message from the first rank, if one has come. False if it is "quit".
+// Acts on a message from the first rank, if one has come. False if it is MESSAGE_QUIT.
 static bool take_message(const Ranks *ranks, WorkerPool *pool) {
     int sender = 0;
-    json_t *message = ranks->receive(&sender);
-    bool quits = has_key(message, "quit");
-    if (has_key(message, "halt"))
+    Message message = ranks->receive(&sender);
+    bool quits = message.kind == MESSAGE_QUIT;
+    if (message.kind == MESSAGE_HALT)
         pool_halt(pool);
-    else if (has_key(message, "step"))
-        pool_assign(pool, 0, json_incref(message));
-    json_decref(message);
+    else if (message.kind == MESSAGE_ITEM)
+        pool_assign(pool, 0, &message);
+    message_free(&message);
     return !quits;
 }
 
@@ -36,26 +30,27 @@ static void relay(const Ranks *ranks, WorkerPool *pool, double timeout) {
     bool has_sent_interruption = false;
     while (take_message(ranks, pool)) {
         int worker = 0;
-        json_t *event = pool_next_event(pool, &worker);
+        Message event = pool_next_event(pool, &worker);
         if (was_interrupted() && !has_sent_interruption) {
-            send_new(ranks, json_pack("{s:b}", "interrupted", true));
+            tell_first_rank(ranks, MESSAGE_INTERRUPTED);
             has_sent_interruption = true;
         }
         bool is_due = seconds_now() - last_sent > interval;
-        if (is_due || (event != NULL && !has_key(event, "progress"))) {
-            send_new(ranks, event != NULL ? json_incref(event) : json_pack("{s:b}", "alive", true));
+        if (is_due || (event.kind != MESSAGE_NONE && event.kind != MESSAGE_PROGRESS)) {
+            event.kind = event.kind != MESSAGE_NONE ? event.kind : MESSAGE_ALIVE;
+            ranks->send(0, &event);
             last_sent = seconds_now();
         }
-        json_decref(event);
+        message_free(&event);
     }
 }
 
 static bool await_start(const Ranks *ranks) {
-    json_t *message = NULL;
-    for (int sender = 0; (message = ranks->receive(&sender)) == NULL;)
+    Message message;
+    for (int sender = 0; (message = ranks->receive(&sender)).kind == MESSAGE_NONE;)
         usleep(2000);
-    bool starts = has_key(message, "start");
-    json_decref(message);
+    bool starts = message.kind == MESSAGE_START;
+    message_free(&message);
     return starts;
 }
 
@@ -70,13 +65,14 @@ void serve_first_rank(const Ranks *ranks, char **argv) {
         if (parsed && pool_open_alone(&pool, &options, &error)) {
             relay(ranks, &pool, options.timeout);
         } else {
-            send_new(ranks, json_pack("{s:o, s:i}", "failure", json_any_text(error.message), "kind",
-                                      ERROR_FAILED));
+            ranks->send(0, &(Message){.kind = MESSAGE_FAILURE,
+                                      .text = error.message,
+                                      .error_kind = ERROR_FAILED});
             for (WorkerPool empty = {0}; take_message(ranks, &empty);)
                 usleep(2000);
         }
     }
     pool_close(&pool);
     options_free(&options);
-    send_new(ranks, json_pack("{s:b}", "gone", true));
+    tell_first_rank(ranks, MESSAGE_GONE);
 }

@@ -1,6 +1,6 @@
-// The main loop of every rank but the first. After "start" it runs one worker for the first rank:
-// it passes on work items and "halt", and sends back the WorkerHandle's events, and "alive" and
-// "interrupted". It answers "quit" with "gone", and returns.
+// The main loop of every rank but the first. After START it runs one worker for the first rank:
+// it passes on work items and HALT, and sends back the WorkerHandle's events, and ALIVE and
+// INTERRUPTED. It answers QUIT with GONE, and returns.
 #pragma once
 
 #include "tools/supervisor/ranks.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "support/json.h"
+#include "tools/results/facts.h"
 
 // A variable counts for the providers whose KIND:PLATFORM matches, if its value matches too.
 static const struct {
@@ -85,52 +85,48 @@ static bool names_a_relative_path(const char *text) {
 }
 
 // Only the compiler knows which of its flags are paths.
-static bool options_need_folder(const json_t *options) {
-    const char *choice = json_string_value(json_array_get(options, 1));
-    bool needs = choice != NULL && names_a_relative_path(choice);
-    for (size_t i = 0; i < json_array_size(options); i++)
-        needs |= starts_with(json_string_value(json_array_get(options, i)), "--cflags");
+static bool options_need_folder(Texts options) {
+    bool needs = options.count > 1 && names_a_relative_path(options.items[1]);
+    FOR_EACH (option, options)
+        needs |= starts_with(*option, "--cflags");
     return needs;
 }
 
 // Gives whether the value has a relative path.
-static bool add_variable(json_t *variables, const char *name, const char *value) {
-    Text assignment = {0};
-    text_print(&assignment, "%s=%s", name, value);
-    json_array_append_new(variables, json_any_text(text_string(&assignment)));
-    text_free(&assignment);
+static bool add_variable(Arena *arena, Texts *variables, const char *name, const char *value) {
+    LIST_ADD(arena, *variables, arena_print(arena, "%s=%s", name, value));
     return names_a_relative_path(value);
 }
 
-static void add_to_provider(json_t *provider, const char *library_path, bool needs_folder) {
-    json_t *variables = json_array();
+static void add_to_provider(Arena *arena, NamedFacts *provider, const char *library_path,
+                            bool needs_folder) {
+    Texts variables = {0};
     char name[256];
     Path folder;
-    PRINT_TO(name, "%s:%s", json_text(provider, "kind"), json_text(provider, "platform"));
+    PRINT_TO(name, "%s:%s", named_text(provider, "kind"), named_text(provider, "platform"));
     if (*library_path != '\0')
-        needs_folder |= add_variable(variables, "LD_LIBRARY_PATH", library_path);
+        needs_folder |= add_variable(arena, &variables, "LD_LIBRARY_PATH", library_path);
     for (size_t i = 0; i < COUNT_OF(VARIABLES); i++) {
         const char *value = setting(VARIABLES[i].name);
         if (value != NULL && fnmatch(VARIABLES[i].providers, name, FNM_EXTMATCH) == 0 &&
             fnmatch(VARIABLES[i].value, value, 0) == 0)
-            needs_folder |= add_variable(variables, VARIABLES[i].name, value);
+            needs_folder |= add_variable(arena, &variables, VARIABLES[i].name, value);
     }
-    json_object_set_new(provider, "variables", variables);
-    needs_folder |= !same_text(json_text(provider, "kind"), "outputs") && // replayed with --got
-                    options_need_folder(json_object_get(provider, "options"));
+    set_fact(arena, provider, (NamedFact){.name = "variables", .words = variables});
+    needs_folder |= !same_text(named_text(provider, "kind"), "outputs") && // replayed with --got
+                    options_need_folder(named_words(provider, "options"));
     if (needs_folder && getcwd(folder, sizeof folder) != NULL)
-        json_set_text(provider, "folder", folder);
+        set_fact(arena, provider, (NamedFact){.name = "folder", .text = arena_text(arena, folder)});
 }
 
-void add_replay_context(json_t *environment, const Request *request) {
+void add_replay_context(Results *results, const Request *request) {
     const char *profile = request->profile_name;
     bool has_relative_profile =
         profile != NULL && *profile != '/' && builtin_profile_text(profile) == NULL;
-    const json_t *providers = json_object_get(environment, "providers");
     Text library_path = {0};
     write_library_path(&library_path);
-    for (size_t i = 0; i < json_array_size(providers); i++)
-        add_to_provider(json_array_get(providers, i), text_string(&library_path),
+    FOR_EACH (provider, results->environment.providers)
+        add_to_provider(&results->arena, provider, text_string(&library_path),
                         has_relative_profile);
     text_free(&library_path);
 }

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "conformance/request/request.h"
+#include "conformance/results/results.h"
 
 // Sets "variables", and if need be "folder", in each of the environment's providers. They must have
 // been loaded in this process.
-void add_replay_context(json_t *environment, const Request *request);
+void add_replay_context(Results *results, const Request *request);

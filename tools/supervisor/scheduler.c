@@ -161,7 +161,7 @@ void scheduler_put_back(Scheduler *scheduler, const Chunk *chunk) {
     step_progress_put_back(&scheduler->steps[chunk->step], chunk);
 }
 
-bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const WorkResult *result,
+bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const Message *result,
                       Error *error) {
     StepProgress *progress = &scheduler->steps[chunk->step];
     bool was_unchecked = step_progress_is_unchecked(progress);

@@ -43,5 +43,5 @@ bool scheduler_take(Scheduler *scheduler, Chunk *chunk, Error *error);
 
 // As step_progress_put_back() and step_progress_commit().
 void scheduler_put_back(Scheduler *scheduler, const Chunk *chunk);
-bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const WorkResult *result,
+bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const Message *result,
                       Error *error);

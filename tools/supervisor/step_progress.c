@@ -2,9 +2,11 @@
 
 #include "conformance/results/copy.h"
 #include "conformance/results/merge.h"
+#include "conformance/results/results_json.h"
 #include "conformance/results/row_key.h"
 #include "support/assert.h"
 #include "support/json.h"
+#include "tools/supervisor/chunk_json.h"
 
 static void replace(json_t **kept, json_t *value) {
     json_decref(*kept);
@@ -54,7 +56,7 @@ Chunk step_progress_take_check(StepProgress *progress, int step) {
     assert(step_progress_needs_check(progress));
     bool retries = progress->state == STEP_RETRY_DUE;
     Chunk chunk = retries
-                      ? work_item_chunk(json_object_get(progress->record, "failed"))
+                      ? chunk_from_json(json_object_get(progress->record, "failed"))
                       : (Chunk){.first = progress->assigned.first, .end = progress->assigned.first};
     chunk.step = step;
     chunk.seconds *= 2; // so that a retry gets at least as far as the failure
@@ -88,7 +90,7 @@ static bool has_new_error(const Rows *rows, const Rows *earlier) {
     return false;
 }
 
-static bool finish_retry(StepProgress *progress, const WorkResult *result, Error *error) {
+static bool finish_retry(StepProgress *progress, const Message *result, Error *error) {
     json_t *before = json_object_get(progress->record, "before");
     progress->state = STEP_CHECK_DUE;
     Results earlier = {0};
@@ -115,18 +117,17 @@ static bool add_rows(Results *merged, const Results *more, Error *error) {
 
 static void update_record(StepProgress *progress, Chunk chunk, bool has_failed) {
     json_t *old = progress->record;
-    chunk.found = NULL;
     chunk.estimates = false;
-    replace(&progress->record,
-            json_pack("{s:o, s:o, s:o, s:o*, s:O*}", "left", index_set_json(&progress->left),
-                      "results", rows_to_json(&progress->merged.rows), "comparisons",
-                      comparisons_to_json(&progress->merged.comparisons), "failed",
-                      has_failed ? work_item_for_chunk(&chunk)
-                                 : json_incref(json_object_get(old, "failed")),
-                      "before", has_failed ? old : json_object_get(old, "before")));
+    replace(
+        &progress->record,
+        json_pack("{s:o, s:o, s:o, s:o*, s:O*}", "left", index_set_json(&progress->left), "results",
+                  rows_to_json(&progress->merged.rows), "comparisons",
+                  comparisons_to_json(&progress->merged.comparisons), "failed",
+                  has_failed ? chunk_to_json(&chunk) : json_incref(json_object_get(old, "failed")),
+                  "before", has_failed ? old : json_object_get(old, "before")));
 }
 
-bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const WorkResult *result,
+bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const Message *result,
                           bool has_checkpoint, Error *error) {
     assert(may_have_chunks_out(progress));
     if (progress->state == STEP_RETRY_OUT)
@@ -160,7 +161,7 @@ bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const Work
     return true;
 }
 
-bool step_progress_would_lose(const StepProgress *progress, const WorkResult *result) {
+bool step_progress_would_lose(const StepProgress *progress, const Message *result) {
     return progress->state == STEP_RETRY_OUT ||
            has_new_error(&result->results.rows, &progress->merged.rows);
 }

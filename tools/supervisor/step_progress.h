@@ -16,7 +16,7 @@
 #pragma once
 
 #include "tools/supervisor/index_set.h"
-#include "tools/supervisor/work_item.h"
+#include "tools/supervisor/message.h"
 
 typedef enum {
     STEP_UNPLANNED, // its inputs have not been counted
@@ -58,14 +58,14 @@ Chunk step_progress_take_check(StepProgress *progress, int step);
 // Takes back a chunk whose result will not be used.
 void step_progress_put_back(StepProgress *progress, const Chunk *chunk);
 
-// Adds a chunk's result, and takes back the indices that it did not reach.
+// Adds a chunk's result, which is a MESSAGE_ROWS, and takes back the indices that it did not reach.
 // Fails with ERROR_USAGE if the result does not fit what the step has so far.
-bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const WorkResult *result,
+bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const Message *result,
                           bool has_checkpoint, Error *error);
 
 // Whether the result says that a provider has newly failed, or is of a retry, which proves nothing
 // unless it ran to its end.
-bool step_progress_would_lose(const StepProgress *progress, const WorkResult *result);
+bool step_progress_would_lose(const StepProgress *progress, const Message *result);
 
 // After a failure that ends the run: these rows are reported in place of the step's own.
 void step_progress_abort(StepProgress *progress, const Results *rows);

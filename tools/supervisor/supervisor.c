@@ -5,12 +5,11 @@
 #include "conformance/results/copy.h"
 #include "conformance/results/merge.h"
 #include "support/assert.h"
-#include "support/json.h"
 #include "tools/supervisor/checkpoint.h"
 #include "tools/supervisor/identity.h"
 #include "tools/supervisor/interruption.h"
+#include "tools/supervisor/message.h"
 #include "tools/supervisor/progress.h"
-#include "tools/supervisor/work_item.h"
 #include "tools/supervisor/worker_pool.h"
 
 // How long an interrupted run waits for the rows of the chunks that workers have.
@@ -28,7 +27,7 @@ typedef struct {
     RowHandler *on_row; // or NULL
     void *context;      // for `on_row`
     Gathered *gathered;
-    json_t *identity; // see identity.h
+    Text identity; // see identity.h
     Error *error;
     Progress progress;
     RunState state;
@@ -45,55 +44,46 @@ static bool is_interrupted(const Supervisor *supervisor) {
     return supervisor->state == RUN_CANCELLED || supervisor->state == RUN_HALTING;
 }
 
-static bool gather_announcement(Supervisor *supervisor, const json_t *announcement) {
+// Takes over the announcement's memory.
+static void gather_announcement(Supervisor *supervisor, Message *announcement) {
     const Options *options = supervisor->options;
     Gathered *gathered = supervisor->gathered;
-    Arena *arena = &gathered->results.arena;
     Environment *environment = &gathered->results.environment;
-    if (!environment_from_json(json_object_get(announcement, "environment"), arena, environment,
-                               supervisor->error) ||
-        !wanted_providers_from_json(json_object_get(announcement, "entrants"), arena,
-                                    &gathered->providers, supervisor->error)) {
-        gathered_free(gathered);
-        return fail(supervisor->error, ERROR_FAILED, "a worker's announcement is damaged: %s",
-                    supervisor->error->message);
-    }
+    arena_adopt(&gathered->results.arena, &announcement->results.arena);
+    *environment = announcement->results.environment;
+    gathered->providers = announcement->providers;
     if (supervisor->pool.size > 1)
         *(options->ranks != NULL ? &environment->ranks : &environment->devices) =
             KNOWN(MaybeCount, (Count)supervisor->pool.size);
-    Text identity = {0};
-    json_write_text(&identity, supervisor->identity, false);
     if (options->request.shard_count > 0)
-        gathered_set_shard(gathered, options, text_string(&identity));
-    text_free(&identity);
-    return true;
+        gathered_set_shard(gathered, options, text_string(&supervisor->identity));
 }
 
-static bool begin_run(Supervisor *supervisor, const json_t *announcement) {
+static bool begin_run(Supervisor *supervisor, Message *announcement) {
     const Options *options = supervisor->options;
     WorkerPool *pool = &supervisor->pool;
     Error *error = supervisor->error;
     if (options->all_devices && options->ranks == NULL &&
-        !pool_add_devices(pool, (int)json_count_at(announcement, "devices"), error))
+        !pool_add_devices(pool, announcement->device_count, error))
         return false;
-    supervisor->identity = run_identity(options, announcement);
-    if (!gather_announcement(supervisor, announcement))
-        return false;
+    write_identity(&supervisor->identity, options, announcement);
+    gather_announcement(supervisor, announcement);
     supervisor->workers = calloc((size_t)pool->size, sizeof *supervisor->workers);
-    if (supervisor->workers == NULL)
+    if (supervisor->workers == NULL || supervisor->identity.failed)
         return fail_for_memory(error);
     supervisor->state = RUN_WORKING;
-    return scheduler_open(&supervisor->scheduler, &options->request,
-                          (int)json_count_at(announcement, "steps"), pool->size,
-                          options->checkpoint != NULL, error) &&
-           checkpoint_resume(&supervisor->checkpoint, options, supervisor->identity,
+    return scheduler_open(&supervisor->scheduler, &options->request, announcement->step_count,
+                          pool->size, options->checkpoint != NULL, error) &&
+           checkpoint_resume(&supervisor->checkpoint, options, text_string(&supervisor->identity),
                              &supervisor->scheduler, error);
 }
 
-static bool check_like_the_others(Supervisor *supervisor, int number, const json_t *announcement) {
-    json_t *identity = run_identity(supervisor->options, announcement);
-    bool alike = check_same_identity(supervisor->identity, identity, supervisor->error);
-    json_decref(identity);
+static bool check_like_the_others(Supervisor *supervisor, int number, const Message *announcement) {
+    Text identity = {0};
+    write_identity(&identity, supervisor->options, announcement);
+    bool alike = check_same_identity(text_string(&supervisor->identity), text_string(&identity),
+                                     supervisor->error);
+    text_free(&identity);
     return alike || fail(supervisor->error, ERROR_UNAVAILABLE, "%s is not like the others: it %s",
                          pool_name(&supervisor->pool, number).text, supervisor->error->message);
 }
@@ -101,7 +91,7 @@ static bool check_like_the_others(Supervisor *supervisor, int number, const json
 // Two kinds of result are dropped. A provisional one serves only to show what an interrupted run
 // had. And a provider's failure during an interruption may come from the signal, which can end a
 // compiler.
-static bool take_chunk(Supervisor *supervisor, int number, const WorkResult *result) {
+static bool take_chunk(Supervisor *supervisor, int number, const Message *result) {
     WorkerState *worker = &supervisor->workers[number];
     Error *error = supervisor->error;
     assert(worker->state == WORKER_BUSY);
@@ -126,18 +116,14 @@ static bool take_chunk(Supervisor *supervisor, int number, const WorkResult *res
     return checkpoint_refuse(&supervisor->checkpoint, error);
 }
 
-static bool take_failure(Supervisor *supervisor, int number, const json_t *event) {
+static bool take_failure(Supervisor *supervisor, int number, const Message *event) {
     Label name = pool_name(&supervisor->pool, number);
-    Results unfinished = {0};
     if (has_begun(supervisor) && supervisor->workers[number].state == WORKER_BUSY &&
-        rows_from_json(json_object_get(event, "unfinished"), &unfinished.arena, &unfinished.rows,
-                       supervisor->error) &&
-        unfinished.rows.count > 0)
+        event->results.rows.count > 0)
         step_progress_abort(&supervisor->scheduler.steps[supervisor->workers[number].chunk.step],
-                            &unfinished);
-    results_free(&unfinished);
-    return fail(supervisor->error, (ErrorKind)json_count_at(event, "kind"), "%s%s%s", name.text,
-                *name.text != '\0' ? ": " : "", json_text(event, "failure"));
+                            &event->results);
+    return fail(supervisor->error, event->error_kind, "%s%s%s", name.text,
+                *name.text != '\0' ? ": " : "", event->text);
 }
 
 static void lose_rank(Supervisor *supervisor, int number) {
@@ -159,35 +145,30 @@ static void halt(Supervisor *supervisor) {
     checkpoint_save(&supervisor->checkpoint, &supervisor->scheduler, true);
 }
 
-static bool take_event(Supervisor *supervisor, int number, const json_t *event) {
-    if (json_object_get(event, "failure") != NULL && !is_interrupted(supervisor))
+static bool take_event(Supervisor *supervisor, int number, Message *event) {
+    if (event->kind == MESSAGE_FAILURE && !is_interrupted(supervisor))
         return take_failure(supervisor, number, event);
-    if (json_object_get(event, "environment") != NULL && !is_interrupted(supervisor))
+    if (event->kind == MESSAGE_ENVIRONMENT && !is_interrupted(supervisor))
         return has_begun(supervisor) ? check_like_the_others(supervisor, number, event)
                                      : begin_run(supervisor, event);
-    if (json_object_get(event, "interrupted") != NULL)
+    if (event->kind == MESSAGE_INTERRUPTED)
         halt(supervisor);
     if (!has_begun(supervisor))
         return true;
     WorkerState *worker = &supervisor->workers[number];
-    if (json_object_get(event, "rows") != NULL) {
-        WorkResult result;
-        bool taken = work_result_read(event, &result, supervisor->error) &&
-                     take_chunk(supervisor, number, &result);
-        results_free(&result.results);
-        return taken;
-    }
-    if (json_object_get(event, "ready") != NULL)
+    if (event->kind == MESSAGE_ROWS)
+        return take_chunk(supervisor, number, event);
+    if (event->kind == MESSAGE_READY)
         worker->state = WORKER_FREE;
-    else if (json_object_get(event, "failure") != NULL)
+    else if (event->kind == MESSAGE_FAILURE)
         worker->state = WORKER_ABSENT;
-    else if (json_object_get(event, "vanished") != NULL)
+    else if (event->kind == MESSAGE_VANISHED)
         lose_rank(supervisor, number);
-    else if (json_object_get(event, "slow") != NULL)
+    else if (event->kind == MESSAGE_SLOW)
         progress_warn_of_slowness(&supervisor->progress, &supervisor->scheduler, worker->chunk.step,
-                                  event);
-    else if (json_object_get(event, "progress") != NULL)
-        worker->share = json_number_value(json_object_get(event, "progress"));
+                                  event->number, event->text);
+    else if (event->kind == MESSAGE_PROGRESS)
+        worker->share = event->number;
     return true;
 }
 
@@ -201,12 +182,14 @@ static bool assign_chunks(Supervisor *supervisor) {
             return false;
         if (worker->chunk.step < 0)
             break;
-        json_t *item = work_item_for_chunk(&worker->chunk);
-        json_object_set_new(item, "lost",
-                            json_count(supervisor->scheduler.steps[worker->chunk.step].lost));
+        Message item = {.kind = MESSAGE_ITEM,
+                        .chunk = worker->chunk,
+                        .lost = supervisor->scheduler.steps[worker->chunk.step].lost};
+        if (worker->chunk.found != NULL)
+            item.results.rows = *worker->chunk.found;
         worker->state = WORKER_BUSY;
         worker->share = 0;
-        pool_assign(&supervisor->pool, number, item);
+        pool_assign(&supervisor->pool, number, &item);
     }
     return true;
 }
@@ -264,11 +247,11 @@ static bool run_pool(Supervisor *supervisor) {
                             ? "The same command goes on from here"
                             : "With --checkpoint FILE a run can go on later");
         int number = 0;
-        json_t *event = pool_next_event(&supervisor->pool, &number);
+        Message event = pool_next_event(&supervisor->pool, &number);
         if (was_interrupted())
             halt(supervisor);
-        bool ok = event == NULL || take_event(supervisor, number, event);
-        json_decref(event);
+        bool ok = event.kind == MESSAGE_NONE || take_event(supervisor, number, &event);
+        message_free(&event);
         if (!ok || (has_begun(supervisor) &&
                     !(assign_chunks(supervisor) && report_steps(supervisor, false))))
             return false;
@@ -286,7 +269,7 @@ bool supervise(const Options *options, RowHandler *on_row, void *context, Gather
     Supervisor *supervisor = calloc(1, sizeof *supervisor);
     if (supervisor == NULL)
         return fail_for_memory(error);
-    *supervisor = (Supervisor){options, on_row,           context,      gathered,       NULL,
+    *supervisor = (Supervisor){options, on_row,           context,      gathered,       {0},
                                error,   progress_start(), RUN_STARTING, .workers = NULL};
     bool finished = checkpoint_open(&supervisor->checkpoint, options->checkpoint, error) &&
                     pool_open(&supervisor->pool, options, error) && run_pool(supervisor);
@@ -300,7 +283,7 @@ bool supervise(const Options *options, RowHandler *on_row, void *context, Gather
     pool_close(&supervisor->pool);
     checkpoint_close(&supervisor->checkpoint);
     scheduler_close(&supervisor->scheduler);
-    json_decref(supervisor->identity);
+    text_free(&supervisor->identity);
     free(supervisor->workers);
     free(supervisor);
     return finished;

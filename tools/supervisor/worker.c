@@ -10,12 +10,11 @@
 
 #include "conformance/run/runner.h"
 #include "providers/platforms/loader/fork_guard.h"
-#include "support/json.h"
 #include "support/threads.h"
 #include "tools/options/command_line.h"
 #include "tools/supervisor/interruption.h"
+#include "tools/supervisor/message.h"
 #include "tools/supervisor/replay_context.h"
-#include "tools/supervisor/work_item.h"
 
 typedef struct {
     FILE *channel;        // WORKER_CHANNEL, for writing
@@ -23,18 +22,21 @@ typedef struct {
     double last_progress; // when that event was last sent
 } Worker;
 
-static void send(Worker *worker, json_t *event) {
+static void send(Worker *worker, const Message *message) {
     exit_if_forked();
-    fputc('\n', worker->channel); // ends whatever code under test wrote to this descriptor
-    json_dumpf(event, worker->channel, JSON_COMPACT);
-    fputc('\n', worker->channel);
+    Text line = {0};
+    message_write(&line, message);
+    // The first line end closes whatever code under test wrote to this descriptor.
+    fprintf(worker->channel, "\n%s\n", text_string(&line));
+    if (line.failed)
+        _exit(STATUS_NOT_RUN);
     if (fflush(worker->channel) != 0)
         _exit(WORKER_CHANNEL_CLOSED);
-    json_decref(event);
+    text_free(&line);
 }
 
 static void on_begin(void *worker, const Rows *rows) {
-    send(worker, json_pack("{s:o}", "begin", rows_to_json(rows)));
+    send(worker, &(Message){.kind = MESSAGE_BEGIN, .results.rows = *rows});
 }
 
 static void on_progress(void *context, double share) {
@@ -42,15 +44,15 @@ static void on_progress(void *context, double share) {
     if (seconds_now() - worker->last_progress < 0.1)
         return;
     worker->last_progress = seconds_now();
-    send(worker, json_pack("{s:f}", "progress", share));
+    send(worker, &(Message){.kind = MESSAGE_PROGRESS, .number = share});
 }
 
 static void on_slow(void *worker, const char *why, double seconds) {
-    send(worker, json_pack("{s:s, s:f}", "slow", why, "seconds", seconds));
+    send(worker, &(Message){.kind = MESSAGE_SLOW, .text = why, .number = seconds});
 }
 
 static void on_finish(void *worker, const Results *results, Reach reach) {
-    send(worker, work_result_event(&(WorkResult){*results, reach, 0}));
+    send(worker, &(Message){.kind = MESSAGE_ROWS, .results = *results, .reach = reach});
 }
 
 // Of the platform that has the most.
@@ -65,41 +67,34 @@ static int count_devices(const ProviderSet *provider_set) {
     return most;
 }
 
-static void announce(Worker *worker, const Schedule *schedule) {
+static bool announce(Worker *worker, const Schedule *schedule, Error *error) {
     const ProviderSet *provider_set = schedule->provider_set;
-    json_t *slots = json_array();
+    Message message = {.kind = MESSAGE_ENVIRONMENT,
+                       .step_count = schedule->step_count,
+                       .device_count = count_devices(provider_set)};
     for (const ProviderSlot *slot = provider_set->slots;
          slot < provider_set->slots + provider_set->count; slot++)
-        json_array_append_new(
-            slots, json_pack("{s:o, s:s, s:b, s:b}", "provider", json_any_text(slot->provider.name),
-                             "platform", platform_name(slot->provider.platform), "literal",
-                             slot->literal, "native", slot->provider.kind->fidelity == NULL));
-    json_t *environment = provider_set_environment(provider_set);
-    add_replay_context(environment, schedule->request);
-    send(worker, json_pack("{s:o, s:i, s:o, s:i}", "environment", environment, "steps",
-                           schedule->step_count, "entrants", slots, "devices",
-                           count_devices(provider_set)));
+        LIST_ADD(&message.results.arena, message.providers,
+                 {slot->provider.name, platform_name(slot->provider.platform), slot->literal,
+                  slot->provider.kind->fidelity == NULL});
+    bool described = provider_set_describe(provider_set, &message.results, error);
+    if (described) {
+        add_replay_context(&message.results, schedule->request);
+        send(worker, &message);
+    }
+    message_free(&message);
+    return described;
 }
 
-// NULL when there are no more.
-static json_t *next_item(Worker *worker) {
+// Of another kind than MESSAGE_ITEM when there are no more.
+static Message next_item(Worker *worker) {
     char *line = NULL;
     size_t capacity = 0;
-    send(worker, json_pack("{s:b}", "ready", true));
-    json_t *item = getline(&line, &capacity, worker->items) > 0 ? json_loads(line, 0, NULL) : NULL;
+    send(worker, &(Message){.kind = MESSAGE_READY});
+    ssize_t size = getline(&line, &capacity, worker->items);
+    Message item = size > 0 ? message_read(line, (size_t)size) : (Message){0};
     free(line);
     return item;
-}
-
-static bool run_item(Runner *runner, const json_t *item, Error *error) {
-    const json_t *rows = json_object_get(item, "found");
-    Results found = {0};
-    Chunk chunk = work_item_chunk(item);
-    chunk.found = &found.rows;
-    bool done = (rows == NULL || rows_from_json(rows, &found.arena, &found.rows, error)) &&
-                runner_run_chunk(runner, chunk, error);
-    results_free(&found);
-    return done;
 }
 
 static bool serve(Worker *worker, Request *request, ProviderSet *provider_set,
@@ -107,12 +102,17 @@ static bool serve(Worker *worker, Request *request, ProviderSet *provider_set,
     Listener listener = {on_begin, on_progress, on_slow, on_finish, worker};
     Runner runner;
     runner_open(&runner, request, provider_set, crash_state, &listener);
-    announce(worker, &runner.schedule);
+    if (!announce(worker, &runner.schedule, error))
+        return false;
     runner_compile_ahead(&runner);
     bool done = true;
-    for (json_t *item; done && (item = next_item(worker)) != NULL; json_decref(item)) {
-        request->threads = (int)json_count_at(item, "threads");
-        done = run_item(&runner, item, error);
+    for (bool has_item = true; has_item && done;) {
+        Message item = next_item(worker);
+        has_item = item.kind == MESSAGE_ITEM;
+        item.chunk.found = &item.results.rows;
+        request->threads = has_item ? item.threads : request->threads;
+        done = !has_item || runner_run_chunk(&runner, item.chunk, error);
+        message_free(&item);
     }
     return done;
 }
@@ -128,8 +128,9 @@ static bool work(Worker *worker, Options *options, int local_index, CrashState *
     done = done && provider_set_open(&provider_set, request, crash_state, error) &&
            serve(worker, request, &provider_set, crash_state, error);
     if (!done)
-        send(worker, json_pack("{s:o, s:i}", "failure", json_any_text(error->message), "kind",
-                               error->kind));
+        send(
+            worker,
+            &(Message){.kind = MESSAGE_FAILURE, .text = error->message, .error_kind = error->kind});
     provider_set_close(&provider_set);
     return done;
 }

@@ -3,18 +3,14 @@
 // id of the shared memory that holds its CrashState. INDEX is its place among the workers of its
 // machine, which chooses its GPU, or ONLY_WORKER.
 //
-// WORKER_CHANNEL is a socket with one JSON object to a line. A worker reads work items
-// (work_item.h) until there are no more. It writes events, each known by one of these keys:
+// WORKER_CHANNEL is a socket with one message (message.h) to a line. A worker reads work items
+// until there are no more. It writes:
 //
-// - "environment" comes first. With it are the number of "steps", the provider slots as "entrants",
-//   and the number of "devices".
-// - "ready" asks for a work item, and so also says that the last one is finished.
-// - "begin" has the rows, still empty, of the providers that it now runs.
-// - "progress" is the share of the chunk that is done.
-// - "slow" says why the whole of this step would take about "seconds".
-// - "rows" has those providers' results, with "comparisons", and the Reach as "end" and
-//   "provisional". Providers that run one at a time each have their own "begin" and "rows".
-// - "failure" is a message, with its ErrorKind as "kind". The worker then exits.
+// - ENVIRONMENT, first of all.
+// - READY, which asks for a work item, and so also says that the last one is finished.
+// - BEGIN, with the rows of the providers that it now runs; PROGRESS and SLOW; and then their ROWS.
+//   Providers that run one at a time each have their own BEGIN and ROWS.
+// - FAILURE, after which it exits.
 #pragma once
 
 #include "tools/options/options.h"

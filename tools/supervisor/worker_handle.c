@@ -9,7 +9,6 @@
 
 #include "conformance/results/copy.h"
 #include "support/assert.h"
-#include "support/json.h"
 #include "tools/supervisor/worker_process.h"
 
 #define LOST_ELSEWHERE "it failed on other inputs"
@@ -31,7 +30,7 @@ static bool start_worker(WorkerHandle *handle, Error *error) {
 // memory is marked for removal at once, and so goes with its last user.
 bool handle_open(WorkerHandle *handle, const Options *options, int local_index, Error *error) {
     *handle = (WorkerHandle){options, local_index, shmget(IPC_PRIVATE, sizeof(CrashState), 0600),
-                             .events = json_array(), .channel = -1};
+                             .channel = -1};
     CrashState *crash_state = shmat(handle->crash_state_id, NULL, 0);
     bool shared =
         (intptr_t)crash_state != -1 ||
@@ -48,7 +47,7 @@ bool handle_open(WorkerHandle *handle, const Options *options, int local_index, 
 // A worker that has died is noticed when its channel is next read.
 static void send_item(WorkerHandle *handle) {
     Text line = {0};
-    json_write_text(&line, handle->item, false);
+    message_write(&line, &handle->item);
     text_print(&line, "\n");
     ssize_t sent = 0;
     for (size_t at = 0; at < line.size && sent >= 0; at += (size_t)sent)
@@ -58,16 +57,38 @@ static void send_item(WorkerHandle *handle) {
     handle->silence = 0;
 }
 
-void handle_assign(WorkerHandle *handle, json_t *item) {
-    if (handle->process == PROCESS_NONE) { // the owner has yet to see its `failure`
-        json_decref(item);
-        return;
+static bool has_item(const WorkerHandle *handle) { return handle->item.kind == MESSAGE_ITEM; }
+
+// Takes over the event, and leaves it empty.
+static void add_event(WorkerHandle *handle, Message *event) {
+    text_append(&handle->events, event, sizeof *event);
+    *event = (Message){0};
+}
+
+Message handle_take_event(WorkerHandle *handle) {
+    Text *events = &handle->events;
+    Message event = {0};
+    if (events->size >= sizeof event) {
+        memcpy(&event, events->bytes, sizeof event);
+        events->size -= sizeof event;
+        memmove(events->bytes, events->bytes + sizeof event, events->size);
+    } else if (events->failed) {
+        text_free(events);
+        event =
+            (Message){.kind = MESSAGE_FAILURE, .text = "out of memory", .error_kind = ERROR_FAILED};
     }
-    assert(handle->state == HANDLE_IN_USE && handle->item == NULL);
-    handle->item = item;
-    crash_state_start(handle->crash_state, work_item_chunk(item).step);
+    return event;
+}
+
+void handle_assign(WorkerHandle *handle, const Message *item, int threads) {
+    if (handle->process == PROCESS_NONE) // the owner has yet to see its FAILURE
+        return;
+    assert(handle->state == HANDLE_IN_USE && !has_item(handle));
+    handle->item = (Message){.kind = MESSAGE_ITEM, .chunk = item->chunk, .threads = threads};
+    results_append(&handle->item.results, &item->results);
+    crash_state_start(handle->crash_state, item->chunk.step);
     for (int i = 0; i < MAX_COMPARED; i++)
-        if ((json_count_at(item, "lost") >> i & 1) != 0)
+        if ((item->lost >> i & 1) != 0)
             handle->crash_state->lost_members[i] = (Loss){.lost = true, .reason = LOST_ELSEWHERE};
     if (handle->process == PROCESS_IDLE)
         send_item(handle);
@@ -76,73 +97,62 @@ void handle_assign(WorkerHandle *handle, json_t *item) {
 // When providers run one at a time, all must get the same inputs, even from a new process. So the
 // item shrinks to what the first one did, and loses its deadline. If an interruption cuts a later
 // one shorter still, the rows cover different inputs, and are only provisional.
-static void take_rows(WorkerHandle *handle, WorkResult *more) {
-    WorkResult *result = &handle->result;
-    Chunk chunk = work_item_chunk(handle->item);
-    RowPart part = {.first = KNOWN(MaybeCount, chunk.first)};
+static void take_rows(WorkerHandle *handle, Message *more) {
+    Message *result = &handle->result;
+    Chunk *chunk = &handle->item.chunk;
+    RowPart part = {.first = KNOWN(MaybeCount, chunk->first)};
     FOR_EACH (row, more->results.rows) {
         if (row_has_run(row))
-            json_object_set_new(handle->item, "seconds", json_real(0));
+            chunk->seconds = 0;
         else if (!same_text(row->reason, LOST_ELSEWHERE))
             row->part = ARENA_COPY(&more->results.arena, &part);
     }
-    bool shrank_again =
-        result->results.rows.count > 0 && more->reach.end < chunk.end && handle->crash_state->halts;
+    bool shrank_again = result->results.rows.count > 0 && more->reach.end < chunk->end &&
+                        handle->crash_state->halts;
     results_append(&result->results, &more->results);
     result->reach.provisional |= shrank_again || more->reach.provisional;
     result->reach.end = more->reach.end;
-    json_object_set_new(handle->item, "end", json_count(more->reach.end));
+    chunk->end = more->reach.end;
     results_free(&handle->running);
 }
 
 static void finish_item(WorkerHandle *handle) {
     for (int i = 0; i < MAX_COMPARED; i++)
         handle->result.lost |= (u64)handle->crash_state->lost_members[i].lost << i;
-    json_array_append_new(handle->events, work_result_event(&handle->result));
-    results_free(&handle->result.results);
-    json_decref(handle->item);
-    handle->item = NULL;
-    handle->result = (WorkResult){0};
+    handle->result.kind = MESSAGE_ROWS;
+    add_event(handle, &handle->result);
+    message_free(&handle->item);
 }
 
-static void take_ready(WorkerHandle *handle, json_t *event) {
+static void take_ready(WorkerHandle *handle, Message *event) {
     if (handle->state != HANDLE_IN_USE)
-        json_array_append(handle->events, event);
+        add_event(handle, event);
     else if (handle->process == PROCESS_WORKING)
         finish_item(handle);
     handle->state = HANDLE_IN_USE;
     handle->process = PROCESS_IDLE;
-    if (handle->item != NULL) // it came, or was left unfinished, before this process was ready
+    if (has_item(handle)) // it came, or was left unfinished, before this process was ready
         send_item(handle);
 }
 
-static void take_event(WorkerHandle *handle, json_t *event) {
+static void take_event(WorkerHandle *handle, Message *event) {
     if (handle->process == PROCESS_FAILED)
         return;
-    if (json_object_get(event, "environment") != NULL && handle->state == HANDLE_NEW) {
-        json_array_append(handle->events, event);
+    if (event->kind == MESSAGE_ENVIRONMENT && handle->state == HANDLE_NEW) {
+        add_event(handle, event);
         handle->state = HANDLE_ANNOUNCED;
-    } else if (json_object_get(event, "ready") != NULL) {
+    } else if (event->kind == MESSAGE_READY) {
         take_ready(handle, event);
-    } else if (json_object_get(event, "begin") != NULL) {
+    } else if (event->kind == MESSAGE_BEGIN) {
         results_free(&handle->running);
-        if (!rows_from_json(json_object_get(event, "begin"), &handle->running.arena,
-                            &handle->running.rows, &handle->failure))
-            handle->process = PROCESS_FAILED;
-    } else if (json_object_get(event, "rows") != NULL && handle->item != NULL) {
-        WorkResult more;
-        if (work_result_read(event, &more, &handle->failure))
-            take_rows(handle, &more);
-        else
-            handle->process = PROCESS_FAILED;
-        results_free(&more.results);
-    } else if (json_object_get(event, "failure") != NULL) {
+        results_append(&handle->running, &event->results);
+    } else if (event->kind == MESSAGE_ROWS && has_item(handle)) {
+        take_rows(handle, event);
+    } else if (event->kind == MESSAGE_FAILURE) {
         handle->process = PROCESS_FAILED;
-        error_set(&handle->failure, (ErrorKind)json_count_at(event, "kind"), "%s",
-                  json_text(event, "failure"));
-    } else if (json_object_get(event, "progress") != NULL ||
-               json_object_get(event, "slow") != NULL) {
-        json_array_append(handle->events, event);
+        error_set(&handle->failure, event->error_kind, "%s", event->text);
+    } else if (event->kind == MESSAGE_PROGRESS || event->kind == MESSAGE_SLOW) {
+        add_event(handle, event);
     }
 }
 
@@ -159,10 +169,10 @@ static bool read_events(WorkerHandle *handle) {
     for (const char *end;
          (end = memchr(pending->bytes + start, '\n', pending->size - start)) != NULL;
          start = (size_t)(end + 1 - pending->bytes)) {
-        json_t *event =
-            json_loadb(pending->bytes + start, (size_t)(end - pending->bytes) - start, 0, NULL);
-        take_event(handle, event);
-        json_decref(event);
+        Message event =
+            message_read(pending->bytes + start, (size_t)(end - pending->bytes) - start);
+        take_event(handle, &event);
+        message_free(&event);
     }
     memmove(pending->bytes, pending->bytes + start, pending->size - start);
     pending->size -= start;
@@ -171,17 +181,17 @@ static bool read_events(WorkerHandle *handle) {
 
 // `died`: the worker did not report the failure itself.
 static void give_up(WorkerHandle *handle, bool died) {
-    Results *unfinished = &handle->result.results;
+    Error reason = handle->failure;
     FOR_EACH (row, handle->running.rows) // which are errors until they are filled
-        row->reason = handle->failure.message;
-    results_append(unfinished, &handle->running);
-    json_t *rows = rows_to_json(&unfinished->rows);
+        row->reason = reason.message;
     if (died)
-        error_set(&handle->failure, handle->failure.kind, "a worker was lost: %s",
-                  handle->failure.message);
-    json_array_append_new(handle->events, json_pack("{s:o, s:i, s:o}", "failure",
-                                                    json_any_text(handle->failure.message), "kind",
-                                                    handle->failure.kind, "unfinished", rows));
+        error_set(&handle->failure, reason.kind, "a worker was lost: %s", reason.message);
+    Message event = failure_message(&handle->failure);
+    Results unfinished = {.rows = handle->result.results.rows}; // without their comparisons
+    results_append(&event.results, &unfinished);
+    results_append(&event.results, &handle->running);
+    results_free(&handle->running);
+    add_event(handle, &event);
 }
 
 // A process that was killed while no code under test ran, as for lack of memory, is no provider's
@@ -228,8 +238,8 @@ static double allowed_silence(const WorkerHandle *handle) {
 void handle_poll(WorkerHandle *handle, bool readable, double seconds) {
     if (handle->process == PROCESS_NONE)
         return;
-    assert(handle->process != PROCESS_IDLE || handle->item == NULL);
-    assert(handle->process != PROCESS_WORKING || handle->item != NULL);
+    assert(handle->process != PROCESS_IDLE || !has_item(handle));
+    assert(handle->process != PROCESS_WORKING || has_item(handle));
     handle->silence = readable || handle->process == PROCESS_IDLE ? 0 : handle->silence + seconds;
     if (readable ? !read_events(handle) || handle->process == PROCESS_FAILED
                  : handle->silence >= allowed_silence(handle))
@@ -245,14 +255,16 @@ void handle_begin_close(WorkerHandle *handle) {
 
 void handle_close(WorkerHandle *handle) {
     if (handle->process != PROCESS_NONE) {
-        reap_worker(handle->worker, handle->item == NULL && handle->state != HANDLE_NEW);
+        reap_worker(handle->worker, !has_item(handle) && handle->state != HANDLE_NEW);
         close(handle->channel);
     }
     if (handle->crash_state != NULL)
         shmdt(handle->crash_state);
     text_free(&handle->pending);
-    json_decref(handle->events);
-    json_decref(handle->item);
-    results_free(&handle->result.results);
+    for (Message event; (event = handle_take_event(handle)).kind != MESSAGE_NONE;)
+        message_free(&event);
+    text_free(&handle->events);
+    message_free(&handle->item);
+    message_free(&handle->result);
     results_free(&handle->running);
 }

@@ -2,33 +2,33 @@
 // another, which goes on with the same work item as the CrashState says. So its owner sees one
 // worker that finishes every item, or else fails for good.
 //
-// After handle_open(), call handle_poll() often and take what appears in `events`. None of the
-// calls waits, but for up to ten seconds while a process ends. The events are the first
-// `environment` and `ready`, every `progress` and `slow` (see worker.h), and:
+// After handle_open(), call handle_poll() often and then handle_take_event(). None of the calls
+// waits, but for up to ten seconds while a process ends. The events are the worker's first
+// ENVIRONMENT and READY, every PROGRESS and SLOW (see worker.h), and:
 //
-// - "rows": all those of a work item, with a bit in "lost" for each provider that has failed.
-// - "failure", which ends the run, with its "kind" and the item's rows as "unfinished".
+// - ROWS: all those of a work item, with the providers that are lost.
+// - FAILURE, which ends the run, with the rows of the item.
 #pragma once
 
 #include <sys/types.h>
 
 #include "conformance/sweep/crash_state.h"
 #include "tools/options/options.h"
-#include "tools/supervisor/work_item.h"
+#include "tools/supervisor/message.h"
 
 // What the owner has been told. A new process repeats these events, and they are not passed on.
 typedef enum {
     HANDLE_NEW,
-    HANDLE_ANNOUNCED, // `environment`
-    HANDLE_IN_USE,    // `ready`
+    HANDLE_ANNOUNCED, // ENVIRONMENT
+    HANDLE_IN_USE,    // READY
 } HandleState;
 
 typedef enum {
     PROCESS_NONE,     // none could be started, or there is no way to go on
-    PROCESS_STARTING, // it loads providers and compiles; a work item waits for its `ready`
+    PROCESS_STARTING, // it loads providers and compiles; a work item waits for its READY
     PROCESS_IDLE,     // it waits for a work item, so its silence is no hang
     PROCESS_WORKING,  // it has been sent the work item
-    PROCESS_FAILED,   // it has sent `failure`, and is to be replaced
+    PROCESS_FAILED,   // it has sent FAILURE, and is to be replaced
 } ProcessState;
 
 typedef struct {
@@ -37,16 +37,16 @@ typedef struct {
     int crash_state_id;      // of the shared memory
     CrashState *crash_state; // that memory, which outlives each process
     HandleState state;
-    json_t *events;    // an array, from whose front the owner takes
-    json_t *item;      // the work item, or NULL between items
-    WorkResult result; // of that item, so far
-    int kill_count;    // of processes that were killed from outside
+    Text events;    // a queue of Messages, as bytes
+    Message item;   // the work item, or MESSAGE_NONE between items
+    Message result; // the MESSAGE_ROWS for that item, so far
+    int kill_count; // of processes that were killed from outside
     // Of the present process:
     ProcessState process;
     pid_t worker;
     int channel;     // our end of the socket; negative with PROCESS_NONE
     Text pending;    // what has been read of an unfinished line
-    Results running; // the rows from its last `begin`, until their results come
+    Results running; // the rows from its last BEGIN, until their results come
     double silence;  // seconds since it last wrote
     Error failure;   // why it ended
 } WorkerHandle;
@@ -54,8 +54,11 @@ typedef struct {
 // Starts the first process. The handle is to be closed even if that fails.
 bool handle_open(WorkerHandle *handle, const Options *options, int local_index, Error *error);
 
-// Takes over the item. Only after the event `ready`, or the last item's `rows`.
-void handle_assign(WorkerHandle *handle, json_t *item);
+// Copies the item. Only after the event READY, or the last item's ROWS.
+void handle_assign(WorkerHandle *handle, const Message *item, int threads);
+
+// The earliest, which the caller frees; or MESSAGE_NONE.
+Message handle_take_event(WorkerHandle *handle);
 
 // Reads the channel if it is `readable`, or else counts so many seconds of silence. Replaces a
 // process that has ended, or has been silent for too long.

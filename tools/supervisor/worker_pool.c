@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "support/json.h"
 #include "tools/supervisor/ranks.h"
 #include "tools/supervisor/worker.h"
 
@@ -18,11 +17,9 @@ bool pool_open_alone(WorkerPool *pool, const Options *options, Error *error) {
     return handle_open(&pool->handles[0], options, index, error);
 }
 
-static void tell_ranks(const WorkerPool *pool, const char *what) {
-    json_t *message = json_pack("{s:b}", what, true);
+static void tell_ranks(const WorkerPool *pool, MessageKind kind) {
     for (int rank = 1; pool->silences != NULL && rank < pool->size; rank++)
-        pool->options->ranks->send(rank, message);
-    json_decref(message);
+        pool->options->ranks->send(rank, &(Message){.kind = kind});
 }
 
 bool pool_open(WorkerPool *pool, const Options *options, Error *error) {
@@ -34,7 +31,7 @@ bool pool_open(WorkerPool *pool, const Options *options, Error *error) {
     if (pool->silences == NULL)
         return fail_for_memory(error);
     pool->size = options->ranks->count;
-    tell_ranks(pool, "start");
+    tell_ranks(pool, MESSAGE_START);
     return true;
 }
 
@@ -61,31 +58,27 @@ static int threads_for_each(const WorkerPool *pool) {
     return options->request.has_threads || share > threads || share < 1 ? threads : share;
 }
 
-void pool_assign(WorkerPool *pool, int worker, json_t *item) {
-    if (worker < pool->local_count) {
-        json_object_set_new(item, "threads", json_integer(threads_for_each(pool)));
-        handle_assign(&pool->handles[worker], item);
-        return;
-    }
-    if (pool->silences != NULL)
+void pool_assign(WorkerPool *pool, int worker, const Message *item) {
+    if (worker < pool->local_count)
+        handle_assign(&pool->handles[worker], item, threads_for_each(pool));
+    else if (pool->silences != NULL)
         pool->options->ranks->send(worker, item);
-    json_decref(item);
 }
 
-static json_t *take_local_event(WorkerPool *pool, int *worker) {
+static Message take_local_event(WorkerPool *pool, int *worker) {
     for (*worker = 0; *worker < pool->local_count; ++*worker) {
-        json_t *events = pool->handles[*worker].events;
-        json_t *event = json_incref(json_array_get(events, 0));
-        if (json_array_remove(events, 0) == 0)
+        Message event = handle_take_event(&pool->handles[*worker]);
+        if (event.kind != MESSAGE_NONE)
             return event;
     }
-    return NULL;
+    return (Message){0};
 }
 
-static json_t *take_remote_event(WorkerPool *pool, int *rank) {
+static Message take_remote_event(WorkerPool *pool, int *rank) {
     if (pool->silences == NULL)
-        return NULL;
-    for (json_t *event; (event = pool->options->ranks->receive(rank)) != NULL; json_decref(event))
+        return (Message){0};
+    for (Message event; (event = pool->options->ranks->receive(rank)).kind != MESSAGE_NONE;
+         message_free(&event))
         if (pool->silences[*rank] >= 0) {
             pool->silences[*rank] = 0;
             return event;
@@ -94,9 +87,9 @@ static json_t *take_remote_event(WorkerPool *pool, int *rank) {
         if (pool->silences[*rank] > pool->options->timeout) {
             pool->silences[*rank] = -1;
             pool->options->ranks->give_up_on(*rank);
-            return json_pack("{s:b}", "vanished", true);
+            return (Message){.kind = MESSAGE_VANISHED};
         }
-    return NULL;
+    return (Message){0};
 }
 
 // One poll counts as at most 0.2 s of silence, so that no worker times out because the whole job
@@ -117,20 +110,20 @@ static void poll_workers(WorkerPool *pool, int wait_ms) {
 }
 
 // MPI has nothing to wait on, so with ranks each poll is shorter.
-json_t *pool_next_event(WorkerPool *pool, int *worker) {
-    json_t *event = take_local_event(pool, worker);
-    if (event != NULL)
+Message pool_next_event(WorkerPool *pool, int *worker) {
+    Message event = take_local_event(pool, worker);
+    if (event.kind != MESSAGE_NONE)
         return event;
     event = take_remote_event(pool, worker);
-    poll_workers(pool, event != NULL ? 0 : pool->options->ranks != NULL ? 2 : 100);
-    return event != NULL ? event : take_local_event(pool, worker);
+    poll_workers(pool, event.kind != MESSAGE_NONE ? 0 : pool->options->ranks != NULL ? 2 : 100);
+    return event.kind != MESSAGE_NONE ? event : take_local_event(pool, worker);
 }
 
 void pool_halt(WorkerPool *pool) {
     for (int i = 0; i < pool->local_count; i++)
         if (pool->handles[i].crash_state != NULL)
             pool->handles[i].crash_state->halts = true;
-    tell_ranks(pool, "halt");
+    tell_ranks(pool, MESSAGE_HALT);
 }
 
 void pool_close(WorkerPool *pool) {

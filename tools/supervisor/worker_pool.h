@@ -29,12 +29,13 @@ bool pool_open_alone(WorkerPool *pool, const Options *options, Error *error);
 // For --device all, once the first worker has counted the devices.
 bool pool_add_devices(WorkerPool *pool, int count, Error *error);
 
-// Takes over the item.
-void pool_assign(WorkerPool *pool, int worker, json_t *item);
+// The item is a MESSAGE_ITEM, which is copied.
+void pool_assign(WorkerPool *pool, int worker, const Message *item);
 
-// An event of worker_handle.h or rank_worker.h, or "vanished" for a rank that has been silent for
-// --timeout. NULL if there is none within a tenth of a second.
-json_t *pool_next_event(WorkerPool *pool, int *worker);
+// An event of worker_handle.h or rank_worker.h, or MESSAGE_VANISHED for a rank that has been silent
+// for
+// --timeout. MESSAGE_NONE if there is none within a tenth of a second. The caller frees it.
+Message pool_next_event(WorkerPool *pool, int *worker);
 
 // Asks every worker to cut its chunk short, and send the rows that it has.
 void pool_halt(WorkerPool *pool);

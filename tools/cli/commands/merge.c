@@ -33,7 +33,7 @@ static bool merge_shard(Merger *merger, const Results *results, Error *error) {
     if (shard->count != lowest->count)
         return fail(error, ERROR_USAGE, "is one of %s shards, not of %s",
                     count_digits(shard->count).text, count_digits(lowest->count).text);
-    return check_same_identity_text(lowest->identity, shard->identity, error) &&
+    return check_same_identity(lowest->identity, shard->identity, error) &&
            (results_merge(&merger->gathered.results, results, error) ||
             fail(error, ERROR_USAGE, "does not fit: %s", error->message));
 }
