@@ -1,4 +1,5 @@
-// Who is tested. Each provider is one file, with one row in providers/registry.c.
+// Who is tested. Each provider is one file, whose rows are declared below and listed in
+// providers/registry.c.
 #pragma once
 
 #include "providers/platforms/base/platform.h"
