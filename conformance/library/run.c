@@ -70,15 +70,15 @@ static void keep_rows(void *all, const Results *results, Reach reach) {
     results_append(all, results);
 }
 
-static bool run_steps(const Request *request, ProviderSet *provider_set, CrashState *crash_state,
-                      Results *results, Error *error) {
+static bool run_jobs(const Request *request, ProviderSet *provider_set, CrashState *crash_state,
+                     Results *results, Error *error) {
     Listener listener = {ignore_begin, ignore_progress, ignore_slow, keep_rows, results};
     Runner runner;
     runner_open(&runner, request, provider_set, crash_state, &listener);
     runner_compile_ahead(&runner);
-    for (int step = 0; step < runner.schedule.step_count; step++) {
-        crash_state_start(crash_state, step);
-        if (!runner_run_chunk(&runner, WHOLE_STEP(step), error))
+    for (int job = 0; job < runner.schedule.job_count; job++) {
+        crash_state_start(crash_state, job);
+        if (!runner_run_chunk(&runner, WHOLE_JOB(job), error))
             return false;
     }
     if (results->arena.failed)
@@ -107,7 +107,7 @@ static bool measure(ulpscope_run *run, const ProviderKind *kind, Error *error) {
     if (done) {
         done = provider_set_open_one(provider_set, kind, &run->request.own_code, CALLERS_DEVICE,
                                      error) &&
-               run_steps(&run->request, provider_set, crash_state, &run->results, error) &&
+               run_jobs(&run->request, provider_set, crash_state, &run->results, error) &&
                check_all_ran(&run->request, &run->results.rows, error) &&
                provider_set_describe(provider_set, &run->results, error);
         if (done)

@@ -27,21 +27,21 @@ typedef struct {
     pthread_mutex_t lock;
 } Compilation;
 
-static void compile_steps(void *context, int thread) {
+static void compile_jobs(void *context, int thread) {
     (void)thread;
     Compilation *compilation = context;
     const Runner *runner = compilation->runner;
-    for (int number; (number = compilation->next++) < runner->schedule.step_count &&
+    for (int number; (number = compilation->next++) < runner->schedule.job_count &&
                      !runner->crash_state->halts;) {
-        if (group_of_step(&runner->schedule, number)->members[0]->provider.platform == PLATFORM_CPU)
+        if (group_of_job(&runner->schedule, number)->members[0]->provider.platform == PLATFORM_CPU)
             continue;
-        Step step;
+        PreparedJob prepared;
         Error ignored;
-        step_prepare(&runner->schedule, (Cursor){number, -1}, NULL, &step, NULL);
-        if (step.job.kernel_count > 0 && step.platform->ops->compile != NULL)
-            step.platform->ops->compile(step.platform, &step.job, &ignored);
-        for (int i = 0; i < step.job.kernel_count; i++)
-            text_free(&step.job.kernels[i].code);
+        prepare_job(&runner->schedule, (Cursor){number, -1}, NULL, &prepared, NULL);
+        if (prepared.job.kernel_count > 0 && prepared.platform->ops->compile != NULL)
+            prepared.platform->ops->compile(prepared.platform, &prepared.job, &ignored);
+        for (int i = 0; i < prepared.job.kernel_count; i++)
+            text_free(&prepared.job.kernels[i].code);
         pthread_mutex_lock(&compilation->lock);
         runner->listener->progress(runner->listener->context, 0);
         pthread_mutex_unlock(&compilation->lock);
@@ -53,8 +53,8 @@ void runner_compile_ahead(const Runner *runner) {
     Compilation compilation = {.runner = runner, .lock = PTHREAD_MUTEX_INITIALIZER};
     int threads = runner->schedule.request->threads;
     runner->crash_state->doing = DOING_COMPILE_AHEAD;
-    if (runner->schedule.step_count > 1 && !runner->crash_state->skips_compile_ahead)
-        run_on_threads(threads < MOST_COMPILERS ? threads : MOST_COMPILERS, compile_steps,
+    if (runner->schedule.job_count > 1 && !runner->crash_state->skips_compile_ahead)
+        run_on_threads(threads < MOST_COMPILERS ? threads : MOST_COMPILERS, compile_jobs,
                        &compilation);
     runner->crash_state->doing = DOING_OUR_OWN;
 }
@@ -63,7 +63,7 @@ void runner_compile_ahead(const Runner *runner) {
 typedef struct {
     const Runner *runner;
     Chunk chunk;
-    Step step;
+    PreparedJob prepared;
     InputPlan plan;
     Results results; // while kernels run, it has one row for each that is compared
     Reach reach;
@@ -97,15 +97,18 @@ static double deadline_of(const Turn *turn) {
                : seconds_now() + (turn->chunk.seconds > least ? turn->chunk.seconds : least);
 }
 
-static bool sweep_step(Turn *turn, Error *error) {
+static bool sweep_job(Turn *turn, Error *error) {
     const Runner *runner = turn->runner;
     const Request *request = runner->schedule.request;
-    Step *step = &turn->step;
-    Sweep sweep = {step->platform,  &step->job, &turn->plan,         request->threads,
-                   report_progress, turn,       runner->crash_state, INPUTS_FIXED,
-                   turn->chunk,     0,          run_restarts};
+    PreparedJob *prepared = &turn->prepared;
+    Sweep sweep = {prepared->platform,  &prepared->job,
+                   &turn->plan,         request->threads,
+                   report_progress,     turn,
+                   runner->crash_state, INPUTS_FIXED,
+                   turn->chunk,         0,
+                   run_restarts};
     if (runner->crash_state->isolation != ISOLATION_OFF) {
-        isolate_fatal_input(&sweep, step->members);
+        isolate_fatal_input(&sweep, prepared->members);
         return fail(error, ERROR_FAILED, "the failure did not come again");
     }
     warn_if_slow(runner, &sweep);
@@ -113,15 +116,16 @@ static bool sweep_step(Turn *turn, Error *error) {
     SweepOutcome outcome;
     bool done = sweep_run(&sweep, &outcome, error) && confirm_flushing(&sweep, &outcome, error);
     if (done)
-        list_comparisons(&step->job, &outcome, &turn->results);
+        list_comparisons(&prepared->job, &outcome, &turn->results);
     done = done && add_tallies(request, &sweep, &outcome, &turn->results, error);
-    for (int i = 0; done && i < compared_count(&step->job); i++) {
+    for (int i = 0; done && i < compared_count(&prepared->job); i++) {
         Arena *arena = &turn->results.arena;
         Row *row = &turn->results.rows.items[i];
         row_set_result(arena, row, request, &sweep, &outcome, i);
-        if (step->pushed[i] != 0)
-            row_set_spread(arena, row, &step->job, &outcome.results[step->pushed[i]]);
-        row_set_part(arena, row, request, step->providers[i], &step->job.kernels[i], &turn->plan);
+        if (prepared->pushed[i] != 0)
+            row_set_spread(arena, row, &prepared->job, &outcome.results[prepared->pushed[i]]);
+        row_set_part(arena, row, request, prepared->providers[i], &prepared->job.kernels[i],
+                     &turn->plan);
     }
     turn->reach = outcome.reach;
     turn->seconds = outcome.seconds;
@@ -137,72 +141,74 @@ static void set_evaluation(Arena *arena, Row *row, const Request *request, const
                        &example, judge->unwritten[kernel][0]);
 }
 
-static bool evaluate_step(Turn *turn, Error *error) {
+static bool evaluate_job(Turn *turn, Error *error) {
     const Request *request = turn->runner->schedule.request;
-    Step *step = &turn->step;
-    Judge *judge = judge_new(step->platform, &step->job);
+    PreparedJob *prepared = &turn->prepared;
+    Judge *judge = judge_new(prepared->platform, &prepared->job);
     if (judge == NULL)
         return fail_for_memory(error);
-    bool done = parse_input(request, step->job.function, &judge->inputs[0], error) &&
+    bool done = parse_input(request, prepared->job.function, &judge->inputs[0], error) &&
                 judge_evaluate(judge, 0, 1, error);
-    for (int i = 0; done && i < compared_count(&step->job); i++) {
+    for (int i = 0; done && i < compared_count(&prepared->job); i++) {
         Arena *arena = &turn->results.arena;
         Row *row = &turn->results.rows.items[i];
         set_evaluation(arena, row, request, judge, i);
-        if (step->pushed[i] == 0)
+        if (prepared->pushed[i] == 0)
             continue;
         RowSpread spread = {0};
-        set_evaluation(arena, &spread.low, request, judge, step->pushed[i]);
-        set_evaluation(arena, &spread.high, request, judge, step->pushed[i] + 1);
+        set_evaluation(arena, &spread.low, request, judge, prepared->pushed[i]);
+        set_evaluation(arena, &spread.high, request, judge, prepared->pushed[i] + 1);
         row->spread = ARENA_COPY(arena, &spread);
     }
     judge_free(judge);
     return done;
 }
 
-static bool load_step(Step *step, const InputPlan *plan, Recorded *recorded, Error *error) {
-    for (int i = 0; i < compared_count(&step->job); i++) {
-        if (step->providers[i]->kind != RECORDED_KINDS)
+static bool load_job(PreparedJob *prepared, const InputPlan *plan, Recorded *recorded,
+                     Error *error) {
+    for (int i = 0; i < compared_count(&prepared->job); i++) {
+        if (prepared->providers[i]->kind != RECORDED_KINDS)
             continue;
-        if (!recorded_open(&recorded[i], step->providers[i]->options.path, step->wanted->inputs.raw,
-                           step->job.function, (u64)plan->count, error))
+        if (!recorded_open(&recorded[i], prepared->providers[i]->options.path,
+                           prepared->wanted->inputs.raw, prepared->job.function, (u64)plan->count,
+                           error))
             return false;
-        step->job.kernels[i] = stored_kernel(recorded[i].outputs);
+        prepared->job.kernels[i] = stored_kernel(recorded[i].outputs);
     }
-    const PlatformOps *ops = step->platform->ops;
-    return ops->load == NULL || ops->load(step->platform, &step->job, error);
+    const PlatformOps *ops = prepared->platform->ops;
+    return ops->load == NULL || ops->load(prepared->platform, &prepared->job, error);
 }
 
 static bool run_kernels(Turn *turn, Error *error) {
     const Runner *runner = turn->runner;
     const Request *request = runner->schedule.request;
     CrashState *crash_state = runner->crash_state;
-    Step *step = &turn->step;
-    Job *job = &step->job;
+    PreparedJob *prepared = &turn->prepared;
+    Job *job = &prepared->job;
     Arena *arena = &turn->results.arena;
     for (int i = 0; i < compared_count(job); i++)
         LIST_ADD(arena, turn->results.rows,
-                 row_new(arena, step->wanted, step->providers[i], job->task.rounding));
-    crash_state->suspect = compared_count(job) == 1 ? step->members[0] : -1;
-    crash_state->on_cpu = step->platform->id == PLATFORM_CPU;
+                 row_new(arena, prepared->wanted, prepared->providers[i], job->task.rounding));
+    crash_state->suspect = compared_count(job) == 1 ? prepared->members[0] : -1;
+    crash_state->on_cpu = prepared->platform->id == PLATFORM_CPU;
     crash_state->doing = DOING_RUN;
     bool done = (!arena->failed || fail_for_memory(error)) &&
                 (request->argument_count > 0 ||
-                 plan_case(request, step->wanted, turn->chunk.found, &turn->plan, error));
+                 plan_case(request, prepared->wanted, turn->chunk.found, &turn->plan, error));
     runner->listener->begin(runner->listener->context, &turn->results.rows);
     Recorded recorded[MAX_COMPARED] = {0};
     Lanes lanes = {0};
     const IndexedRange *ranges = request->argument_count > 0 ? NULL : turn->plan.ranges;
-    done = done && load_step(step, &turn->plan, recorded, error) &&
-           lanes_open(&lanes, step->platform, job, error) &&
+    done = done && load_job(prepared, &turn->plan, recorded, error) &&
+           lanes_open(&lanes, prepared->platform, job, error) &&
            (!job->task.rule.ftz || crash_state->isolation != ISOLATION_OFF ||
-            mark_who_keeps_subnormals(step->platform, job, ranges, error)) &&
-           (request->argument_count > 0 ? evaluate_step(turn, error) : sweep_step(turn, error));
+            mark_who_keeps_subnormals(prepared->platform, job, ranges, error)) &&
+           (request->argument_count > 0 ? evaluate_job(turn, error) : sweep_job(turn, error));
     done = lanes_close(&lanes, error) && done;
     for (int i = 0; i < compared_count(job); i++)
         recorded_close(&recorded[i]);
     input_plan_free(&turn->plan);
-    job_release(step->platform, job);
+    job_release(prepared->platform, job);
     return done;
 }
 
@@ -211,9 +217,9 @@ static bool take_turn(Runner *runner, Chunk *chunk, Error *error) {
     double start = seconds_now();
     Turn turn = {runner, *chunk, .reach = {.end = chunk->end}};
     Results refusals = {0};
-    step_prepare(&runner->schedule, runner->crash_state->at, runner->crash_state, &turn.step,
-                 &refusals);
-    bool done = turn.step.job.kernel_count == 0 || run_kernels(&turn, error);
+    prepare_job(&runner->schedule, runner->crash_state->at, runner->crash_state, &turn.prepared,
+                &refusals);
+    bool done = turn.prepared.job.kernel_count == 0 || run_kernels(&turn, error);
     results_append(&turn.results, &refusals);
     done = done && (!turn.results.arena.failed || fail_for_memory(error));
     if (done) {
@@ -222,7 +228,7 @@ static bool take_turn(Runner *runner, Chunk *chunk, Error *error) {
         runner->crash_state->doing = DOING_OUR_OWN;
         runner->crash_state->isolation = ISOLATION_OFF;
         chunk->end = turn.reach.end;
-        chunk->seconds = turn.step.job.kernel_count > 0 ? 0 : chunk->seconds;
+        chunk->seconds = turn.prepared.job.kernel_count > 0 ? 0 : chunk->seconds;
     }
     results_free(&turn.results);
     results_free(&refusals);
@@ -233,7 +239,7 @@ bool runner_run_chunk(Runner *runner, Chunk chunk, Error *error) {
     Cursor *at = &runner->crash_state->at;
     if (at->member < 0 && !take_turn(runner, &chunk, error))
         return false;
-    for (; at->member >= 0 && at->member < group_of_step(&runner->schedule, at->step)->count;
+    for (; at->member >= 0 && at->member < group_of_job(&runner->schedule, at->job)->count;
          at->member++)
         if (!take_turn(runner, &chunk, error))
             return false;

@@ -1,7 +1,7 @@
-// Carries out a request, as a fixed sequence of steps, a chunk at a time.
+// Carries out a request, as a fixed sequence of jobs, a chunk at a time.
 #pragma once
 
-#include "conformance/run/step.h"
+#include "conformance/run/schedule.h"
 #include "conformance/sweep/chunk.h"
 
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
     // Often, with the share of the chunk that is done; also while compiling. From one thread at a
     // time.
     void (*progress)(void *context, double share);
-    // Before a step that MPFR must judge alone, with an estimate for all of it.
+    // Before a job that MPFR must judge alone, with an estimate for all of it.
     void (*slow)(void *context, const char *why, double seconds);
     // Once for a chunk, or once for each provider if they run alone. The results are lent.
     void (*finish)(void *context, const Results *results, Reach reach);
@@ -27,7 +27,7 @@ typedef struct {
 void runner_open(Runner *runner, const Request *request, ProviderSet *provider_set,
                  CrashState *crash_state, const Listener *listener);
 
-// Fills the cache on all cores. Failures are left for the steps themselves to report.
+// Fills the cache on all cores. Failures are left for the jobs themselves to report.
 void runner_compile_ahead(const Runner *runner);
 
 // Goes on from crash_state->at. Stops at a failure, for which there are no rows: a GPU's fault

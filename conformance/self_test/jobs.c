@@ -23,7 +23,7 @@ bool sweep_once(Platform *platform, Job *job, const InputPlan *plan, bool screen
                    .job = job,
                    .plan = plan,
                    .threads = available_cores(),
-                   .chunk = WHOLE_STEP(0)};
+                   .chunk = WHOLE_JOB(0)};
     *outcome = (SweepOutcome){0};
     job->screened = screened && platform->can_screen;
     job->audited = false;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-void crash_state_start(CrashState *crash_state, int step) {
-    crash_state->at = (Cursor){step, -1};
+void crash_state_start(CrashState *crash_state, int job) {
+    crash_state->at = (Cursor){job, -1};
     crash_state->halts = false;
     memset(crash_state->lost_members, 0, sizeof crash_state->lost_members);
 }

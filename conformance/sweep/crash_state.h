@@ -17,18 +17,18 @@
 #include "providers/platforms/base/platform.h"
 #include "support/threads.h"
 
-// Where a process is to go on. A step is one function in one rounding mode on one platform, and its
+// Where a process is to go on. A job is one function in one rounding mode on one platform, and its
 // members are the providers that it tests, numbered from 0.
 typedef struct {
-    int step;
+    int job;
     int member; // -1: all run together, sharing the screen. Else each runs alone, from this one on.
 } Cursor;
 
-// Those from DOING_PREPARE on belong to a step.
+// Those from DOING_PREPARE on belong to a job.
 typedef enum {
     DOING_OUR_OWN,       // no code under test runs, so no provider can be blamed
     DOING_OPEN,          // loading the provider of `attempt`
-    DOING_COMPILE_AHEAD, // filling the cache with the kernels of later steps
+    DOING_COMPILE_AHEAD, // filling the cache with the kernels of later jobs
     DOING_PREPARE,       // making the kernels of `suspect`
     DOING_RUN,           // a chunk: of `suspect`, or of several members if that is -1
     DOING_CALL,          // isolating: the one call of `suspect` at `input`
@@ -37,8 +37,8 @@ typedef enum {
 // Whether the next process isolates, and what follows if no call then fails.
 typedef enum {
     ISOLATION_OFF,
-    ISOLATION_OF_FIRST_CHUNK, // of the failed process, so a member of this step is to blame
-    ISOLATION_OF_LATER_CHUNK, // an earlier step may have done the damage, so the chunk is run again
+    ISOLATION_OF_FIRST_CHUNK, // of the failed process, so a member of this job is to blame
+    ISOLATION_OF_LATER_CHUNK, // an earlier job may have done the damage, so the chunk is run again
 } Isolation;
 
 // The inputs that one thread is working on.
@@ -65,8 +65,8 @@ typedef struct {
     // Written by the process, as it goes:
     Activity doing;
     int attempt; // counts the providers that it has tried to open, always in the same order
-    int suspect; // a member of the step, or -1
-    bool on_cpu; // the step runs there, so its calls can be made one at a time
+    int suspect; // a member of the job, or -1
+    bool on_cpu; // the job runs there, so its calls can be made one at a time
     Input input; // of DOING_CALL
     int tally;   // the InputSet of that input
     ActiveSpan active_spans[MAX_THREADS];
@@ -79,11 +79,11 @@ typedef struct {
     Error isolated_failure;           // the failure whose input is sought
     bool skips_compile_ahead;         // that has failed, or is done, or is left to another process
     Loss lost_attempts[MAX_ATTEMPTS]; // by `attempt`
-    Loss lost_members[MAX_COMPARED];  // of the step `at`
+    Loss lost_members[MAX_COMPARED];  // of the job `at`
 } CrashState;
 
 // Before a chunk is first tried.
-void crash_state_start(CrashState *crash_state, int step);
+void crash_state_start(CrashState *crash_state, int job);
 
 // After `failure` has ended a process, or its chunk. False if no provider can be blamed, so that
 // there is no way on. `died`: the process did not report the failure itself.

@@ -76,7 +76,7 @@ bool try_sweep(Platform *platform, Job *job, const InputPlan *plan, int threads,
     static size_t sweeps;
     *outcome = (SweepOutcome){0};
     Sweep sweep = {
-        .platform = platform, .job = job, .plan = plan, .threads = threads, .chunk = WHOLE_STEP(0)};
+        .platform = platform, .job = job, .plan = plan, .threads = threads, .chunk = WHOLE_JOB(0)};
     bool done = (platform->ops->load == NULL || platform->ops->load(platform, job, error)) &&
                 sweep_run(&sweep, outcome, error);
     if (platform->ops->unload != NULL)

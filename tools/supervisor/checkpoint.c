@@ -20,9 +20,9 @@ bool checkpoint_refuse(const Checkpoint *checkpoint, Error *error) {
 }
 
 // A changed digit would otherwise become a wrong count, or inputs that nobody ran.
-static json_t *checksum_of(const json_t *steps) {
+static json_t *checksum_of(const json_t *jobs) {
     Text text = {0};
-    json_write_text(&text, steps, false);
+    json_write_text(&text, jobs, false);
     json_t *checksum =
         json_sprintf("%016llx", (unsigned long long)text_checksum(text.bytes, text.size));
     text_free(&text);
@@ -37,8 +37,8 @@ static bool check_stored(const json_t *stored, Error *error) {
         return fail(error, ERROR_USAGE,
                     "has format version %lld, newer than the %d that this ulpscope reads", version,
                     CHECKPOINT_VERSION);
-    const json_t *steps = json_object_get(stored, "steps");
-    json_t *checksum = json_is_object(steps) ? checksum_of(steps) : NULL;
+    const json_t *jobs = json_object_get(stored, "steps");
+    json_t *checksum = json_is_object(jobs) ? checksum_of(jobs) : NULL;
     bool ok = version >= 1 && json_equal(checksum, json_object_get(stored, "checksum"));
     json_decref(checksum);
     return ok || fail(error, ERROR_USAGE, "is damaged");
@@ -110,16 +110,16 @@ bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const cha
     if (checkpoint->path == NULL)
         return true;
     checkpoint->identity = with_choices(identity, options);
-    const json_t *steps = json_object_get(checkpoint->stored, "steps");
+    const json_t *jobs = json_object_get(checkpoint->stored, "steps");
     bool fits = checkpoint->stored == NULL || check_is_of_this_run(checkpoint, error);
-    for (int step = 0; fits && step < scheduler->step_count; step++) {
-        json_t *name = scheduler_step_name(scheduler, step);
-        json_t *record = json_object_get(steps, json_string_value(name));
-        fits = record == NULL || scheduler_resume(scheduler, step, record, error) ||
+    for (int job = 0; fits && job < scheduler->job_count; job++) {
+        json_t *name = scheduler_job_name(scheduler, job);
+        json_t *record = json_object_get(jobs, json_string_value(name));
+        fits = record == NULL || scheduler_resume(scheduler, job, record, error) ||
                fail(error, ERROR_USAGE, "does not fit: %s", error->message);
         json_decref(name);
     }
-    if (fits && json_object_size(steps) > 0)
+    if (fits && json_object_size(jobs) > 0)
         fprintf(stderr, "note: going on from %s: what it holds is not run again\n",
                 checkpoint->path);
     if (fits)
@@ -129,15 +129,15 @@ bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const cha
 
 static bool write_checkpoint(const Checkpoint *checkpoint, const Scheduler *scheduler,
                              Error *error) {
-    json_t *steps = json_object();
-    for (int step = 0; step < scheduler->step_count; step++) {
-        json_t *name = scheduler_step_name(scheduler, step);
-        json_object_set(steps, json_string_value(name), scheduler->steps[step].record);
+    json_t *jobs = json_object();
+    for (int job = 0; job < scheduler->job_count; job++) {
+        json_t *name = scheduler_job_name(scheduler, job);
+        json_object_set(jobs, json_string_value(name), scheduler->jobs[job].record);
         json_decref(name);
     }
     json_t *document = json_pack("{s:s, s:i, s:O, s:o, s:o}", "format", CHECKPOINT_FORMAT,
                                  "version", CHECKPOINT_VERSION, "identity", checkpoint->identity,
-                                 "checksum", checksum_of(steps), "steps", steps);
+                                 "checksum", checksum_of(jobs), "steps", jobs);
     bool written = document != NULL ? json_write_file(document, checkpoint->path, error)
                                     : fail_for_memory(error);
     json_decref(document);

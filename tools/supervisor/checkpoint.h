@@ -2,7 +2,7 @@
 //
 // checkpoint_open() reads it before any worker starts. checkpoint_resume() follows once a worker
 // has said what is tested. From then on checkpoint_save() may replace the file, but not before each
-// stored step is known to fit: the checkpoint of another run is never overwritten.
+// stored job is known to fit: the checkpoint of another run is never overwritten.
 #pragma once
 
 #include "tools/options/options.h"
@@ -28,11 +28,11 @@ typedef struct {
 bool checkpoint_open(Checkpoint *checkpoint, const char *path, Error *error);
 void checkpoint_close(Checkpoint *checkpoint);
 
-// Refuses the checkpoint of another run, and otherwise starts the scheduler's steps from it.
+// Refuses the checkpoint of another run, and otherwise starts the scheduler's jobs from it.
 bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const char *identity,
                        Scheduler *scheduler, Error *error);
 
-// To be called when a step's record may have changed.
+// To be called when a job's record may have changed.
 void checkpoint_mark_stale(Checkpoint *checkpoint);
 
 // Writes the file if it is stale: at once with `now`, and otherwise so seldom that writing takes a

@@ -6,7 +6,7 @@
 
 // Start from {0}, and free it with gathered_free().
 typedef struct {
-    // The environment as the first worker saw it, and the steps that are reported, in their order.
+    // The environment as the first worker saw it, and the jobs that are reported, in their order.
     Results results;
     WantedProviders providers; // in the arena of `results`
 } Gathered;

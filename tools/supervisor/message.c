@@ -21,16 +21,16 @@ Message failure_message(const Error *error) {
 // Every message has all members but the environment, which is simpler than a form for each kind.
 void message_write(Text *text, const Message *message) {
     const Results *results = &message->results;
-    json_t *json = json_pack(
-        "{s:i, s:o, s:o, s:o, s:i, s:i, s:i, s:o, s:o, s:b, s:o, s:f, s:o, s:i}", "ulpscope",
-        message->kind, "rows", rows_to_json(&results->rows), "comparisons",
-        comparisons_to_json(&results->comparisons), "providers",
-        layout_write(&WANTED_PROVIDERS_LAYOUT, &message->providers), "steps", message->step_count,
-        "devices", message->device_count, "threads", message->threads, "chunk",
-        chunk_to_json(&message->chunk), "end", json_count(message->reach.end), "provisional",
-        message->reach.provisional, "lost", json_count(message->lost), "number",
-        isfinite(message->number) ? message->number : 0, "text",
-        json_any_text(or_empty(message->text)), "error", message->error_kind);
+    json_t *json =
+        json_pack("{s:i, s:o, s:o, s:o, s:i, s:i, s:i, s:o, s:o, s:b, s:o, s:f, s:o, s:i}",
+                  "ulpscope", message->kind, "rows", rows_to_json(&results->rows), "comparisons",
+                  comparisons_to_json(&results->comparisons), "providers",
+                  layout_write(&WANTED_PROVIDERS_LAYOUT, &message->providers), "steps",
+                  message->job_count, "devices", message->device_count, "threads", message->threads,
+                  "chunk", chunk_to_json(&message->chunk), "end", json_count(message->reach.end),
+                  "provisional", message->reach.provisional, "lost", json_count(message->lost),
+                  "number", isfinite(message->number) ? message->number : 0, "text",
+                  json_any_text(or_empty(message->text)), "error", message->error_kind);
     if (message->kind == MESSAGE_ENVIRONMENT)
         json_object_set_new(json, "environment", environment_to_json(&results->environment));
     json_write_text(text, json, false);
@@ -41,7 +41,7 @@ void message_write(Text *text, const Message *message) {
 static bool read_members(const json_t *json, Message *message, Error *error) {
     Results *results = &message->results;
     Arena *arena = &results->arena;
-    message->step_count = (int)json_count_at(json, "steps");
+    message->job_count = (int)json_count_at(json, "steps");
     message->device_count = (int)json_count_at(json, "devices");
     message->threads = (int)json_count_at(json, "threads");
     message->chunk = chunk_from_json(json_object_get(json, "chunk"));

@@ -12,11 +12,11 @@
 typedef enum {
     MESSAGE_NONE,
     MESSAGE_ITEM,        // a work item: chunk, lost, threads, and the chunk's `found` as the rows
-    MESSAGE_ENVIRONMENT, // the environment, providers, step_count, device_count
+    MESSAGE_ENVIRONMENT, // the environment, providers, job_count, device_count
     MESSAGE_READY,
     MESSAGE_BEGIN,    // rows, which are errors with no reason yet
     MESSAGE_PROGRESS, // number: the share of the chunk that is done
-    MESSAGE_SLOW,     // text: why; number: the seconds that the whole step would take
+    MESSAGE_SLOW,     // text: why; number: the seconds that the whole job would take
     MESSAGE_ROWS,     // rows, comparisons, reach, lost
     MESSAGE_FAILURE,  // text, error_kind, and the rows of the unfinished work item
     MESSAGE_START,
@@ -33,10 +33,10 @@ typedef struct {
     MessageKind kind;
     Results results; // the environment, rows and comparisons; its arena is that of the message
     WantedProviders providers;
-    int step_count, device_count, threads;
+    int job_count, device_count, threads;
     Chunk chunk; // without `found`
     Reach reach;
-    u64 lost; // a bit for each provider that has failed, by its place in the step
+    u64 lost; // a bit for each provider that has failed, by its place in the job
     double number;
     const char *text;
     ErrorKind error_kind;

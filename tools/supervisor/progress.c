@@ -12,34 +12,33 @@
 
 Progress progress_start(void) {
     return (Progress){
-        .on_terminal = isatty(STDERR_FILENO) == 1, .step = -1, .run_start = seconds_now()};
+        .on_terminal = isatty(STDERR_FILENO) == 1, .job = -1, .run_start = seconds_now()};
 }
 
-// Of the first step that is not reported. Negative if no worker has a chunk of it.
+// Of the first job that is not reported. Negative if no worker has a chunk of it.
 static double share_done(const Scheduler *scheduler, const WorkerState *workers) {
-    const StepProgress *step = &scheduler->steps[scheduler->next_to_report];
-    double left = (double)index_set_size(&step->left);
+    const JobProgress *job = &scheduler->jobs[scheduler->next_to_report];
+    double left = (double)index_set_size(&job->left);
     bool is_begun = false;
     for (const WorkerState *worker = workers; worker < workers + scheduler->worker_count; worker++)
-        if (worker->state == WORKER_BUSY && worker->chunk.step == scheduler->next_to_report) {
+        if (worker->state == WORKER_BUSY && worker->chunk.job == scheduler->next_to_report) {
             left -= worker->share * (double)(worker->chunk.end - worker->chunk.first);
             is_begun = true;
         }
-    return is_begun ? 1 - left / (double)count_max(step->assigned.end - step->assigned.first, 1)
-                    : -1;
+    return is_begun ? 1 - left / (double)count_max(job->assigned.end - job->assigned.first, 1) : -1;
 }
 
-// Steps to come are taken to last as long as the average so far.
+// Jobs to come are taken to last as long as the average so far.
 static void print_time_left(const Progress *progress, const Scheduler *scheduler, double share,
                             double now) {
-    double left = (now - progress->step_start) * (1 - share) / (share - progress->share_at_start);
+    double left = (now - progress->job_start) * (1 - share) / (share - progress->share_at_start);
     fprintf(stderr, ", %s left", duration_text(left).text);
-    if (scheduler->step_count == 1)
+    if (scheduler->job_count == 1)
         return;
     double average =
-        (now + left - progress->first_step_start) / (progress->step - progress->first_step + 1);
-    fprintf(stderr, " (%d of %d; about %s left in all)", progress->step + 1, scheduler->step_count,
-            duration_text(left + average * (scheduler->step_count - progress->step - 1)).text);
+        (now + left - progress->first_job_start) / (progress->job - progress->first_job + 1);
+    fprintf(stderr, " (%d of %d; about %s left in all)", progress->job + 1, scheduler->job_count,
+            duration_text(left + average * (scheduler->job_count - progress->job - 1)).text);
 }
 
 // A line on a terminal is written over. In a log each stays, so they grow rarer as the run goes on.
@@ -54,19 +53,19 @@ static bool is_due(const Progress *progress, double now) {
 
 void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *workers) {
     double now = seconds_now();
-    if (scheduler->next_to_report >= scheduler->step_count || scheduler->unchecked_count > 0)
+    if (scheduler->next_to_report >= scheduler->job_count || scheduler->unchecked_count > 0)
         return;
     double share = share_done(scheduler, workers);
-    if (share >= 0 && progress->step != scheduler->next_to_report) {
-        if (progress->step < 0) {
-            progress->first_step = scheduler->next_to_report;
-            progress->first_step_start = now;
+    if (share >= 0 && progress->job != scheduler->next_to_report) {
+        if (progress->job < 0) {
+            progress->first_job = scheduler->next_to_report;
+            progress->first_job_start = now;
         }
-        progress->step = scheduler->next_to_report;
-        progress->step_start = now;
+        progress->job = scheduler->next_to_report;
+        progress->job_start = now;
         progress->share_at_start = share;
     }
-    if (!is_due(progress, now) || (share < 0 && progress->step >= 0))
+    if (!is_due(progress, now) || (share < 0 && progress->job >= 0))
         return;
     progress->visible = progress->on_terminal;
     progress->last_shown = now;
@@ -74,12 +73,12 @@ void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerS
     if (share < 0)
         fprintf(stderr, "compiling kernels");
     else
-        fprintf(stderr, "%s: %.0f%%", scheduler_case(scheduler, progress->step)->function->name,
+        fprintf(stderr, "%s: %.0f%%", scheduler_case(scheduler, progress->job)->function->name,
                 100 * share);
     if (share > progress->share_at_start)
         print_time_left(progress, scheduler, share, now);
-    else if (share >= 0 && scheduler->step_count > 1)
-        fprintf(stderr, " (%d of %d)", progress->step + 1, scheduler->step_count);
+    else if (share >= 0 && scheduler->job_count > 1)
+        fprintf(stderr, " (%d of %d)", progress->job + 1, scheduler->job_count);
     if (!progress->on_terminal)
         fputc('\n', stderr);
 }
@@ -100,7 +99,7 @@ void progress_note(Progress *progress, const char *format, ...) {
     fputc('\n', stderr);
 }
 
-void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, int step,
+void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, int job,
                                double seconds, const char *why) {
     enum { SLOW_SECONDS = 10 };
     seconds =
@@ -109,6 +108,6 @@ void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, i
         progress_note(progress,
                       "%s will be slow, about %s: MPFR judges every input (%s). --quick or "
                       "--random N take fewer",
-                      scheduler_case(scheduler, step)->function->name, duration_text(seconds).text,
+                      scheduler_case(scheduler, job)->function->name, duration_text(seconds).text,
                       why);
 }

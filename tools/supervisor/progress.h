@@ -18,24 +18,24 @@ typedef struct {
 typedef struct {
     bool on_terminal;      // so each line replaces the last
     bool visible;          // such a line is there, and must be cleared before other text
-    int step;              // that is shown, or -1 before the first
-    int first_step;        // that was shown
-    double share_at_start; // of `step`, when it was first shown
+    int job;               // that is shown, or -1 before the first
+    int first_job;         // that was shown
+    double share_at_start; // of `job`, when it was first shown
     double run_start;
-    double first_step_start; // when `first_step` was first shown
-    double step_start;       // when `step` was
-    double last_shown;       // when the last line was printed
+    double first_job_start; // when `first_job` was first shown
+    double job_start;       // when `job` was
+    double last_shown;      // when the last line was printed
 } Progress;
 
 Progress progress_start(void);
 
-// Prints a line about the first step that is not reported, if a line is due.
+// Prints a line about the first job that is not reported, if a line is due.
 void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *workers);
 void progress_clear(Progress *progress);
 
 void progress_note(Progress *progress, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-// `seconds` is a worker's estimate for the whole step.
-void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, int step,
+// `seconds` is a worker's estimate for the whole job.
+void progress_warn_of_slowness(Progress *progress, const Scheduler *scheduler, int job,
                                double seconds, const char *why);

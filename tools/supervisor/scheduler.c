@@ -6,68 +6,67 @@
 #include "support/assert.h"
 #include "support/threads.h"
 
-bool scheduler_open(Scheduler *scheduler, const Request *request, int step_count, int worker_count,
+bool scheduler_open(Scheduler *scheduler, const Request *request, int job_count, int worker_count,
                     bool has_checkpoint, Error *error) {
-    *scheduler =
-        (Scheduler){request,       step_count,
-                    worker_count,  has_checkpoint,
-                    seconds_now(), .steps = calloc((size_t)step_count + 1, sizeof(StepProgress))};
-    return scheduler->steps != NULL || fail_for_memory(error);
+    *scheduler = (Scheduler){
+        request,        job_count,     worker_count,
+        has_checkpoint, seconds_now(), .jobs = calloc((size_t)job_count + 1, sizeof(JobProgress))};
+    return scheduler->jobs != NULL || fail_for_memory(error);
 }
 
 void scheduler_close(Scheduler *scheduler) {
-    for (int step = 0; scheduler->steps != NULL && step < scheduler->step_count; step++)
-        step_progress_clear(&scheduler->steps[step]);
-    free(scheduler->steps);
+    for (int job = 0; scheduler->jobs != NULL && job < scheduler->job_count; job++)
+        job_progress_clear(&scheduler->jobs[job]);
+    free(scheduler->jobs);
 }
 
-static int steps_for_each_case(const Scheduler *scheduler) {
-    return scheduler->step_count / scheduler->request->case_count;
+static int jobs_for_each_case(const Scheduler *scheduler) {
+    return scheduler->job_count / scheduler->request->case_count;
 }
 
-const Case *scheduler_case(const Scheduler *scheduler, int step) {
-    return &scheduler->request->cases[step / steps_for_each_case(scheduler)];
+const Case *scheduler_case(const Scheduler *scheduler, int job) {
+    return &scheduler->request->cases[job / jobs_for_each_case(scheduler)];
 }
 
-json_t *scheduler_step_name(const Scheduler *scheduler, int step) {
-    const Case *wanted = scheduler_case(scheduler, step);
+json_t *scheduler_job_name(const Scheduler *scheduler, int job) {
+    const Case *wanted = scheduler_case(scheduler, job);
     return json_sprintf("%s/%s/%d", wanted->function->name,
                         wanted->variant != NULL ? wanted->variant : "",
-                        step % steps_for_each_case(scheduler));
+                        job % jobs_for_each_case(scheduler));
 }
 
 // Finds this shard's indices. An undivided run need not count them: its one chunk asks for all
 // 2^64, and the worker stops at the last that exists.
-static bool plan_step(const Scheduler *scheduler, int step, Error *error) {
+static bool plan_job(const Scheduler *scheduler, int job, Error *error) {
     const Request *request = scheduler->request;
-    StepProgress *progress = &scheduler->steps[step];
-    assert(progress->state == STEP_UNPLANNED);
+    JobProgress *progress = &scheduler->jobs[job];
+    assert(progress->state == JOB_UNPLANNED);
     InputPlan plan = {.count = MOST_INPUTS};
     bool ok = !request->is_divided ||
-              plan_case(request, scheduler_case(scheduler, step), NULL, &plan, error);
+              plan_case(request, scheduler_case(scheduler, job), NULL, &plan, error);
     Count shards = count_max(request->shard_count, 1);
     progress->is_timed = plan_is_timed(&plan);
     progress->assigned =
         (IndexInterval){count_share(plan.count, request->shard, shards),
                         count_share(plan.count, (Count)request->shard + 1, shards)};
-    step_progress_restore(progress, NULL);
+    job_progress_restore(progress, NULL);
     input_plan_free(&plan);
     return ok;
 }
 
-bool scheduler_resume(Scheduler *scheduler, int step, json_t *record, Error *error) {
-    if (!plan_step(scheduler, step, error))
+bool scheduler_resume(Scheduler *scheduler, int job, json_t *record, Error *error) {
+    if (!plan_job(scheduler, job, error))
         return false;
     scheduler->unchecked_count++;
-    return step_progress_restore(&scheduler->steps[step], record) ||
+    return job_progress_restore(&scheduler->jobs[job], record) ||
            fail(error, ERROR_USAGE, "%s has other inputs",
-                scheduler_case(scheduler, step)->function->name);
+                scheduler_case(scheduler, job)->function->name);
 }
 
-static bool has_work(const Scheduler *scheduler, const StepProgress *progress) {
-    bool has_inputs = progress->state == STEP_UNPLANNED ||
-                      (progress->state >= STEP_READY && index_set_size(&progress->unclaimed) > 0);
-    return step_progress_needs_check(progress) || (has_inputs && scheduler->unchecked_count == 0);
+static bool has_work(const Scheduler *scheduler, const JobProgress *progress) {
+    bool has_inputs = progress->state == JOB_UNPLANNED ||
+                      (progress->state >= JOB_READY && index_set_size(&progress->unclaimed) > 0);
+    return job_progress_needs_check(progress) || (has_inputs && scheduler->unchecked_count == 0);
 }
 
 static double within(double value, double low, double high) {
@@ -89,7 +88,7 @@ static Count divide_up(Count count, Count parts) { return (count + parts - 1) / 
 
 // Every worker searches for the whole of --time. With a checkpoint that time is cut into slices,
 // each of which starts from what all earlier ones have found.
-static Count size_timed(const Scheduler *scheduler, const StepProgress *progress) {
+static Count size_timed(const Scheduler *scheduler, const JobProgress *progress) {
     double seconds = scheduler->request->search.seconds;
     Count slices = scheduler->has_checkpoint
                        ? count_max((Count)(seconds / within(seconds / 20, 5, 600)), 1)
@@ -98,28 +97,28 @@ static Count size_timed(const Scheduler *scheduler, const StepProgress *progress
                      slices * (Count)scheduler->worker_count);
 }
 
-// While there are as many steps as workers, each takes a whole step. Then they share the inputs,
+// While there are as many jobs as workers, each takes a whole job. Then they share the inputs,
 // in chunks of at least an eighth of an even share, or less where inputs have proved slow.
-static Count size_shared(const Scheduler *scheduler, const StepProgress *progress,
-                         int steps_with_work) {
+static Count size_shared(const Scheduler *scheduler, const JobProgress *progress,
+                         int jobs_with_work) {
     enum { MOST_CHUNKS_FOR_EACH = 8, LEAST_CHUNK = 1 << 10 };
     Count workers = (Count)scheduler->worker_count;
     Count least = count_max((progress->assigned.end - progress->assigned.first) /
                                 (MOST_CHUNKS_FOR_EACH * workers),
                             LEAST_CHUNK);
     return count_max(
-        divide_up(index_set_size(&progress->unclaimed) * (Count)steps_with_work, workers),
+        divide_up(index_set_size(&progress->unclaimed) * (Count)jobs_with_work, workers),
         progress->least_chunk > 0 ? count_min(least, progress->least_chunk) : least);
 }
 
 // Nobody knows beforehand what an input will cost. So chunks are large, and a worker gives back
 // what it has not done by a deadline, to be shared again among the free workers.
-// `steps_with_work` need not be counted beyond the number of workers.
-static void size_chunk(const Scheduler *scheduler, const StepProgress *progress,
-                       int steps_with_work, Chunk *chunk) {
+// `jobs_with_work` need not be counted beyond the number of workers.
+static void size_chunk(const Scheduler *scheduler, const JobProgress *progress, int jobs_with_work,
+                       Chunk *chunk) {
     IndexInterval unclaimed = index_set_lowest(&progress->unclaimed);
     Count size = progress->is_timed ? size_timed(scheduler, progress)
-                                    : size_shared(scheduler, progress, steps_with_work);
+                                    : size_shared(scheduler, progress, jobs_with_work);
     chunk->first = unclaimed.first;
     chunk->end = count_min(unclaimed.end, unclaimed.first + size);
     chunk->seconds = chunk_seconds(scheduler);
@@ -132,42 +131,42 @@ static void size_chunk(const Scheduler *scheduler, const StepProgress *progress,
 }
 
 bool scheduler_take(Scheduler *scheduler, Chunk *chunk, Error *error) {
-    int step = -1;
-    int steps_with_work = 0;
+    int job = -1;
+    int jobs_with_work = 0;
     for (int other = scheduler->next_to_report;
-         other < scheduler->step_count && steps_with_work < scheduler->worker_count; other++)
-        if (has_work(scheduler, &scheduler->steps[other]) && steps_with_work++ == 0)
-            step = other;
-    *chunk = (Chunk){.step = step};
-    if (step < 0)
+         other < scheduler->job_count && jobs_with_work < scheduler->worker_count; other++)
+        if (has_work(scheduler, &scheduler->jobs[other]) && jobs_with_work++ == 0)
+            job = other;
+    *chunk = (Chunk){.job = job};
+    if (job < 0)
         return true;
-    StepProgress *progress = &scheduler->steps[step];
-    if (progress->state == STEP_UNPLANNED && !plan_step(scheduler, step, error))
+    JobProgress *progress = &scheduler->jobs[job];
+    if (progress->state == JOB_UNPLANNED && !plan_job(scheduler, job, error))
         return false;
-    if (step_progress_needs_check(progress)) {
-        *chunk = step_progress_take_check(progress, step);
+    if (job_progress_needs_check(progress)) {
+        *chunk = job_progress_take_check(progress, job);
         return true;
     }
-    size_chunk(scheduler, progress, steps_with_work, chunk);
+    size_chunk(scheduler, progress, jobs_with_work, chunk);
     assert(progress->assigned.first <= chunk->first && chunk->first <= chunk->end &&
            chunk->end <= progress->assigned.end);
-    chunk->estimates = progress->state == STEP_READY;
-    progress->state = STEP_RUNNING;
+    chunk->estimates = progress->state == JOB_READY;
+    progress->state = JOB_RUNNING;
     index_set_remove(&progress->unclaimed, (IndexInterval){chunk->first, chunk->end});
     return !progress->unclaimed.intervals.failed || fail_for_memory(error);
 }
 
 void scheduler_put_back(Scheduler *scheduler, const Chunk *chunk) {
-    step_progress_put_back(&scheduler->steps[chunk->step], chunk);
+    job_progress_put_back(&scheduler->jobs[chunk->job], chunk);
 }
 
 bool scheduler_commit(Scheduler *scheduler, const Chunk *chunk, const Message *result,
                       Error *error) {
-    StepProgress *progress = &scheduler->steps[chunk->step];
-    bool was_unchecked = step_progress_is_unchecked(progress);
-    if (!step_progress_commit(progress, chunk, result, scheduler->has_checkpoint, error))
+    JobProgress *progress = &scheduler->jobs[chunk->job];
+    bool was_unchecked = job_progress_is_unchecked(progress);
+    if (!job_progress_commit(progress, chunk, result, scheduler->has_checkpoint, error))
         return false;
-    scheduler->unchecked_count -= was_unchecked && !step_progress_is_unchecked(progress);
+    scheduler->unchecked_count -= was_unchecked && !job_progress_is_unchecked(progress);
     assert(scheduler->unchecked_count >= 0);
     return true;
 }

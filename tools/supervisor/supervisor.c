@@ -16,7 +16,7 @@
 enum { GRACE_SECONDS = 5 };
 
 typedef enum {
-    RUN_STARTING,  // no worker has announced the providers and steps, so there is no scheduler
+    RUN_STARTING,  // no worker has announced the providers and jobs, so there is no scheduler
     RUN_CANCELLED, // it was interrupted while starting
     RUN_WORKING,
     RUN_HALTING, // it was interrupted while working, and gives out no more chunks
@@ -72,7 +72,7 @@ static bool begin_run(Supervisor *supervisor, Message *announcement) {
     if (supervisor->workers == NULL || supervisor->identity.failed)
         return fail_for_memory(error);
     supervisor->state = RUN_WORKING;
-    return scheduler_open(&supervisor->scheduler, &options->request, announcement->step_count,
+    return scheduler_open(&supervisor->scheduler, &options->request, announcement->job_count,
                           pool->size, options->checkpoint != NULL, error) &&
            checkpoint_resume(&supervisor->checkpoint, options, text_string(&supervisor->identity),
                              &supervisor->scheduler, error);
@@ -98,10 +98,10 @@ static bool take_chunk(Supervisor *supervisor, int number, const Message *result
     worker->state = WORKER_FREE;
     if (result->results.rows.count == 0) // even a skipped provider has one
         return fail(error, ERROR_FAILED, "a worker's results for %s were lost",
-                    scheduler_case(&supervisor->scheduler, worker->chunk.step)->function->name);
+                    scheduler_case(&supervisor->scheduler, worker->chunk.job)->function->name);
     if (supervisor->state == RUN_WORKING
             ? result->reach.provisional
-            : step_progress_would_lose(&supervisor->scheduler.steps[worker->chunk.step], result)) {
+            : job_progress_would_lose(&supervisor->scheduler.jobs[worker->chunk.job], result)) {
         scheduler_put_back(&supervisor->scheduler, &worker->chunk);
         return true;
     }
@@ -120,8 +120,8 @@ static bool take_failure(Supervisor *supervisor, int number, const Message *even
     Label name = pool_name(&supervisor->pool, number);
     if (has_begun(supervisor) && supervisor->workers[number].state == WORKER_BUSY &&
         event->results.rows.count > 0)
-        step_progress_abort(&supervisor->scheduler.steps[supervisor->workers[number].chunk.step],
-                            &event->results);
+        job_progress_abort(&supervisor->scheduler.jobs[supervisor->workers[number].chunk.job],
+                           &event->results);
     return fail(supervisor->error, event->error_kind, "%s%s%s", name.text,
                 *name.text != '\0' ? ": " : "", event->text);
 }
@@ -165,7 +165,7 @@ static bool take_event(Supervisor *supervisor, int number, Message *event) {
     else if (event->kind == MESSAGE_VANISHED)
         lose_rank(supervisor, number);
     else if (event->kind == MESSAGE_SLOW)
-        progress_warn_of_slowness(&supervisor->progress, &supervisor->scheduler, worker->chunk.step,
+        progress_warn_of_slowness(&supervisor->progress, &supervisor->scheduler, worker->chunk.job,
                                   event->number, event->text);
     else if (event->kind == MESSAGE_PROGRESS)
         worker->share = event->number;
@@ -180,11 +180,11 @@ static bool assign_chunks(Supervisor *supervisor) {
             continue;
         if (!scheduler_take(&supervisor->scheduler, &worker->chunk, supervisor->error))
             return false;
-        if (worker->chunk.step < 0)
+        if (worker->chunk.job < 0)
             break;
         Message item = {.kind = MESSAGE_ITEM,
                         .chunk = worker->chunk,
-                        .lost = supervisor->scheduler.steps[worker->chunk.step].lost};
+                        .lost = supervisor->scheduler.jobs[worker->chunk.job].lost};
         if (worker->chunk.found != NULL)
             item.results.rows = *worker->chunk.found;
         worker->state = WORKER_BUSY;
@@ -195,10 +195,10 @@ static bool assign_chunks(Supervisor *supervisor) {
 }
 
 // A finished shard keeps its rows fit for merging. The measured rows of `eval` need no finishing.
-static bool report_step(Supervisor *supervisor, const StepProgress *progress) {
+static bool report_job(Supervisor *supervisor, const JobProgress *progress) {
     const Request *request = &supervisor->options->request;
     Gathered *gathered = supervisor->gathered;
-    bool complete = progress->state == STEP_DONE;
+    bool complete = progress->state == JOB_DONE;
     Results *results = &gathered->results;
     FOR_EACH (merged, progress->merged.rows) {
         Row row = row_copy(&results->arena, merged);
@@ -219,11 +219,11 @@ static bool report_step(Supervisor *supervisor, const StepProgress *progress) {
 }
 
 // Nothing is shown of a checkpoint until all of it is known to fit.
-static bool report_steps(Supervisor *supervisor, bool all) {
+static bool report_jobs(Supervisor *supervisor, bool all) {
     Scheduler *scheduler = &supervisor->scheduler;
-    while (scheduler->next_to_report < scheduler->step_count && scheduler->unchecked_count == 0 &&
-           (all || scheduler->steps[scheduler->next_to_report].state == STEP_DONE))
-        if (!report_step(supervisor, &scheduler->steps[scheduler->next_to_report++]))
+    while (scheduler->next_to_report < scheduler->job_count && scheduler->unchecked_count == 0 &&
+           (all || scheduler->jobs[scheduler->next_to_report].state == JOB_DONE))
+        if (!report_job(supervisor, &scheduler->jobs[scheduler->next_to_report++]))
             return false;
     return true;
 }
@@ -239,7 +239,7 @@ static bool has_halted(const Supervisor *supervisor) {
 
 static bool run_pool(Supervisor *supervisor) {
     const Scheduler *scheduler = &supervisor->scheduler;
-    while (!has_begun(supervisor) || scheduler->next_to_report < scheduler->step_count) {
+    while (!has_begun(supervisor) || scheduler->next_to_report < scheduler->job_count) {
         if (has_halted(supervisor))
             return fail(supervisor->error, ERROR_FAILED,
                         "interrupted, so the results are partial. %s",
@@ -253,7 +253,7 @@ static bool run_pool(Supervisor *supervisor) {
         bool ok = event.kind == MESSAGE_NONE || take_event(supervisor, number, &event);
         message_free(&event);
         if (!ok || (has_begun(supervisor) &&
-                    !(assign_chunks(supervisor) && report_steps(supervisor, false))))
+                    !(assign_chunks(supervisor) && report_jobs(supervisor, false))))
             return false;
         if (has_begun(supervisor))
             progress_show(&supervisor->progress, scheduler, supervisor->workers);
@@ -274,8 +274,8 @@ bool supervise(const Options *options, RowHandler *on_row, void *context, Gather
     bool finished = checkpoint_open(&supervisor->checkpoint, options->checkpoint, error) &&
                     pool_open(&supervisor->pool, options, error) && run_pool(supervisor);
     checkpoint_save(&supervisor->checkpoint, &supervisor->scheduler, true);
-    if (!finished && supervisor->scheduler.steps != NULL)
-        report_steps(supervisor, true);
+    if (!finished && supervisor->scheduler.jobs != NULL)
+        report_jobs(supervisor, true);
     if (supervisor->scheduler.unchecked_count > 0 ||
         (!finished && error->kind == ERROR_USAGE && gathered->results.rows.count == 0))
         gathered_free(gathered); // which must not replace earlier results

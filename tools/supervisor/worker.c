@@ -70,7 +70,7 @@ static int count_devices(const ProviderSet *provider_set) {
 static bool announce(Worker *worker, const Schedule *schedule, Error *error) {
     const ProviderSet *provider_set = schedule->provider_set;
     Message message = {.kind = MESSAGE_ENVIRONMENT,
-                       .step_count = schedule->step_count,
+                       .job_count = schedule->job_count,
                        .device_count = count_devices(provider_set)};
     for (const ProviderSlot *slot = provider_set->slots;
          slot < provider_set->slots + provider_set->count; slot++)

@@ -86,7 +86,7 @@ void handle_assign(WorkerHandle *handle, const Message *item, int threads) {
     assert(handle->state == HANDLE_IN_USE && !has_item(handle));
     handle->item = (Message){.kind = MESSAGE_ITEM, .chunk = item->chunk, .threads = threads};
     results_append(&handle->item.results, &item->results);
-    crash_state_start(handle->crash_state, item->chunk.step);
+    crash_state_start(handle->crash_state, item->chunk.job);
     for (int i = 0; i < MAX_COMPARED; i++)
         if ((item->lost >> i & 1) != 0)
             handle->crash_state->lost_members[i] = (Loss){.lost = true, .reason = LOST_ELSEWHERE};

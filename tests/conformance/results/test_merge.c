@@ -92,7 +92,7 @@ LOOP_TEST(any_chunks_give_the_whole, COUNT_OF(REQUESTS)) {
     runner_open(&runner, &request, &provider_set, &trial.crash_state, &listener);
     crash_state_start(&trial.crash_state, 0);
     u64 state = 7;
-    CHECK_OK(runner_run_chunk(&runner, WHOLE_STEP(0), &error));
+    CHECK_OK(runner_run_chunk(&runner, WHOLE_JOB(0), &error));
     json_t *whole = merge_at_random(&trial, &state);
     u64 count = json_count_at(json_at(whole, "results/0"), "inputs");
     int cuts = 0;

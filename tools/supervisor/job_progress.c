@@ -1,4 +1,4 @@
-#include "tools/supervisor/step_progress.h"
+#include "tools/supervisor/job_progress.h"
 
 #include "conformance/results/copy.h"
 #include "conformance/results/merge.h"
@@ -13,7 +13,7 @@ static void replace(json_t **kept, json_t *value) {
     *kept = value;
 }
 
-void step_progress_clear(StepProgress *progress) {
+void job_progress_clear(JobProgress *progress) {
     index_set_clear(&progress->left);
     index_set_clear(&progress->unclaimed);
     results_free(&progress->merged);
@@ -29,14 +29,14 @@ static bool read_record(const json_t *record, Results *results) {
            results->rows.count > 0;
 }
 
-bool step_progress_restore(StepProgress *progress, json_t *record) {
+bool job_progress_restore(JobProgress *progress, json_t *record) {
     json_incref(record); // it may be part of the present one
-    step_progress_clear(progress);
+    job_progress_clear(progress);
     progress->record = record;
     bool is_empty = progress->assigned.first == progress->assigned.end;
-    progress->state = json_object_get(record, "failed") != NULL ? STEP_RETRY_DUE
-                      : record != NULL || is_empty              ? STEP_CHECK_DUE
-                                                                : STEP_READY;
+    progress->state = json_object_get(record, "failed") != NULL ? JOB_RETRY_DUE
+                      : record != NULL || is_empty              ? JOB_CHECK_DUE
+                                                                : JOB_READY;
     if (record == NULL) {
         index_set_add(&progress->left, progress->assigned);
         index_set_add(&progress->unclaimed, progress->assigned);
@@ -48,35 +48,35 @@ bool step_progress_restore(StepProgress *progress, json_t *record) {
            index_set_read(&progress->unclaimed, left, progress->assigned);
 }
 
-bool step_progress_needs_check(const StepProgress *progress) {
-    return progress->state == STEP_RETRY_DUE || progress->state == STEP_CHECK_DUE;
+bool job_progress_needs_check(const JobProgress *progress) {
+    return progress->state == JOB_RETRY_DUE || progress->state == JOB_CHECK_DUE;
 }
 
-Chunk step_progress_take_check(StepProgress *progress, int step) {
-    assert(step_progress_needs_check(progress));
-    bool retries = progress->state == STEP_RETRY_DUE;
+Chunk job_progress_take_check(JobProgress *progress, int job) {
+    assert(job_progress_needs_check(progress));
+    bool retries = progress->state == JOB_RETRY_DUE;
     Chunk chunk = retries
                       ? chunk_from_json(json_object_get(progress->record, "failed"))
                       : (Chunk){.first = progress->assigned.first, .end = progress->assigned.first};
-    chunk.step = step;
+    chunk.job = job;
     chunk.seconds *= 2; // so that a retry gets at least as far as the failure
-    progress->state = retries ? STEP_RETRY_OUT : STEP_CHECK_OUT;
+    progress->state = retries ? JOB_RETRY_OUT : JOB_CHECK_OUT;
     return chunk;
 }
 
-// Workers may still have chunks of a step that is done because all its providers have failed.
-static bool may_have_chunks_out(const StepProgress *progress) {
-    return progress->state == STEP_RETRY_OUT || progress->state == STEP_CHECK_OUT ||
-           progress->state == STEP_RUNNING || progress->state == STEP_DONE;
+// Workers may still have chunks of a job that is done because all its providers have failed.
+static bool may_have_chunks_out(const JobProgress *progress) {
+    return progress->state == JOB_RETRY_OUT || progress->state == JOB_CHECK_OUT ||
+           progress->state == JOB_RUNNING || progress->state == JOB_DONE;
 }
 
-void step_progress_put_back(StepProgress *progress, const Chunk *chunk) {
+void job_progress_put_back(JobProgress *progress, const Chunk *chunk) {
     assert(may_have_chunks_out(progress));
-    if (progress->state == STEP_RETRY_OUT)
-        progress->state = STEP_RETRY_DUE;
-    else if (progress->state == STEP_CHECK_OUT)
-        progress->state = STEP_CHECK_DUE;
-    else if (progress->state == STEP_RUNNING)
+    if (progress->state == JOB_RETRY_OUT)
+        progress->state = JOB_RETRY_DUE;
+    else if (progress->state == JOB_CHECK_OUT)
+        progress->state = JOB_CHECK_DUE;
+    else if (progress->state == JOB_RUNNING)
         index_set_add(&progress->unclaimed, (IndexInterval){chunk->first, chunk->end});
 }
 
@@ -90,13 +90,13 @@ static bool has_new_error(const Rows *rows, const Rows *earlier) {
     return false;
 }
 
-static bool finish_retry(StepProgress *progress, const Message *result, Error *error) {
+static bool finish_retry(JobProgress *progress, const Message *result, Error *error) {
     json_t *before = json_object_get(progress->record, "before");
-    progress->state = STEP_CHECK_DUE;
+    progress->state = JOB_CHECK_DUE;
     Results earlier = {0};
     bool ok = (before == NULL || read_record(before, &earlier)) &&
               (has_new_error(&result->results.rows, &earlier.rows) ||
-               step_progress_restore(progress, before));
+               job_progress_restore(progress, before));
     results_free(&earlier);
     return ok || fail(error, ERROR_USAGE, "a step is damaged");
 }
@@ -115,7 +115,7 @@ static bool add_rows(Results *merged, const Results *more, Error *error) {
     return !merged->arena.failed || fail_for_memory(error);
 }
 
-static void update_record(StepProgress *progress, Chunk chunk, bool has_failed) {
+static void update_record(JobProgress *progress, Chunk chunk, bool has_failed) {
     json_t *old = progress->record;
     chunk.estimates = false;
     replace(
@@ -127,12 +127,12 @@ static void update_record(StepProgress *progress, Chunk chunk, bool has_failed) 
                   "before", has_failed ? old : json_object_get(old, "before")));
 }
 
-bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const Message *result,
-                          bool has_checkpoint, Error *error) {
+bool job_progress_commit(JobProgress *progress, const Chunk *chunk, const Message *result,
+                         bool has_checkpoint, Error *error) {
     assert(may_have_chunks_out(progress));
-    if (progress->state == STEP_RETRY_OUT)
+    if (progress->state == JOB_RETRY_OUT)
         return finish_retry(progress, result, error);
-    if (progress->state == STEP_DONE)
+    if (progress->state == JOB_DONE)
         return true;
     bool has_failed = has_new_error(&result->results.rows, &progress->merged.rows);
     if (!add_rows(&progress->merged, &result->results, error))
@@ -152,26 +152,26 @@ bool step_progress_commit(StepProgress *progress, const Chunk *chunk, const Mess
         return fail_for_memory(error);
     assert(index_set_size(&progress->unclaimed) <= index_set_size(&progress->left));
     if (index_set_size(&progress->left) == 0)
-        progress->state = STEP_DONE;
-    else if (progress->state == STEP_CHECK_OUT)
-        progress->state = STEP_READY;
+        progress->state = JOB_DONE;
+    else if (progress->state == JOB_CHECK_OUT)
+        progress->state = JOB_READY;
     progress->record_is_frozen |= !has_providers || result->reach.provisional;
     if (has_checkpoint && !progress->record_is_frozen)
         update_record(progress, *chunk, has_failed);
     return true;
 }
 
-bool step_progress_would_lose(const StepProgress *progress, const Message *result) {
-    return progress->state == STEP_RETRY_OUT ||
+bool job_progress_would_lose(const JobProgress *progress, const Message *result) {
+    return progress->state == JOB_RETRY_OUT ||
            has_new_error(&result->results.rows, &progress->merged.rows);
 }
 
-void step_progress_abort(StepProgress *progress, const Results *rows) {
+void job_progress_abort(JobProgress *progress, const Results *rows) {
     results_free(&progress->merged);
     results_append(&progress->merged, rows);
     progress->record_is_frozen = true;
 }
 
-bool step_progress_is_unchecked(const StepProgress *progress) {
-    return progress->state < STEP_READY && progress->record != NULL;
+bool job_progress_is_unchecked(const JobProgress *progress) {
+    return progress->state < JOB_READY && progress->record != NULL;
 }

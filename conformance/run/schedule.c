@@ -1,4 +1,4 @@
-#include "conformance/run/step.h"
+#include "conformance/run/schedule.h"
 
 #include <string.h>
 
@@ -23,17 +23,17 @@ void schedule_init(Schedule *schedule, const Request *request, ProviderSet *prov
     for (int rounding = 0; rounding < ROUNDING_COUNT; rounding++)
         if (request->roundings[rounding])
             schedule->roundings[schedule->rounding_count++] = (Rounding)rounding;
-    schedule->step_count = request->case_count * schedule->rounding_count * schedule->group_count;
+    schedule->job_count = request->case_count * schedule->rounding_count * schedule->group_count;
 }
 
-const Group *group_of_step(const Schedule *schedule, int step) {
-    return &schedule->groups[step % schedule->group_count];
+const Group *group_of_job(const Schedule *schedule, int job) {
+    return &schedule->groups[job % schedule->group_count];
 }
 
 // Fills kernels[push], and gives how many; 0 after a failure.
-static int make_kernels(const Step *step, const ProviderSlot *slot, Kernel kernels[PUSH_COUNT],
-                        Error *error) {
-    const Job *job = &step->job;
+static int make_kernels(const PreparedJob *prepared, const ProviderSlot *slot,
+                        Kernel kernels[PUSH_COUNT], Error *error) {
+    const Job *job = &prepared->job;
     if (!slot->usable) {
         *error = slot->why_not;
         return 0;
@@ -50,7 +50,7 @@ static int make_kernels(const Step *step, const ProviderSlot *slot, Kernel kerne
         provider.push = (Push)push;
         SharedState ours = enter_tested_code(); // a source is loaded only now
         bool made = provider_kernel(&provider, job->function, job->task.rounding,
-                                    step->platform->target, &kernels[push], error);
+                                    prepared->platform->target, &kernels[push], error);
         if (leave_loading(&ours, error) && made)
             continue;
         for (; push >= 0; push--)
@@ -60,42 +60,43 @@ static int make_kernels(const Step *step, const ProviderSlot *slot, Kernel kerne
     return count;
 }
 
-static void refuse(const Step *step, const ProviderSlot *slot, const Error *error, const Loss *loss,
-                   Results *refusals) {
+static void refuse(const PreparedJob *prepared, const ProviderSlot *slot, const Error *error,
+                   const Loss *loss, Results *refusals) {
     if (refusals == NULL)
         return;
     Arena *arena = &refusals->arena;
-    Row row = row_new(arena, step->wanted, &slot->provider, step->job.task.rounding);
+    Row row = row_new(arena, prepared->wanted, &slot->provider, prepared->job.task.rounding);
     row.measures.verdict =
         loss == NULL && error->kind == ERROR_ABSENT ? VERDICT_SKIPPED : VERDICT_ERROR;
     row.reason = arena_text(arena, loss != NULL ? loss->reason : error->message);
     if (loss != NULL && loss->has_input)
-        row_set_fatal_input(arena, &row, step->job.function, &loss->input, (InputSet)loss->tally);
+        row_set_fatal_input(arena, &row, prepared->job.function, &loss->input,
+                            (InputSet)loss->tally);
     LIST_ADD(arena, refusals->rows, row);
 }
 
-static void begin_step(const Schedule *schedule, int number, Step *step) {
+static void begin_job(const Schedule *schedule, int number, PreparedJob *prepared) {
     const Request *request = schedule->request;
     int turn = number / schedule->group_count;
-    memset(step, 0, sizeof *step);
-    step->wanted = &request->cases[turn / schedule->rounding_count];
-    step->platform =
+    memset(prepared, 0, sizeof *prepared);
+    prepared->wanted = &request->cases[turn / schedule->rounding_count];
+    prepared->platform =
         &schedule->provider_set
-             ->platforms[group_of_step(schedule, number)->members[0]->provider.platform];
-    const Function *function = step->job.function = step->wanted->function;
-    step->job.task =
+             ->platforms[group_of_job(schedule, number)->members[0]->provider.platform];
+    const Function *function = prepared->job.function = prepared->wanted->function;
+    prepared->job.task =
         task_for(request, function, schedule->roundings[turn % schedule->rounding_count]);
-    step->job.screened = !request->mpfr_only && request->argument_count == 0 &&
-                         step->platform->can_screen && function->operation->has_screen;
+    prepared->job.screened = !request->mpfr_only && request->argument_count == 0 &&
+                             prepared->platform->can_screen && function->operation->has_screen;
 }
 
-void step_prepare(const Schedule *schedule, Cursor cursor, CrashState *crash_state, Step *step,
-                  Results *refusals) {
-    const Group *group = group_of_step(schedule, cursor.step);
+void prepare_job(const Schedule *schedule, Cursor cursor, CrashState *crash_state,
+                 PreparedJob *prepared, Results *refusals) {
+    const Group *group = group_of_job(schedule, cursor.job);
     Kernel kernels[MAX_COMPARED][PUSH_COUNT] = {0};
     int counts[MAX_COMPARED] = {0};
-    Job *job = &step->job;
-    begin_step(schedule, cursor.step, step);
+    Job *job = &prepared->job;
+    begin_job(schedule, cursor.job, prepared);
     for (int i = 0; i < group->count; i++) {
         if (cursor.member >= 0 && cursor.member != i)
             continue;
@@ -105,20 +106,20 @@ void step_prepare(const Schedule *schedule, Cursor cursor, CrashState *crash_sta
             crash_state->doing = DOING_PREPARE;
         }
         Error error;
-        counts[i] = lost ? 0 : make_kernels(step, group->members[i], kernels[i], &error);
+        counts[i] = lost ? 0 : make_kernels(prepared, group->members[i], kernels[i], &error);
         if (counts[i] == 0) {
-            refuse(step, group->members[i], &error, lost ? &crash_state->lost_members[i] : NULL,
+            refuse(prepared, group->members[i], &error, lost ? &crash_state->lost_members[i] : NULL,
                    refusals);
             continue;
         }
-        step->providers[job->kernel_count] = &group->members[i]->provider;
-        step->members[job->kernel_count] = i;
+        prepared->providers[job->kernel_count] = &group->members[i]->provider;
+        prepared->members[job->kernel_count] = i;
         job->kernels[job->kernel_count++] = kernels[i][PUSH_NONE];
     }
     for (int i = 0, compared = job->kernel_count; i < compared; i++)
-        for (int push = PUSH_LOW, member = step->members[i]; push < counts[member]; push++) {
-            step->pushed[i] = push == PUSH_LOW ? job->kernel_count : step->pushed[i];
-            step->members[job->kernel_count] = member;
+        for (int push = PUSH_LOW, member = prepared->members[i]; push < counts[member]; push++) {
+            prepared->pushed[i] = push == PUSH_LOW ? job->kernel_count : prepared->pushed[i];
+            prepared->members[job->kernel_count] = member;
             job->kernels[job->kernel_count++] = kernels[member][push];
             job->aside_count++;
         }

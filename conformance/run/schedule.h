@@ -1,4 +1,4 @@
-// The steps of a request, in their fixed order, and the job of each.
+// The jobs of a request, in their fixed order, and the job of each.
 #pragma once
 
 #include "conformance/results/results.h"
@@ -15,11 +15,11 @@ typedef struct {
     ProviderSet *provider_set;
     Group groups[MAX_PROVIDER_SLOTS + 1];
     Rounding roundings[ROUNDING_COUNT];
-    int group_count, rounding_count, step_count;
+    int group_count, rounding_count, job_count;
 } Schedule;
 
 void schedule_init(Schedule *schedule, const Request *request, ProviderSet *provider_set);
-const Group *group_of_step(const Schedule *schedule, int step);
+const Group *group_of_job(const Schedule *schedule, int job);
 
 // The job's compared kernels come first, one for each row. A modelled function has two more among
 // those aside, for PUSH_LOW and PUSH_HIGH.
@@ -30,8 +30,8 @@ typedef struct {
     const Provider *providers[MAX_COMPARED];
     int members[MAX_COMPARED]; // each kernel's place in its group
     int pushed[MAX_COMPARED];  // the first of a kernel's two others, or 0
-} Step;
+} PreparedJob;
 
 // Providers that have no kernel get a row in `refusals`. `crash_state` and `refusals` may be NULL.
-void step_prepare(const Schedule *schedule, Cursor cursor, CrashState *crash_state, Step *step,
-                  Results *refusals);
+void prepare_job(const Schedule *schedule, Cursor cursor, CrashState *crash_state,
+                 PreparedJob *prepared, Results *refusals);
