@@ -13,7 +13,17 @@ typedef struct {
 } AnyList;
 
 // Lists and pointers of every type are reached through memcpy, which C's rules on aliasing allow.
-#define LOAD(Type, from) (*(Type *)memcpy((Type[1]){0}, from, sizeof(Type)))
+static AnyList list_at(const void *value) {
+    AnyList list;
+    memcpy(&list, value, sizeof list);
+    return list;
+}
+
+static const void *pointer_at(const void *value) {
+    const void *pointer = NULL;
+    memcpy((void *)&pointer, value, sizeof pointer);
+    return pointer;
+}
 
 static const Layout TEXT = {AS_TEXT, .size = sizeof(char *)};
 static const Layout TEXTS = {AS_LIST, .item = &TEXT};
@@ -31,7 +41,7 @@ static AnyList new_list(const Layout *layout, size_t count, void *value, Arena *
 
 static void *new_pointee(const Layout *layout, void *value, Arena *arena) {
     void *pointee = arena_copy(arena, NULL, layout->item->size);
-    memcpy(value, &pointee, sizeof pointee);
+    memcpy(value, (const void *)&pointee, sizeof pointee);
     return pointee;
 }
 
@@ -124,7 +134,7 @@ static void read_fact(const json_t *json, NamedFact *fact, Reading *reading) {
 }
 
 bool layout_read(const Layout *layout, const json_t *json, void *value, Reading *reading) {
-    const char **text = value;
+    const char **text = (const char **)value;
     switch (layout->kind) {
     case AS_TEXT: return (*text = arena_text(reading->arena, json_string_value(json))) != NULL;
     case AS_TEXT_OR_NULL:
@@ -165,8 +175,8 @@ static bool is_empty(const Layout *layout, const void *value) {
     case AS_FLAG:
     case AS_MAYBE: return !*(const bool *)value;
     case AS_LIST:
-    case AS_MAP: return LOAD(AnyList, value).count == 0;
-    default: return LOAD(void *, value) == NULL; // a text, a pointer, or a tuple of texts
+    case AS_MAP: return list_at(value).count == 0;
+    default: return pointer_at(value) == NULL; // a text, a pointer, or a tuple of texts
     }
 }
 
@@ -207,7 +217,7 @@ static json_t *write_elements(const Layout *layout, AnyList list) {
 }
 
 json_t *layout_write(const Layout *layout, const void *value) {
-    const char *const *text = value;
+    const char *const *text = (const char *const *)value;
     const NamedFact *fact = value;
     const double *real = value;
     switch (layout->kind) {
@@ -225,9 +235,9 @@ json_t *layout_write(const Layout *layout, const void *value) {
                : fact->json != NULL ? json_loads(fact->json, JSON_DECODE_ANY, NULL)
                                     : layout_write(&TEXTS, &fact->words);
     case AS_MAYBE: return layout_write(layout->item, (const char *)value + layout->offset);
-    case AS_POINTER: return layout_write(layout->item, LOAD(void *, value));
+    case AS_POINTER: return layout_write(layout->item, pointer_at(value));
     case AS_LIST:
-    case AS_MAP: return write_elements(layout, LOAD(AnyList, value));
+    case AS_MAP: return write_elements(layout, list_at(value));
     case AS_OBJECT:
     case AS_TUPLE: return write_fields(layout, value);
     case AS_CHOICE: return layout_write(layout->choose(value, NULL), value);
@@ -262,10 +272,10 @@ void layout_copy(const Layout *layout, const void *from, void *value, Arena *are
     case AS_POINTER:
         value = !is_empty(layout, from) ? new_pointee(layout, value, arena) : NULL;
         if (value != NULL)
-            layout_copy(layout->item, LOAD(void *, from), value, arena);
+            layout_copy(layout->item, pointer_at(from), value, arena);
         break;
     case AS_LIST:
-    case AS_MAP: copy_elements(layout, LOAD(AnyList, from), value, arena); break;
+    case AS_MAP: copy_elements(layout, list_at(from), value, arena); break;
     case AS_OBJECT:
     case AS_TUPLE:
         for (const Field *field = layout->fields; field->layout != NULL; field++)

@@ -17,11 +17,11 @@
         AS_TUPLE, sizeof(T), .fields = (const Field[]) { __VA_ARGS__, {0} } \
     }
 #define MAYBE(Type, layout) \
-    {AS_MAYBE, sizeof(Type), .item = layout, .offset = offsetof(Type, value)}
-#define POINTER(layout) (&(const Layout){AS_POINTER, .item = layout})
-#define LIST(layout) (&(const Layout){AS_LIST, .item = layout})
+    {AS_MAYBE, sizeof(Type), .item = (layout), .offset = offsetof(Type, value)}
+#define POINTER(layout) (&(const Layout){AS_POINTER, .item = (layout)})
+#define LIST(layout) (&(const Layout){AS_LIST, .item = (layout)})
 #define MAP(Type, at, layout) \
-    (&(const Layout){AS_MAP, .entry_size = sizeof(Type), .item = layout, .offset = at})
+    (&(const Layout){AS_MAP, .entry_size = sizeof(Type), .item = (layout), .offset = (at)})
 
 enum {
     REQUIRED = FIELD_REQUIRED,

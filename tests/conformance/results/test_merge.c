@@ -39,6 +39,7 @@ static void on_finish(void *context, const Results *results, Reach reach) {
 }
 
 static Results take_at_random(Trial *trial, u64 *state) {
+    CHECK(trial->chunk_count > 0, "no chunk was kept");
     Results *place = &trial->chunks[random_next(state) % trial->chunk_count];
     Results taken = *place;
     *place = trial->chunks[--trial->chunk_count];

@@ -89,7 +89,7 @@ static bool check_none_missing(Merger *merger, Error *error) {
 }
 
 static bool merge(const Options *options, Merger *merger, Error *error) {
-    if (options->word_count == 0)
+    if (options->word_count < 1)
         return fail(error, ERROR_USAGE,
                     "merge needs the files that 'run --shard I/N --json FILE' wrote");
     for (int i = 0; i < options->word_count; i++) {
