@@ -64,7 +64,7 @@ static bool is_same_choice(const Provider *a, const Provider *b) {
     return same;
 }
 
-// Takes over the entrant, unless the same provider is there already.
+// Takes over the slot, unless the same provider is there already.
 static bool enrol(ProviderSet *provider_set, ProviderSlot *slot, Error *error) {
     Provider *provider = &slot->provider;
     if (!slot->usable && slot->why_not.kind == ERROR_USAGE && !provider_set->keeps_going) {

@@ -26,10 +26,10 @@ typedef struct {
     Error why_absent[PLATFORM_COUNT];
 } ProviderSet;
 
-// Fails only for a wrong call; a provider that cannot run here is an entrant that is not usable.
+// Fails only for a wrong call; a provider that cannot run here gets a slot that is not usable.
 bool provider_set_open(ProviderSet *provider_set, const Request *request, CrashState *crash_state,
                        Error *error);
-// For a provider that has no row. The roster starts as all zeros, and is to be closed either way.
+// For a provider that has no row. The set starts as all zeros, and is to be closed either way.
 bool provider_set_open_one(ProviderSet *provider_set, const ProviderKind *kind,
                            const ProviderOptions *options, int device, Error *error);
 
