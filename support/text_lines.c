@@ -31,6 +31,7 @@ static bool end_line(Splitter *splitter, Error *error) {
 
 // `text` has room for a NUL after its `size` bytes.
 static bool split(Splitter *splitter, char *text, size_t size, Error *error) {
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): fread gives no more than it is asked for
     text[size] = '\0';
     for (const char *end = text + size;; text++) {
         size_t length = strcspn(text, "\r\n");
@@ -75,7 +76,7 @@ bool read_lines(FILE *file, size_t limit, LineHandler *handle, void *context, Er
         return fail(error, ERROR_USAGE, "this system's iconv lacks UTF-16: save the file as UTF-8");
     bool ok = true;
     for (bool last = false; ok && !last; held = marked ? held : 0) {
-        size_t added = fread(bytes + held, 1, CHUNK - held, file);
+        size_t added = feof(file) || ferror(file) ? 0 : fread(bytes + held, 1, CHUNK - held, file);
         held += added;
         total += added;
         last = feof(file);

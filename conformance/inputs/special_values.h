@@ -24,7 +24,7 @@ void values_sort(ValueList *values);
 
 // Each set includes the one before: about 50 values, about 250, and several in every binade.
 typedef enum { SPECIAL_FEW, SPECIAL_SOME, SPECIAL_ALL } SpecialSet;
-void add_special_values(ValueList *values, SpecialSet set);
+void add_special_values(ValueList *values, SpecialSet level);
 
 // In every binade, the values nearest to a multiple of pi/2, and of pi.
 void add_near_multiples_of_half_pi(ValueList *values);

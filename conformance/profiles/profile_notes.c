@@ -162,12 +162,13 @@ static void note_line(const Profile *profile, const ProfileRow *first, const Pro
     bool applies = false;
     bool by_name = !first->inherited && !first->wildcard;
     Finding finding = {0};
+    const int count = function_count();
     for (const ProfileRow *row = first; row < end && !applies; row++) {
-        for (int i = 0; i < function_count(); i++) {
+        for (int i = 0; i < count; i++) {
             fates[i] = fate_of(profile, row, &all_functions()[i]);
             applies |= fates[i].applies;
         }
-        for (int i = 0; i < function_count(); i++) {
+        for (int i = 0; i < count; i++) {
             const Function *function = &all_functions()[i];
             if (fates[i].named && !fates[i].applies &&
                 (!applies || (by_name && !applies_to_operation(fates, function)) ||

@@ -3,7 +3,7 @@
 
 #include "conformance/sweep/sweep.h"
 
-// Calls the job's kernels on the inputs of the watch's flights, in order and one at a time, and
-// notes each call in the watch first. `members` has the suspect to name for each kernel. If it
-// returns, none did it again.
+// Calls the job's kernels on the inputs of the active spans, in order and one at a time, and
+// notes each call in the crash state first. `members` has the suspect to name for each kernel. If
+// it returns, none did it again.
 void isolate_fatal_input(const Sweep *sweep, const int *members);

@@ -84,7 +84,7 @@ static json_t *record_for(const CallGraph *graph, const Function *function) {
 static bool record_functions(Ocml *ocml, const Text *ir, int back_end, Error *error) {
     Text source = {0};
     Text simplified = {0};
-    bool present[MAX_FUNCTIONS];
+    bool present[MAX_FUNCTIONS] = {false};
     write_operations(&source, back_end, false);
     for (int i = 0; i < function_count(); i++)
         if ((present[i] = hip_has(text_string(ir), &all_functions()[i])))

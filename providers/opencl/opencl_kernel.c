@@ -43,7 +43,8 @@ bool opencl_can_run(const Provider *provider, const OpenclDevice *device, const 
                     Rounding rounding, Error *error) {
     const Signature *signature = &function->signature;
     for (int i = 0; i <= signature->arity; i++) {
-        FormatId format = i < signature->arity ? signature->arguments[i] : signature->result;
+        FormatId format =
+            i < MAX_ARITY && i < signature->arity ? signature->arguments[i] : signature->result;
         if ((format == FORMAT_F16 || format == FORMAT_F64) && !device->has_format[format])
             return fail(error, ERROR_ABSENT, "%s lacks cl_khr_fp%d",
                         json_text(device->facts, "device"), format_of(format).bits);
