@@ -13,6 +13,7 @@ from measurements.cpu_libraries import (complex_functions, complex_time, extende
 from measurements.formulas import formula_costs, formula_references, formula_shares, formula_sweeps
 from measurements.glibc_results import extended_references, glibc_narrowing
 from measurements.hard_cases import hard_binade, hard_core_math, hard_nearly
+from measurements.peers import peers
 from measurements.running import Part, ROOT
 from measurements.searches import closing_search, narrow, records, search
 from measurements.speed import benchmark, conversions, properties, python_package, timing
@@ -20,6 +21,7 @@ from measurements.speed import benchmark, conversions, properties, python_packag
 PARTS: dict[str, Part] = {
     "sweeps": benchmark("sweeps", "cuda-math:cuda,llvm-libm:cuda"),
     "gpu": benchmark("gpu", "cuda-math:cuda,llvm-libm:cuda,hip-math:cuda"),
+    "peers": peers,
     "pairs": benchmark("pairs", "cuda-math:cuda"),
     "arrays": benchmark("arrays", "cuda-math:cuda"),
     "cpu": benchmark("cpu", "system"),

@@ -49,15 +49,13 @@ typedef struct {
 // All inputs of a one-argument binary32 function through the generator and the providers alone.
 FirstStages time_first_stages(const Function *function, const Provider *providers, int count);
 
-// The method of LLVM's suite on all 2^32 inputs of cuda-math's logf. Returns seconds.
-double time_llvm_method(void);
-
 void benchmark_arrays(void);
 void benchmark_cpu(void);
 void benchmark_gpu(void);
 void benchmark_hard(void);
 void benchmark_hard_gpu(void);
 void benchmark_history(void);
+void benchmark_llvm_method(void);
 void benchmark_oracle(void);
 void benchmark_pairs(void);
 void benchmark_search(void);

@@ -37,24 +37,19 @@ static Medians measure(const char *const *functions, const char *const *words, i
     return found;
 }
 
-// Returns the time of logf.
-static double sweep_suite(const char *provider) {
+static void sweep_suite(const char *provider) {
     Medians found = measure(BINARY32_SUITE, WORDS("--provider", provider), REPEATS);
-    double logf_seconds = 0;
     printf("%s, all 2^32 inputs (ms / MPFR calls):\n ", provider);
     for (size_t i = 0; i < found.count; i++) {
         const Row *row = &found.results.rows.items[i];
         printf(" %s %.1f/%lu%s", row->function, 1e3 * found.seconds[i], (u64)row->mpfr_calls,
                i % 5 == 4 ? "\n " : "");
-        if (same_text(row->function, "logf"))
-            logf_seconds = found.seconds[i];
     }
     double middle = median(found.seconds, found.count);
     printf("\n  median %.1f ms, worst %.1f ms; all %zu rows in %.2f s of wall time; %.0f MB\n",
            1e3 * middle, 1e3 * found.seconds[found.count - 1], found.count, found.wall_seconds,
            found.peak_megabytes);
     results_free(&found.results);
-    return logf_seconds;
 }
 
 static bool is_swept_whole(const Function *function) {
@@ -164,7 +159,7 @@ static void sample_binary64(const char *distribution) {
 }
 
 void benchmark_sweeps(void) {
-    double logf_seconds = sweep_suite("cuda-math:cuda");
+    sweep_suite("cuda-math:cuda");
     sweep_suite("llvm-libm:cuda");
     report("logf sincosf, llvm-libm and cuda-math",
            measure(WORDS("logf", "sincosf"), WORDS("--provider", "llvm-libm:cuda,cuda-math:cuda"),
@@ -174,9 +169,6 @@ void benchmark_sweeps(void) {
         measure(WORDS("logf"), WORDS("--provider", "cuda-math:cuda", "--range", "2:2"), REPEATS));
     report("--suite llvm for cuda-math",
            measure(WORDS("--suite", "llvm"), WORDS("--provider", "cuda-math:cuda"), 1));
-    double baseline = time_llvm_method();
-    printf("logf by the method of LLVM's suite: %.2f s, which is %.0f times ours\n", baseline,
-           baseline / logf_seconds);
 }
 
 void benchmark_gpu(void) {

@@ -1,4 +1,4 @@
-// The baseline, after LLVM's GPU math suite: for each buffer, all host threads make the inputs, the
+// The method of LLVM's GPU math suite: for each buffer, all host threads make the inputs, the
 // GPU evaluates them, and all host threads compare the results with LLVM libc's on the host.
 #include <stdlib.h>
 
@@ -43,7 +43,7 @@ static void compare(void *context, int thread) {
     buffer->max_steps[thread] = max_steps;
 }
 
-double time_llvm_method(void) {
+void benchmark_llvm_method(void) {
     const size_t bytes = BUFFER * sizeof(u32);
     const Function *function = function_named("logf");
     Provider host = open_or_give_up("llvm-libm", PLATFORM_CPU);
@@ -78,10 +78,10 @@ double time_llvm_method(void) {
     u64 max_steps = 0;
     for (int i = 0; i < buffer.threads; i++)
         max_steps = buffer.max_steps[i] > max_steps ? buffer.max_steps[i] : max_steps;
-    printf("the baseline found results at most %lu steps from the host's\n", max_steps);
+    printf("%.2f s for all inputs of cuda-math's logf, at most %lu steps from the host's\n",
+           seconds, max_steps);
     free(buffer.inputs);
     free(buffer.outputs);
     provider_close(&host);
     provider_close(&device);
-    return seconds;
 }
