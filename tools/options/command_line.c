@@ -274,6 +274,9 @@ bool complete_request(Options *options, Error *error) {
     request->searches = options->command == COMMAND_SEARCH;
     request->may_be_vast = options->checkpoint != NULL || options->ranks != NULL;
     request->is_divided = request->may_be_vast || request->shard_count > 0 || options->all_devices;
+    if (options->workers > 0 && (options->all_devices || options->ranks != NULL))
+        return fail(error, ERROR_USAGE, "leave out --workers: %s has one worker",
+                    options->all_devices ? "with --device all, each GPU" : "each rank");
     if (!take_words(options, error) ||
         (options->suite != NULL &&
          !load_named_suite(request, options->suite, wanted_formats(options),

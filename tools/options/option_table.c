@@ -58,6 +58,10 @@ static bool set_device(Options *options, const char *value, Error *error) {
     return valid;
 }
 
+static bool set_workers(Options *options, const char *value, Error *error) {
+    return parse_count_between(value, 1, MOST_WORKERS, &options->workers, error);
+}
+
 static bool set_shard(Options *options, const char *value, Error *error) {
     Request *request = &options->request;
     const char *slash = strchr(value, '/');
@@ -220,6 +224,8 @@ const OptionRow OPTION_TABLE[] = {
     {"--device", "N|all", RUN | SEARCH, "which GPU, from 0; or all of them together",
      APPLY(set_device)},
     {"--device", "N", EVAL | DOCTOR | GENERATE, "which GPU, from 0", APPLY(set_device)},
+    {"--workers", "N", RUN, "processes that take a function each (default: 1, but for frameworks)",
+     APPLY(set_workers)},
     {"--shard", "I/N", RUN | SEARCH, "only the Ith of N parts, from 1, for merge to join",
      APPLY(set_shard)},
     {"--checkpoint", "FILE", RUN | SEARCH, "keep what is done there, and go on from it",

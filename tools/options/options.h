@@ -29,7 +29,7 @@ typedef enum {
     STATUS_NOT_RUN = 3
 } Status;
 
-enum { MAX_TARGETS_NAMED = 16, MAX_WORDS = 8192 };
+enum { MAX_TARGETS_NAMED = 16, MAX_WORDS = 8192, MOST_WORKERS = 64 };
 
 // Any may be NULL.
 typedef struct {
@@ -72,6 +72,7 @@ typedef struct {
     double timeout;
     const char *checkpoint;
     bool has_device, all_devices;
+    u64 workers;               // of --workers, or 0
     const struct Ranks *ranks; // under MPI
     Values symbols, cflags, vectors;
 } Options;

@@ -36,7 +36,7 @@ void message_write(Text *text, const Message *message) {
                   "ulpscope", message->kind, "rows", rows_to_json(&results->rows), "comparisons",
                   layout_write(&COMPARISONS_LAYOUT, &results->comparisons), "providers",
                   layout_write(&WANTED_PROVIDERS_LAYOUT, &message->providers), "steps",
-                  message->job_count, "devices", message->device_count, "threads", message->threads,
+                  message->job_count, "workers", message->worker_count, "threads", message->threads,
                   "chunk", chunk_to_json(&message->chunk), "end", json_count(message->reach.end),
                   "provisional", message->reach.provisional, "lost", json_count(message->lost),
                   "number", isfinite(message->number) ? message->number : 0, "text",
@@ -53,7 +53,7 @@ static bool read_members(const json_t *json, Message *message, Error *error) {
     Results *results = &message->results;
     Arena *arena = &results->arena;
     message->job_count = (int)json_count_at(json, "steps");
-    message->device_count = (int)json_count_at(json, "devices");
+    message->worker_count = (int)json_count_at(json, "workers");
     message->threads = (int)json_count_at(json, "threads");
     message->chunk = chunk_from_json(json_object_get(json, "chunk"));
     message->reach = (Reach){json_wide_count_at(json, "end"),

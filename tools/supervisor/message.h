@@ -15,7 +15,7 @@ typedef enum {
     MESSAGE_NONE,
     MESSAGE_ITEM,        // a work item: chunk, lost, threads, and the chunk's `found` as the rows
     MESSAGE_TIMING_ITEM, // the same, but the providers of the chunk's job are only timed
-    MESSAGE_ENVIRONMENT, // the environment, providers, job_count, device_count
+    MESSAGE_ENVIRONMENT, // the environment, providers, job_count, worker_count
     MESSAGE_READY,
     MESSAGE_BEGIN,    // rows, which are errors with no reason yet
     MESSAGE_PROGRESS, // number: the share of the chunk that is done
@@ -36,8 +36,9 @@ typedef struct {
     MessageKind kind;
     Results results; // the environment, rows and comparisons; its arena is that of the message
     WantedProviders providers;
-    int job_count, device_count, threads;
-    Chunk chunk; // without `found`
+    int job_count, threads;
+    int worker_count; // that this machine should have
+    Chunk chunk;      // without `found`
     Reach reach;
     u64 lost; // a bit for each provider that has failed, by its place in the job
     double number;

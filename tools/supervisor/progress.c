@@ -16,11 +16,11 @@ Progress progress_start(void) {
 }
 
 // Of the first job that is not reported. Negative if no worker has a chunk of it.
-static double share_done(const Scheduler *scheduler, const WorkerState *workers) {
+static double share_done(const Scheduler *scheduler, const WorkerState *workers, int worker_count) {
     const JobProgress *job = &scheduler->jobs[scheduler->next_to_report];
     double left = (double)index_set_size(&job->left);
     bool is_begun = false;
-    for (const WorkerState *worker = workers; worker < workers + scheduler->worker_count; worker++)
+    for (const WorkerState *worker = workers; worker < workers + worker_count; worker++)
         if (worker->state == WORKER_BUSY && worker->chunk.job == scheduler->next_to_report) {
             left -= worker->share * (double)(worker->chunk.end - worker->chunk.first);
             is_begun = true;
@@ -51,11 +51,12 @@ static bool is_due(const Progress *progress, double now) {
     return age >= FIRST_LOGGED_SECONDS && (gap >= age / 2 || gap >= LONGEST_GAP_SECONDS);
 }
 
-void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *workers) {
+void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *workers,
+                   int worker_count) {
     double now = seconds_now();
     if (scheduler->next_to_report >= scheduler->job_count || scheduler->unchecked_count > 0)
         return;
-    double share = share_done(scheduler, workers);
+    double share = share_done(scheduler, workers, worker_count);
     if (share >= 0 && progress->job != scheduler->next_to_report) {
         if (progress->job < 0) {
             progress->first_job = scheduler->next_to_report;

@@ -30,7 +30,8 @@ typedef struct {
 Progress progress_start(void);
 
 // Prints a line about the first job that is not reported, if a line is due.
-void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *workers);
+void progress_show(Progress *progress, const Scheduler *scheduler, const WorkerState *workers,
+                   int worker_count);
 void progress_show_timing(Progress *progress, const Scheduler *scheduler, int job);
 void progress_clear(Progress *progress);
 

@@ -3,12 +3,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "conformance/request/provider_choice.h"
 #include "conformance/sweep/crash_state.h"
+#include "providers/platforms/gpu/gpu.h"
 #include "providers/python/python.h"
+#include "tools/options/options.h"
 #include "tools/supervisor/interruption.h"
 
 // With -c, Python would look in the current folder first, where a user's numpy.py may lie.
@@ -88,4 +91,34 @@ void become_python_if_needed(const Request *request, char **worker_argv, int cha
         set_python_host(NULL, &error);
         return;
     }
+}
+
+// The machine's, or less in a container that has a limit.
+static u64 host_memory(void) {
+    char text[32] = "";
+    read_file_start("/sys/fs/cgroup/memory.max", text, sizeof text - 1);
+    u64 limit = strtoull(text, NULL, 10);
+    u64 whole = (u64)sysconf(_SC_PHYS_PAGES) * (u64)sysconf(_SC_PAGESIZE);
+    return limit > 0 && limit < whole ? limit : whole;
+}
+
+int workers_for_frameworks(const Schedule *schedule) {
+    enum { JOBS_FOR_EACH = 4 }; // which take about as long to compile as a worker takes to start
+    const u64 memory_for_each = 5ULL << 30; // on the host, and as much on the GPU
+    const ProviderSet *set = schedule->provider_set;
+    for (const ProviderSlot *slot = set->slots; slot < set->slots + set->count; slot++) {
+        const Provider *provider = &slot->provider;
+        if (!slot->usable || provider->kind->framework == NULL ||
+            provider->platform == PLATFORM_CPU)
+            continue;
+        GpuDevice device;
+        const GpuRuntime *runtime = gpu_runtime_of(&set->platforms[provider->platform], &device);
+        size_t on_gpu = 0;
+        if (runtime->enter(&device) != 0 || runtime->free_memory(&on_gpu) != 0)
+            return 1;
+        Count count = count_min(schedule->request->threads, schedule->job_count / JOBS_FOR_EACH);
+        count = count_min(count, count_min(host_memory(), on_gpu) / memory_for_each);
+        return (int)count_max(count_min(count, MOST_WORKERS), 1);
+    }
+    return 1;
 }

@@ -60,7 +60,7 @@ static void gather_announcement(Supervisor *supervisor, Message *announcement) {
     arena_adopt(arena, &announcement->results.arena);
     *environment = announcement->results.environment;
     gathered->providers = announcement->providers;
-    if (supervisor->pool.size > 1)
+    if (supervisor->pool.size > 1 && !pool_shares_a_device(&supervisor->pool))
         *(options->ranks != NULL ? &environment->ranks : &environment->devices) =
             KNOWN(MaybeCount, (Count)supervisor->pool.size);
     if (options->request.shard_count == 0)
@@ -78,8 +78,7 @@ static bool begin_run(Supervisor *supervisor, Message *announcement) {
     const Options *options = supervisor->options;
     WorkerPool *pool = &supervisor->pool;
     Error *error = supervisor->error;
-    if (options->all_devices && options->ranks == NULL &&
-        !pool_add_devices(pool, announcement->device_count, error))
+    if (options->ranks == NULL && !pool_add_workers(pool, announcement->worker_count, error))
         return false;
     write_identity(&supervisor->identity, options, announcement);
     gather_announcement(supervisor, announcement);
@@ -87,8 +86,10 @@ static bool begin_run(Supervisor *supervisor, Message *announcement) {
     if (supervisor->workers == NULL || supervisor->identity.failed)
         return fail_for_memory(error);
     supervisor->state = RUN_WORKING;
+    // Each part of a job would be compiled anew, so the workers of one device take whole jobs.
+    int sharing_a_job = pool_shares_a_device(pool) ? 1 : pool->size;
     return scheduler_open(&supervisor->scheduler, &options->request, announcement->job_count,
-                          pool->size, options->checkpoint != NULL, error) &&
+                          sharing_a_job, options->checkpoint != NULL, error) &&
            checkpoint_resume(&supervisor->checkpoint, options, text_string(&supervisor->identity),
                              &supervisor->scheduler, error);
 }
@@ -150,6 +151,18 @@ static void lose_rank(Supervisor *supervisor, int number) {
                   supervisor->options->timeout);
 }
 
+// A GPU may admit only one process. The first worker is enough, so the run goes on without this
+// one.
+static bool do_without(Supervisor *supervisor, int number) {
+    if (number == 0 || !pool_shares_a_device(&supervisor->pool) ||
+        supervisor->workers[number].state != WORKER_ABSENT)
+        return false;
+    pool_dismiss(&supervisor->pool, number);
+    progress_note(&supervisor->progress, "%s. The run goes on without it",
+                  supervisor->error->message);
+    return true;
+}
+
 static void halt(Supervisor *supervisor) {
     if (is_interrupted(supervisor))
         return;
@@ -161,9 +174,10 @@ static void halt(Supervisor *supervisor) {
 
 static bool take_event(Supervisor *supervisor, int number, Message *event) {
     if (event->kind == MESSAGE_FAILURE && !is_interrupted(supervisor))
-        return take_failure(supervisor, number, event);
+        return take_failure(supervisor, number, event) || do_without(supervisor, number);
     if (event->kind == MESSAGE_ENVIRONMENT && !is_interrupted(supervisor))
-        return has_begun(supervisor) ? check_like_the_others(supervisor, number, event)
+        return has_begun(supervisor) ? check_like_the_others(supervisor, number, event) ||
+                                           do_without(supervisor, number)
                                      : begin_run(supervisor, event);
     if (event->kind == MESSAGE_INTERRUPTED)
         halt(supervisor);
@@ -267,7 +281,8 @@ static bool run_pool(Supervisor *supervisor) {
                     !(assign_chunks(supervisor) && report_jobs(supervisor, false))))
             return false;
         if (has_begun(supervisor))
-            progress_show(&supervisor->progress, scheduler, supervisor->workers);
+            progress_show(&supervisor->progress, scheduler, supervisor->workers,
+                          supervisor->pool.size);
         checkpoint_save(&supervisor->checkpoint, scheduler,
                         supervisor->state == RUN_HALTING && supervisor->pool.size == 1);
     }

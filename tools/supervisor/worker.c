@@ -56,17 +56,29 @@ static void on_finish(void *worker, const Results *results, Reach reach) {
     send(worker, &(Message){.kind = MESSAGE_ROWS, .results = *results, .reach = reach});
 }
 
-static bool announce(Worker *worker, const Schedule *schedule, Error *error) {
+static int count_workers(const Options *options, const Schedule *schedule) {
+    const ProviderSet *set = schedule->provider_set;
+    int devices = 1; // of the platform that has the most
+    for (const ProviderSlot *slot = set->slots; slot < set->slots + set->count; slot++)
+        if (slot->usable && set->platforms[slot->provider.platform].device_count > devices)
+            devices = set->platforms[slot->provider.platform].device_count;
+    if (options->command != COMMAND_RUN || options->all_devices)
+        return options->all_devices ? devices : 1;
+    return options->workers > 0
+               ? (int)count_min(options->workers, count_max(schedule->job_count, 1))
+               : workers_for_frameworks(schedule);
+}
+
+static bool announce(Worker *worker, const Schedule *schedule, int worker_count, Error *error) {
     const ProviderSet *provider_set = schedule->provider_set;
-    Message message = {.kind = MESSAGE_ENVIRONMENT, .job_count = schedule->job_count};
+    Message message = {.kind = MESSAGE_ENVIRONMENT,
+                       .job_count = schedule->job_count,
+                       .worker_count = worker_count};
     for (int i = 0; i < provider_set->count; i++) {
         const ProviderSlot *slot = &provider_set->slots[i];
         LIST_ADD(&message.results.arena, message.providers,
                  {slot->provider.name, platform_name(slot->provider.platform), slot->literal,
                   slot->provider.kind->fidelity == NULL});
-        int devices = provider_set->platforms[slot->provider.platform].device_count;
-        if (slot->usable && devices > message.device_count) // of the platform that has the most
-            message.device_count = devices;
     }
     bool described = provider_set_describe(provider_set, &message.results, error);
     if (described) {
@@ -88,13 +100,19 @@ static Message next_item(Worker *worker) {
     return item;
 }
 
-static bool serve(Worker *worker, Request *request, ProviderSet *provider_set,
+static bool serve(Worker *worker, Options *options, int local_index, ProviderSet *provider_set,
                   CrashState *crash_state, Error *error) {
+    Request *request = &options->request;
     Listener listener = {on_begin, on_progress, on_slow, on_finish, worker};
     Runner runner;
     runner_open(&runner, request, provider_set, crash_state, &listener);
-    if (!announce(worker, &runner.schedule, error))
+    int worker_count = options->all_devices || local_index == ONLY_WORKER
+                           ? count_workers(options, &runner.schedule)
+                           : 1;
+    if (!announce(worker, &runner.schedule, worker_count, error))
         return false;
+    crash_state->skips_compile_ahead |=
+        worker_count > 1 && !options->all_devices; // each compiles for its own jobs
     runner_compile_ahead(&runner);
     bool done = true;
     for (bool has_item = true; has_item && done;) {
@@ -121,7 +139,7 @@ static bool work(Worker *worker, Options *options, int local_index, CrashState *
     if (local_index != ONLY_WORKER && !options->has_device)
         request->device = DEVICE_IN_TURN + local_index;
     done = done && provider_set_open(&provider_set, request, crash_state, error) &&
-           serve(worker, request, &provider_set, crash_state, error);
+           serve(worker, options, local_index, &provider_set, crash_state, error);
     Message failure = {.kind = MESSAGE_FAILURE, .text = error->message, .error_kind = error->kind};
     if (!done)
         send(worker, &failure);

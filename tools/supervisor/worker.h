@@ -1,7 +1,7 @@
 // Code under test may crash or hang, and a GPU's fault spoils its whole process. So it runs in a
 // worker: this same program, started as `ulpscope --worker MEMORY INDEX COMMAND...`. MEMORY is the
 // id of the shared memory that holds its CrashState. INDEX is its place among the workers of its
-// machine, which chooses its GPU, or ONLY_WORKER.
+// machine, which chooses its GPU; or ONLY_WORKER, if the run has one device.
 //
 // WORKER_CHANNEL is a socket with one message (message.h) to a line. A worker reads work items
 // until there are no more. It writes:

@@ -96,7 +96,8 @@ static bool start_worker(WorkerHandle *handle, Error *error) {
 
 // The CrashState is not in a mapped file, which a limit on the size of files would refuse. Its
 // memory is marked for removal at once, and so goes with its last user.
-bool handle_open(WorkerHandle *handle, const Options *options, int local_index, Error *error) {
+bool handle_open(WorkerHandle *handle, const Options *options, int local_index, bool compiles_ahead,
+                 Error *error) {
     *handle = (WorkerHandle){options, local_index, shmget(IPC_PRIVATE, sizeof(CrashState), 0600),
                              .channel = -1};
     CrashState *crash_state = shmat(handle->crash_state_id, NULL, 0);
@@ -107,7 +108,7 @@ bool handle_open(WorkerHandle *handle, const Options *options, int local_index, 
     if (!shared)
         return false;
     handle->crash_state = crash_state;
-    crash_state->skips_compile_ahead = local_index > 0; // the first fills the machine's cache
+    crash_state->skips_compile_ahead = !compiles_ahead;
     return start_worker(handle, error);
 }
 

@@ -51,8 +51,10 @@ typedef struct {
     Error failure;   // why it ended
 } WorkerHandle;
 
-// Starts the first process. The handle is to be closed even if that fails.
-bool handle_open(WorkerHandle *handle, const Options *options, int local_index, Error *error);
+// Starts the first process. The handle is to be closed even if that fails. One worker is enough to
+// fill a machine's cache by compiling ahead.
+bool handle_open(WorkerHandle *handle, const Options *options, int local_index, bool compiles_ahead,
+                 Error *error);
 
 // Copies the item. Only after the event READY, or the last item's ROWS.
 void handle_assign(WorkerHandle *handle, const Message *item, int threads);

@@ -14,7 +14,7 @@ bool pool_open_alone(WorkerPool *pool, const Options *options, Error *error) {
     int index = options->ranks != NULL ? options->ranks->local_rank
                 : options->all_devices ? 0
                                        : ONLY_WORKER;
-    return handle_open(&pool->handles[0], options, index, error);
+    return handle_open(&pool->handles[0], options, index, index <= 0, error);
 }
 
 static void tell_ranks(const WorkerPool *pool, MessageKind kind) {
@@ -35,17 +35,24 @@ bool pool_open(WorkerPool *pool, const Options *options, Error *error) {
     return true;
 }
 
-bool pool_add_devices(WorkerPool *pool, int count, Error *error) {
-    if (count > MOST_DEVICES)
+bool pool_add_workers(WorkerPool *pool, int count, Error *error) {
+    if (count > MOST_WORKERS)
         return fail(error, ERROR_UNAVAILABLE, "--device all takes at most %d devices, not %d",
-                    MOST_DEVICES, count);
+                    MOST_WORKERS, count);
     while (pool->local_count < count) {
         int index = pool->local_count++;
         pool->size++;
-        if (!handle_open(&pool->handles[index], pool->options, index, error))
+        if (!handle_open(&pool->handles[index], pool->options,
+                         pool->options->all_devices ? index : ONLY_WORKER, false, error))
             return false;
     }
     return true;
+}
+
+void pool_dismiss(WorkerPool *pool, int worker) {
+    handle_begin_close(&pool->handles[worker]);
+    handle_close(&pool->handles[worker]);
+    pool->handles[worker] = (WorkerHandle){.channel = -1};
 }
 
 // The workers of a machine share its cores, unless a launcher has bound each to its own.
@@ -55,7 +62,8 @@ static int threads_for_each(const WorkerPool *pool) {
     int cores = options->ranks != NULL ? (int)sysconf(_SC_NPROCESSORS_ONLN) : threads;
     int workers = options->ranks != NULL ? options->ranks->local_count : pool->local_count;
     int share = (cores + workers - 1) / workers;
-    return options->request.has_threads || share > threads || share < 1 ? threads : share;
+    bool is_for_each = options->request.has_threads && !pool_shares_a_device(pool);
+    return is_for_each || share > threads || share < 1 ? threads : share;
 }
 
 void pool_assign(WorkerPool *pool, int worker, const Message *item) {
@@ -96,7 +104,7 @@ static Message take_remote_event(WorkerPool *pool, int *rank) {
 // was suspended.
 static void poll_workers(WorkerPool *pool, int wait_ms) {
     const double longest_poll = 0.2;
-    struct pollfd channels[MOST_DEVICES];
+    struct pollfd channels[MOST_WORKERS];
     for (int i = 0; i < pool->local_count; i++)
         channels[i] = (struct pollfd){.fd = pool->handles[i].channel, .events = POLLIN};
     poll(channels, (nfds_t)pool->local_count, wait_ms);
@@ -137,6 +145,10 @@ void pool_close(WorkerPool *pool) {
 Label pool_name(const WorkerPool *pool, int worker) {
     Label name = {""};
     if (pool->size > 1)
-        PRINT_TO(name.text, "%s %d", pool->silences != NULL ? "rank" : "device", worker);
+        PRINT_TO(name.text, "%s %d",
+                 pool->silences != NULL       ? "rank"
+                 : pool_shares_a_device(pool) ? "worker"
+                                              : "device",
+                 worker);
     return name;
 }

@@ -1,5 +1,6 @@
-// All the workers of a run, numbered from 0: one for each GPU of this machine, or one on each MPI
-// rank. Local and remote workers take the same work items and give the same events.
+// All the workers of a run, numbered from 0: one for each GPU of this machine, one on each MPI
+// rank, or several that share one device. Local and remote workers take the same work items and
+// give the same events.
 //
 // After pool_open(), call pool_next_event() in a loop: it also keeps the workers' time-outs. Answer
 // a worker's `ready` or `rows` with pool_assign(), then or later.
@@ -8,12 +9,10 @@
 #include "tools/results/labels.h"
 #include "tools/supervisor/worker_handle.h"
 
-enum { MOST_DEVICES = 64 };
-
 // Start from {0}.
 typedef struct {
     const Options *options;
-    WorkerHandle handles[MOST_DEVICES]; // of the local workers, which have the lowest numbers
+    WorkerHandle handles[MOST_WORKERS]; // of the local workers, which have the lowest numbers
     int local_count;
     int size;         // with the remote workers, whose numbers are their ranks
     double *silences; // seconds since each rank was heard, negative once it is lost; or NULL
@@ -26,8 +25,15 @@ bool pool_open(WorkerPool *pool, const Options *options, Error *error);
 // Starts only the one here.
 bool pool_open_alone(WorkerPool *pool, const Options *options, Error *error);
 
-// For --device all, once the first worker has counted the devices.
-bool pool_add_devices(WorkerPool *pool, int count, Error *error);
+// Up to the count that the first worker has announced.
+bool pool_add_workers(WorkerPool *pool, int count, Error *error);
+
+static inline bool pool_shares_a_device(const WorkerPool *pool) {
+    return pool->local_count > 1 && !pool->options->all_devices;
+}
+
+// Ends a local worker that has no work item. It gives no more events.
+void pool_dismiss(WorkerPool *pool, int worker);
 
 // The item is a work item, which is copied.
 void pool_assign(WorkerPool *pool, int worker, const Message *item);
@@ -40,5 +46,5 @@ Message pool_next_event(WorkerPool *pool, int *worker);
 void pool_halt(WorkerPool *pool);
 void pool_close(WorkerPool *pool);
 
-// "rank 3", "device 1", or "" if there is only one worker.
+// "rank 3", "device 1", "worker 2", or "" if there is only one worker.
 Label pool_name(const WorkerPool *pool, int worker);

@@ -24,6 +24,7 @@ struct CUfunc_st;
     ENTRY(cuCtxGetDevice, int *)                                                                \
     ENTRY(cuPointerGetAttribute, void *, unsigned, unsigned long long)                          \
     ENTRY(cuMemAlloc_v2, unsigned long long *, size_t)                                          \
+    ENTRY(cuMemGetInfo_v2, size_t *, size_t *)                                                  \
     ENTRY(cuMemFree_v2, unsigned long long)                                                     \
     ENTRY(cuMemcpyHtoDAsync_v2, unsigned long long, const void *, size_t, struct CUstream_st *) \
     ENTRY(cuMemcpyDtoHAsync_v2, void *, unsigned long long, size_t, struct CUstream_st *)       \

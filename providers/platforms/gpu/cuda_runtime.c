@@ -122,6 +122,8 @@ static int copy(void *to, const void *from, size_t size, void *stream) {
 
 static int wait_for_device(void) { return (int)cuda.cuCtxSynchronize(); }
 
+static int free_memory(size_t *bytes) { return (int)cuda.cuMemGetInfo_v2(bytes, &(size_t){0}); }
+
 static int load_module(void **module, const void *code) {
     return (int)cuda.cuModuleLoadData((struct CUmod_st **)module, code);
 }
@@ -144,8 +146,8 @@ static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arg
     return launch_layers(kernel, blocks, 1, threads, stream, arguments, size);
 }
 
-const GpuRuntime CUDA_RUNTIME = {"CUDA",        open_device,   describe,      enter,
-                                 allocate,      release,       create_stream, destroy_stream,
-                                 wait_for,      upload,        download,      load_module,
-                                 unload_module, find_kernel,   launch,        current,
-                                 locate,        launch_layers, copy,          wait_for_device};
+const GpuRuntime CUDA_RUNTIME = {
+    "CUDA",        open_device,     describe,   enter,   allocate, release,
+    create_stream, destroy_stream,  wait_for,   upload,  download, load_module,
+    unload_module, find_kernel,     launch,     current, locate,   launch_layers,
+    copy,          wait_for_device, free_memory};

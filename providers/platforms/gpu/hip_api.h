@@ -20,6 +20,7 @@ struct hipDeviceProp_t;
     ENTRY(unsigned, hipDeviceGetName, char *, int, int)                                        \
     ENTRY(unsigned, hipGetDeviceProperties, struct hipDeviceProp_t *, int)                     \
     ENTRY(unsigned, hipMalloc, void **, size_t)                                                \
+    ENTRY(unsigned, hipMemGetInfo, size_t *, size_t *)                                         \
     ENTRY(unsigned, hipFree, void *)                                                           \
     ENTRY(unsigned, hipMemGetAddressRange, void **, size_t *, void *)                          \
     ENTRY(unsigned, hipMemcpyHtoDAsync, void *, void *, size_t, struct ihipStream_t *)         \

@@ -137,6 +137,8 @@ static int copy(void *to, const void *from, size_t size, void *stream) {
 
 static int wait_for_device(void) { return (int)hip.hipDeviceSynchronize(); }
 
+static int free_memory(size_t *bytes) { return (int)hip.hipMemGetInfo(bytes, &(size_t){0}); }
+
 static int load_module(void **module, const void *code) {
     return (int)hip.hipModuleLoadData((struct ihipModule_t **)module, code);
 }
@@ -160,8 +162,8 @@ static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arg
     return launch_layers(kernel, blocks, 1, threads, stream, arguments, size);
 }
 
-const GpuRuntime HIP_RUNTIME = {"HIP",         open_device,   describe,      enter,
-                                allocate,      release,       create_stream, destroy_stream,
-                                wait_for,      upload,        download,      load_module,
-                                unload_module, find_kernel,   launch,        current,
-                                locate,        launch_layers, copy,          wait_for_device};
+const GpuRuntime HIP_RUNTIME = {
+    "HIP",         open_device,     describe,   enter,   allocate, release,
+    create_stream, destroy_stream,  wait_for,   upload,  download, load_module,
+    unload_module, find_kernel,     launch,     current, locate,   launch_layers,
+    copy,          wait_for_device, free_memory};

@@ -40,6 +40,7 @@ typedef struct {
                          void *arguments, size_t size);
     int (*copy)(void *to, const void *from, size_t size, void *stream); // within the device
     int (*wait_for_device)(void);                                       // for all its streams
+    int (*free_memory)(size_t *bytes);
 } GpuRuntime;
 
 // Runs the call unless an earlier one failed.

@@ -144,8 +144,9 @@ class CompiledTorch(Torch):
         def entry(*tensors: Any) -> Any:
             return code(*tensors)
         entry.__code__ = entry.__code__.replace(co_name=f"entry_{id(code)}")
-        compiled: Code = self.module.compile(entry, fullgraph=True, dynamic=True)
-        # The kernel is tuned for the first length that it gets, which in a run would be short.
+        compiled: Code = self.module.compile(entry, fullgraph=True, dynamic=True, options={
+            "triton.autotune_pointwise": False})  # which would compile it for each size of block
+        # The block's size is chosen for the first length that it gets, in a run a short one.
         self._call_on_any(compiled, dtypes, 1 << 20)
         return compiled
 

@@ -19,6 +19,30 @@ TEST(several_devices_give_the_result_of_one) {
     check_same_essence(one, outcome);
 }
 
+TEST(several_workers_on_one_device_give_the_result_of_one) {
+    const char *run = "ulpscope run 'log*' --format f32,f64 --random 999 --json -";
+    json_t *one = essence_of(run_shell(run));
+    const Outcome *outcome = run_formatted("%s --workers 3", run);
+    ck_assert_ptr_null(json_object_get(json_object_get(outcome->json, "environment"), "devices"));
+    check_same_essence(one, outcome);
+    CHECK_CONTAINS(run_formatted("%s --workers 2 --device all", run)->err, "leave out --workers");
+}
+
+// Only the first process may load it, and that one waits until the second has tried.
+TEST(a_run_goes_on_without_a_worker_that_cannot_start) {
+    write_scratch("once.c", "#include <stdlib.h>\n#include <sys/stat.h>\n#include <unistd.h>\n"
+                            "__attribute__((constructor)) static void start(void) {\n"
+                            "    if (mkdir(\"first\", 0700) != 0) abort();\n}\n"
+                            "static void wait(void) { while (system(\"grep -qs without err\")); }\n"
+                            "float fabsf(float x) { wait(); return __builtin_fabsf(x); }\n"
+                            "double fabs(double x) { return __builtin_fabs(x); }\n");
+    const Outcome *outcome = run_shell(
+        "cc -shared -fPIC once.c -o once.so && ulpscope run fabsf fabs --library ./once.so "
+        "--random 1 --workers 2 2>err && cat err");
+    CHECK_STATUS(outcome, 0);
+    CHECK_CONTAINS(outcome->out, "worker 1 is not like the others");
+}
+
 TEST(without_a_gpu_it_is_an_ordinary_run) {
     json_t *one = essence_of(run_shell("ulpscope run logf --random 999 --json -"));
     check_same_essence(one, run_shell("ulpscope run logf --random 999 --device all --json -"));
