@@ -253,11 +253,11 @@ int ulpscope_calls_next(ulpscope_calls *calls, double seconds, ulpscope_batch *b
 // called. A format that DLPack 0.8 lacks is unsigned integers. NULL if there is no such argument.
 void *ulpscope_calls_share(ulpscope_calls *calls, int argument);
 
-// Copies the batch's `count` results. On a device it first waits for the work on all streams. NULL
+// Reads the batch's `count` results. On a device it first waits for the work on all streams. NULL
 // ends the run, with ULPSCOPE_NOT_RUN.
 void ulpscope_calls_answer(ulpscope_calls *calls, const void *results);
 
-// Likewise, but on the host another thread makes the copy, while you go on. The results must stay
+// Likewise, but another thread reads them, while you go on. The results must stay
 // as they are until the next call of either of these two, or of ulpscope_calls_finish(), has
 // returned.
 void ulpscope_calls_lend(ulpscope_calls *calls, const void *results);

@@ -29,7 +29,7 @@ int ulpscope_calls_next(ulpscope_calls *calls, double seconds, ulpscope_batch *b
     batch->provider = call->code;
     batch->signature = public_signature(call->function);
     for (int i = 0; i < batch->signature.argument_count; i++)
-        batch->arguments[i] = call->arguments[i]->data;
+        batch->arguments[i] = (char *)call->arguments->data + i * call->pitch;
     return 1;
 }
 
@@ -37,7 +37,7 @@ void *ulpscope_calls_share(ulpscope_calls *calls, int argument) {
     const QueuedCall *call = calls != NULL ? call_queue_taken(calls) : NULL;
     if (call == NULL || argument < 0 || argument >= call->function->signature.arity)
         return NULL;
-    return shared_array_export(call->arguments[argument],
+    return shared_array_export(call->arguments, argument * call->pitch,
                                call->function->signature.arguments[argument], call->count);
 }
 

@@ -113,12 +113,18 @@ static bool put_worst_on_device(const Positions *positions, const BatchCall *cal
 
 static bool fill(void *context, const BatchCall *call, Error *error) {
     const Positions *positions = context;
-    if (!queued_kernel_fill(&positions->kernel, call, error))
+    const Memory *memory = &positions->kernel.memory;
+    const DirectAccess *direct = call->direct;
+    if (positions->table == NULL)
+        return queued_kernel_fill(&positions->kernel, call, error);
+    BatchCall own = *call; // put_worst() reads its arguments, and changes its results
+    own.direct = NULL;
+    int status = direct != NULL ? direct->generate(direct->context, 0, call->count, (char *)call->arguments[0], direct->pitch) : 0;
+    if (!memory_check(memory, status, error) || !queued_kernel_fill(&positions->kernel, &own, error))
         return false;
-    if (positions->table != NULL && positions->kernel.memory.runtime != NULL)
+    if (memory->runtime != NULL)
         return put_worst_on_device(positions, call, error);
-    if (positions->table != NULL)
-        put_worst(positions, call);
+    put_worst(positions, call);
     return true;
 }
 

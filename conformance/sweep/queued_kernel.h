@@ -4,6 +4,11 @@
 // repeated until it fills one. The two shortest lengths are odd, so that a loop over vectors or
 // blocks has a tail there. A batch keeps clear of that tail, or else its results would depend on
 // how a run is divided. The tails, and the other positions, are for positions.h to try.
+//
+// The code may change or keep its arguments, so each call has its own, which nothing else reads. It
+// may also write its next results over its last, so those are screened or copied before any further
+// call. With a DirectAccess, the arguments are made where the code gets them, and the results are
+// screened where it left them.
 #pragma once
 
 #include "conformance/request/request.h"
@@ -16,6 +21,7 @@ typedef struct {
     int code;
     const Job *job;
     Memory memory;
+    u32 block_size; // the platform's
     u32 lengths[LENGTH_COUNT];
 } QueuedKernel;
 

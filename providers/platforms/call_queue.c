@@ -11,8 +11,8 @@ struct ulpscope_calls {
     pthread_cond_t changed; // for the server
     QueuedCall *first, *last;
     QueuedCall *taken; // the server's own
-    bool has_lent;     // likewise: `copied` is yet to be waited for
-    sem_t copied;
+    bool has_lent;     // likewise: `given_back` is yet to be waited for
+    sem_t given_back;
     bool has_ended;
     atomic_bool *halts;
     _Atomic double progress;
@@ -27,7 +27,7 @@ CallQueue *call_queue_new(atomic_bool *halts) {
     if (queue == NULL)
         return NULL;
     *queue = (CallQueue){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .halts = halts};
-    sem_init(&queue->copied, 0, 0);
+    sem_init(&queue->given_back, 0, 0);
     return queue;
 }
 
@@ -77,33 +77,6 @@ bool call_queue_next(CallQueue *queue, double seconds, const QueuedCall **call) 
 
 const QueuedCall *call_queue_taken(const CallQueue *queue) { return queue->taken; }
 
-// The code may write its next results to the same place, so the copy cannot be left running.
-static int copy_from_device(const QueuedCall *call, const Memory *memory, const void *results) {
-    const GpuRuntime *runtime = memory->runtime;
-    GpuDevice before;
-    int status = runtime->current(&before);
-    if (status != 0)
-        return status;
-    THEN(status, runtime->enter(&memory->device));
-    THEN(status, runtime->wait_for_device());
-    THEN(status, runtime->copy(call->results, results, call->wanted, call->stream));
-    THEN(status, runtime->wait(call->stream));
-    runtime->enter(&before);
-    return status;
-}
-
-void call_queue_answer(CallQueue *queue, const void *results) {
-    QueuedCall *call = queue->taken;
-    const Memory *memory = &call->arguments[0]->memory;
-    call->is_refused = results == NULL;
-    if (results != NULL && memory->runtime != NULL)
-        call->status = copy_from_device(call, memory, results);
-    else if (results != NULL)
-        memcpy(call->results, results, call->wanted);
-    queue->taken = NULL;
-    sem_post(&call->answered);
-}
-
 static void wait_for(sem_t *semaphore) {
     while (sem_wait(semaphore) != 0) // a signal came
         continue;
@@ -111,21 +84,34 @@ static void wait_for(sem_t *semaphore) {
 
 void call_queue_reclaim(CallQueue *queue) {
     if (queue->has_lent)
-        wait_for(&queue->copied);
+        wait_for(&queue->given_back);
     queue->has_lent = false;
 }
 
-void call_queue_lend(CallQueue *queue, const void *results) {
+static void end_call(CallQueue *queue, const void *results) {
     QueuedCall *call = queue->taken;
-    call_queue_reclaim(queue);
-    if (results == NULL || call->arguments[0]->memory.runtime != NULL) {
-        call_queue_answer(queue, results);
-        return;
-    }
-    call->lent = results;
-    queue->has_lent = true;
+    call->is_refused = results == NULL;
     queue->taken = NULL;
     sem_post(&call->answered);
+}
+
+void call_queue_lend(CallQueue *queue, const void *results) {
+    call_queue_reclaim(queue);
+    queue->taken->lent = results;
+    queue->has_lent = results != NULL;
+    end_call(queue, results);
+}
+
+void call_queue_answer(CallQueue *queue, const void *results) {
+    const QueuedCall *call = queue->taken;
+    if (call->arguments->memory.runtime != NULL) {
+        call_queue_lend(queue, results);
+        call_queue_reclaim(queue);
+        return;
+    }
+    if (results != NULL)
+        memcpy(call->results, results, call->wanted);
+    end_call(queue, results);
 }
 
 void call_queue_refuse(CallQueue *queue, const char *reason) {
@@ -160,13 +146,10 @@ bool call_queue_submit(CallQueue *queue, QueuedCall *call, Error *error) {
     pthread_mutex_unlock(&queue->lock);
     wait_for(&call->answered);
     sem_destroy(&call->answered);
-    if (call->lent != NULL) {
-        memcpy(call->results, call->lent, call->wanted);
-        sem_post(&queue->copied);
-    }
-    return (!call->is_refused || fail(error, ERROR_FAILED, "%s", refusal.message)) &&
-           memory_check(&call->arguments[0]->memory, call->status, error);
+    return !call->is_refused || fail(error, ERROR_FAILED, "%s", refusal.message);
 }
+
+void call_queue_give_back(CallQueue *queue) { sem_post(&queue->given_back); }
 
 _Atomic double *call_queue_progress(CallQueue *queue) { return &queue->progress; }
 

@@ -9,8 +9,8 @@
 //             call_queue_answer(queue, results_of(call));
 //     status = call_queue_finish(queue);
 //
-// On a GPU the arguments are complete when a call is taken, and an answer waits for all of the
-// device. So the code may use any streams.
+// On a GPU the arguments are complete when a call is taken, and the results are read only after
+// all of the device has finished. So the code may use any streams.
 #pragma once
 
 #include <semaphore.h>
@@ -20,17 +20,17 @@
 typedef struct QueuedCall {
     int code; // as given to queued_kernel()
     const Function *function;
-    SharedArray *arguments[MAX_ARITY]; // for this call alone, so the code may change them
-    u32 count;                         // of their elements
-    void *results, *stream;            // where the answer goes, in the arguments' memory
+    SharedArray *arguments; // for this call alone, so the code may change them
+    size_t pitch; // bytes from one argument's array to the next
+    u32 count;                         // of each one's elements
+    void *results; // where an answer goes on the host, unless it is lent
     size_t wanted;                     // bytes of it
+    const void *lent; // the answer, if it was not put there
 
     // The queue's own.
     sem_t answered;
     bool is_refused;
-    const void *lent; // results that are yet to be copied, or NULL
     Error *error;
-    int status; // of the GPU's runtime
     struct QueuedCall *next;
 } QueuedCall;
 
@@ -48,23 +48,25 @@ bool call_queue_next(CallQueue *queue, double seconds, const QueuedCall **call);
 // The call that is yet to be answered, or NULL.
 const QueuedCall *call_queue_taken(const CallQueue *queue);
 
-// `results` has an element for each of the arguments', and is copied before this returns. NULL
+// `results` has an element for each of the arguments', and is read before this returns. NULL
 // refuses the call, which then fails.
 void call_queue_answer(CallQueue *queue, const void *results);
 
 // Makes the call that was taken fail, with this message.
 void call_queue_refuse(CallQueue *queue, const char *reason);
 
-// Likewise, but on the host the submitter makes the copy. The server's time is the scarce one, and
-// for a fast operator a copy is a third of it. Both wait until the results last lent are copied.
+// As an answer, but the server goes on while the submitter reads the results. The server's time is
+// the scarce one. Both wait until the results that were last lent are given back.
 void call_queue_lend(CallQueue *queue, const void *results);
 void call_queue_reclaim(CallQueue *queue);
 
 // Cancels the work unless it has ended, waits for it, frees the queue, and gives what it returned.
 int call_queue_finish(CallQueue *queue);
 
-// For the work's threads.
+// For the work's threads. If call->lent is then set, as it always is on a GPU, the server may be
+// waiting for it to be given back. The code's work on a GPU may still be running.
 bool call_queue_submit(CallQueue *queue, QueuedCall *call, Error *error);
+void call_queue_give_back(CallQueue *queue);
 
 // The share of the work that is done. Any thread may read or write it.
 _Atomic double *call_queue_progress(CallQueue *queue);

@@ -114,14 +114,14 @@ static void delete_tensor(Tensor *tensor) {
     free(tensor);
 }
 
-void *shared_array_export(SharedArray *array, FormatId format, u64 count) {
+void *shared_array_export(SharedArray *array, size_t offset, FormatId format, u64 count) {
     const GpuRuntime *runtime = array->memory.runtime;
     const char *name = format_name(format);
     Tensor *tensor = malloc(sizeof *tensor);
     if (tensor == NULL)
         return NULL;
     array->users++;
-    *tensor = (Tensor){.data = array->data,
+    *tensor = (Tensor){.data = (char *)array->data + offset,
                        .device_type = runtime == NULL            ? DLPACK_CPU
                                       : runtime == &CUDA_RUNTIME ? DLPACK_CUDA
                                                                  : DLPACK_ROCM,

@@ -28,14 +28,17 @@ class Operator:
             self.complex_dtype = framework.dtype(COMPLEX_OF[formats[0]])
         self.result_dtype = self.complex_dtype if self.part else framework.dtype(result)
 
-    def __call__(self, tensors: Iterable[Tensor], count: int) -> View:
+    def arguments(self, tensors: Iterable[Tensor]) -> list[Any]:
         framework = self.framework
         arrays = [framework.wrap(tensor, dtype) for tensor, dtype in zip(tensors, self.dtypes)]
         if self.complex_dtype is not None:
             arrays = [framework.complex(real, imaginary, self.complex_dtype)
                       for real, imaginary in zip(arrays[::2], arrays[1::2])]
-        result = self._checked(self._chosen(self.code(*arrays)), count)
-        view = framework.packed(getattr(result, self.part) if self.part else result)
+        return arrays
+
+    def __call__(self, arguments: list[Any], count: int) -> View:
+        result = self._checked(self._chosen(self.code(*arguments)), count)
+        view = self.framework.packed(getattr(result, self.part) if self.part else result)
         if not view.address:
             raise TypeError(f"{self.function}: the callable returned an array without memory")
         return view
@@ -74,7 +77,7 @@ def serve(calls: ctypes.c_void_p, operator_for: Callable[[Batch], Operator],
     seconds_between_signals = 0.1  # Python acts on Ctrl-C only between calls of the library
     c, batch = library(), Batch()
     entered: set[Framework] = set()
-    lent: list[View] = []  # the results that another thread may still be copying
+    lent: list[View] = []  # the results that another thread may still be reading
     with contextlib.ExitStack() as contexts:
         contexts.callback(c.ulpscope_calls_reclaim, calls)
         while c.ulpscope_calls_next(calls, seconds_between_signals, batch):
@@ -83,15 +86,19 @@ def serve(calls: ctypes.c_void_p, operator_for: Callable[[Batch], Operator],
                 if operator.framework not in entered:
                     entered.add(operator.framework)
                     contexts.enter_context(operator.framework.calling())
-                tensors = [Tensor(c.ulpscope_calls_share(calls, argument))
-                           for argument in range(len(operator.dtypes))]
-                result = operator(tensors, batch.count)
-                if operator.framework.is_unshared(result):
+                arguments = operator.arguments([Tensor(c.ulpscope_calls_share(calls, argument))
+                                                for argument in range(len(operator.dtypes))])
+                on_gpu = operator.framework.gpu is not None
+                if on_gpu:  # the callable may write over its last results
+                    c.ulpscope_calls_reclaim(calls)
+                    lent.clear()
+                result = operator(arguments, batch.count)
+                if on_gpu or operator.framework.is_unshared(result):
                     lent.append(result)
                     c.ulpscope_calls_lend(calls, result.address)
                     del lent[:-1]
                 else:
                     c.ulpscope_calls_answer(calls, result.address)
-                del tensors, result  # so that their memory can serve the next batch
+                del arguments, result  # so that their memory can serve the next batch
             if show_progress is not None:
                 show_progress(batch.progress)

@@ -14,6 +14,19 @@ typedef enum {
     KERNEL_BATCH,    // "here are arrays, fill this one"
 } KernelKind;
 
+// With these a queued kernel on a GPU copies no arrays. Each queues its work on the call's stream,
+// and gives the runtime's status.
+typedef struct {
+    // Makes `count` of the call's inputs from `first` on, with argument i at arrays + i pitch. It
+    // may write on to the end of the platform's block.
+    int (*generate)(void *context, u32 first, u32 count, char *arrays, size_t pitch);
+    // Screens the batch with all of the call's results at that address, so that the call's own
+    // need not be set. It may read on to the end of a block. NULL if that cannot be done yet.
+    int (*screen)(void *context, const void *results);
+    void *context;
+    size_t pitch; // of the call's own arguments, which may be yet to be made
+} DirectAccess;
+
 // Sets results[i] from arguments[0][i], arguments[1][i], ... for each i below `count`. The arrays
 // are packed in the signature's formats, and lie in the platform's memory.
 typedef struct {
@@ -25,6 +38,7 @@ typedef struct {
     u64 index, stride; // input i is number index + i stride of the run
     u32 partner_fault; // if not 0, the arguments are those inputs' partners for this class of fault
     void *stream;      // on a device, where to queue the work
+    const DirectAccess *direct; // or NULL
 } BatchCall;
 
 typedef struct ulpscope_calls CallQueue; // see providers/platforms/call_queue.h
