@@ -189,6 +189,9 @@ ulpscope_status ulpscope_eval_new(const char *function, const char *const *argum
                                   ulpscope_message *message);
 void ulpscope_run_free(ulpscope_run *run);
 
+// Whether those functions know an option of this name, such as "--quick".
+int ulpscope_is_option(const char *name);
+
 enum { ULPSCOPE_MAX_ARGUMENTS = 8 };
 
 // Formats are named as by `ulpscope list formats`. The texts last as long as the process.

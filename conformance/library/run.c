@@ -121,6 +121,8 @@ ulpscope_status ulpscope_eval_new(const char *function, const char *const *argum
                    message);
 }
 
+int ulpscope_is_option(const char *name) { return name != NULL && is_request_option(name); }
+
 int ulpscope_run_signature(const ulpscope_run *run, int number, ulpscope_signature *signature) {
     if (run == NULL || number < 0 || number >= run->request.case_count)
         return 0;

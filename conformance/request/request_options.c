@@ -188,6 +188,8 @@ static const Setting *find_setting(const char *name, Error *error) {
     return NULL;
 }
 
+bool is_request_option(const char *name) { return find_setting(name, &(Error){0}) != NULL; }
+
 bool request_set(Request *request, const char *name, const char *value, Error *error) {
     const Setting *setting = find_setting(name, error);
     if (setting == NULL)

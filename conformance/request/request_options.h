@@ -6,6 +6,8 @@
 // The defaults, for a request that is all zeros.
 void request_start(Request *request);
 
+bool is_request_option(const char *name);
+
 // `name` is as "--random". A switch has no value, and the value must outlive the request.
 bool request_set(Request *request, const char *name, const char *value, Error *error);
 

@@ -84,6 +84,7 @@ _PROTOTYPES: dict[str, list[type | None]] = {
     "run_new": [c_int, c_char_p, c_char_p, _HANDLE, _WHY],
     "search_new": [c_int, c_char_p, c_char_p, _HANDLE, _WHY],
     "eval_new": [c_int, c_char_p, POINTER(c_char_p), c_int, c_char_p, _HANDLE, _WHY],
+    "is_option": [c_int, c_char_p],
     "run_free": [None, c_void_p],
     "run_signature": [c_int, c_void_p, c_int, POINTER(Signature)],
     "run_start": [c_int, c_void_p, c_void_p, POINTER(NamedProvider), c_int, _HANDLE, _WHY],

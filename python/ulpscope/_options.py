@@ -2,7 +2,7 @@
 import math
 import numbers
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ._library import WrongCall
@@ -61,14 +61,15 @@ def _values(name: str, value: Any) -> Iterable[str]:
     return [",".join(map(_word, value)) if _is_several(value) else _word(value)]
 
 
-def option_words(options: Mapping[str, Any]) -> list[str]:
+def option_words(options: Mapping[str, Any], is_known: Callable[[str], object]) -> list[str]:
+    """None and False leave an option out. An unknown one stays in, to be refused like any other."""
     words = []
     for name, value in options.items():
         option = "--" + name.replace("_", "-")
-        if value is True:
-            words.append(option)
-        elif value is not None and value is not False:
+        if value is not None and not isinstance(value, bool):
             words += [f"{option}={word}" for word in _values(name, value)]
+        elif value or not is_known(option):
+            words.append(option)
     return words
 
 

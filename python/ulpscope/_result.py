@@ -41,6 +41,18 @@ def _framed(page: str) -> str:
     return f'<iframe style="{style}" onload="{fit}" srcdoc="{page}"></iframe>'
 
 
+def _report(*words: _Path) -> str:
+    done = subprocess.run(["ulpscope", "report", *words], executable=program(), capture_output=True,
+                          stdin=subprocess.DEVNULL, encoding="utf-8", errors="replace")
+    check(done.returncode, done.stderr.strip())
+    return done.stdout
+
+
+@functools.cache
+def _report_options() -> list[str]:
+    return _report("--help").split()
+
+
 class Example(dict[str, Any]):
     """An input and its result: the fields of the JSON, and the main ones as numbers."""
 
@@ -148,11 +160,7 @@ class Result:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "results.json")
             self.save(path)
-            done = subprocess.run(["ulpscope", "report", path, *option_words(options)],
-                                  executable=program(), capture_output=True,
-                                  stdin=subprocess.DEVNULL, encoding="utf-8", errors="replace")
-        check(done.returncode, done.stderr.strip())
-        return done.stdout
+            return _report(path, *option_words(options, lambda name: name in _report_options()))
 
     @functools.cached_property
     def _table(self) -> str:

@@ -112,10 +112,11 @@ def _new_run(kind: str, function: str, arguments: list[str],
             options["inputs"] = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "inputs")
             options["inputs"].write_text(input_lines(inputs))
         words = (ctypes.c_char_p * len(arguments))(*map(encoded, arguments))
+        line = shlex.join(option_words(options, lambda name: c.ulpscope_is_option(encoded(name))))
         cleanup.callback(c.ulpscope_run_free, run)
         check(getattr(c, f"ulpscope_{kind}_new")(
             encoded(function), *([words, len(words)] if kind == "eval" else []),
-            encoded(shlex.join(option_words(options))), run, why), why)
+            encoded(line), run, why), why)
         for note in str(why).splitlines():
             warnings.warn(note.removeprefix("note: "), stacklevel=_callers_frame()[1])
         yield run

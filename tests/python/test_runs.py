@@ -229,12 +229,21 @@ def test_a_wrong_result_is_never_converted(code, error, words):
     ("sqrt", {"batch": 2**21}, "at most 2"),
     ("sqrt", {"device": "tpu"}, "the device is"),
     ("sqrt", {"device": "cuda", "framework": "numpy"}, "no arrays on a GPU"),
+    ("sqrt", {"max_ulps": None}, "--max-ulps"),
+    ("sqrt", {"quik": False}, "--quik"),
     ("sqrt", {"framework": "os"}, "the framework is"),
     ("sqrt", {"profile": "x' --max-ulp '9"}, "x' --max-ulp '9"),
 ])
 def test_a_wrong_call_is_refused(name, options, words):
     with pytest.raises(ulpscope.WrongCall, match=words):
         ulpscope.run(name, np.sqrt, **options)
+
+
+def test_none_and_false_leave_out_only_options_that_exist():
+    result = ulpscope.run("sqrtf", np.sqrt, random=9, max_ulp=None, quick=False, html=None)
+    assert result.report(table=True, html=None, known_failures=None).rstrip() == str(result)
+    with pytest.raises(ulpscope.WrongCall, match="--htlm"):
+        result.report(table=True, htlm=None)
 
 
 def test_two_results_need_a_tuple():
