@@ -6,11 +6,12 @@ import re
 import sys
 from pathlib import Path
 
-from measurements.accuracy import (cuda_exhaustive, frameworks, hip_math, largest_errors,
-                                   llvm_suite, special_functions)
+from measurements.accuracy import (cuda_exhaustive, hip_math, largest_errors, llvm_suite,
+                                   special_functions)
 from measurements.cpu_libraries import (complex_functions, complex_time, extended, extended_faults,
                                         openlibm_exports)
 from measurements.formulas import formula_costs, formula_references, formula_shares, formula_sweeps
+from measurements.frameworks import frameworks
 from measurements.glibc_results import extended_references, glibc_narrowing
 from measurements.hard_cases import hard_binade, hard_core_math, hard_nearly
 from measurements.peers import peers

@@ -1,4 +1,4 @@
-"""The errors of GPU libraries and of frameworks."""
+"""The errors of GPU libraries."""
 
 import math
 from pathlib import Path
@@ -86,23 +86,3 @@ def special_functions(provider: str, options: str) -> Part:
                             "Seconds": f"{row['seconds']:.2f}", "Worst input": worst_input(row)})
         return conditions(document) + str(table)
     return run
-
-
-def frameworks(build: Path, _old: str) -> str:
-    providers = ["torch", "torch-compiled", "jax", "triton"]
-    document = ulpscope(build, "run all --format f32,bf16 --exclude *_to_*,complex --profile ml "
-                        f"--platform cuda --provider {','.join(providers)}")
-    functions = {function["name"]: function
-                 for function in ulpscope(build, "list functions")["functions"]}
-    table = Table()
-    table.titles += [*providers, *(f"{provider}, bf16" for provider in providers[:-1])]
-    for row in measured(document):
-        function = functions[row["function"]]
-        if row["verdict"] == "fail":
-            kind = row["first_violation"]["class"]
-            cell = f"**{'over' if kind == 'numeric' else kind}** {row['violations']:.3g}"
-        else:
-            cell = f"{100 * (row.get('worst_against_bound') or {'share': 0})['share']:.0f}%"
-        table.set({"function": function["operation"]},
-                  {row["provider"] + (", bf16" if function["format"] == "bf16" else ""): cell})
-    return conditions(document) + str(table)
