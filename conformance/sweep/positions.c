@@ -119,8 +119,11 @@ static bool fill(void *context, const BatchCall *call, Error *error) {
         return queued_kernel_fill(&positions->kernel, call, error);
     BatchCall own = *call; // put_worst() reads its arguments, and changes its results
     own.direct = NULL;
-    int status = direct != NULL ? direct->generate(direct->context, 0, call->count, (char *)call->arguments[0], direct->pitch) : 0;
-    if (!memory_check(memory, status, error) || !queued_kernel_fill(&positions->kernel, &own, error))
+    int status = direct != NULL ? direct->generate(direct->context, 0, call->count,
+                                                   (char *)call->arguments[0], direct->pitch)
+                                : 0;
+    if (!memory_check(memory, status, error) ||
+        !queued_kernel_fill(&positions->kernel, &own, error))
         return false;
     if (memory->runtime != NULL)
         return put_worst_on_device(positions, call, error);

@@ -46,7 +46,9 @@ static int put_arguments(const Memory *memory, const Part *part, const QueuedCal
     const BatchCall *call = &part->batch;
     const DirectAccess *direct = call->direct;
     char *data = queued->arguments->data;
-    int status = direct != NULL ? direct->generate(direct->context, part->first, call->count, data, queued->pitch) : 0;
+    int status = direct != NULL ? direct->generate(direct->context, part->first, call->count, data,
+                                                   queued->pitch)
+                                : 0;
     for (int i = 0; i < call->signature->arity; i++, data += queued->pitch) {
         size_t size = packed_size(call->signature->arguments[i], part->length);
         size_t filled = packed_size(call->signature->arguments[i], call->count);
@@ -59,17 +61,20 @@ static int put_arguments(const Memory *memory, const Part *part, const QueuedCal
     return THEN(status, memory_wait(memory, call->stream));
 }
 
-static int read_lent_results(const QueuedKernel *kernel, const Part *part, const QueuedCall *queued) {
+static int read_lent_results(const QueuedKernel *kernel, const Part *part,
+                             const QueuedCall *queued) {
     enum { ALIGNMENT = 256 }; // of an allocation. A view may have less than the screen needs.
     const Memory *memory = &kernel->memory;
     const BatchCall *call = &part->batch;
     const DirectAccess *direct = call->direct;
     int status = memory->runtime != NULL ? memory->runtime->wait_for_device() : 0;
     if (direct != NULL && direct->screen != NULL && part->is_whole &&
-        in_whole_blocks(kernel, call->count) <= part->length && (uintptr_t)queued->lent % ALIGNMENT == 0)
+        in_whole_blocks(kernel, call->count) <= part->length &&
+        (uintptr_t)queued->lent % ALIGNMENT == 0)
         THEN(status, direct->screen(direct->context, queued->lent));
     else
-        THEN(status, memory_copy(memory, call->results, queued->lent, queued->wanted, call->stream));
+        THEN(status,
+             memory_copy(memory, call->results, queued->lent, queued->wanted, call->stream));
     THEN(status, memory_wait(memory, call->stream));
     call_queue_give_back(kernel->queue);
     return status;
@@ -78,15 +83,19 @@ static int read_lent_results(const QueuedKernel *kernel, const Part *part, const
 static bool submit(const QueuedKernel *kernel, const Part *part, Error *error) {
     const Memory *memory = &kernel->memory;
     const Signature *signature = part->batch.signature;
-    QueuedCall queued = {kernel->code, kernel->job->function, .count = part->length, .results = part->batch.results,
+    QueuedCall queued = {kernel->code, kernel->job->function, .count = part->length,
+                         .results = part->batch.results,
                          .wanted = packed_size(signature->result, part->wanted)};
     for (int i = 0; i < signature->arity; i++)
-        queued.pitch = (size_t)count_max(queued.pitch, packed_size(signature->arguments[i], in_whole_blocks(kernel, part->length)));
+        queued.pitch =
+            (size_t)count_max(queued.pitch, packed_size(signature->arguments[i],
+                                                        in_whole_blocks(kernel, part->length)));
     queued.arguments = shared_array_take(memory, signature->arity * queued.pitch, error);
     bool ok = queued.arguments != NULL &&
               memory_check(memory, put_arguments(memory, part, &queued), error) &&
               call_queue_submit(kernel->queue, &queued, error) &&
-              (queued.lent == NULL || memory_check(memory, read_lent_results(kernel, part, &queued), error));
+              (queued.lent == NULL ||
+               memory_check(memory, read_lent_results(kernel, part, &queued), error));
     shared_array_release(queued.arguments);
     return ok;
 }
@@ -103,7 +112,8 @@ bool queued_kernel_fill(const QueuedKernel *kernel, const BatchCall *call, Error
                 break;
         }
         count = at_most(left, count);
-        Part part = {batch_part(call, done, count), done, length, count, count == call->count, memory_copy};
+        Part part = {batch_part(call, done, count), done,       length, count,
+                     count == call->count,          memory_copy};
         if (!submit(kernel, &part, error))
             return false;
     }

@@ -21,11 +21,11 @@ typedef struct QueuedCall {
     int code; // as given to queued_kernel()
     const Function *function;
     SharedArray *arguments; // for this call alone, so the code may change them
-    size_t pitch; // bytes from one argument's array to the next
-    u32 count;                         // of each one's elements
-    void *results; // where an answer goes on the host, unless it is lent
-    size_t wanted;                     // bytes of it
-    const void *lent; // the answer, if it was not put there
+    size_t pitch;           // bytes from one argument's array to the next
+    u32 count;              // of each one's elements
+    void *results;          // where an answer goes on the host, unless it is lent
+    size_t wanted;          // bytes of it
+    const void *lent;       // the answer, if it was not put there
 
     // The queue's own.
     sem_t answered;

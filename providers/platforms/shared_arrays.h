@@ -36,5 +36,6 @@ SharedArray *shared_array_take(const Memory *memory, size_t size, Error *error);
 void shared_array_release(SharedArray *array); // it may be NULL
 void shared_arrays_trim(const Memory *memory);
 
-// Adds a user: a new DLManagedTensor of one dimension, from `offset` bytes on, whose deleter lets go. A format that DLPack 0.8 lacks is described as unsigned integers. NULL if there is no memory.
+// Adds a user: a new DLManagedTensor of one dimension, from `offset` bytes on, whose deleter lets
+// go. A format that DLPack 0.8 lacks is described as unsigned integers. NULL if there is no memory.
 void *shared_array_export(SharedArray *array, size_t offset, FormatId format, u64 count);

@@ -272,10 +272,11 @@ static bool call_all(const Job *job, const Kernel *kernel, u64 poison, const Flo
     u32 size = reset != NULL || checked ? 1 : whole->count;
     bool done = true;
     Format format = format_of(whole->signature->result);
-    for (u32 at = 0; format.tail_bits != 0 && at < whole->count; at++)
+    u32 poisoned = kernel->batch.queue != NULL ? 0 : whole->count; // a queue sets every result
+    for (u32 at = 0; format.tail_bits != 0 && at < poisoned; at++)
         value_store(format, whole->results, at, poison);
     if (format.tail_bits == 0)
-        fill_progression(format, whole->results, whole->count, poison, 0);
+        fill_progression(format, whole->results, poisoned, poison, 0);
     for (u32 at = 0; done && at < whole->count; at += size) {
         BatchCall part = batch_part(whole, at, size);
         if (reset != NULL)
