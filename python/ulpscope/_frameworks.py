@@ -6,6 +6,7 @@ it reads a result.
 """
 import contextlib
 import ctypes
+import functools
 import importlib
 import sys
 from abc import ABC, abstractmethod
@@ -338,7 +339,9 @@ def framework_named(name: str, device: object = None) -> Framework:
 
 def home_of(value: object) -> str | None:
     """The framework that a function, a dtype or an array belongs to, if it shows one."""
-    for owner in (value, *type(value).__mro__):
+    while isinstance(value, functools.partial):
+        value = value.func
+    for owner in (value, getattr(value, "__objclass__", None), *type(value).__mro__):
         package = str(getattr(owner, "__module__", "")).partition(".")[0]
         if package in _PACKAGES:
             return _PACKAGES[package]

@@ -66,7 +66,8 @@ def option_words(options: Mapping[str, Any], is_known: Callable[[str], object]) 
     words = []
     for name, value in options.items():
         option = "--" + name.replace("_", "-")
-        if value is not None and not isinstance(value, bool):
+        value = None if name == "check" and _is_several(value) and not value else value
+        if value is not None and type(value).__name__ not in ("bool", "bool_"):  # NumPy's too
             words += [f"{option}={word}" for word in _values(name, value)]
         elif value or not is_known(option):
             words.append(option)

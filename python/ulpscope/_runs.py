@@ -277,6 +277,7 @@ def assert_accurate(function: str, code: Codes, /, **options: Any) -> Result:
 def _headline(result: Result) -> str:
     row, example = result.rows[0], result.first_violation
     assert example is not None
+    bound: str = row["bound"]["text"]
     return (f"{row['function']}({', '.join(map(decimal, example['args']))}) of {row['provider']} "
             f"gave {decimal(example['got'])}, where {decimal(example['correct'])} is correctly "
-            f"rounded: {example['class']}, against a bound of {row['bound']['text']}")
+            f"rounded: {example['class']}" + f", against a bound of {bound}" * (bound != "none"))

@@ -116,11 +116,45 @@ def test_arguments_may_be_changed_returned_or_kept(place):
     assert all((place.to_numpy(x)[:9] == start).all() for x, start in kept)
 
 
+@pytest.mark.parametrize("options", [{"random": 50000}, {"inputs": np.arange(1, 9000) / 4096},
+                                     {"batch": 10000}, {"check": "monotonic"}])
+def test_working_in_place_changes_no_row(place, options):
+    def in_place(x):
+        x += 1
+        x /= 2
+        return x
+
+    options = {"dtype": "f32", "max_ulp": 2, **options,
+               "range": None if "inputs" in options else (1, 1.01), **place.options}
+    own, plain = (ulpscope.run("sqrt", code, **options).rows[0]
+                  for code in (in_place, lambda x: (x + 1) / 2))
+    fields = "violations", "checksum", "worst", "first_violation"
+    assert [own[field] for field in fields] == [plain[field] for field in fields]
+    assert 0 < own["violations"] < own["inputs"]  # the tangent is good only near 1
+
+
+def test_callables_side_by_side_may_share_a_buffer(place):
+    buffers = {}
+
+    def into_buffer(code):
+        if place.name == "jax":
+            return code
+        return lambda x: code(x, out=buffers.setdefault(len(x), place.xp.empty_like(x)))
+
+    right, wrong = into_buffer(place.xp.sqrt), into_buffer(place.xp.exp)
+    result = ulpscope.run("sqrt", {"a": wrong, "b": right, "c": wrong, "d": right}, **NEAR_ONE,
+                          **place.options)
+    assert [row["violations"] for row in result.rows] == [result.inputs, 0] * 2
+
+
 def test_a_result_may_be_a_view_or_one_buffer_for_all_calls(place):
     buffers = {}
 
     def strided(x):
         return place.xp.stack([x, place.xp.sqrt(x)], 1)[:, 1]
+
+    def unaligned(x):
+        return place.xp.sqrt(place.xp.concatenate([x[:1], x]))[1:]
 
     def reuses(x):
         if place.name == "jax":
@@ -133,7 +167,7 @@ def test_a_result_may_be_a_view_or_one_buffer_for_all_calls(place):
         buffers["last"] = place.xp.sqrt(x)
         return buffers["last"]
 
-    for code in strided, reuses, spoils_its_last:
+    for code in strided, unaligned, reuses, spoils_its_last:
         assert ulpscope.run("sqrt", code, threads=4, **NEAR_ONE, **place.options)
 
 

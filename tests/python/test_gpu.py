@@ -1,4 +1,5 @@
 """Kernels of Triton, Numba and CuPy, streams, and the HIP path."""
+import json
 import math
 import os
 import subprocess
@@ -83,6 +84,32 @@ def test_slow_work_on_another_stream_is_waited_for(place):
         ulpscope.run("sqrt", lambda x: x.sqrt().cpu(), **OPTIONS, **place.options)
     with pytest.raises(ulpscope.WrongCall, match="one on cpu"):
         ulpscope.compare(ones, ones.cpu())
+
+
+@pytest.mark.only("torch:cuda")
+def test_no_batch_is_copied_for_one_callable(place, tmp_path):
+    torch, trace = place.xp, tmp_path / "trace.json"
+
+    def copies(code):
+        with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+            assert ulpscope.run("sqrt", code, **OPTIONS, **place.options)
+        profile.export_chrome_trace(str(trace))
+        return sum("DtoD" in event.get("name", "") and event["args"]["bytes"] >= 4 * 2**24
+                   for event in json.loads(trace.read_text())["traceEvents"])
+
+    assert copies(torch.sqrt) == copies(torch.sqrt_) == 0
+    assert copies({"first": torch.sqrt, "last": torch.sqrt}) == 4
+
+
+@pytest.mark.only("torch:cuda")
+def test_a_batch_is_judged_before_its_buffer_is_used_again(place):
+    torch, buffers = place.xp, {}
+
+    def root(x):
+        return torch.sqrt(x, out=buffers.setdefault(len(x), torch.empty_like(x)))
+
+    for code in root, torch.sqrt_:
+        assert ulpscope.run("sqrtf", code, max_ulp=0.5, **place.options).misrounded == 0
 
 
 @pytest.mark.only("torch:cuda")

@@ -240,7 +240,8 @@ def test_a_wrong_call_is_refused(name, options, words):
 
 
 def test_none_and_false_leave_out_only_options_that_exist():
-    result = ulpscope.run("sqrtf", np.sqrt, random=9, max_ulp=None, quick=False, html=None)
+    result = ulpscope.run("sqrtf", np.sqrt, random=9, max_ulp=None, quick=np.False_, html=None,
+                          check=[])
     assert result.report(table=True, html=None, known_failures=None).rstrip() == str(result)
     with pytest.raises(ulpscope.WrongCall, match="--htlm"):
         result.report(table=True, htlm=None)

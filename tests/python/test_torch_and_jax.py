@@ -1,4 +1,6 @@
 """What is particular to PyTorch and to JAX."""
+import functools
+
 import numpy as np
 import pytest
 
@@ -21,6 +23,8 @@ def test_torch_modes_of_the_callers_thread_apply(place):
             assert ulpscope.run("sqrt", root, **NEAR_ONE, **place.options)
     assert ulpscope.run("sqrt", lambda x: torch.sqrt(x * one), **NEAR_ONE, **place.options)
     assert ulpscope.run("tanh", torch.nn.Tanh(), device=place.device, **NEAR_ONE)
+    for code in torch.Tensor.tanh_, functools.partial(torch.tanh):  # these too show their framework
+        assert ulpscope.run("tanh", code, device=place.device, **NEAR_ONE)
 
 
 @pytest.mark.only("torch")
