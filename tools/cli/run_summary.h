@@ -34,7 +34,7 @@ size_t write_defects(Text *text, const Defects *defects, const Environment *envi
 int print_defects(const Defects *defects, const Environment *environment, const char *program,
                   int lines);
 
-// In at most eight lines; and for above the summary, with every pair and every name.
+// In at most eight lines; and for above the summary, with the pairs and names that those leave out.
 void write_score(Text *text, Arena *arena, const Scores *scores);
 void write_whole_score(Text *text, Arena *arena, const Scores *scores);
 

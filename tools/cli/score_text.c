@@ -5,6 +5,8 @@
 #include "tools/cli/run_summary.h"
 #include "tools/results/labels.h"
 
+enum { MOST_PROVIDERS = 5 }; // in the summary
+
 static Texts names_of(Arena *arena, const Leads *leads) {
     Texts names = {0};
     FOR_EACH (lead, *leads)
@@ -59,7 +61,6 @@ static size_t write_standings(Text *text, Arena *arena, const Scores *scores, si
 }
 
 void write_score(Text *text, Arena *arena, const Scores *scores) {
-    enum { MOST_PROVIDERS = 5 };
     if (scores->count == 0)
         return;
     size_t hidden = 0;
@@ -71,12 +72,24 @@ void write_score(Text *text, Arena *arena, const Scores *scores) {
     add_line(text, "  Clearly: %s", CLEARLY_BETTER_MEANS);
 }
 
+static bool fits_the_summary(Arena *arena, const Score *score) {
+    Text brief = {0}, whole = {0};
+    write_pair(&brief, arena, score, false);
+    write_pair(&whole, arena, score, true);
+    bool fits = same_text(text_string(&brief), text_string(&whole));
+    text_free(&brief);
+    text_free(&whole);
+    return fits;
+}
+
 void write_whole_score(Text *text, Arena *arena, const Scores *scores) {
+    if (scores->count == 1 && fits_the_summary(arena, scores->items))
+        return;
     FOR_EACH (score, *scores) {
         text_print(text, "\n");
         write_pair(text, arena, score, true);
     }
-    if (scores->count > 1) {
+    if (scores->standings.count > MOST_PROVIDERS) {
         text_print(text, "\n");
         write_standings(text, arena, scores, SIZE_MAX);
     }

@@ -194,3 +194,10 @@ TEST(a_reader_that_stops_early_does_not_cost_the_json) {
                                        "{ exec <&-; touch closed; }; cat piped.json");
     ck_assert_uint_eq(json_count_at(result_row(outcome, 0), "inputs"), 9);
 }
+
+TEST(help_takes_a_command) {
+    const Outcome *outcome = ULPSCOPE("help", "merge");
+    CHECK_STATUS(outcome, 0);
+    CHECK(starts_with(outcome->out, "usage: ulpscope merge"), "%s", outcome->out);
+    CHECK_CONTAINS(ULPSCOPE("help")->out, "usage: ulpscope COMMAND");
+}

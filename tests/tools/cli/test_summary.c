@@ -84,12 +84,24 @@ TEST(the_summary_ends_a_run_and_its_commands_work) {
     CHECK_STATUS(run_shell("ulpscope run cbrtf cbrt expf fabsf sqrtf --provider system" MINE
                            ">whole; tail -n $(wc -l <alone) whole | cmp - alone"),
                  0);
+    ck_assert_str_eq(run_shell("grep -c '^Score of' whole")->out, "1\n");
     ck_assert_str_eq(run_shell("grep ' fails on ' whole | cut -d' ' -f1 | xargs")->out,
                      "sqrtf expf cbrtf cbrt\n");
     ck_assert_str_eq(run_shell("grep ' eval ' alone | while read -r line; do sh -c \"$line\" "
                                ">/dev/null; printf $?; done")
                          ->out,
                      "111");
+}
+
+TEST(names_that_the_summary_cuts_short_stand_above_it) {
+    CHECK_STATUS(
+        run_shell("for f in acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 "
+                  "log log2 log10 log1p sin sinh tan tanh; do echo ${f}f; done >names; "
+                  "sed 's/.*/float my_&(float x) { return 7; }/' names >seven.c; "
+                  "ulpscope run $(cat names) --provider system --source seven.c --symbol 'my_{}' "
+                  "--random 16 >whole"),
+        1);
+    ck_assert_str_eq(run_shell("grep -c '^Score of' whole")->out, "2\n");
 }
 
 static const struct {

@@ -120,6 +120,11 @@ static Status dispatch(Options *options, char **argv, const struct Ranks *ranks)
 
 int program_main(int argc, char **argv, const struct Ranks *ranks) {
     reserve_standard_streams();
+    if (argc == 3 && same_text(argv[1], "help")) {
+        static char help[] = "--help";
+        argv[1] = argv[2];
+        argv[2] = help;
+    }
     if (argc < 2 || list_has("--help -h help", argv[1])) {
         print_help(COMMAND_COUNT);
         return argc < 2 ? STATUS_WRONG_CALL : STATUS_PASSED;
