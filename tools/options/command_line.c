@@ -33,7 +33,7 @@ static const struct {
     {"list", "[functions|formats|providers|profiles|PROFILE]",
      "what there is; or a profile's text, to copy and edit"},
     {"doctor", "", "what works on this machine, and what to do about the rest"},
-    {"build-kernels", "",
+    {"build-kernels", "[FUNCTION]...",
      "compile the kernels of llvm-libm or hip-math ahead, for machines without clang"},
 };
 
@@ -46,8 +46,9 @@ void print_help(CommandId command) {
         printf("\nexample: ulpscope run logf sincosf --provider llvm-libm,system\n'ulpscope "
                "COMMAND --help' lists its options.\n");
     } else {
-        printf("usage: ulpscope %s %s [OPTION]...\n%s\n\n", COMMANDS[command].name,
-               COMMANDS[command].operands, COMMANDS[command].summary);
+        const char *operands = COMMANDS[command].operands;
+        printf("usage: ulpscope %s %s%s[OPTION]...\n%s\n\n", COMMANDS[command].name, operands,
+               *operands != '\0' ? " " : "", COMMANDS[command].summary);
         for (const OptionRow *row = OPTION_TABLE; row->name != NULL; row++)
             if (row->commands >> command & 1)
                 printf("  %s %-*s %s\n", row->name, 30 - (int)strlen(row->name),
