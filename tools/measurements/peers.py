@@ -98,16 +98,17 @@ def peers(build: Path, _old: str) -> str:
     first = ulpscope(build, "run logf --range 2:2 --provider system,llvm-libm:cpu,cuda-math:cuda")
     gpu = sorted(ours(build, "--provider", "cuda-math:cuda") for _ in range(3))[1]
     source_on_gpu = ours(build, *source, "--platform", "cuda")
+    llvm = llvm_method(build)
     cpu = ours(build, *on_cpu)
     with_flags = ours_in_slices(build, 8, *on_cpu, "--check", "flags")
     # Each peer stands beside the run of ulpscope that does the same job on the same processor.
     lines = [("CORE-MATH's check", "CORE-MATH's", "CPU", core_math(), with_flags),
-             ("Arm's `ulp`", "CORE-MATH's", "CPU", arm(16), with_flags),
+             ("Arm's `ulp`", "CORE-MATH's", "CPU", arm(32), with_flags),
              ("ulpscope `--check flags`", "CORE-MATH's", "CPU", with_flags, None),
              ("Arm's `ulp -f`", "CORE-MATH's", "CPU", arm(1, "-f"), cpu),
              ("ulpscope", "CORE-MATH's", "CPU", cpu, None),
              ("ulpscope `--platform cuda`", "CORE-MATH's", "GPU", source_on_gpu, None),
-             ("The method of LLVM's suite", "CUDA's", "GPU", llvm_method(build), gpu),
+             ("The method of LLVM's suite", "CUDA's", "GPU", llvm, gpu),
              ("ulpscope", "CUDA's", "GPU", gpu, None)]
     text = ("| Tester | `logf` | Runs on | All 2^32 inputs | How that is known | "
             "Ratio to ulpscope |\n" + "|---" * 6 + "|\n")
