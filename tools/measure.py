@@ -8,6 +8,7 @@ from pathlib import Path
 
 from measurements.accuracy import (cuda_exhaustive, hip_math, largest_errors, llvm_suite,
                                    special_functions)
+from measurements.c_sources import c_sources
 from measurements.cpu_libraries import (complex_functions, complex_time, extended, extended_faults,
                                         openlibm_exports)
 from measurements.formulas import formula_costs, formula_references, formula_shares, formula_sweeps
@@ -23,6 +24,7 @@ PARTS: dict[str, Part] = {
     "sweeps": benchmark("sweeps", "cuda-math:cuda,llvm-libm:cuda"),
     "gpu": benchmark("gpu", "cuda-math:cuda,llvm-libm:cuda,hip-math:cuda"),
     "peers": peers,
+    "c-sources": c_sources,
     "pairs": benchmark("pairs", "cuda-math:cuda"),
     "arrays": benchmark("arrays", "cuda-math:cuda"),
     "cpu": benchmark("cpu", "system"),

@@ -256,6 +256,9 @@ static void merge_measured_rows(Merger *merger, Row *row, const Row *other) {
     if (BOTH_HAVE(merger, row, other, part))
         row->part = merge_parts(merger, row->part, *other->part);
     require(merger, same_optional(row->unknown_fields, other->unknown_fields), OF_LATER_RELEASE);
+    if (BOTH_HAVE(merger, row, other, gpu_build) &&
+        other->gpu_build->differ > row->gpu_build->differ)
+        row->gpu_build = other->gpu_build; // every part has the same sample, but not the same CPU
     row->note = row->note != NULL ? row->note : other->note;
     row->mpfr_calls += other->mpfr_calls;
     row->seconds += other->seconds;

@@ -189,6 +189,12 @@ static const Layout PART = OBJECT(RowPart,
     FIELD(RowPart, code, &TEXT, OPTIONAL),
     FIELD(RowPart, first, &MAYBE_COUNT, OPTIONAL));
 
+static const Layout GPU_BUILD = OBJECT(RowGpuBuild,
+    FIELD(RowGpuBuild, contracts, &FLAG, REQUIRED),
+    FIELD(RowGpuBuild, compared, &COUNT, REQUIRED),
+    FIELD(RowGpuBuild, differ, &COUNT, REQUIRED),
+    FIELD(RowGpuBuild, caveat, &TEXT, OPTIONAL));
+
 #define KEY(use_of_platform)                     \
     FIELD(Row, function, &TEXT, REQUIRED),       \
     FIELD(Row, provider, &TEXT, REQUIRED),       \
@@ -198,7 +204,8 @@ static const Layout PART = OBJECT(RowPart,
     FIELD(Row, rounding, &TEXT, REQUIRED),       \
     FIELD(Row, fidelity, &TEXT, use_of_platform),\
     FIELD(Row, modelled, &TEXTS, OPTIONAL),      \
-    FIELD(Row, own_code, &FLAG, OPTIONAL)
+    FIELD(Row, own_code, &FLAG, OPTIONAL),       \
+    FIELD(Row, gpu_build, POINTER(&GPU_BUILD), OPTIONAL)
 const Layout SPEED_LAYOUT = OBJECT(RowSpeed,
     FIELD(RowSpeed, ns_per_call, &MAYBE_REAL, OPTIONAL),
     FIELD(RowSpeed, spread_ns, &MAYBE_REAL, OPTIONAL),

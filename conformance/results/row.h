@@ -229,6 +229,13 @@ typedef struct {
     const char *reason;           // optional
 } RowSpeed;
 
+// Of a C file that was compiled for a GPU, and of the sample that its build for the CPU ran too.
+typedef struct {
+    bool contracts;
+    Count compared, differ;
+    const char *caveat; // optional: why the builds may differ, or why the CPU has none
+} RowGpuBuild;
+
 typedef struct {
     LIST_OF(RowRange);
 } RowRanges;
@@ -261,6 +268,7 @@ typedef struct Row {
     const char *platform, *fidelity; // optional only for a result that `eval --got` claims
     Texts modelled;
     bool own_code, complete, lower_bound;
+    RowGpuBuild *gpu_build; // optional
     Measures measures;
 
     const char *reason;      // optional: why it did not run

@@ -91,6 +91,8 @@ bool crash_state_recover(CrashState *state, const Error *failure, bool died) {
     memset(state->active_spans, 0, sizeof state->active_spans);
     if (doing == DOING_PREPARE)
         return lose_suspect(state, "while it was prepared, ", failure);
+    if (doing == DOING_CPU_BUILD)
+        return lose_suspect(state, "while its build for the CPU was compared, ", failure);
     return isolation != ISOLATION_OFF ? recover_from_isolating(state, doing, isolation)
                                       : blame_run(state, failure);
 }

@@ -36,6 +36,7 @@ typedef enum {
     DOING_RUN,           // a chunk: of `suspect`, or of several members if that is -1
     DOING_CALL,          // isolating: the one call of `suspect` at `input`
     DOING_PROBE,         // finding the regions of `suspect`, after its chunk
+    DOING_CPU_BUILD,     // calling the build for the CPU of `suspect`, a C file on a GPU
 } Activity;
 
 // How far a provider is probed. Each failure while probing takes it one further down.

@@ -32,6 +32,17 @@ typedef enum {
 // Where in their documented error the modelled instructions' results lie.
 typedef enum { PUSH_NONE, PUSH_LOW, PUSH_HIGH, PUSH_COUNT } Push;
 
+// What a C file's build for a GPU must have in common with its build for the CPU.
+typedef enum { AGREE_IN_RESULTS, AGREE_IN_VERDICT, AGREE_IN_NOTHING } Agreement;
+
+typedef struct {
+    bool contracts; // a * b + c may be one fused operation
+    bool has_cpu_kernel;
+    Kernel cpu_kernel;
+    Agreement agreement;
+    char caveat[256]; // why the two may differ, or why the CPU has none; or empty
+} GpuBuild;
+
 typedef struct ProviderKind ProviderKind;
 typedef struct EntryPoint EntryPoint; // see providers/native/binary.h
 
@@ -79,6 +90,8 @@ struct ProviderKind {
                     Rounding rounding, const char *target, Text *code, Error *error);
     // Optional, after compile(): renames the kernel to look for, or sets its source_checksum.
     void (*name_kernel)(Provider *provider, const Function *function, Kernel *kernel);
+    // Optional, after compile(): NULL unless the kernel was made from a C file.
+    const GpuBuild *(*gpu_build)(const Provider *provider, const Function *function);
     // Optional; without it, native. Asked of every function, even one that it lacks. Appends the
     // names of the modelled instructions that it reaches to `modelled`, unless that is NULL.
     Fidelity (*fidelity)(const Provider *provider, const Function *function, TextList *modelled);

@@ -1,9 +1,10 @@
-// --source: a file of the user's with plain scalar functions. What it compiles to is never cached,
-// so a change to the file, its headers or whatever its flags name cannot be missed.
+// --source: a file of the user's with plain scalar functions. It is preprocessed or compiled afresh
+// in every run, so a change to the file, its headers or whatever its flags name cannot be missed.
 #pragma once
 
 #include "providers/base/prototype.h"
 #include "providers/base/provider.h"
+#include "providers/source/tokens.h"
 #include "providers/toolchain/clang.h"
 
 enum { SOURCE_LIMIT = 64 << 20 };
@@ -40,5 +41,13 @@ void source_note_checksum(Provider *provider, const SourceFile *file, const char
 // preprocessor's output, what system headers define is left out.
 void scan_definitions(const char *code, Text *names);
 
-// Of the identifier that starts here; 0 if none does.
-size_t identifier_length(const char *text);
+// The two halves of opening a provider of CPU_SOURCE_KINDS. The first runs no code under test.
+bool cpu_source_build(Provider *provider, Error *error);
+bool cpu_source_load(Provider *provider, Error *error);
+
+// Whether this one of the user's flags for the CPU is a file to link.
+bool is_other_input(const Command *flags, unsigned at);
+
+// The CPU's command for one file, without what the user's flags add to the link. `path` may be
+// NULL.
+Command command_for_file(const Command *compiler, const Command *flags, const char *path);

@@ -84,19 +84,18 @@ static void write_table(const Provider *provider, Text *code, Text *builtins) {
     text_free(&rows);
 }
 
-static bool is_other_input(const char *word, const char *before) {
-    return *word != '-' && !list_has("-include -imacros -D", before) &&
+bool is_other_input(const Command *flags, unsigned at) {
+    const char *word = flags->words[at];
+    return *word != '-' && !(at > 0 && list_has("-include -imacros -D", flags->words[at - 1])) &&
            (ends_with(word, ".c") || ends_with(word, ".S") || ends_with(word, ".s") ||
             ends_with(word, ".o") || ends_with(word, ".a") || ends_with(word, ".so"));
 }
 
-// The user's file alone, without what --cflags adds to the link.
-static Command command_for_file(const CpuSource *source) {
-    Command command = source->compiler;
-    const Command *flags = &source->file.flags;
-    COMMAND_ADD(&command, DEFAULT_FLAGS, source->file.path);
+Command command_for_file(const Command *compiler, const Command *flags, const char *path) {
+    Command command = *compiler;
+    COMMAND_ADD(&command, DEFAULT_FLAGS, path);
     for (unsigned i = 0; i < flags->count; i++)
-        if (!is_other_input(flags->words[i], i > 0 ? flags->words[i - 1] : "-"))
+        if (!is_other_input(flags, i))
             COMMAND_ADD(&command, flags->words[i]);
     COMMAND_ADD(&command, LENIENCE);
     return command;
@@ -119,7 +118,7 @@ static bool link_library(const CpuSource *source, const Text *code, const Text *
     if (command_run(&command, NULL, error))
         return true;
     // If the file itself is at fault, the message about it has its macros and true columns.
-    Command check = command_for_file(source);
+    Command check = command_for_file(&source->compiler, &source->file.flags, source->file.path);
     COMMAND_ADD(&check, "-fsyntax-only");
     command_run(&check, NULL, error);
     return false;
@@ -128,7 +127,7 @@ static bool link_library(const CpuSource *source, const Text *code, const Text *
 static bool build(Provider *provider, const char *library, Error *error) {
     CpuSource *source = provider->state;
     const char *preprocessed = PRINTED("%s/file.i", source->file.scratch);
-    Command command = command_for_file(source);
+    Command command = command_for_file(&source->compiler, &source->file.flags, source->file.path);
     COMMAND_ADD(&command, "-E", "-o", preprocessed);
     Text code = {0};
     Text builtins = {0};
@@ -158,15 +157,20 @@ static void note_compiler(Provider *provider, const CpuSource *source) {
     note_words(provider->facts, "flags", flags.words);
 }
 
-static bool open_source(Provider *provider, Error *error) {
+bool cpu_source_build(Provider *provider, Error *error) {
     CpuSource *source = provider->state;
-    Path path;
     if (!source_file_open(&source->file, provider, error) ||
         !host_compiler(&source->compiler, &source->compiler_words, error) ||
-        !PRINT_TO(path, "%s/source.so", source->file.scratch) || !build(provider, path, error))
+        !build(provider, PRINTED("%s/source.so", source->file.scratch), error))
         return false;
     note_compiler(provider, source);
-    void *library = load_under_test(path, &source->mode, error);
+    return true;
+}
+
+bool cpu_source_load(Provider *provider, Error *error) {
+    CpuSource *source = provider->state;
+    void *library =
+        load_under_test(PRINTED("%s/source.so", source->file.scratch), &source->mode, error);
     remove_scratch(source->file.scratch); // now, since the code under test may crash
     source->file.scratch[0] = '\0';
     if (library == NULL)
@@ -181,6 +185,10 @@ static bool open_source(Provider *provider, Error *error) {
     return source->table != NULL ||
            fail(error, ERROR_USAGE, "with these --cflags, the functions of %s are hidden",
                 source->file.path);
+}
+
+static bool open_source(Provider *provider, Error *error) {
+    return cpu_source_build(provider, error) && cpu_source_load(provider, error);
 }
 
 static void close_source(Provider *provider) {

@@ -1,10 +1,12 @@
-// A .c, .cu or .hip file on a GPU, compiled by NVRTC or hipRTC with a kernel after it.
+// A .c, .cu or .hip file on a GPU, compiled by NVRTC or hipRTC with a kernel after it. They take
+// C++ alone, so ordinary C is first rewritten.
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/platforms/gpu/rtc.h"
-#include "providers/source/source.h"
+#include "providers/source/c_file.h"
 #include "providers/source/source_prelude.h"
 
 #define MISFIT "ulpscope: wrong signature"
@@ -14,6 +16,7 @@ typedef struct {
     pthread_mutex_t lock;
     char target[64];
     Text code;
+    GpuBuild *build; // of a .c file
 } KeptModule;
 
 typedef struct {
@@ -21,6 +24,7 @@ typedef struct {
     Text scanned; // the file, preprocessed if that could be done
     Path own_folder, our_folder, toolkit_folder, cccl_folder; // as flags
     Command flags;
+    CFile *c_file; // NULL unless it is one
     KeptModule kept[MAX_FUNCTIONS];
 } GpuSource;
 
@@ -69,7 +73,10 @@ static void choose_flags(Provider *provider, GpuSource *source, const RtcInfo *c
     Command *flags = &source->flags;
     bool cuda = provider->platform == PLATFORM_CUDA;
     COMMAND_ADD(flags, cuda ? "-default-device" : "-O3");
-    command_add_all(flags, source->file.flags.words);
+    if (source->c_file != NULL)
+        c_file_add_flags(source->c_file, false, flags);
+    else
+        command_add_all(flags, source->file.flags.words);
     provider_note(provider, "compiler", compiler->name);
     note_words(provider->facts, "flags", flags->words);
     if (*compiler->note != '\0')
@@ -96,28 +103,51 @@ static bool open_source(Provider *provider, Error *error) {
     if (!source_file_open(&source->file, provider, error) ||
         !source_headers_write(source->file.scratch, provider->platform, error))
         return false;
+    if (ends_with(source->file.path, ".c") &&
+        (source->c_file = c_file_open(provider, &source->file)) == NULL)
+        return fail_for_memory(error);
     choose_flags(provider, source, rtc_open(provider->platform, error));
     scan(source, provider->platform);
-    source_note_checksum(provider, &source->file, text_string(&source->scanned));
+    if (*text_map_get(provider->facts, "source_checksum") == '\0')
+        source_note_checksum(provider, &source->file, text_string(&source->scanned));
     return true;
 }
 
 static void close_source(Provider *provider) {
     GpuSource *source = provider->state;
+    c_file_close(source->c_file);
     if (source->file.scratch[0] != '\0')
         remove_scratch(PRINTED("%s/hip", source->file.scratch));
     source_file_close(&source->file);
     text_free(&source->scanned);
-    for (int i = 0; i < function_count(); i++)
+    for (int i = 0; i < function_count(); i++) {
         text_free(&source->kept[i].code);
+        free(source->kept[i].build);
+    }
+}
+
+// Of a .c file: whether the CPU's text has the function, and whether the GPU's has.
+static bool defines(const Provider *provider, const Function *function, bool for_cpu,
+                    Error *error) {
+    const GpuSource *source = provider->state;
+    const char *cpus = source->c_file != NULL ? c_file_definitions(source->c_file) : NULL;
+    char symbol[SYMBOL_SIZE];
+    if (!for_cpu)
+        return source_file_defines(&source->file, provider, function, symbol, error);
+    SourceFile file = {.definitions.bytes = (char *)cpus};
+    PRINT_TO(file.path, "%s", source->file.path);
+    return cpus != NULL && source_file_defines(&file, provider, function, symbol, error);
 }
 
 static bool has(Provider *provider, const Function *function, Rounding rounding, Error *error) {
     const GpuSource *source = provider->state;
-    char symbol[SYMBOL_SIZE];
-    return source_file_defines(&source->file, provider, function, symbol, error) &&
-           (rounding == ROUND_NEAREST || is_conversion(function) ||
-            provider_lacks(provider, function, rounding, error));
+    if (!defines(provider, function, false, error) && !defines(provider, function, true, error))
+        return false;
+    if (rounding == ROUND_NEAREST || is_conversion(function))
+        return true;
+    if (source->c_file == NULL)
+        return provider_lacks(provider, function, rounding, error);
+    return fail(error, ERROR_ABSENT, "a GPU has no rounding mode to set: use --platform cpu");
 }
 
 static void write_users_file(const Provider *provider, const Function *function, const char *tested,
@@ -252,8 +282,8 @@ static void report(const Provider *provider, const Function *function, const cha
     text_free(&text);
 }
 
-static bool compile_afresh(const Provider *provider, const Function *function, const char *target,
-                           Text *code, Error *error) {
+static bool compile_as_written(const Provider *provider, const Function *function,
+                               const char *target, Text *code, Error *error) {
     const GpuSource *source = provider->state;
     char symbol[SYMBOL_SIZE];
     if (!provider_symbol(provider, function, symbol, error))
@@ -274,6 +304,86 @@ static bool compile_afresh(const Provider *provider, const Function *function, c
     return compiled;
 }
 
+// The text holds all that it depends on, so the cache may serve. *is_final: the compiler would take
+// the file as it is written, but with another meaning.
+static bool compile_rewritten(const Provider *provider, const Function *function,
+                              const char *target, Text *code, Rewriting *rewriting, bool *is_final,
+                              Error *error) {
+    const GpuSource *source = provider->state;
+    char symbol[SYMBOL_SIZE];
+    Text text = {0};
+    Command flags = {0};
+    COMMAND_ADD(&flags, *source->flags.words);
+    c_file_add_flags(source->c_file, true, &flags);
+    bool compiled = provider_symbol(provider, function, symbol, error) &&
+                    c_file_rewrite(source->c_file, symbol, &text, rewriting, error);
+    if (compiled) {
+        write_kernel(provider, function, PRINTED("::" C_NAMESPACE "::" RENAMED "%s", symbol),
+                     &text);
+        compiled = rtc_compile(provider->platform, target, &text, flags.words, code, error);
+        if (!compiled && error->kind == ERROR_FAILED)
+            *is_final = c_file_explain(source->c_file, rewriting, error);
+    }
+    text_free(&text);
+    return compiled;
+}
+
+// A file that has code for GPUs means that code, and may differ from the CPU's as it likes.
+static bool compile_own_code(const Provider *provider, const Function *function, const char *target,
+                             Text *code, GpuBuild *build, Error *error) {
+    CFile *c_file = ((const GpuSource *)provider->state)->c_file;
+    Error ignored;
+    if (!compile_as_written(provider, function, target, code, error))
+        return false;
+    c_file_describe(c_file, function, &(Rewriting){0}, build, &ignored);
+    build->agreement = AGREE_IN_NOTHING;
+    PRINT_TO(build->caveat, "it has code of its own for GPUs");
+    return true;
+}
+
+// A .c file is rewritten from the text that its build for the CPU has, so that the GPU runs the
+// same code. If it has no such build, or cannot be rewritten, it is tried as it is written: it may
+// call the GPU's intrinsics, or have branches for other processors.
+static bool compile_c(const Provider *provider, const Function *function, const char *target,
+                      Text *code, GpuBuild *build, Error *error) {
+    CFile *c_file = ((const GpuSource *)provider->state)->c_file;
+    Rewriting rewriting = {0};
+    Error as_written = {0}, of_cpu;
+    bool knows_gpus = c_file_knows_gpus(c_file), is_final = false;
+    if (knows_gpus && compile_own_code(provider, function, target, code, build, &as_written))
+        return true;
+    bool is_rewritten =
+        compile_rewritten(provider, function, target, code, &rewriting, &is_final, error);
+    bool on_cpu = c_file_describe(c_file, function, &rewriting, build, &of_cpu);
+    if (on_cpu && is_rewritten && knows_gpus && *build->caveat == '\0')
+        PRINT_TO(build->caveat, "it has the CPU's branches, since those for GPUs do not compile");
+    if (on_cpu && is_rewritten)
+        return true;
+    text_free(code);
+    if (!knows_gpus && !is_final &&
+        compile_as_written(provider, function, target, code, &as_written)) {
+        const char *cause = error->message, *stop = strstr(cause, ". ");
+        if (on_cpu)
+            PRINT_TO(build->caveat, "it may have other branches than on the CPU, since %.*s",
+                     (int)(stop != NULL ? (size_t)(stop - cause) : strcspn(cause, "\n")), cause);
+        return true;
+    }
+    if (!on_cpu)
+        *error = (knows_gpus && !is_rewritten) || is_misfit(&as_written) ? as_written : of_cpu;
+    error->kind = error->kind == ERROR_USAGE ? ERROR_FAILED : error->kind;
+    return false;
+}
+
+static bool compile_afresh(const Provider *provider, const Function *function, const char *target,
+                           KeptModule *kept, Error *error) {
+    if (((const GpuSource *)provider->state)->c_file == NULL)
+        return compile_as_written(provider, function, target, &kept->code, error);
+    kept->build = kept->build != NULL ? kept->build : malloc(sizeof *kept->build);
+    return kept->build != NULL
+               ? compile_c(provider, function, target, &kept->code, kept->build, error)
+               : fail_for_memory(error);
+}
+
 static bool compile(Provider *provider, const Function *const *functions, int count,
                     Rounding rounding, const char *target, Text *code, Error *error) {
     (void)count, (void)rounding;
@@ -283,12 +393,16 @@ static bool compile(Provider *provider, const Function *const *functions, int co
     bool compiled = same_text(kept->target, target);
     if (!compiled) {
         text_free(&kept->code);
-        compiled = compile_afresh(provider, functions[0], target, &kept->code, error);
+        compiled = compile_afresh(provider, functions[0], target, kept, error);
         PRINT_TO(kept->target, "%s", compiled ? target : "");
     }
     text_append(code, kept->code.bytes, kept->code.size);
     pthread_mutex_unlock(&kept->lock);
     return compiled && (!code->failed || fail_for_memory(error));
+}
+
+static const GpuBuild *gpu_build(const Provider *provider, const Function *function) {
+    return ((const GpuSource *)provider->state)->kept[function->index].build;
 }
 
 #define SOURCE_ON(where)                                        \
@@ -302,6 +416,7 @@ static bool compile(Provider *provider, const Function *const *functions, int co
      .open = open_source,                                       \
      .close = close_source,                                     \
      .has = has,                                                \
-     .compile = compile}
+     .compile = compile,                                        \
+     .gpu_build = gpu_build}
 
 const ProviderKind GPU_SOURCE_KINDS[] = {SOURCE_ON(PLATFORM_AMDGPU), SOURCE_ON(PLATFORM_CUDA), {0}};

@@ -227,9 +227,8 @@ static bool is_built_in(const Function *function) {
            *function->operation->result == '\0' && has_one_format(function);
 }
 
-// Defines `prefix` and its name as a call of the built-in function, on values of `type`.
-static void write_forwarder(const Function *function, const char *prefix, const char *type,
-                            const char *more_parameters, Text *text) {
+void write_forwarder(const Function *function, const char *prefix, const char *type,
+                     const char *more_parameters, Text *text) {
     Prototype prototype = prototype_of(function, type, "int");
     text_print(text, "static __device__ inline %s %s%s(%s%s) { return ::%s(%s); }\n",
                prototype.result, prefix, function->symbol, prototype.named, more_parameters,

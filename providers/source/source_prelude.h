@@ -22,6 +22,10 @@ const char *const *source_value_types(PlatformId platform, FormatId format, bool
 // Goes before a name, by a macro, to part it from the built-in function of that name.
 #define RENAMED "ulpscope_own_"
 
+// Defines `prefix` and its name as a call of the built-in function, on values of `type`.
+void write_forwarder(const Function *function, const char *prefix, const char *type,
+                     const char *more_parameters, Text *text);
+
 // __builtin_fmaf and its kind, as far as `code` names them.
 void write_gcc_builtins(const char *code, Text *text);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "providers/registry.h"
 #include "tests/harness/compiled.h"
 #include "tests/harness/harness.h"
 
@@ -92,4 +93,89 @@ void check_source_changes_are_seen(PlatformId platform) {
         CHECK_OK(compile(platform, "a b/v.cu", CODE, "expf", NULL, flags));
         CHECK(holds_float(&kernel->code, STEPS[i].value), "step %zu", i);
     }
+}
+
+// Without its kernel for the CPU, which goes with the provider.
+static GpuBuild build;
+
+static bool compile_c(PlatformId platform, const char *path, const char *function,
+                      const char *symbol, const char *cflags) {
+    ProviderOptions options = {.name = "source", .path = path, .symbol = symbol, .cflags = cflags};
+    Provider provider;
+    Kernel made = {0};
+    CHECK_OK_OR_SKIP(
+        platform == PLATFORM_CUDA ? NEED_CUDA : NEED_PACKAGE,
+        provider_open(&provider, provider_kind_named("source", platform), &options, 0, &error));
+    bool compiled = provider_kernel(&provider, function_named(function), ROUND_NEAREST,
+                                    test_target(platform), &made, &error);
+    if (compiled)
+        build = *provider.kind->gpu_build(&provider, function_named(function));
+    provider_close(&provider);
+    text_free(&made.code);
+    return compiled;
+}
+
+void check_c_fixtures(PlatformId platform) {
+    CHECK_OK(compile_c(platform, source_file("tests/fixtures/portable/constructs.c"), "sinf",
+                       "my_{}", NULL));
+    ck_assert(build.has_cpu_kernel && build.agreement == AGREE_IN_RESULTS && !build.contracts);
+    ck_assert_str_eq(build.caveat, "");
+    if (!thorough())
+        return;
+    const char *logf = source_file("tests/fixtures/portable/logf.c");
+    CHECK_OK(compile_c(platform, logf, "logf", NULL,
+                       source_file("tests/fixtures/portable/logf_data.c")));
+    ck_assert_str_eq(build.caveat, "");
+}
+
+enum { REFUSED = -1 };
+#define LIBM "#include <errno.h>\n#include <fenv.h>\n#include <math.h>\n"
+
+static const struct {
+    const char *code, *cflags;
+    int agreement;
+    const char *words; // of the caveat, or of the refusal
+} C_CASES[C_CASE_COUNT] = {
+    // NVRTC would take this, and compute in double.
+    {"typedef long double wide;\nfloat f(float x) { wide y = x; return y * y - 1; }", NULL, REFUSED,
+     "a.c:1 has long double, which cannot run on a GPU. Test it with --platform cpu"},
+    {LIBM "float f(float x) { return expf(x) + fmaf(x, x, x); }", NULL, AGREE_IN_VERDICT,
+     "it calls expf"},
+    {"extern const float TABLE[2];\nfloat f(float x) { return TABLE[x > 0]; }", NULL, REFUSED,
+     "If it needs other files, name them in --cflags"},
+    {"float f(float x) { return __expf(x); }", NULL, AGREE_IN_NOTHING,
+     "does not build for the CPU"},
+    {LIBM "float f(float x) { return fetestexcept(FE_INEXACT) ? x : 0; }", NULL, REFUSED,
+     "depend on fetestexcept()"},
+    {"float f(float x) { return x * 0.1L; }", NULL, REFUSED, "a.c:1 has long double"},
+    {LIBM "float f(float x) { fesetround(FE_UPWARD); return x / 3; }", NULL, REFUSED,
+     "sets a directed mode"},
+    {LIBM "float f(float x) {\nif (x > 0) __asm__(\"nop\"); return x; }", NULL, REFUSED,
+     "a.c:5 has inline assembly"},
+    {LIBM "#include <stdlib.h>\nfloat f(float x) { return x + rand(); }", NULL, REFUSED,
+     "needs rand, which a GPU lacks"},
+    {LIBM "float f(float x) { float a[(int)x];\n*a = 1; return a[x > 9]; }", NULL, REFUSED,
+     "could not be rewritten"},
+    {LIBM "double f(double x) { return x; }", NULL, REFUSED, "must be float f(float)"},
+    {LIBM "float f(float x) { return y; }", NULL, REFUSED, "a.c:4:27"},
+    {LIBM "float f(float x) { return x * x + 1; }", "-O3 -ffp-contract=fast", AGREE_IN_VERDICT,
+     "contracts in its own way"},
+    {"float f(float x) {\n#ifdef __GNUC__\n#ifndef __CUDA_ARCH__\nx++;\n#endif\n#endif\nreturn x; "
+     "}",
+     NULL, AGREE_IN_NOTHING, "code of its own for GPUs"},
+    // Its header's words for GPUs do not keep ordinary C from being rewritten.
+    {LIBM "#ifdef __CUDACC__\n#endif\nfloat f(float x) { errno = 0; return x; }", NULL,
+     AGREE_IN_RESULTS, "it has the CPU's branches"},
+    {"float f(float x) {\n#ifndef __cplusplus\n__asm__(\"nop\");\n#endif\nreturn x; }", NULL,
+     AGREE_IN_RESULTS, "other branches than on the CPU, since "},
+};
+
+void check_c_case(PlatformId platform, int number) {
+    bool compiled = compile_c(platform, write_scratch("a.c", C_CASES[number].code), "expf", "f",
+                              C_CASES[number].cflags);
+    CHECK(compiled == (C_CASES[number].agreement != REFUSED), "%s",
+          compiled ? build.caveat : error.message);
+    CHECK_CONTAINS(compiled ? build.caveat : error.message, C_CASES[number].words);
+    ck_assert(!compiled || (int)build.agreement == C_CASES[number].agreement);
+    ck_assert(!compiled || build.contracts == (C_CASES[number].cflags != NULL));
 }

@@ -122,6 +122,9 @@ static void remark_on_bias(const Row *row, bool is_one_of_many, TextMap *remarks
 }
 
 static void collect_remarks(const Options *options, const Row *row, TextMap *remarks) {
+    if (row->gpu_build != NULL)
+        add_remark(remarks, row, "was " COMPILED_FOR_GPU,
+                   gpu_build_text(row, options->request.case_count == 1).text);
     if (row_verdict(row) == VERDICT_ERROR && row->fatal_input == NULL)
         add_remark(remarks, row, "could not run", row->reason);
     if (row_verdict(row) == VERDICT_SKIPPED && table_hides_skipped(options) &&

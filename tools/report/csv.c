@@ -21,6 +21,9 @@
 // Only where a result is complex.
 #define NORM_COLUMNS ",max_norm_ulp,norm_worst_args"
 
+// Only where a C file was compiled for a GPU.
+#define BUILD_COLUMNS ",gpu_build"
+
 // Spreadsheets also take the full-width forms of = + - @.
 static bool starts_formula(const char *text) {
     static const char *const STARTS[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
@@ -121,7 +124,7 @@ static void add_by_norm(Text *out, const Row *row) {
 }
 
 static void add_line(Text *out, const ReportModel *model, const Row *row, bool is_timed,
-                     bool has_norms) {
+                     bool has_norms, bool has_builds) {
     const char *const names[] = {row->function, row->variant, row->rounding, row->provider,
                                  row->platform};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -149,19 +152,23 @@ static void add_line(Text *out, const ReportModel *model, const Row *row, bool i
         add_speed(out, row);
     if (has_norms)
         add_by_norm(out, row);
+    if (has_builds)
+        add_text(out, gpu_build_text(row, true).text);
     out->size -= !out->failed; // the last comma
     text_print(out, "\r\n");
 }
 
 static void add_lines(Text *out, const ReportModel *model) {
     bool is_timed = was_timed(&model->rows);
-    bool has_norms = false;
-    FOR_EACH (row, model->rows)
+    bool has_norms = false, has_builds = false;
+    FOR_EACH (row, model->rows) {
         has_norms |= row->measures.worst_by_norm != NULL;
-    text_print(out, COLUMNS "%s%s\r\n", is_timed ? SPEED_COLUMNS : "",
-               has_norms ? NORM_COLUMNS : "");
+        has_builds |= row->gpu_build != NULL;
+    }
+    text_print(out, COLUMNS "%s%s%s\r\n", is_timed ? SPEED_COLUMNS : "",
+               has_norms ? NORM_COLUMNS : "", has_builds ? BUILD_COLUMNS : "");
     FOR_EACH (row, model->rows)
-        add_line(out, model, row, is_timed, has_norms);
+        add_line(out, model, row, is_timed, has_norms, has_builds);
 }
 
 bool write_csv(const Report *report, const char *path, Error *error) {

@@ -53,6 +53,7 @@ static void add_details(Text *out, const ReportModel *model, const Row *row,
                grouped_text(row->measures.inputs).text, row->bound.text);
     if (was_measured(row) && has_own_unit(row) && !has_unmeasured_fault(row))
         markup(out, "against its bound: %s\n", against_bound_text(worst_for_bound(row)).text);
+    markup_if_any(out, COMPILED_FOR_GPU " %s\n", gpu_build_text(row, true).text);
     markup_if_any(out, "where: %s\n", places_of(model, row));
     const RowExample *shown = regression != NULL ? regression->example : NULL;
     add_example(out, model, row, shown);

@@ -1,6 +1,7 @@
 // For a pull request or a job summary: changes first, and short enough for a GitHub comment.
 #include <string.h>
 
+#include "support/files.h"
 #include "tools/report/escape.h"
 #include "tools/report/markdown_speed.h"
 #include "tools/report/notices.h"
@@ -167,6 +168,30 @@ static void add_matrix(Text *out, Text *left_out, const ReportModel *model) {
     note_left_out(left_out, shown, model->tests.count, "Largest error");
 }
 
+// What several rows have to say alike is said once.
+static void add_gpu_builds(Text *out, Text *left_out, const ReportModel *model) {
+    TextList said = {0};
+    size_t shown = 0;
+    FOR_EACH (row, model->rows) {
+        if (row->gpu_build == NULL)
+            continue;
+        Label text = gpu_build_text(row, false);
+        const char *key = PRINTED("%s %s", provider_label(row).text, text.text);
+        if (text_list_has(&said, key))
+            continue;
+        text_list_add(&said, key);
+        size_t start = out->size;
+        markdown(out, shown == 0 ? "\n### Compiled for the GPU\n\n- " : "- ");
+        markdown_code(out, provider_label(row).text, false);
+        markdown(out, ", as in ");
+        markdown_code(out, test_label(row).text, false);
+        markdown(out, ": %s\n", text.text);
+        shown += fits(out, start, ROOM);
+    }
+    note_left_out(left_out, shown, said.count, "Compiled for the GPU");
+    text_list_free(&said);
+}
+
 static void add_skipped(Text *out, Text *left_out, const ReportModel *model) {
     size_t start = out->size;
     const char *separator = "\n\n";
@@ -235,6 +260,7 @@ static void add_all(Text *out, const ReportModel *model) {
     }
     if (model->tests.count > 0)
         add_matrix(out, &left_out, model);
+    add_gpu_builds(out, &left_out, model);
     if (model->skipped_tests > 0)
         add_skipped(out, &left_out, model);
     add_environment(out, &left_out, model);

@@ -31,6 +31,9 @@ static const char *obstacle(const char *kind, const char *platform, const char *
     if (same_text(kind, "llvm-libm") && on_gpu)
         return "LLVM libc's code for a GPU cannot be linked by nvcc or hipcc. --as llvm-libc "
                "prints tests for its own suite, which runs on GPUs too";
+    if (same_text(kind, "source") && on_gpu && ends_with(file, ".c"))
+        return "it is C, which ulpscope had to adapt for the GPU. Run it with --platform cpu, and "
+               "a --range around a failure, to get a C program; or " INPUTS_ALONE;
     if (same_text(kind, "source") && on_gpu &&
         !ends_with(file, same_text(platform, "cuda") ? ".cu" : ".hip"))
         return "nvcc takes a .cu file and hipcc a .hip file, and ulpscope had to adapt this one. "

@@ -92,3 +92,26 @@ Label duration_text(double seconds) {
     PRINT_TO(out.text, "%.*f %s", amount < 9.95, amount, UNITS[i].name);
     return out;
 }
+
+Label gpu_build_text(const Row *row, bool with_counts) {
+    const RowGpuBuild *build = row->gpu_build;
+    Label label = {""};
+    if (build == NULL)
+        return label;
+    Label sample = {"a sample"}, found = {"it was not compared with a build for the CPU"};
+    if (with_counts && build->compared == 1)
+        PRINT_TO(sample.text, "that input");
+    else if (with_counts)
+        PRINT_TO(sample.text, "%s%s%s sampled inputs",
+                 build->differ > 0 ? grouped_text(build->differ).text : "",
+                 build->differ > 0 ? " of " : "", grouped_text(build->compared).text);
+    if (build->compared > 0)
+        PRINT_TO(found.text, "its build for the CPU%s %s on %s",
+                 build->contracts ? "" : ", with -ffp-contract=off,",
+                 build->differ > 0 ? "DIFFERS" : "gives the same results", sample.text);
+    PRINT_TO(label.text,
+             build->caveat != NULL ? "%s contraction; %s (%s)%s" : "%s contraction; %s%s%s",
+             build->contracts ? "with" : "without", found.text, or_empty(build->caveat),
+             build->differ > 0 ? ". The figures are the GPU's alone" : "");
+    return label;
+}

@@ -29,6 +29,11 @@ Label steps_text(Count steps);
 // "-" for a NaN mismatch.
 Label example_steps_text(const RowExample *example);
 
+// "without contraction; its build for the CPU gives the same results on 263,000 sampled inputs", to
+// follow COMPILED_FOR_GPU. Without counts, many rows can share the text. "" for any other row.
+#define COMPILED_FOR_GPU "compiled for the GPU"
+Label gpu_build_text(const Row *row, bool with_counts);
+
 static inline const char *plural(Count count) { return count == 1 ? "" : "s"; }
 
 // "38 ms", "4.2 s", "17 min", "3.5 h", "12 days"

@@ -86,7 +86,8 @@ static const char *const REFUSED[][4] = {
     {"llvm-libm", "cuda", "", "--as llvm-libc"},
     {"module", "cuda", "a.ptx", "Test its source with --source"},
     {"opencl", "opencl", "", "it ran in OpenCL"},
-    {"source", "cuda", "/a.c", "nvcc takes a .cu file"},
+    {"source", "cuda", "/a.c", "Run it with --platform cpu"},
+    {"source", "cuda", "/a.hip", "nvcc takes a .cu file"},
     {"of-a-later-release", "cpu", "", "do not say what code that is"},
 };
 

@@ -64,6 +64,10 @@ static void add_remarks(const TestPage *page, const Row *row) {
         remarks =
             joined(model, remarks, "; ", arena_text(model->arena, bias_text(&row->measures).text));
     remarks = joined(model, remarks, "; ", or_empty(row->note));
+    if (row->gpu_build != NULL)
+        remarks = joined(
+            model, remarks, "; ",
+            arena_print(model->arena, COMPILED_FOR_GPU " %s", gpu_build_text(row, true).text));
     remarks =
         joined(model, remarks, "; ", row->measures.flushes ? "it flushes subnormals to zero" : "");
     if (*remarks == '\0')

@@ -1,0 +1,266 @@
+// Each declarator becomes a declaration of its own, after the definition of any type that its
+// specifiers had.
+#include "providers/source/c_to_cpp.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "generators/random.h"
+#include "providers/platforms/gpu/kernel_source.h"
+#include "providers/source/c_expressions.h"
+#include "providers/source/c_library.h"
+#include "providers/source/source_prelude.h"
+#include "support/files.h"
+
+// NOLINTBEGIN(misc-no-recursion): as deep as types and blocks nest
+
+// Of the tokens, and of the earlier types that they name.
+static u64 type_checksum(const Writer *writer, int first, int end) {
+    u64 checksum = 0;
+    for (int at = first; at < end; at++) {
+        const Entity *named = definition_of(writer->program, writer->unit, TOKEN(at)->word);
+        checksum = splitmix64(checksum ^ (u64)TOKEN(at)->word);
+        if (named != NULL && named->is_internal && !named->declaration.is_static &&
+            named->declaration.end <= first)
+            checksum ^= type_checksum(writer, named->declaration.first, named->declaration.end);
+    }
+    return checksum;
+}
+
+static void write_type_name(Writer *writer, const Declaration *declaration) {
+    if (TOKEN(declaration->members - 1)->role == ROLE_TAG)
+        WRITE(" " RENAMED "%s_tag", TOKEN(declaration->members - 1)->text);
+    else
+        WRITE(" type%d", declaration->members);
+}
+
+// With the attributes after it, which belong to the type.
+static int end_of_type(const Writer *writer, const Declaration *declaration) {
+    int end = TOKEN(declaration->members)->after;
+    while (IS(end, "__attribute__"))
+        end = after_attribute(writer->program, end);
+    return end;
+}
+
+// In C, a struct that two files define alike is one type. So the later file takes the earlier's.
+static void write_type(Writer *writer, const Declaration *declaration, bool is_local) {
+    int tagged = declaration->tagged, members = declaration->members;
+    int end = end_of_type(writer, declaration);
+    bool has_tag = TOKEN(members - 1)->role == ROLE_TAG;
+    write_place(writer, tagged);
+    if (!is_local && !IS(tagged, "enum")) {
+        const char *key = PRINTED("%llx", (unsigned long long)type_checksum(writer, tagged, end));
+        size_t known = text_list_find(&writer->types, key);
+        const char *own = PRINTED("file%d::", writer->unit);
+        if (known != NOT_LISTED && !starts_with(writer->types.texts[known + 1], own)) {
+            WRITE(has_tag ? " using %s;" : " typedef %s type%d;", writer->types.texts[known + 1],
+                  members);
+            return;
+        }
+        text_list_add(&writer->types, key);
+        text_list_add(&writer->types,
+                      has_tag ? PRINTED("%s" RENAMED "%s_tag", own, TOKEN(members - 1)->text)
+                              : PRINTED("%stype%d", own, members));
+    }
+    WRITE(" %s", TOKEN(tagged)->text);
+    write_tokens(writer, tagged + 1, members - has_tag);
+    write_type_name(writer, declaration);
+    write_tokens(writer, members, end);
+    WRITE(";");
+}
+
+static void write_specifiers(Writer *writer, const Declaration *declaration, bool with_storage) {
+    for (int at = declaration->first, end = 0; at < declaration->declarators; at = end) {
+        end = at;
+        while (end < declaration->declarators && end != declaration->tagged && !IS(end, "static") &&
+               !IS(end, "extern"))
+            end = TOKEN(end)->after;
+        write_tokens(writer, at, end);
+        if (end == declaration->tagged && IS(end, "enum"))
+            WRITE(" int");
+        else if (end == declaration->tagged)
+            write_type_name(writer, declaration);
+        else if (end < declaration->declarators && with_storage)
+            WRITE(" %s", TOKEN(end)->text);
+        end = end == declaration->tagged ? end_of_type(writer, declaration) : end + 1;
+    }
+    WRITE(" ");
+}
+
+// The name is a reference to the object in its bytes. Each file has its own copy of those.
+static void write_stored(Writer *writer, const Declaration *declaration,
+                         const Declarator *declarator, const CObject *object, bool is_local) {
+    int name = declarator->name;
+    WRITE(" typedef");
+    write_specifiers(writer, declaration, false);
+    write_tokens(writer, declarator->first, name);
+    WRITE(" declared%d", name);
+    write_tokens(writer, name + 1, declarator->end);
+    bool is_const = declaration->is_const && declarator->first == name;
+    WRITE("; static %s %s ulpscope_c::StoredAs<declared%d, %zu>::Type stored%d = {{",
+          is_local ? "" : "__device__", is_const ? "const" : "", name, object->size, name);
+    for (size_t i = 0; i < object->size; i++)
+        WRITE("%d,", object->bytes[i]);
+    WRITE("}}; static constexpr auto &" RENAMED "%s = stored%d.value;", TOKEN(name)->text, name);
+}
+
+// What goes at the start of the body is known only once that is written.
+static void write_body(Writer *writer, const Declarator *function) {
+    Text *outer = writer->text, body = {0};
+    writer->text = &body;
+    write_tokens(writer, function->body + 1, function->after);
+    writer->text = outer;
+    WRITE(" {%s", text_string(&writer->rooms));
+    if (writer->first_lack == 0)
+        writer->first_lack = writer->lack;
+    if (writer->lack != 0)
+        WRITE(" extern __device__ void " LACKS "%d(); " LACKS "%d();", writer->lack, writer->lack);
+    text_append(outer, body.bytes, body.size);
+    outer->failed |= body.failed || writer->rooms.failed;
+    text_free(&writer->rooms);
+    text_free(&body);
+}
+
+// In C++, a constant without `extern` is its file's own.
+static void write_declarator(Writer *writer, const Declaration *declaration,
+                             const Declarator *declarator, bool defines, bool is_local) {
+    bool is_type = declaration->is_typedef;
+    const CToken *name = TOKEN(declarator->name);
+    // NVRTC would define it as zeros.
+    if (declaration->is_extern && !declarator->is_function && !name->in_system_header &&
+        definition_of(writer->program, writer->unit, name->word) == NULL)
+        writer->lack = declarator->name;
+    if (!is_local && declarator->value != 0 && !declaration->is_static && !declaration->is_extern)
+        WRITE(" extern");
+    if (!is_type && (!is_local || declarator->is_function))
+        WRITE(" __device__");
+    write_specifiers(writer, declaration, true);
+    writer->is_in_declarator = true;
+    write_tokens(writer, declarator->first, declarator->end);
+    writer->is_in_declarator = false;
+    if (defines && declarator->body != 0) {
+        write_body(writer, declarator);
+        return;
+    }
+    if (defines)
+        write_tokens(writer, declarator->end, declarator->after);
+    WRITE(";");
+}
+
+static int write_local(Writer *writer, int at) {
+    const CProgram *program = writer->program;
+    Declaration declaration = declaration_at(program, at);
+    if (declaration.members != 0)
+        write_type(writer, &declaration, true);
+    for (Declarator own = {0}; next_declarator(program, &declaration, &own);) {
+        const Entity *outer = declaration.is_extern
+                                  ? definition_of(program, writer->unit, TOKEN(own.name)->word)
+                                  : NULL;
+        const CObject *object =
+            c_object_named(writer->objects, outer != NULL ? outer->declarator.name : own.name);
+        if (object != NULL)
+            write_stored(writer, &declaration, &own, object, true);
+        else if (!declaration.is_extern || outer != NULL || !c_library_has(TOKEN(own.name)->text))
+            write_declarator(writer, &declaration, &own, true, true);
+    }
+    return declaration.end;
+}
+// NOLINTEND(misc-no-recursion)
+
+static bool is_first_in_its_file(const CProgram *program, const Entity *entity) {
+    return entity->earlier == 0 || program->entities.items[entity->earlier].unit != entity->unit;
+}
+
+static void write_entity(Writer *writer, const Entity *entity) {
+    const Declarator *declarator = &entity->declarator;
+    const CToken *name = TOKEN(declarator->name);
+    const Entity *definition = definition_of(writer->program, entity->unit, name->word);
+    const CObject *object =
+        definition != NULL ? c_object_named(writer->objects, definition->declarator.name) : NULL;
+    if (declarator->end == 0 || (definition == NULL && c_library_has(name->text)))
+        return;
+    write_place(writer, entity->declaration.first);
+    if (object == NULL)
+        write_declarator(writer, &entity->declaration, declarator, entity == definition, false);
+    else if (is_first_in_its_file(writer->program, entity))
+        write_stored(writer, &entity->declaration, declarator, object, false);
+}
+
+// A function of the library may be named as a built-in one, which needs no declaration.
+static void write_library(const CProgram *program, const bool *needed, Text *text) {
+    TextList written = {0};
+    FOR_EACH (entity, program->entities) {
+        const Declarator *own = &entity->declarator;
+        if (!needed[entity - program->entities.items])
+            continue;
+        if (entity->alias != 0)
+            text_print(text, "#define " RENAMED "%s " RENAMED "%s\n",
+                       program->tokens[own->name].text, program->words.texts[entity->alias]);
+        for (int at = own->first; at < own->after; at++) {
+            const char *name = program->tokens[at].text;
+            bool is_built_in = starts_with(name, "__builtin_");
+            name += is_built_in ? strlen("__builtin_") : 0;
+            if (program->tokens[at].role != ROLE_NAME || text_list_has(&written, name) ||
+                (!is_built_in &&
+                 definition_of(program, entity->unit, program->tokens[at].word) != NULL))
+                continue;
+            text_list_add(&written, name);
+            write_library_function(name, text);
+        }
+    }
+    text->failed |= written.failed;
+    text_list_free(&written);
+}
+
+Rewriting c_to_cpp(const CProgram *program, const bool *needed, const CObjects *objects,
+                   Text *text) {
+    Writer own = {program, objects, text, .lacks = calloc(program->entities.count, sizeof(int)),
+                  .write_local = write_local};
+    Writer *writer = &own;
+    text->failed |= writer->lacks == NULL;
+    write_device_source(text, C_RUNTIME);
+    WRITE("namespace ulpscope_c {\n");
+    write_library(program, needed, text);
+    WRITE("namespace file0 { extern \"C\" {");
+    int type = 0, type_lack = 0; // of the last declaration that defined one
+    for (size_t i = 1; i < program->entities.count && writer->lacks != NULL; i++) {
+        const Entity *entity = &program->entities.items[i];
+        if (!needed[i])
+            continue;
+        if (entity->unit != writer->unit)
+            WRITE("}} namespace file%d { extern \"C\" {", writer->unit = entity->unit);
+        writer->lack = 0;
+        if (entity->declaration.members != 0 && entity->declaration.members != type) {
+            write_type(writer, &entity->declaration, false);
+            type = entity->declaration.members;
+            type_lack = writer->lack;
+        }
+        writer->lack = entity->declaration.members != 0 ? type_lack : 0;
+        write_entity(writer, entity);
+        // A function has its own call of LACKS, and so its callers need none.
+        writer->lacks[i] = entity->declarator.is_function ? 0 : writer->lack;
+    }
+    WRITE("}}}\n#line 1 \"<ulpscope>\"\n");
+    text->failed |= writer->types.failed;
+    text_list_free(&writer->types);
+    text_free(&writer->rooms);
+    free(writer->lacks);
+    return (Rewriting){writer->first_lack, writer->approximate_call};
+}
+
+const char *lack_at(const CProgram *program, int at) {
+    const CToken *token = &program->tokens[at];
+    if (token->lack != NULL)
+        return token->lack;
+    if (token->role == ROLE_NAME)
+        return "an object that no .c file defines";
+    if (token_is(program, at, "asm"))
+        return "inline assembly";
+    if (token_is(program, at, "__attribute__"))
+        return "a packed or a vector type";
+    if (token_is(program, at, "return"))
+        return "a return from within an expression";
+    if (token_is(program, at, "{"))
+        return "designators of a kind that only a static object may have";
+    return token_is(program, at, "_BitInt") ? "a _BitInt of other than 128 bits" : "long double";
+}
