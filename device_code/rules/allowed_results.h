@@ -46,8 +46,9 @@ INLINE bool arguments_differ(Signature signature, Input input) {
 
 // A signalling NaN has the leading bit of its fraction clear, so it lies below the usual quiet one.
 INLINE bool is_signalling(Format format, u64 bits) {
-    return (format.kind == KIND_IEEE) & format_is_nan(format, bits) &
-           (format_magnitude(format, bits) < format_nan(format));
+    u64 least = format_largest(format) + 2; // one unsigned difference tests both ends
+    return format.kind == KIND_IEEE &&
+           format_magnitude(format, bits) - least < format_nan(format) - least;
 }
 
 INLINE bool has_signalling_argument(Signature signature, Input input) {
