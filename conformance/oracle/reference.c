@@ -214,13 +214,19 @@ static int within_width(mpfr_t value, const ReferenceArgs *given, bool is_signed
 REFERENCE(fromfp) { return within_width(value, given, true); }
 REFERENCE(ufromfp) { return within_width(value, given, false); }
 
-// The power of an exact 1 + x.
+// The power of an exact 1 + x, which for a tiny x has thousands of bits. But |n| is at most 2^63,
+// so below 2^least every x leaves the power within the last place beside 1, and one stands for all.
 REFERENCE(compoundn) {
     if (!mpfr_nan_p(X) && mpfr_cmp_si(X, -1) < 0)
         return not_a_number(value);
+    mpfr_exp_t least = -(mpfr_get_prec(value) + 66);
+    mpfr_exp_t exponent = mpfr_regular_p(X) ? mpfr_get_exp(X) : 0;
     mpfr_t base;
-    mpfr_init2(base, mpfr_get_prec(X) + 2 + (mpfr_regular_p(X) ? labs(mpfr_get_exp(X)) : 0));
-    mpfr_add_ui(base, X, 1, MPFR_RNDZ);
+    mpfr_init2(base, mpfr_get_prec(X) + 2 + labs(exponent > least ? exponent : least));
+    mpfr_set(base, X, MPFR_RNDZ);
+    if (exponent < least)
+        mpfr_set_exp(base, least);
+    mpfr_add_ui(base, base, 1, MPFR_RNDZ);
     int ternary = mpfr_pow_si(value, base, mpfr_get_si(Y, MPFR_RNDZ), MPFR_RNDZ);
     mpfr_clear(base);
     return ternary;
