@@ -15,10 +15,10 @@
         FORMULA("y == -inf ? x : x == -inf || x == y && isinf(y) ? y : "                        \
                 "x > y ? x + softplus(y - x) : y + softplus(x - y)"),                           \
         0)                                                                                      \
-    ROW(logit, "logit", "", UNARY, no_screen,                                                   \
+    ROW(logit, "logit", "", UNARY, screen_logit,                                                \
         FORMULA("x < 0.25 || x == 0.5 ? log(x / (1 - x)) : 2 * atanh(2 * x - 1)"), COMMON_WORD) \
     ROW(logsigmoid, "logsigmoid", "", UNARY, no_screen, FORMULA("-softplus(-x)"), 0)            \
-    ROW(mish, "mish", "", UNARY, no_screen,                                                     \
+    ROW(mish, "mish", "", UNARY, screen_mish,                                                   \
         FORMULA("x == inf ? x : x == -inf ? -0 : x * tanh(softplus(x))"), 0)                    \
     ROW(norm3d, "norm3d", "", TERNARY, screen_norm3d, NORM(3, false), DROPS_NAN)                \
     ROW(norm4d, "norm4d", "", QUATERNARY, screen_norm4d, NORM(4, false), DROPS_NAN)             \

@@ -1,10 +1,12 @@
-// Activation functions, and normcdf. All but softplus are a factor (1 or x) times
+// Activation functions, and normcdf. All but softplus and logit are a factor (1 or x) times
 // a gate: a function g that rises from 0 to 1, with g(x) = 1 - g(-x). So they are computed from the
 // tail g(-|x|), which is small and can be had to a small relative error:
 //
 //     sigmoid, silu    e / (1 + e), with e = exp(-|x|)            8u
 //     gelu_tanh        the same, with e = exp(w) for a cubic w    8u + 5u |w|
 //     gelu, normcdf    erfc(|x| / sqrt 2) / 2                     14u
+//
+// mish's gate has no such symmetry, so its tail is 1 - g(x) for x > 0. logit is sigmoid's inverse.
 #pragma once
 
 #include "device_code/screens/error_function.h"
@@ -132,4 +134,57 @@ INLINE Enclosure screen_softplus(Doubles x) {
     PIECE(x < -80, screen_exp(x));
     PIECE(x < 140, moderate_softplus(x));
     OTHERWISE(choose(is_finite(x), beside(x, x), exactly(x)));
+}
+
+// mish's gate is tanh(log(1 + e^x)). With e = exp(-|x|), within 4u, its tail is
+//     e (e + 2) / (e (e + 2) + 2) for x < 0,      e^2 / (e (e + 1) + 1/2) for x > 0.
+INLINE Scaled mish_tail(Doubles x) {
+    Power e = natural_power(-abs_of(x));
+    Real significand = power_significand(e);
+    Real sum = plus(power_value(e), pick(x < 0, 2.0, 1.0));                   // 3u
+    Real above = multiply(significand, pick_real(x < 0, sum, significand));   // 9u
+    Real below = plus(multiply(power_value(e), sum), pick(x < 0, 2.0, 0.5));  // 0.8 * 8u + 1u < 8u
+    Scaled tail = {divide(above, below), pick(x < 0, 1.0, 2.0) * e.exponent}; // 18u
+    return tail;
+}
+
+// x (3/5 + 0.32 x + d), with |d| < 0.02 x^2. For one x in five, 3x/5 is a double, and only a series
+// can tell on which side of it the value lies. `base` is then that double, and 3x - 4 base is
+// always exact. For the others the constant, the sum and the product make 3u.
+INLINE Enclosure mish_near_zero(Doubles x) {
+    const double three_fifths[] = {0x1.3333333333333p-1, 0x1.999999999999ap-56};
+    Split parts = moderate(x);
+    Doubles s = parts.significand;
+    Doubles base = fused(s, three_fifths[0], s * three_fifths[1]);
+    Enclosure value = choose(fused(s, 3.0, -4 * base) == base, series(base, s * (0.32 * x)),
+                             enclose(times(plus(constant(three_fifths), 0.32 * x), s)));
+    return choose(x == 0, exactly(x), restored(value, parts.exponent));
+}
+
+// Measured share: 3.6% narrow, 24.3% wide.
+INLINE Enclosure screen_mish(Doubles x) {
+    PIECEWISE;
+    PIECE(abs_of(x) < FLAT_LINEAR, mish_near_zero(x));
+    PIECE(abs_of(x) < LOGISTIC_REACH, gated(x, x, mish_tail(x), SPREAD(0.0)));
+    OTHERWISE(saturated_gate(x, x));
+}
+
+// With a = min(x, 1 - x), which is exact, its size is log(1 + t) for t = (1 - 2a) / a. t is within
+// 2u, so that is within 16u.
+INLINE Enclosure ordinary_logit(Doubles x) {
+    Doubles a = pick(x < 0.5, x, 1 - x);
+    Real t = divide(sum_of(SPREAD(1.0), -2 * a), real(a));
+    return flipped(enclose(natural_log(logarithm_of_one_plus(t))), sign_of(x - 0.5));
+}
+
+// Near 1/2 it is y (1 + y^2/12 + ...) for the exact y = 4x - 2. Near 0 it is log x, within 14u.
+// Measured share: 3.3% narrow, 0.2% wide.
+INLINE Enclosure screen_logit(Doubles x) {
+    Doubles y = fused(x, 4.0, -2.0);
+    PIECEWISE;
+    PIECE(not_in((x > 0) & (x < 1)),
+          exactly(pick(x == 0, -INFINITE, pick(x == 1, INFINITE, NOT_A_NUMBER))));
+    PIECE(x < PROPORTIONAL_BELOW, enclose(natural_log(logarithm_of(x))));
+    PIECE(abs_of(y) < FLAT_QUADRATIC, odd_series(y, 1.0 / 12));
+    OTHERWISE(ordinary_logit(x));
 }

@@ -84,8 +84,8 @@ INLINE Enclosure by_recurrence(Doubles m, Doubles x, Enclosure order_0, Enclosur
     return enclose_bounded(now, -e * m);
 }
 
-// For 2 <= m <= MOST_ORDER and 0 < x <= SERIES_UP_TO. In (x/2)^2, x is kept above 2^-100, which
-// moves the sum by far less than one rounding.
+// For 2 <= m <= MOST_ORDER and 0 < x <= min(m, SERIES_UP_TO). In (x/2)^2, x is kept above 2^-100,
+// which moves the sum by far less than one rounding.
 INLINE Enclosure by_series(Doubles m, Doubles x) {
     enum { MOST_TERMS = 64 }; // the last is below 2^-137 even for x = 24 and m = 0
     Split parts = split(x);
@@ -100,7 +100,7 @@ INLINE Enclosure by_series(Doubles m, Doubles x) {
     Real minus_square = negate(square(real(0.5 * at_least(x, 0x1p-100))));
     Real term = real_number(1.0);
     Bounded sum = {term, SPREAD(0.0)};
-    Mask going = x <= SERIES_UP_TO;
+    Mask going = (x <= SERIES_UP_TO) & (x <= m); // other lanes must not prolong the loop
     ROLLED
     for (int i = 1; i <= MOST_TERMS && any_lane(going); i++) {
         double k = i;

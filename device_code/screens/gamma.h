@@ -61,18 +61,26 @@ INLINE GammaSum log_gamma_from_eight(Doubles x) {
     return sum_of_terms(main, add(correction, constant(STIRLING_OFFSET))); // 14u T
 }
 
+// Joins the two ranges of a function, at x or, below -1/2, at -x.
+#define BEFORE_REFLECTION(name)                                   \
+    INLINE GammaSum name##_before_reflection(Doubles x) {         \
+        Mask small = abs_of(x) < 8;                               \
+        GammaSum sum = {real_number(0.0), SPREAD(0.0)};           \
+        if (any_lane(small))                                      \
+            sum = name##_below_eight(pick(x < -0.5, -x, x));      \
+        if (any_lane(not_in(small))) {                            \
+            GammaSum large = name##_from_eight(abs_of(x));        \
+            sum.value = pick_real(small, sum.value, large.value); \
+            sum.terms = pick(small, sum.terms, large.terms);      \
+        }                                                         \
+        return sum;                                               \
+    }
+BEFORE_REFLECTION(log_gamma)
+
 // For GAMMA_POLE <= |x| <= 2^200, and no negative integer.
 INLINE GammaSum log_gamma(Doubles x) {
-    Mask small = abs_of(x) < 8;
     Mask reflected = x < -0.5;
-    GammaSum sum = {real_number(0.0), SPREAD(0.0)};
-    if (any_lane(small))
-        sum = log_gamma_below_eight(pick(reflected, -x, x));
-    if (any_lane(not_in(small))) {
-        GammaSum large = log_gamma_from_eight(abs_of(x));
-        sum.value = pick_real(small, sum.value, large.value);
-        sum.terms = pick(small, sum.terms, large.terms);
-    }
+    GammaSum sum = log_gamma_before_reflection(x);
     if (any_lane(reflected)) {
         // The factor is within 10u, so its logarithm is within 10u + 13u |log|: hence the 1 in T.
         // With the last sum, the error is 15u T.
@@ -178,19 +186,13 @@ INLINE GammaSum digamma_from_eight(Doubles x) {
     return sum_of_terms(natural_log(logarithm_of(x)), negate(multiply(inverse, rest)));
 }
 
+BEFORE_REFLECTION(digamma)
+
 // Below -1/2, digamma(x) = digamma(-x) - (1/x + pi cot(pi x)). The cosine is within 11u and the
 // sine within 7u, so that last term is within 21u. Two more sums, each within 1u T, make 24u T.
 INLINE Enclosure ordinary_digamma(Doubles x) {
-    Mask small = abs_of(x) < 8;
     Mask reflected = x < -0.5;
-    GammaSum sum = {real_number(0.0), SPREAD(0.0)};
-    if (any_lane(small))
-        sum = digamma_below_eight(pick(reflected, -x, x));
-    if (any_lane(not_in(small))) {
-        GammaSum large = digamma_from_eight(abs_of(x));
-        sum.value = pick_real(small, sum.value, large.value);
-        sum.terms = pick(small, sum.terms, large.terms);
-    }
+    GammaSum sum = digamma_before_reflection(x);
     if (any_lane(reflected)) {
         HalfTurns turns = exact_half_turns(x);
         GammaSum rest = sum_of_terms(

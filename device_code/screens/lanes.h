@@ -90,8 +90,13 @@ INLINE Doubles at_least(Doubles x, double low) { return pick(x > low, x, low); }
 INLINE Doubles at_most(Doubles x, double high) { return pick(x < high, x, high); }
 #endif
 
-// sign_of() gives the sign bit alone, and flip() negates x where it is given that bit.
+#if LANES == 1
 INLINE Mask is_nan(Doubles x) { return not_in(abs_of(x) <= INFINITE); }
+#else
+INLINE Mask is_nan(Doubles x) { return x != x; }
+#endif
+
+// sign_of() gives the sign bit alone, and flip() negates x where it is given that bit.
 INLINE Mask is_finite(Doubles x) { return abs_of(x) < INFINITE; }
 INLINE Words sign_of(Doubles x) { return words_of(x) & SIGN_BIT; }
 INLINE Mask has_sign(Doubles x) { return sign_of(x) != 0; }

@@ -23,12 +23,14 @@ INLINE Logarithm logarithm_of_parts(Doubles exponent, Real less_one) {
     return result;
 }
 
-// For a finite x > 0.
+// For a finite x > 0. Adding `carry` to its bits raises the exponent field just where the
+// significand is above sqrt(2), so that field becomes the one of 2^e.
 INLINE Logarithm logarithm_of(Doubles x) {
-    Split parts = split(x);
-    Mask upper = parts.significand > SQRT_2[0];
-    Doubles less_one = fused(parts.significand, pick(upper, 0.5, 1.0), -1.0); // exact
-    return logarithm_of_parts(parts.exponent + pick(upper, 1.0, 0.0), real(less_one));
+    const u64 carry = FRACTION_BITS - (double_bits(SQRT_2[0]) & FRACTION_BITS);
+    Doubles shift = make_normal(&x);
+    Words field = (words_of(x) + carry) & EXPONENT_BITS;
+    Doubles less_one = doubles_of(words_of(x) + double_bits(1.0) - field) - 1; // exact
+    return logarithm_of_parts(exponent_of(doubles_of(field)) - shift, real(less_one));
 }
 
 // For 2^-1000 < x < 2^1000. m - 1 is exact. A relative error in x becomes the same absolute error

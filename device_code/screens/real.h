@@ -197,14 +197,18 @@ typedef struct {
     Doubles significand, exponent;
 } Split;
 
-// 1 <= |significand| < 2, for a finite x other than zero. Only binary64 has subnormal doubles.
+// Multiplies a subnormal by 2^k, and gives k, or else 0. Only binary64 has subnormal doubles.
+INLINE Doubles make_normal(Doubles *x) {
+    if (!WIDE)
+        return SPREAD(0.0);
+    Mask subnormal = abs_of(*x) < 0x1p-1022;
+    *x = *x * pick(subnormal, 0x1p64, 1.0);
+    return pick(subnormal, 64.0, 0.0);
+}
+
+// 1 <= |significand| < 2, for a finite x other than zero.
 INLINE Split split(Doubles x) {
-    Doubles shift = SPREAD(0.0);
-    if (WIDE) {
-        Mask subnormal = abs_of(x) < 0x1p-1022;
-        x = x * pick(subnormal, 0x1p64, 1.0);
-        shift = pick(subnormal, 64.0, 0.0);
-    }
+    Doubles shift = make_normal(&x);
     // Replace the exponent field with that of 1.
     Split result = {doubles_of((words_of(x) & ~EXPONENT_BITS) | 0x3ff0000000000000ULL),
                     exponent_of(x) - shift};
