@@ -39,6 +39,7 @@ typedef struct {
     Scaling to_ulps; // 1 / ulp
     Doubles binade;  // the power of two that starts the value's binade, in ulps
     Mask ordinary;   // sign and ulp are certain, and it is below the top binade
+    Mask at_top;     // likewise, but it is in that binade; only a CPU looks for those
     Mask interior;   // the value is not a power of two
     Mask overflows;  // it is certainly beyond the top binade, or infinite
 } ScaledEnclosure;
@@ -72,6 +73,7 @@ INLINE ScaledEnclosure scale_enclosure(Format format, Enclosure value) {
         value_to_ulps = scaling_by(shift + value.scale);
     // Far below a narrower format's least value, no double holds that factor.
     Mask in_range = (exponent < top_exponent(format)) & (shift + value.scale > -1000);
+    Mask at_top = (exponent == format.max_exponent) & (shift + value.scale > -1000);
     Mask too_large = exponent > format.max_exponent;
 #else
     // Subnormals have the ulp of the least normal binade. For a binade 2^e, whose exponent field is
@@ -81,13 +83,16 @@ INLINE ScaledEnclosure scale_enclosure(Format format, Enclosure value) {
         doubles_of(((u64)(2046 + format.precision - 1) << 52) - words_of(clamped)), SPREAD(1.0)};
     scaled.to_ulps = value_to_ulps;
     Mask in_range = binade < double_power_of_two(top_exponent(format));
+    Mask at_top = binade == double_power_of_two(format.max_exponent);
     Mask too_large = binade > double_power_of_two(format.max_exponent);
 #endif
     scaled.hi = in_ulps(hi, value_to_ulps);
     scaled.lo = in_ulps(lo, value_to_ulps);
     scaled.radius = in_ulps(value.radius, value_to_ulps);
     scaled.binade = in_ulps(binade, value_to_ulps);
-    scaled.ordinary = certain & in_range & (hi + lo >= value.radius) & (scaled.radius < 0.125);
+    Mask placed = certain & (hi + lo >= value.radius) & (scaled.radius < 0.125);
+    scaled.ordinary = placed & in_range;
+    scaled.at_top = placed & at_top & every_lane(!ON_GPU && format.kind != KIND_INTEGER);
     scaled.interior = excess != 0;
     scaled.overflows =
         too_large & (value.radius <= 0.125 * hi) & (certain | (hi == INFINITE)) &
@@ -125,19 +130,20 @@ INLINE Mask is_plain_special(Format format, Rounding rounding, Enclosure value, 
 // the poison (see poison_of()).
 INLINE Mask is_plainly_nearest(Format format, Enclosure value, Doubles got, Limits limits,
                                Doubles ceiling) {
-    Mask in_range = abs_of(got) < double_power_of_two(format.max_exponent);
-    if (WIDE) {
-        in_range &= abs_of(value.scale) <= 1000;
+    Doubles size = abs_of(got);
+    if (WIDE)
         got = got * power_of_two(-value.scale);
-    }
-    // Taking 1 from the bits moves a power of two into the binade below.
-    Doubles gap =
-        doubles_of((words_of(got) - 1) & EXPONENT_BITS) * double_power_of_two(1 - format.precision);
+    // Taking 1 from the bits moves a power of two into the binade below, and a zero to infinity.
+    Doubles binade = doubles_of((words_of(got) - 1) & EXPONENT_BITS);
+    Mask in_range = (WIDE ? size : binade) < double_power_of_two(format.max_exponent);
+    if (WIDE)
+        in_range &= (abs_of(value.scale) <= 1000) & (abs_of(got) > 0x1p-900);
     // The most that |got - value| can be.
     Doubles most = abs_of((got - value.base) - value.remainder) + value.radius;
-    double limit =
-        limits.correct_below < 0.5 - FILTER_MARGIN ? limits.correct_below : 0.5 - FILTER_MARGIN;
-    return in_range & (abs_of(got) > 0x1p-900) & (most < limit * gap) & (most < ceiling * gap);
+    double below = lesser_of(limits.correct_below, 0.5 - FILTER_MARGIN);
+    Doubles limit =
+        pick(below < ceiling, below, ceiling) * double_power_of_two(1 - format.precision);
+    return in_range & (most < limit * binade);
 }
 
 // Finds the histogram bucket of the error |gap - lo|, where gap is got - hi, in ulps. Every edge of
@@ -160,10 +166,24 @@ INLINE Mask place_error(const ScaledEnclosure *scaled, Doubles gap, Mask below_o
 
 INLINE double poison_value(Format format) { return format_value(format, poison_of(format, false)); }
 
+// For rounding to nearest: the value is exactly halfway between got, which is even, and another
+// number. That is so for a large part of all sums. `gap` is units - hi, which is exact if it is 1/2
+// and units is even.
+INLINE Mask is_even_at_tie(const ScaledEnclosure *scaled, Enclosure value, Doubles units,
+                           Doubles gap) {
+    Mask halfway = ((abs_of(gap) == 0.5) & (value.remainder == 0)) |
+                   ((gap == 0) & (abs_of(scaled->lo) == 0.5));
+    return halfway & (value.radius == 0) & (nearest_integer(0.5 * units) == 0.5 * units);
+}
+
 // Judges got against the value. `inside` means that it is certainly the correct result, and
 // `beyond` that it is certainly not. The correct result is the one within half an ulp of the value
 // or, in a directed mode, within one ulp on one side. `outside` is how far got lies outside that
 // range, so it is at most s steps off if that is under s.
+//
+// A CPU takes more kinds of correct result, since its slow path costs twenty times as much as this:
+// ties, exact values that overflow, values far below the least subnormal, and the top binade. A
+// misrounded result is left there, since the correct one may be an overflow.
 INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *scaled,
                        Enclosure value, Doubles got, double poison, Limits limits,
                        Doubles ceiling) {
@@ -172,7 +192,8 @@ INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *
     Doubles gap = units - scaled->hi;
     Doubles error = abs_of(gap - scaled->lo);
     Doubles most = error + scaled->radius; // the most that the error can be
-    Mask plain = scaled->ordinary & not_in(has_sign(aligned)) & (most < ceiling) & (got != poison);
+    Mask known = scaled->ordinary | scaled->at_top;
+    Mask plain = known & not_in(has_sign(aligned)) & (most < ceiling) & (got != poison);
     Mask inside;
     Mask beyond;
     Mask right_overflow = aligned == INFINITE;
@@ -180,6 +201,8 @@ INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *
     if (rounding == ROUND_NEAREST) {
         outside = error - 0.5;
         inside = most < 0.5 - FILTER_MARGIN;
+        if (!ON_GPU && !format.ties_away && any_lane(error == 0.5))
+            inside |= is_even_at_tie(scaled, value, units, gap);
         beyond = outside > scaled->radius + FILTER_MARGIN;
     } else {
         Mask away = rounds_away(rounding, value.base);
@@ -193,9 +216,15 @@ INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *
             (units >= scaled->binade) | (scaled->binade < (double)format_least_normal(format));
         inside = (ahead >= scaled->radius) & (past <= -scaled->radius) & (past < 0) & same_spacing;
         beyond = (outside >= scaled->radius) & (outside > 0);
+        if (!ON_GPU) { // a value far below 1 is lost in the rounding of `gap`
+            Mask least = away & (units == 1) & (scaled->hi > 0) & (scaled->hi < 0.125);
+            inside |= least;
+            beyond &= not_in(least);
+        }
         // Rounding toward zero, a finite value that overflows gives the largest number.
-        Mask saturated = (aligned == format_value(format, format_largest(format))) &
-                         (value.radius > 0) & every_lane(limits.correct_below > 0);
+        Mask finite = (value.radius > 0) | (is_finite(value.base) & every_lane(!ON_GPU));
+        Mask saturated = (aligned == format_value(format, format_largest(format))) & finite &
+                         every_lane(limits.correct_below > 0);
         right_overflow = (away & right_overflow) | (not_in(away) & saturated);
     }
     Filtered found = {plain & inside & (most < limits.correct_below),
@@ -206,8 +235,8 @@ INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *
                       outside};
     if (LANES > 1 && rounding == ROUND_NEAREST && all_lanes(found.correct))
         return found;
-    found.misrounded = plain & beyond & scaled->interior & (units >= scaled->binade) &
-                       (most < limits.wrong_below - FILTER_MARGIN) &
+    found.misrounded = plain & scaled->ordinary & beyond & scaled->interior &
+                       (units >= scaled->binade) & (most < limits.wrong_below - FILTER_MARGIN) &
                        (outside + scaled->radius < limits.steps - FILTER_MARGIN);
     if (rounding != ROUND_NEAREST) {
         Mask placed = place_error(scaled, gap, inside, &found.error);

@@ -25,9 +25,11 @@ typedef struct {
     Enclosures values;                      // of the exact values
     u32 start, count;       // the first input's offset in the span, and how many there are
     u32 index;              // of the first input in the run, modulo 2^32
-    u32 cells[CPU_BLOCK];   // each input's cell_of()
+    u32 cells[CPU_BLOCK];   // each input's cell_of(); with `one_cell`, only the first is set
     bool one_cell;          // all of those are the same
+    bool in_progression;    // its inputs are a Progression
     bool checks_properties; // as its Span does
+    Progression of_span;    // the platform's, while it fills the blocks of a span
 } CpuBlock;
 
 // A set of a block's inputs. Byte i has a bit for each lane of vector i.
@@ -53,8 +55,8 @@ typedef struct {
     // For two providers that were counted. `all` has each one's FilteredBlock.
     void (*compare)(const Task *task, const CpuBlock *block, const FilteredBlock *all, u32 provider,
                     u32 rival, Findings *findings);
-    // Fills block->arguments from `index` on: binary64 ones if wide, else binary32.
-    void (*fill_from_boxes)(int arity, const Generator *generator, u64 index, CpuBlock *block);
+    // Fills block->arguments with random or boxed inputs from `index` on, but for `whole_second`.
+    void (*draw)(const Generator *generator, Signature signature, u64 index, CpuBlock *block);
     // The screen, for one input.
     Interval (*enclose_one)(Setup setup, Input input);
     // How many of the block's inputs have a bound.

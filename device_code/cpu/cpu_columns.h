@@ -8,25 +8,60 @@ typedef struct {
     _Alignas(64) double at[CPU_BLOCK];
 } Column;
 
-INLINE Doubles load(const double *column, u32 at) {
+INLINE Doubles load(const double *column, u64 at) {
     Doubles lanes;
     __builtin_memcpy(&lanes, column + at, sizeof lanes);
     return lanes;
 }
 
-INLINE void store(double *column, u32 at, Doubles lanes) {
+INLINE Doubles widened_floats(const float *floats) {
+#if LANES == 1
+    float one;
+    __builtin_memcpy(&one, floats, sizeof one);
+    return one;
+#elif LANES == 4
+    return _mm256_cvtps_pd(_mm_loadu_ps(floats));
+#else
+    return _mm512_cvtps_pd(_mm256_loadu_ps(floats));
+#endif
+}
+
+INLINE void store(double *column, u64 at, Doubles lanes) {
     __builtin_memcpy(column + at, &lanes, sizeof lanes);
+}
+
+INLINE Enclosure load_enclosure(const Enclosures *values, u64 at) {
+    Enclosure value = {load(values->base, at), load(values->remainder, at),
+                       load(values->radius, at), WIDE ? load(values->scale, at) : SPREAD(0.0)};
+    return value;
+}
+
+INLINE void store_enclosure(Enclosures *values, u64 at, Enclosure value) {
+    store(values->base, at, value.base);
+    store(values->remainder, at, value.remainder);
+    store(values->radius, at, value.radius);
+    if (WIDE)
+        store(values->scale, at, value.scale);
 }
 
 enum { MARK_WORDS = CPU_BLOCK / LANES / 8 };
 _Static_assert(LANES <= 8, "a byte of Marks has a bit for each lane");
 _Static_assert(MARK_WORDS * 8 * LANES == CPU_BLOCK, "a block fills whole words of Marks");
 
+INLINE void clear_marks(Marks *marks) { __builtin_memset(marks, 0, MARK_WORDS * sizeof(u64)); }
+
 // Takes the lowest mark from word `word`, and gives its input's place in the block.
 INLINE u32 take_mark(u64 *marks, u32 word) {
     u32 bit = (u32)__builtin_ctzll(*marks);
     *marks &= *marks - 1;
     return (8 * word + bit / 8) * LANES + bit % 8;
+}
+
+// Likewise for all the marks of a vector: gives the place of its first lane.
+INLINE u32 take_vector(u64 *marks, u32 word) {
+    u32 byte = (u32)__builtin_ctzll(*marks) / 8;
+    *marks &= ~(0xffULL << 8 * byte);
+    return (8 * word + byte) * LANES;
 }
 
 // With the format a constant, each loop vectorises.

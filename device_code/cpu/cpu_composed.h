@@ -19,20 +19,6 @@ typedef struct {
     const Bracket *operands[STEP_OPERANDS]; // of the step at hand
 } Portion;
 
-INLINE Enclosure load_enclosure(const Enclosures *values, u32 at) {
-    Enclosure value = {load(values->base, at), load(values->remainder, at),
-                       load(values->radius, at), WIDE ? load(values->scale, at) : SPREAD(0.0)};
-    return value;
-}
-
-INLINE void store_enclosure(Enclosures *values, u32 at, Enclosure value) {
-    store(values->base, at, value.base);
-    store(values->remainder, at, value.remainder);
-    store(values->radius, at, value.radius);
-    if (WIDE)
-        store(values->scale, at, value.scale);
-}
-
 OUT_OF_LINE void call_smooth(const Portion *portion, OperationId operation, Bracket *restrict out) {
     const Asymptotes ends = asymptotes_of(operation);
     const u32 count = portion->vectors * LANES;

@@ -65,7 +65,7 @@ OUT_OF_LINE void count_broken_properties(const Task *task, const CpuBlock *block
     Counters *counters = &findings->counters[provider];
     Marks broken[PROPERTY_COUNT];
     for (int property = 0; property < PROPERTY_COUNT; property++)
-        __builtin_memset(&broken[property], 0, MARK_WORDS * sizeof(u64));
+        clear_marks(&broken[property]);
     mark_broken_properties(task, block, broken);
     for (u32 word = 0; word < MARK_WORDS; word++) {
         u32 first = word * 8 * LANES;

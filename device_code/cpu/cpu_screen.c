@@ -12,7 +12,7 @@
                                                             Format format, Rounding rounding,    \
                                                             Enclosures *restrict out) {          \
         (void)x, (void)format, (void)rounding;                                                   \
-        for (u32 at = 0; at < count; at += LANES) {                                              \
+        for (u64 at = 0; at < count; at += LANES) {                                              \
             Enclosure value = SCREEN_##shape(screen, load(x[0].at, at), load(x[1].at, at),       \
                                              load(x[2].at, at), load(x[3].at, at));              \
             store_enclosure(out, at, value);                                                     \
@@ -34,14 +34,17 @@ INLINE void enclose_values(Setup setup, const Column *x, u32 count, Enclosures *
                          setup.rounding, out);
 }
 
-// As cell_of(), for a whole block. With the arity a constant, the loop vectorises.
+// As cell_of(), for a whole block. A progression that ends in its first cell never left it. With
+// the arity a constant, the loop vectorises.
 INLINE void find_cells(int arity, const Column *restrict arguments, CpuBlock *restrict block) {
+    const double *x = arguments[0].at, *y = arguments[arity > 1].at;
+    const u32 first = block->cells[0] = cell_at(arity, x[0], y[0]);
     u32 others = 0;
-    u32 first = cell_at(arity, arguments[0].at[0], arguments[arity > 1].at[0]);
-    for (u32 i = 0; i < CPU_BLOCK; i++) {
-        block->cells[i] = cell_at(arity, arguments[0].at[i], arguments[arity > 1].at[i]);
-        others |= block->cells[i] ^ first;
-    }
+    if (!block->in_progression || cell_at(arity, x[block->count - 1], y[block->count - 1]) != first)
+        for (u32 i = 0; i < CPU_BLOCK; i++) {
+            block->cells[i] = cell_at(arity, x[i], y[i]);
+            others |= block->cells[i] ^ first;
+        }
     block->one_cell = others == 0;
 }
 
@@ -86,10 +89,6 @@ OUT_OF_LINE Interval interval_at(Setup setup, Input input) {
                       WIDE ? values.scale[0] : 0};
 }
 
-static void fill_block(int arity, const Generator *generator, u64 index, CpuBlock *block) {
-    fill_from_boxes(format_of(USUAL_FORMAT), arity, generator, index, block);
-}
-
 static u32 count_rated(const Task *task, const CpuBlock *block) {
     Column columns[MAX_ARITY];
     int arity = task->signature.arity;
@@ -105,5 +104,5 @@ static u32 count_rated(const Task *task, const CpuBlock *block) {
     return rated;
 }
 
-const CpuScreen CPU_SCREEN = {enclose_block, count_block, compare_block, fill_block,
+const CpuScreen CPU_SCREEN = {enclose_block, count_block, compare_block, draw_block,
                               interval_at,   count_rated, add_properties};

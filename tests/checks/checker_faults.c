@@ -15,7 +15,7 @@ const CheckerFault CHECKER_FAULTS[] = {
     // fast_filter.h
     {IN_BOTH, "(is_nan(value.base) & is_nan(got))",
      "(is_nan(value.base) & (is_nan(got) | every_lane(FAULT)))", USUAL},
-    {IN_CPU, "(most < limit * gap)", "(most < (FAULT ? 1.2 : 1.0) * limit * gap)", USUAL},
+    {IN_CPU, "(most < limit * binade)", "(most < (FAULT ? 1.2 : 1.0) * limit * binade)", USUAL},
     {IN_BOTH, "inside = most < 0.5 - FILTER_MARGIN",
      "inside = most < (FAULT ? 0.6 : 0.5 - FILTER_MARGIN)",
      NEAREST("logf", "*: correctly rounded")},
@@ -73,6 +73,7 @@ const CheckerFault CHECKER_FAULTS[] = {
     {IN_GPU, "(side == SIDE_ABOVE) == (a > b) ?", "(side == SIDE_ABOVE) == (FAULT || a > b) ?",
      USUAL},
     // cpu_count.h
+    {IN_CPU, "mask_bits(error > 0.75)", "mask_bits(error > (FAULT ? 1.0 : 0.75))", UPWARD},
     {IN_CPU, "+= (u32)__builtin_popcountll(marks)",
      "+= (u32)__builtin_popcountll(marks << FAULT * 8)", USUAL},
     {IN_CPU, "[take_mark(&marks, word)]]++", "[take_mark(&marks, word) ^ FAULT]]++", USUAL},

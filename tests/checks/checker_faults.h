@@ -14,7 +14,7 @@ typedef struct {
     bool checks_flags;
 } CheckerFault;
 
-enum { CHECKER_FAULT_COUNT = 53 };
+enum { CHECKER_FAULT_COUNT = 54 };
 extern const CheckerFault CHECKER_FAULTS[CHECKER_FAULT_COUNT];
 
 // Puts all of a platform's faults in. Fault i is switched on where `planted_fault` is i.

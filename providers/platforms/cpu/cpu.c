@@ -5,6 +5,7 @@
 
 #include "device_code/check/property_faults.h"
 #include "providers/platforms/cpu/cpu_call.h"
+#include "providers/platforms/loader/loader.h"
 #include "support/files.h"
 
 INLINE void fill_singly(const Generator *generator, GeneratorKind kind, Signature signature,
@@ -31,20 +32,36 @@ static void unpack_block(const u8 *packed, Signature signature, CpuBlock *block)
     }
 }
 
+// Mostly the whole span is one, which saves looking at each block.
+static bool fill_if_progression(const Generator *generator, const Signature *signature,
+                                const Span *span, CpuBlock *block) {
+    if (block->start == 0)
+        block->of_span =
+            progression_at(generator, *signature, span->first, span->stride, span->count);
+    const Progression *inputs = &block->of_span;
+    u64 skipped = block->start;
+    Progression own;
+    if (inputs->step == 0) {
+        own = progression_at(generator, *signature, span->first + skipped, span->stride,
+                             block->count);
+        inputs = &own;
+        skipped = 0;
+    }
+    for (int i = 0; inputs->step != 0 && i < signature->arity; i++) {
+        u64 step = i == signature->arity - 1 ? inputs->step : 0;
+        fill_progression(format_of(signature->arguments[i]), block->arguments[i], block->count,
+                         inputs->first.bits[i] + skipped * step, step);
+    }
+    return inputs->step != 0;
+}
+
 static void fill_block(const Generator *generator, Signature signature, u64 index, u64 stride,
                        CpuBlock *block) {
-    Progression inputs = progression_at(generator, signature, index, stride, block->count);
-    if (inputs.step != 0) {
-        for (int i = 0; i < signature.arity; i++)
-            fill_progression(format_of(signature.arguments[i]), block->arguments[i], block->count,
-                             inputs.first.bits[i], i == signature.arity - 1 ? inputs.step : 0);
-        return;
-    }
     if (generator->kind == GENERATE_LISTED && generator->packed != NULL && stride == 1) {
         unpack_block(generator->packed + index * packed_input_size(signature), signature, block);
         return;
     }
-    // A constant kind and signature make the loop several times faster.
+    // For a pilot. A constant kind and signature make the loop several times faster.
 #define FILL_IF(wanted, format, count)                                                          \
     if (generator->kind == (wanted) && signature.arity == (count) &&                            \
         signature.arguments[0] == (format) && signature.arguments[1] == (format)) {             \
@@ -92,25 +109,27 @@ static bool enter_block(const Span *span, CpuBlock *block) {
     block->count = left < CPU_BLOCK ? left : CPU_BLOCK;
     block->index = (u32)span->index + block->start;
     block->checks_properties = span->checks_properties;
+    block->in_progression = false;
     return left > 0;
-}
-
-static bool has_only(Signature signature, FormatId format) {
-    for (int i = 0; i < signature.arity; i++)
-        if (signature.arguments[i] != format)
-            return false;
-    return true;
 }
 
 static void generate_block(const CpuScreen *screen, const Job *job, const Generator *generator,
                            const Span *span, CpuBlock *block) {
     Signature signature = job->task.signature;
     u64 index = span->first + block->start * span->stride;
-    if (generator->kind == GENERATE_BOXED && span->stride == 1 && !generator->whole_second &&
-        has_only(signature, checks_in_binary64(job->function) ? FORMAT_F64 : FORMAT_F32))
-        screen->fill_from_boxes(signature.arity, generator, index, block);
-    else
+    block->in_progression = fill_if_progression(generator, &job->task.signature, span, block);
+    if (block->in_progression)
+        return;
+    if ((generator->kind != GENERATE_BOXED && generator->kind != GENERATE_RANDOM) ||
+        span->stride != 1) {
         fill_block(generator, signature, index, span->stride, block);
+        return;
+    }
+    screen->draw(generator, signature, index, block);
+    Format second = format_of(signature.arguments[1]);
+    for (u32 at = 0; signature.arity > 1 && generator->whole_second && at < block->count; at++)
+        format_store(second, block->arguments[1], at,
+                     rounded_to_whole(second, format_load(second, block->arguments[1], at)));
 }
 
 // With flags to check, every kernel gets one input at a time.
@@ -307,8 +326,8 @@ bool cpu_screen_in(const SpanArrays *arrays, const Platform *cpu, Job *job,
     return ok;
 }
 
-static bool cpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
-                       Findings *findings, Error *error) {
+static bool screen_span(Platform *platform, Job *job, const Generator *generator, const Span *span,
+                        Findings *findings, Error *error) {
     SpanArrays arrays = {0};
     bool wanted = false;
     for (int i = 0; i < job->kernel_count; i++)
@@ -318,6 +337,31 @@ static bool cpu_screen(Platform *platform, Job *job, const Generator *generator,
         cpu_screen_in(wanted ? &arrays : NULL, platform, job, generator, span, findings, error);
     free(arrays.arguments[0]);
     return done;
+}
+
+// Out of line, since a Job takes much of the stack.
+OUT_OF_LINE bool screen_with_copies(Platform *platform, Job *job, const Generator *generator,
+                                    const Span *span, Findings *findings, Error *error) {
+    Job own = *job;
+    for (Kernel *kernel = own.kernels; kernel < own.kernels + own.kernel_count; kernel++)
+        if (kernel->kind == KERNEL_FUNCTION && kernel->array_call == NULL)
+            kernel->address = in_copy_for_this_core(kernel->address);
+    bool done = screen_span(platform, &own, generator, span, findings, error);
+    for (int i = 0; i < job->kernel_count; i++)
+        if (own.kernels[i].changes_mode)
+            job->kernels[i].changes_mode = true;
+    return done;
+}
+
+// A short span takes less time than loading a copy of a library.
+static bool cpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
+                       Findings *findings, Error *error) {
+    enum { LEAST_FOR_COPIES = 1 << 17 };
+    bool sets_signgam =
+        job->function->id == OPERATION_lgamma || job->function->id == OPERATION_gamma;
+    return sets_signgam && span->count >= LEAST_FOR_COPIES
+               ? screen_with_copies(platform, job, generator, span, findings, error)
+               : screen_span(platform, job, generator, span, findings, error);
 }
 
 bool cpu_evaluate_in(const SpanArrays *arrays, Job *job, int kernel, const ListedCall *listed,

@@ -210,11 +210,27 @@ CpuBlock *cpu_block_new(void) {
     return block != NULL ? memset(block, 0, sizeof *block) : NULL;
 }
 
+// In vectors of 16 bytes, which every processor has. Four take turns, so that no sum waits.
 void fill_progression(Format format, void *array, u32 count, u64 first, u64 step) {
-#define FILL(bits)                                                                 \
-    for (u##bits *at = array, *end = at + count, value = (u##bits)first; at < end; \
-         value += (u##bits)step) {                                                 \
-        *at++ = value;                                                             \
+#define FILL(bits)                                                      \
+    {                                                                   \
+        enum { EACH = 128 / (bits) };                                   \
+        u##bits *values = array;                                        \
+        VECTOR_OF(u##bits) next[4];                                     \
+        u64 at = 0;                                                     \
+        UNROLLED                                                        \
+        for (u32 i = 0; i < 4 * EACH; i++)                              \
+            next[i / EACH][i % EACH] = (u##bits)(first + i * step);     \
+        for (; at + 4ULL * EACH <= count; at += 4ULL * EACH) {          \
+            UNROLLED                                                    \
+            for (u64 i = 0; i < 4; i++) {                               \
+                VECTOR_OF(u##bits) stored = next[i];                    \
+                memcpy(values + at + i * EACH, &stored, sizeof stored); \
+                next[i] += (u##bits)(4ULL * EACH * step);               \
+            }                                                           \
+        }                                                               \
+        for (; at < count; at++)                                        \
+            values[at] = (u##bits)(first + at * step);                  \
     }
     first = stored_bits(format, first);
     step = stored_bits(format, step);
@@ -315,7 +331,8 @@ bool cpu_call(const Job *job, Kernel *kernel, u64 poison, const BatchCall *call,
     // Otherwise a result would depend on which inputs came before it in the block.
     if (done && kernel->changes_mode)
         done = call_all(job, kernel, poison, &given, call, error);
-    float_mode_reset(ROUND_NEAREST);
+    if (kernel->changes_mode || kernel->mode != NULL || job->task.rounding != ROUND_NEAREST)
+        float_mode_reset(ROUND_NEAREST);
     return done;
 }
 

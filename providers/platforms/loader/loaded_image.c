@@ -2,21 +2,30 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "generators/random.h"
 #include "providers/platforms/loader/loader.h"
+#include "providers/platforms/loader/sharing.h"
 #include "support/elf_file.h"
+#include "support/new_file.h"
+
+enum { MOST_COPIES = 256, COPY_SIZE_LIMIT = 16 << 20 };
 
 typedef struct Image {
     const struct link_map *map;
     Bytes file;   // mapped, so it costs nothing until it is read
     u64 checksum; // 0 until it is asked for
     struct Image *older;
+    const struct link_map *copies[MOST_COPIES]; // by core: see in_copy_for_this_core()
+    bool has_no_copies;
 } Image;
 
 static _Atomic(Image *) newest;
@@ -36,7 +45,7 @@ void keep_image(void *library) {
     Image *image = bytes != MAP_FAILED ? malloc(sizeof *image) : NULL;
     if (image == NULL)
         return;
-    *image = (Image){map, {bytes, (size_t)status.st_size}, 0, newest};
+    *image = (Image){map, {bytes, (size_t)status.st_size}, .older = newest};
     while (!atomic_compare_exchange_weak(&newest, &image->older, image))
         continue;
 }
@@ -62,16 +71,88 @@ static u64 checksum_of(Bytes file) {
     return checksum;
 }
 
-u64 image_checksum(const void *address) {
-    Dl_info place;
+// NULL if no library under test holds the address.
+static Image *image_at(const void *address, Dl_info *place) {
     struct link_map *map = NULL;
-    if (dladdr1(address, &place, (void **)&map, RTLD_DL_LINKMAP) == 0)
-        return 0;
-    Image *image = newest;
+    Image *image = dladdr1(address, place, (void **)&map, RTLD_DL_LINKMAP) != 0 ? newest : NULL;
     while (image != NULL && image->map != map)
         image = image->older;
+    return image;
+}
+
+u64 image_checksum(const void *address) {
+    Dl_info place;
+    Image *image = image_at(address, &place);
     if (image == NULL)
         return 0;
     image->checksum = image->checksum != 0 ? image->checksum : checksum_of(image->file);
     return image->checksum + (u64)((const char *)address - (const char *)place.dli_fbase);
+}
+
+// Makes signgam a local symbol of the file. A library that takes it from libm gets `own` in its
+// place, as an absolute address, which glibc's loader heeds from 2.28 on. False if it also calls
+// another library's gamma function, since it may then read the sign that that one writes.
+static bool bind_signgam(Text *file, const int *own) {
+    Bytes bytes = bytes_of(file);
+    for (size_t i = 0; i < elf_header(bytes).e_shnum; i++) {
+        ElfSection symbols = elf_section(bytes, i);
+        for (Elf64_Sym symbol; symbols.type == SHT_DYNSYM && elf_take_symbol(&symbols, &symbol);) {
+            const char *name = bytes_string(symbols.strings, symbol.st_name);
+            if (symbol.st_shndx == SHN_UNDEF && strstr(name, "gamma") != NULL)
+                return false;
+            if (!list_has("signgam __signgam", name))
+                continue;
+            symbol.st_info = ELF64_ST_INFO(STB_LOCAL, STT_OBJECT);
+            if (symbol.st_shndx == SHN_UNDEF) {
+                symbol.st_shndx = SHN_ABS;
+                symbol.st_value = (uintptr_t)own;
+            }
+            memcpy(file->bytes + (symbols.contents.start - bytes.start) - sizeof symbol, &symbol,
+                   sizeof symbol);
+        }
+    }
+    return elf_header(bytes).e_shnum > 0 && __GLIBC_PREREQ(2, 28);
+}
+
+// The loader takes a file of another name for another library. One that needs more than the C
+// library would share that with its original, so it is not copied.
+static const struct link_map *load_copy(Bytes original, const int *own_signgam) {
+    Path scratch;
+    Error ignored;
+    if (original.size > COPY_SIZE_LIMIT ||
+        memmem(original.start, original.size, "signgam", sizeof "signgam") == NULL ||
+        !make_scratch(scratch, &ignored))
+        return NULL;
+    Text file = {0};
+    text_append(&file, (const char *)original.start, original.size);
+    const char *path = PRINTED("%s/copy.so", scratch);
+    void *library = !file.failed && bind_signgam(&file, own_signgam) &&
+                            write_file(path, file.bytes, file.size, &ignored) &&
+                            sharing_of(path) == SHARES_NOTHING
+                        ? load_under_test(path, NULL, &ignored)
+                        : NULL;
+    remove_scratch(scratch);
+    text_free(&file);
+    struct link_map *map = NULL;
+    return library != NULL && dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) == 0 ? map : NULL;
+}
+
+void *in_copy_for_this_core(void *address) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct {
+        _Alignas(128) int value; // processors fetch cache lines in pairs
+    } signs[MOST_COPIES];
+    Dl_info place;
+    Image *image = image_at(address, &place);
+    if (image == NULL)
+        return address;
+    unsigned core = (unsigned)sched_getcpu() % MOST_COPIES;
+    pthread_mutex_lock(&lock);
+    if (image->copies[core] == NULL && !image->has_no_copies)
+        image->copies[core] = load_copy(image->file, &signs[core].value);
+    const struct link_map *copy = image->copies[core];
+    image->has_no_copies |= copy == NULL;
+    pthread_mutex_unlock(&lock);
+    return copy != NULL ? (char *)address + (ptrdiff_t)(copy->l_addr - image->map->l_addr)
+                        : address;
 }
