@@ -28,6 +28,8 @@ PARTS: dict[str, Part] = {
     "pairs": benchmark("pairs", "cuda-math:cuda"),
     "arrays": benchmark("arrays", "cuda-math:cuda"),
     "cpu": benchmark("cpu", "system"),
+    "cpu-avx2": benchmark("cpu", "system", "ULPSCOPE_VECTORS=avx2"),
+    "outliers": benchmark("outliers", "system"),
     "oracle": benchmark("oracle", "system,llvm-libm:cpu"),
     "hard": benchmark("hard", "system"),
     "hard-gpu": benchmark("hard-gpu", "cuda-math:cuda"),

@@ -17,6 +17,9 @@ typedef struct {
 // Ends the benchmark if the file has none.
 Results load_results(FILE *file);
 
+// If not NULL, the next two time this program, and not the one beside the benchmark.
+extern const char *other_program;
+
 // `ulpscope WORDS`. Ends the benchmark if that cannot run.
 Timing time_command(const char *const *words, bool prints_json);
 
@@ -57,6 +60,7 @@ void benchmark_hard_gpu(void);
 void benchmark_history(void);
 void benchmark_llvm_method(void);
 void benchmark_oracle(void);
+void benchmark_outliers(void);
 void benchmark_pairs(void);
 void benchmark_search(void);
 void benchmark_sweeps(void);

@@ -20,35 +20,57 @@ static void call_bare(void *context, int thread) {
             function(bits_float((u32)first + i));
 }
 
-static void against_bare_calls(void) {
-    Provider system = open_or_give_up("system", PLATFORM_CPU);
+// Of this build and, if $ULPSCOPE_RELEASE names its program, of an older one.
+enum { THIS_BUILD, RELEASE, BUILD_COUNT };
+typedef struct {
     double bare[REPEATS];
-    double ours[REPEATS];
-    double megabytes = 0;
-    for (int i = 0; i < REPEATS; i++) {
-        BareCalls calls = {(float (*)(float))address_or_give_up(&system, function_named("logf")),
-                           0};
-        double start = seconds_now();
-        run_on_threads(available_cores(), call_bare, &calls);
-        bare[i] = seconds_now() - start;
-        Timing timing = time_run(WORDS("logf"), WORDS("--provider", "system"));
-        ours[i] = timing.wall_seconds;
-        megabytes = timing.peak_megabytes;
+    double seconds[BUILD_COUNT][REPEATS];
+    double megabytes[BUILD_COUNT];
+} Runs;
+
+static int build_count(void) { return setting("ULPSCOPE_RELEASE") != NULL ? BUILD_COUNT : 1; }
+
+static void time_builds(const char *function, const char *const *words, int repeat, Runs *runs) {
+    for (int build = 0; build < build_count(); build++) {
+        other_program = build == RELEASE ? setting("ULPSCOPE_RELEASE") : NULL;
+        Timing timing = time_run(WORDS(function), words);
+        runs->seconds[build][repeat] = timing.wall_seconds;
+        runs->megabytes[build] = timing.peak_megabytes;
         results_free(&timing.results);
     }
-    printf("logf, all 2^32 inputs, %d threads: %.2f s, against %.2f s for the bare calls: %.2f "
-           "times; %.0f MB\n",
-           available_cores(), median(ours, REPEATS), median(bare, REPEATS),
-           median(ours, REPEATS) / median(bare, REPEATS), megabytes);
-    provider_close(&system);
+    other_program = NULL;
+}
+
+// A second is `scale` of the unit.
+static void print_runs(Runs *runs, double scale, const char *unit, const char *bare_name) {
+    double bare = median(runs->bare, REPEATS);
+    printf("  %-12s %6.2f %s\n", bare_name, scale * bare, unit);
+    for (int build = 0; build < build_count(); build++) {
+        double seconds = median(runs->seconds[build], REPEATS);
+        printf("  %-12s %6.2f %s, %.2f times; %.0f MB\n",
+               build == RELEASE ? "release" : "this build", scale * seconds, unit, seconds / bare,
+               runs->megabytes[build]);
+    }
+}
+
+static void against_bare_calls(Provider *system) {
+    Runs runs;
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        BareCalls calls = {(float (*)(float))address_or_give_up(system, function_named("logf")), 0};
+        double start = seconds_now();
+        run_on_threads(available_cores(), call_bare, &calls);
+        runs.bare[repeat] = seconds_now() - start;
+        time_builds("logf", WORDS("--provider", "system"), repeat, &runs);
+    }
+    printf("logf, all 2^32 inputs, %d threads:\n", available_cores());
+    print_runs(&runs, 1, "s", "bare calls");
 }
 
 // The bare calls get the same inputs, from a block that is made beforehand.
-static void log_on_one_core(void) {
+static void log_on_one_core(Provider *system) {
     enum { BLOCK = 1 << 13, COUNT = 1 << 27 };
     const Function *log = function_named("log");
-    Provider system = open_or_give_up("system", PLATFORM_CPU);
-    double (*function)(double) = (double (*)(double))address_or_give_up(&system, log);
+    double (*function)(double) = (double (*)(double))address_or_give_up(system, log);
     InputPlan plan;
     Error error;
     InputRequest request = {.random_count = COUNT, .seed = DEFAULT_SEED};
@@ -57,23 +79,32 @@ static void log_on_one_core(void) {
     for (u64 i = 0; i < BLOCK; i++)
         inputs[i] =
             bits_double(generate_input(&plan.parts[0].generator, log->signature, i).bits[0]);
-    double bare[REPEATS];
-    double ours[REPEATS];
+    Runs runs;
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         double start = seconds_now();
         for (u32 i = 0; i < COUNT; i++)
             function(inputs[i % BLOCK]);
-        bare[repeat] = 1e9 * (seconds_now() - start) / COUNT;
-        Timing timing = time_run(
-            WORDS("log"), WORDS("--provider", "system", "--random", "2^27", "--threads", "1"));
-        ours[repeat] = 1e9 * timing.wall_seconds / COUNT;
-        results_free(&timing.results);
+        runs.bare[repeat] = seconds_now() - start;
+        time_builds("log", WORDS("--provider", "system", "--random", "2^27", "--threads", "1"),
+                    repeat, &runs);
     }
-    printf("log, one core: %.1f ns an input, against %.1f ns for the bare calls: %.2f times\n",
-           median(ours, REPEATS), median(bare, REPEATS),
-           median(ours, REPEATS) / median(bare, REPEATS));
+    printf("log, one core, for each of 2^27 random inputs:\n");
+    print_runs(&runs, 1e9 / COUNT, "ns", "bare calls");
     input_plan_free(&plan);
-    provider_close(&system);
+}
+
+// lgammaf_r does the same work, but writes no global.
+static void lgammaf_on_all_cores(void) {
+    const char *const *words = WORDS("--provider", "system", "--range", "0x1p-8:0x1p8");
+    Runs runs;
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        Timing timing = time_run(WORDS("lgammaf_r.log"), words);
+        runs.bare[repeat] = timing.wall_seconds;
+        results_free(&timing.results);
+        time_builds("lgammaf", words, repeat, &runs);
+    }
+    printf("lgammaf, 2^27 inputs, %d threads:\n", available_cores());
+    print_runs(&runs, 1, "s", "lgammaf_r");
 }
 
 // Wall time for one input of a sweep, from evenly spread slices of it: MPFR would take a day on
@@ -116,8 +147,11 @@ void benchmark_oracle(void) {
 }
 
 void benchmark_cpu(void) {
-    against_bare_calls();
-    log_on_one_core();
+    Provider system = open_or_give_up("system", PLATFORM_CPU);
+    against_bare_calls(&system);
+    log_on_one_core(&system);
+    lgammaf_on_all_cores();
+    provider_close(&system);
 }
 
 // The search against random sampling, with as many evaluations as the search made in its time.

@@ -15,6 +15,8 @@ const char *const BINARY32_SUITE[] = {
     "cospif", "erff",   "expf",    "exp10f", "exp2f",  "expm1f", "logf",  "log10f", "log1pf",
     "log2f",  "sinf",   "sincosf", "sinhf",  "sinpif", "tanf",   "tanhf", NULL};
 
+const char *other_program;
+
 _Noreturn void give_up(const char *why) {
     fprintf(stderr, "ulpscope-benchmark: %s\n", why);
     exit(3);
@@ -74,7 +76,7 @@ Timing time_command(const char *const *words, bool prints_json) {
     Path folder;
     FILE *output = tmpfile();
     require(program_folder(folder) && output != NULL, "cannot start ulpscope");
-    const char *program = PRINTED("%s/ulpscope", folder);
+    const char *program = other_program != NULL ? other_program : PRINTED("%s/ulpscope", folder);
     Command command = {{program}, 1};
     command_add_all(&command, words);
     double start = seconds_now();
@@ -117,25 +119,21 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } PARTS[] = {{"cpu", benchmark_cpu},
-                 {"oracle", benchmark_oracle},
-                 {"sweeps", benchmark_sweeps},
-                 {"gpu", benchmark_gpu},
-                 {"pairs", benchmark_pairs},
-                 {"history", benchmark_history},
-                 {"arrays", benchmark_arrays},
-                 {"search", benchmark_search},
-                 {"hard", benchmark_hard},
-                 {"hard-gpu", benchmark_hard_gpu},
-                 {"llvm-method", benchmark_llvm_method}};
+    } PARTS[] = {{"cpu", benchmark_cpu},           {"outliers", benchmark_outliers},
+                 {"oracle", benchmark_oracle},     {"sweeps", benchmark_sweeps},
+                 {"gpu", benchmark_gpu},           {"pairs", benchmark_pairs},
+                 {"history", benchmark_history},   {"arrays", benchmark_arrays},
+                 {"search", benchmark_search},     {"hard", benchmark_hard},
+                 {"hard-gpu", benchmark_hard_gpu}, {"llvm-method", benchmark_llvm_method}};
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; argc == 2 && i < COUNT_OF(PARTS); i++)
         if (same_text(argv[1], PARTS[i].name)) {
             PARTS[i].run();
             return 0;
         }
-    fprintf(stderr,
-            "usage: ulpscope-benchmark "
-            "cpu|oracle|sweeps|gpu|pairs|history|arrays|search|hard|hard-gpu|llvm-method\n");
+    fprintf(
+        stderr,
+        "usage: ulpscope-benchmark "
+        "cpu|outliers|oracle|sweeps|gpu|pairs|history|arrays|search|hard|hard-gpu|llvm-method\n");
     return 2;
 }

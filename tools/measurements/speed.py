@@ -9,9 +9,9 @@ from .running import Json, Part, ROOT, cpu_time, measured, output_of, ulpscope
 from .tables import Table, conditions
 
 
-def benchmark(part: str, providers: str) -> Part:
+def benchmark(part: str, providers: str, *settings: str) -> Part:
     def run(build: Path, _old: str) -> str:
-        text = output_of(build / "ulpscope-benchmark", part)
+        text = output_of("env", *settings, build / "ulpscope-benchmark", part)
         if part == "arrays":
             text += output_of(sys.executable, ROOT / "tools/benchmark/arrays_peers.py")
         return (conditions(ulpscope(build, f"run logf --range 2:2 --provider {providers}"))
