@@ -27,7 +27,7 @@ static inline Judgement judge_result(Oracle *oracle, const Input *input, Value g
 }
 
 // For a loaded job. It calls no code under test, and adds its calls of MPFR to *mpfr_calls.
-bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan,
+bool audit_fast_paths(Platform *platform, const Job *job, const InputPlan *plan, int threads,
                       _Atomic u64 *mpfr_calls, Error *error);
 
 // Before a span is screened: clears the counts, and sets the records that it must beat from the

@@ -104,17 +104,25 @@ static void compare_results(Oracle *oracle, Planted *planted) {
 void plant_results(Oracle *oracle, const Input *input, u64 seed, bool compares, Planted *planted) {
     oracle_set_input(oracle, input);
     planted->input = *input;
+    Signature signature = oracle->task->signature;
+    u8 *packed = planted->packed;
+    for (int i = 0; i < signature.arity; i++)
+        packed = put_value(format_of(signature.arguments[i]), packed, input->bits[i]);
+    planted->cell = cell_of(signature, *input);
     planted->is_in_doubt = false;
     planted->rated = is_rated(setup_of(oracle->task), *input);
     planted->ordinary = format_is_finite(oracle->format, oracle->correct.reference.correct);
     choose_planted_results(oracle, random_state(seed, 0), planted->got);
     Input flushed = *input;
-    if (flush_arguments(oracle->task->signature, 1, &flushed)) {
+    if (flush_arguments(signature, 1, &flushed)) {
         oracle_set_input(oracle, &flushed);
         planted->got[PLANTED_COUNT - 1] = oracle->correct.reference.correct;
         oracle_set_input(oracle, input);
     }
     for (int i = 0; i < PLANTED_COUNT; i++) {
+        planted->canonical[i] = format_is_nan(oracle->format, planted->got[i])
+                                    ? format_nan(oracle->format)
+                                    : planted->got[i];
         planted->exceptions[i] =
             choose_exceptions(oracle, planted->got[i], splitmix64(seed * PLANTED_COUNT + i));
         planted->judgements[i] = oracle_judge(oracle, planted->got[i], planted->exceptions[i]);

@@ -8,9 +8,12 @@ enum { PLANTED_CORRECT = 1, PLANTED_NEAR = 5, PLANTED_COUNT = 16 };
 
 typedef struct {
     Input input;
+    u8 packed[sizeof(Input)]; // as a generator's list has it
+    u32 cell;
     bool rated;
     bool ordinary; // the correct result is finite
     u64 got[PLANTED_COUNT];
+    u64 canonical[PLANTED_COUNT]; // with all NaNs as one
     u32 exceptions[PLANTED_COUNT];
     Judgement judgements[PLANTED_COUNT];
     u8 nearer[PLANTED_COUNT][PLANTED_COUNT]; // NEARER_UNKNOWN where two do not differ

@@ -62,34 +62,44 @@ static void raise_max_steps(Result *result, u64 steps) {
     result->max_steps = steps > result->max_steps ? steps : result->max_steps;
 }
 
-void result_count(Result *result, u32 cell, const Judgement *judgement) {
-    result->misrounded += judgement->result != CLASS_CORRECT;
-    result->cells[cell].misrounded += judgement->result != CLASS_CORRECT;
-    result->too_large += judgement->direction == TOO_LARGE;
-    result->too_small += judgement->direction == TOO_SMALL;
-    result->histogram[judgement->bucket] += judgement->bucket != 0;
+static void count_rounding(Result *result, u32 cell, const Judgement *judgement, u64 times) {
+    result->misrounded += times * (judgement->result != CLASS_CORRECT);
+    result->cells[cell].misrounded += times * (judgement->result != CLASS_CORRECT);
+    result->too_large += times * (judgement->direction == TOO_LARGE);
+    result->too_small += times * (judgement->direction == TOO_SMALL);
+    result->histogram[judgement->bucket] += times * (judgement->bucket != 0);
     raise_ceiling(&result->cells[cell].ceiling, ceiling_of(judgement->level_high));
+}
+
+void result_count(Result *result, u32 cell, const Judgement *judgement) {
+    count_rounding(result, cell, judgement, 1);
+}
+
+static bool is_wrong_value(const Task *task, const Judgement *judgement) {
+    return judgement->wrong_value && checks_more_than_values(&task->rule);
+}
+
+void result_repeat(Result *result, const Task *task, u32 cell, const Judgement *judgement,
+                   u64 times) {
+    count_rounding(result, cell, judgement, times);
+    result->cells[cell].violations += times * judgement->violation;
+    result->violations += times * judgement->violation;
+    result->wrong_values += times * is_wrong_value(task, judgement);
+    for (int fault = 0; judgement->faults >> fault != 0; fault++)
+        result->faults[fault] += times * (judgement->faults >> fault & 1);
+    result->flushed += times * (judgement->result == CLASS_FLUSHED);
 }
 
 void result_add(Result *result, const Task *task, const Example *example,
                 const Judgement *judgement) {
-    u32 cell = cell_of(task->signature, example->input);
-    result_count(result, cell, judgement);
-    if (judgement->violation) {
-        result->cells[cell].violations++;
-        result->violations++;
+    result_repeat(result, task, cell_of(task->signature, example->input), judgement, 1);
+    if (judgement->violation)
         keep_if_early(&result->violation_examples, 1, example);
-    }
-    if (judgement->wrong_value && checks_more_than_values(&task->rule)) {
-        result->wrong_values++;
+    if (is_wrong_value(task, judgement))
         keep_if_early(&result->wrong_value_examples, 1, example);
-    }
     for (int fault = 0; judgement->faults >> fault != 0; fault++)
-        if ((judgement->faults >> fault & 1) != 0) {
-            result->faults[fault]++;
+        if ((judgement->faults >> fault & 1) != 0)
             keep_if_early(&result->fault_examples[fault], EXAMPLES_KEPT, example);
-        }
-    result->flushed += judgement->result == CLASS_FLUSHED;
     result->shows_flushing |= judgement->shows_flushing;
     if (judgement->level_high != NO_LEVEL)
         raise_max_steps(result, judgement->steps);

@@ -68,6 +68,11 @@ void result_add_by_norm(Result *result, Oracle *oracle, const Example *example,
                         const Judgement *judgement);
 void result_add_counters(Result *result, const Counters *counters);
 
+// Only the counts of result_add(), for so many later copies of a result that it was given. Those
+// set no record, and after EXAMPLES_KEPT of them no report would name another.
+void result_repeat(Result *result, const Task *task, u32 cell, const Judgement *judgement,
+                   u64 times);
+
 // For a result that sets no record, and is no fault and no violation.
 void result_count(Result *result, u32 cell, const Judgement *judgement);
 

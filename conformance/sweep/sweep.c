@@ -129,7 +129,7 @@ static void do_task(void *context, int task) {
         if (sweep->job->screened)
             walk_plan(run, true);
         walk_plan(run, false);
-    } else if (audit_fast_paths(sweep->platform, sweep->job, sweep->plan,
+    } else if (audit_fast_paths(sweep->platform, sweep->job, sweep->plan, sweep->threads,
                                 &run->state.outcome->mpfr_calls, &error)) {
         sweep->job->audited = true;
     } else {
