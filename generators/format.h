@@ -69,15 +69,20 @@ typedef struct {
 #define FORMAT_FIELDS(kind, bits, width, has_sign, ...) \
     {kind, bits, __VA_ARGS__, (bits) - (width), !(has_sign), (kind) == KIND_ALL_FINITE, false}
 
-// A GPU's formats are all constants. On a CPU many are not, and a table keeps that code small.
+// A GPU's formats are all constants. On a CPU many are not, and a table keeps that code small. A
+// kernel that gives a bit for each format that it uses compiles in two thirds of the time.
+#ifndef USED_FORMATS
+#define USED_FORMATS (~0U)
+#endif
 INLINE Format format_of(FormatId id) {
 #if ON_GPU
-#define FORMAT_CASE(row, name, suffix, ...)        \
-    if (id == FORMAT_##row) {                      \
-        Format found = FORMAT_FIELDS(__VA_ARGS__); \
-        return found;                              \
+#define FORMAT_CASE(row, name, suffix, ...)                              \
+    if ((USED_FORMATS >> FORMAT_##row & 1) != 0 && id == FORMAT_##row) { \
+        Format found = FORMAT_FIELDS(__VA_ARGS__);                       \
+        return found;                                                    \
     }
     FORMAT_TABLE(FORMAT_CASE)
+    END_KERNEL_WITH_ERROR();
     __builtin_unreachable();
 #else
 #define FORMAT_CASE(row, name, suffix, ...) FORMAT_FIELDS(__VA_ARGS__),

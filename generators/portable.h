@@ -11,10 +11,13 @@ typedef unsigned long long u64;
 typedef long long i64;
 #define INLINE static __device__ inline __attribute__((always_inline))
 #define OUT_OF_LINE static __device__ __attribute__((noinline))
+#define EXPORTED __device__ __attribute__((noinline)) // other parts of a module may call it
 #define TABLE static __device__ const
 #ifdef __CUDACC_RTC__ // for constant indices: one instruction loads it, and two would spell it out
 #define UNIFORM_TABLE static __constant__
+#define END_KERNEL_WITH_ERROR __trap
 #else
+#define END_KERNEL_WITH_ERROR __builtin_trap
 #define UNIFORM_TABLE TABLE
 #endif
 #define UNROLLED _Pragma("unroll")
@@ -34,6 +37,7 @@ typedef int64_t i64;
 #define INLINE static inline __attribute__((always_inline))
 #endif
 #define OUT_OF_LINE static __attribute__((noinline, unused))
+#define EXPORTED OUT_OF_LINE
 #define TABLE static const __attribute__((unused))
 #define UNIFORM_TABLE TABLE
 #define UNROLLED _Pragma("GCC unroll 64")

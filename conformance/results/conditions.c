@@ -3,6 +3,7 @@
 #include "conformance/inputs/search_plan.h"
 #include "conformance/oracle/numbers.h"
 #include "conformance/results/copy.h"
+#include "providers/platforms/gpu/kernel_source.h"
 
 const char *checksum_text(Arena *arena, u64 checksum) {
     return arena_print(arena, "%016llx", (unsigned long long)checksum);

@@ -144,7 +144,7 @@ INLINE u32 take_next(u32 *counter) { return atomicAdd(counter, 1U); }
 INLINE u64 raise_to(u64 *record, u64 value) { return atomicMax(record, value); }
 INLINE u32 lower_to(u32 *record, u32 value) { return atomicMin(record, value); }
 INLINE void raise_ceiling(u32 *record, u32 value) { atomicMax(record, value); }
-OUT_OF_LINE void count_up(u32 *counter, u32 more); // block_counters.h
+EXPORTED void count_up(u32 *counter, u32 more); // block_counters.h
 #else
 #define SHARED_READ(type, place) (place)
 INLINE u32 take_next(u32 *counter) { return (*counter)++; }

@@ -8,7 +8,7 @@
 #include "device_code/check/counters.h"
 
 // The includer defines this: the screen, for one input.
-OUT_OF_LINE Interval interval_at(Setup setup, Input input);
+EXPORTED Interval interval_at(Setup setup, Input input);
 
 // Whether `offset` is among the `count` lowest so far. `slots` keeps those in order, also when
 // threads interleave: each slot keeps the lesser of two and passes the greater on.
@@ -52,10 +52,11 @@ INLINE bool sets_a_record(Counters *counters, const Judgement *found, bool wrong
     return named;
 }
 
-// A GPU kernel has one copy, in which all of the setup but the rule is constant.
+// A GPU kernel has one copy, in which the signature and the rounding mode are constant.
 #if ON_GPU
-OUT_OF_LINE Judgement decide_in_kernel(const Rule *rule, Input input, Interval value, u64 got);
-#define DECIDE(setup, ...) decide_in_kernel((setup).rule, __VA_ARGS__)
+EXPORTED Judgement decide_in_kernel(OperationId operation, const Rule *rule, Input input,
+                                    Interval value, u64 got);
+#define DECIDE(setup, ...) decide_in_kernel((setup).operation, (setup).rule, __VA_ARGS__)
 #else
 #define DECIDE decide
 #endif

@@ -1,5 +1,6 @@
 // The one body behind every provider's kernel: it applies a function to arrays. This is all of our
-// code that is compiled with a provider's flags, so it includes nothing and does no arithmetic.
+// code that is compiled with a provider's flags, so it includes nothing and does no floating-point
+// arithmetic.
 #pragma once
 
 // A result that comes back through a pointer goes straight to `out`, so that the checker sees it if
@@ -87,8 +88,8 @@
 #define THREAD_COUNT 1ULL
 #endif
 
-// A GPU thread loads several inputs before it uses one, to hide the memory's latency.
 #if defined(KERNEL) && !defined(IN_OPENCL_C)
+#define IN_GPU_KERNEL
 template <class T> struct Referent;
 template <class T> struct Referent<T &> {
     typedef T Type;
@@ -97,12 +98,8 @@ template <class T> struct Referent<const T &> {
     typedef T Type;
 };
 #define VALUE_TYPE(value) Referent<decltype(value)>::Type
-#define LOADS_AHEAD 4
-#define EACH_LOAD _Pragma("unroll") for (int k = 0; k < LOADS_AHEAD; k++)
 #else
 #define VALUE_TYPE(value) __typeof__((void)0, (value))
-#define LOADS_AHEAD 1
-#define EACH_LOAD for (int k = 0; k < LOADS_AHEAD; k++)
 #endif
 
 // OpenCL C has no long long, and a plain pointer there cannot point into an array of the host's.
@@ -119,27 +116,66 @@ template <class T> struct Referent<const T &> {
 
 // out[i] = f(xs[i], ys[i], zs[i], ws[i]) for every i below count, with any number of threads. A
 // function of fewer arguments is given xs again for those that it lacks.
-#define runKernelBody(CALL, f, xs, ys, zs, ws, out, count)                                \
-    for (ARRAY_INDEX at = THREAD_INDEX; at < (count); at += LOADS_AHEAD * THREAD_COUNT) { \
-        VALUE_TYPE(*(xs)) x[LOADS_AHEAD];                                                 \
-        VALUE_TYPE(*(ys)) y[LOADS_AHEAD];                                                 \
-        VALUE_TYPE(*(zs)) z[LOADS_AHEAD];                                                 \
-        VALUE_TYPE(*(ws)) w[LOADS_AHEAD];                                                 \
-        EACH_LOAD {                                                                       \
-            ARRAY_INDEX i = at + k * THREAD_COUNT;                                        \
-            i = i < (count) ? i : at;                                                     \
-            x[k] = (xs)[i];                                                               \
-            y[k] = (ys)[i];                                                               \
-            z[k] = (zs)[i];                                                               \
-            w[k] = (ws)[i];                                                               \
-        }                                                                                 \
-        (void)y;                                                                          \
-        (void)z;                                                                          \
-        (void)w;                                                                          \
-        EACH_LOAD {                                                                       \
-            ARRAY_INDEX i = at + k * THREAD_COUNT;                                        \
-            if (i < (count)) {                                                            \
-                CALL_INTO(CALL, f, x[k], y[k], z[k], w[k], (out)[i]);                     \
-            }                                                                             \
-        }                                                                                 \
+#ifndef IN_GPU_KERNEL
+#define runKernelBody(CALL, f, xs, ys, zs, ws, out, count)                  \
+    for (ARRAY_INDEX at = THREAD_INDEX; at < (count); at += THREAD_COUNT) { \
+        VALUE_TYPE(*(xs)) x = (xs)[at];                                     \
+        VALUE_TYPE(*(ys)) y = (ys)[at];                                     \
+        VALUE_TYPE(*(zs)) z = (zs)[at];                                     \
+        VALUE_TYPE(*(ws)) w = (ws)[at];                                     \
+        (void)y;                                                            \
+        (void)z;                                                            \
+        (void)w;                                                            \
+        CALL_INTO(CALL, f, x, y, z, w, (out)[at]);                          \
     }
+#else
+// On a GPU the count is the low half of `count`. The high half may be a signed step, for a function
+// of one argument. Then there is no array: `xs` is the first input's bits, and each later input's
+// are a step further. The host asks that only of a module that has this symbol.
+extern "C" {
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+__device__
+#endif
+    __attribute__((used)) char ulpscope_takes_steps = 1;
+}
+
+#ifdef __CUDACC_RTC__
+#define COPY_BYTES memcpy
+#else
+#define COPY_BYTES __builtin_memcpy
+#endif
+
+// A thread gets several inputs before it uses one, to hide the memory's latency. There is no branch
+// on the step, around which a compiler would make a second copy of the function.
+#define LOADS_AHEAD 4
+#define EACH_LOAD _Pragma("unroll") for (unsigned k = 0, i = at; k < LOADS_AHEAD; k++, i += threads)
+#define runKernelBody(CALL, f, xs, ys, zs, ws, out, count)                       \
+    const unsigned length = (unsigned)(count), threads = (unsigned)THREAD_COUNT; \
+    const long long step = (long long)(count) >> 32;                             \
+    const unsigned in_arrays = step == 0 ? length : 0;                           \
+    _Pragma("unroll 1") for (unsigned at = THREAD_INDEX; at < length;            \
+                             at += LOADS_AHEAD * threads) {                      \
+        VALUE_TYPE(*(xs)) x[LOADS_AHEAD];                                        \
+        VALUE_TYPE(*(ys)) y[LOADS_AHEAD];                                        \
+        VALUE_TYPE(*(zs)) z[LOADS_AHEAD];                                        \
+        VALUE_TYPE(*(ws)) w[LOADS_AHEAD];                                        \
+        EACH_LOAD {                                                              \
+            unsigned long long bits = (unsigned long long)(xs) + step * i;       \
+            COPY_BYTES((void *)&x[k], &bits, sizeof x[k]);                       \
+            if (i < in_arrays) {                                                 \
+                x[k] = (xs)[i];                                                  \
+                y[k] = (ys)[i];                                                  \
+                z[k] = (zs)[i];                                                  \
+                w[k] = (ws)[i];                                                  \
+            }                                                                    \
+        }                                                                        \
+        (void)y;                                                                 \
+        (void)z;                                                                 \
+        (void)w;                                                                 \
+        EACH_LOAD {                                                              \
+            if (i < length) {                                                    \
+                CALL(f, x[k], y[k], z[k], w[k], (out)[i]);                       \
+            }                                                                    \
+        }                                                                        \
+    }
+#endif

@@ -22,7 +22,7 @@ INLINE void clear_counters(void) {
         slot_owners[first + threadIdx.x] = slot_counts[first + threadIdx.x] = 0;
 }
 
-OUT_OF_LINE void count_up(u32 *counter, u32 more) {
+EXPORTED void count_up(u32 *counter, u32 more) {
     u32 name = (u32)(u64)counter + 1;
     u32 slot = name / 4 * 0x9e3779b9U >> (32 - SLOT_BITS); // Fibonacci hashing
     u32 owner = SHARED_READ(u32, slot_owners[slot]);

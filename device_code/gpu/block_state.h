@@ -1,5 +1,6 @@
 // What a block of the screen kernel keeps in shared memory for each provider. start_block_states()
-// reads the limits, and flush_block_states() adds the counts to device memory, each once.
+// reads the limits, and flush_block_states() adds the counts to device memory, each once. The
+// host defines PROVIDERS and BOUND_VARIES.
 #pragma once
 
 #include "device_code/check/fast_filter_f32.h"
@@ -24,7 +25,9 @@ typedef struct {
     u32 errors[HALF_OCTAVES][2];
 } BlockState;
 
-__shared__ BlockState block_states[PROVIDERS];
+#define HAS_F32_FILTER                                                                      \
+    (FORMAT == FORMAT_F32 && SIGNATURE.result == FORMAT_F32 && ROUNDING == ROUND_NEAREST && \
+     !BOUND_VARIES)
 
 // What the fast filters made of one provider's results, with a bit for each of a thread's inputs.
 // Those in neither mask are correct.
@@ -43,55 +46,56 @@ INLINE u32 lowest_of(u32 mask) {
 }
 
 // `offset` is that of the block's first input, and `cell` its cell. A barrier must follow.
-INLINE void start_block_states(Findings *findings, Tolerance safe, u32 offset, u32 cell) {
+INLINE void start_block_states(BlockState *states, Findings *findings, Tolerance safe, u32 offset,
+                               u32 cell) {
     UNROLLED
     for (u32 first = 0; first < PROVIDERS * HALF_OCTAVES; first += BLOCK_THREADS)
         if (u32 i = first + threadIdx.x; i < PROVIDERS * HALF_OCTAVES) {
-            u32 *counts = block_states[i / HALF_OCTAVES].errors[i % HALF_OCTAVES];
+            u32 *counts = states[i / HALF_OCTAVES].errors[i % HALF_OCTAVES];
             counts[0] = counts[1] = 0;
         }
     if (threadIdx.x >= PROVIDERS)
         return;
     Counters *counters = &findings->counters[threadIdx.x];
-    BlockState *own = &block_states[threadIdx.x];
+    BlockState *own = &states[threadIdx.x];
     u32 ceiling = SHARED_READ(u32, counters->ceilings[cell]);
     own->limits = limits_from(counters, safe, offset);
-    own->f32_limits = f32_limits_from(own->limits, ceiling);
+    own->f32_limits = f32_limits_from(own->limits, safe, ceiling);
     for (u32 part = 0; part < CHECKSUM_PARTS; part++)
         own->checksum[part] = 0;
 }
 
-INLINE void count_error(u32 provider, u32 half_octave, bool too_large) {
-    atomicAdd(&block_states[provider].errors[half_octave][too_large], 1U);
+INLINE void count_error(BlockState *own, u32 half_octave, bool too_large) {
+    atomicAdd(&own->errors[half_octave][too_large], 1U);
 }
 
 // For what the general fast filter made of a result.
-INLINE void count_filtered(u32 provider, const Filtered *found) {
+INLINE void count_filtered(BlockState *own, const Filtered *found) {
     bool too_large = found->misrounded & found->too_large;
     if (found->error > 0.5)
-        count_error(provider, half_octave_of(found->error), too_large);
+        count_error(own, half_octave_of(found->error), too_large);
     else if (ROUNDING != ROUND_NEAREST && too_large)
-        count_error(provider, WITHIN_HALF, true);
+        count_error(own, WITHIN_HALF, true);
 }
 
 // Ends a loop over inputs, which has its marks and checksum in registers. `kept` is in memory.
-INLINE void store_marks(u32 provider, ThreadMarks marks, u64 checksum, ThreadMarks *kept) {
-    kept[provider].misrounded = marks.misrounded;
-    kept[provider].left = marks.left;
-    kept[provider].other = marks.other;
+INLINE void store_marks(BlockState *own, ThreadMarks marks, u64 checksum, ThreadMarks *kept) {
+    kept->misrounded = marks.misrounded;
+    kept->left = marks.left;
+    kept->other = marks.other;
     UNROLLED
     for (u32 part = 0; part < CHECKSUM_PARTS; part++)
-        atomicAdd(&block_states[provider].checksum[part],
-                  (u32)(checksum >> part * PART_BITS) % (1U << PART_BITS));
+        atomicAdd(&own->checksum[part], (u32)(checksum >> part * PART_BITS) % (1U << PART_BITS));
 }
 
 // If the block took the binary32 filter, the errors that it counted are also its misrounded
 // results, and all are in `cell`.
-INLINE void flush_block_states(Findings *findings, bool by_f32_filter, u32 cell) {
+INLINE void flush_block_states(const BlockState *states, Findings *findings, bool by_f32_filter,
+                               u32 cell) {
     ROLLED
     for (u32 i = threadIdx.x; i < PROVIDERS * HALF_OCTAVES; i += BLOCK_THREADS) {
         Counters *counters = &findings->counters[i / HALF_OCTAVES];
-        const u32 *counts = block_states[i / HALF_OCTAVES].errors[i % HALF_OCTAVES];
+        const u32 *counts = states[i / HALF_OCTAVES].errors[i % HALF_OCTAVES];
         u32 count = counts[0] + counts[1];
         if (counts[1] != 0)
             atomicAdd(&counters->too_large, counts[1]);
@@ -101,8 +105,19 @@ INLINE void flush_block_states(Findings *findings, bool by_f32_filter, u32 cell)
             atomicAdd(&counters->misrounded[cell], count);
     }
     if (threadIdx.x < PROVIDERS) {
-        const u32 *parts = block_states[threadIdx.x].checksum;
+        const u32 *parts = states[threadIdx.x].checksum;
         atomicAdd(&findings->counters[threadIdx.x].checksum,
                   parts[0] + ((u64)parts[1] << PART_BITS) + ((u64)parts[2] << 2 * PART_BITS));
     }
 }
+
+// These are in follow_up.h and property_kernel.h.
+EXPORTED void follow_up(const Batch &batch, const Rule *rule, Findings *findings,
+                        BlockState *states, u32 compared, ThreadMarks *marks, bool by_f32_filter,
+                        bool one_cell);
+EXPORTED void keep_for_audit(const Batch &batch, const Rule *rule, Findings *findings, u32 at,
+                             bool as_stored);
+EXPORTED void count_rated(const Batch &batch, const Rule *rule, Findings *findings, u32 start,
+                          u32 end);
+EXPORTED void count_broken_properties(const Batch &batch, const Rule *rule, Findings *findings,
+                                      u32 end, u32 provider, u32 left, bool one_cell);

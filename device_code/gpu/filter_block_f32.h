@@ -3,11 +3,7 @@
 // memory.
 #pragma once
 
-#include "device_code/gpu/block_state.h"
-
-#define HAS_F32_FILTER                                                                      \
-    (FORMAT == FORMAT_F32 && SIGNATURE.result == FORMAT_F32 && ROUNDING == ROUND_NEAREST && \
-     !BOUND_VARIES)
+#include "device_code/gpu/kernel_screen.h"
 
 // This many of each provider's results are loaded ahead of their use. The loop is unrolled as
 // often, and each copy of the screen takes time to compile. The gain, 1 ms a sweep, was measured on
@@ -19,33 +15,26 @@ enum { RESULTS_AHEAD = 1 };
 #endif
 static_assert(THREAD_INPUTS % RESULTS_AHEAD == 0, "the unrolled loop ends at the last input");
 
-// The input at position `at` of the batch.
-INLINE Input input_along(const Progression *inputs, u32 at) {
-    Input input = inputs->first;
-    u64 *last = &input.bits[SIGNATURE.arity - 1];
-    *last = (u32)*last + at * (u32)inputs->step;
-    return input;
-}
-
-// Filters every provider's result for one input, whose mark is `bit`.
-INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limits, Tolerance safe,
-                             u32 bit, ThreadMarks *marks) {
-    RoundedEnclosure rounded = round_enclosure(interval_of(enclosure_at(input)));
-    bool all_taken = true;
-    UNROLLED
-    for (u32 p = 0; p < PROVIDERS; p++)
-        all_taken &= f32_is_correct(&rounded, got[p], limits[p]);
-    if (all_taken)
+// Filters every provider's result for one input, whose mark is `bit`. Misrounded results are marked
+// only for comparisons: flush_block_states() counts them from their errors.
+INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limits, u32 bit,
+                             ThreadMarks *marks) {
+    Interval interval = interval_of(enclosure_at(input));
+    if (!f32_is_ordinary(interval)) {
+        UNROLLED
+        for (u32 p = 0; p < PROVIDERS; p++)
+            marks[p].left |= f32_is_right_extreme(interval, got[p], limits[p]) ? 0 : bit;
         return;
-    ErrorWindow window = error_window(&rounded, allows_binade_below(safe));
+    }
+    EnclosureInUlps value = enclosure_in_ulps(interval);
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++) {
         float error = 0;
-        if (f32_is_correct(&rounded, got[p], limits[p]))
+        if (f32_is_correct(&value, got[p], limits[p]))
             continue;
-        if (f32_is_misrounded(&rounded, &window, got[p], limits[p], &error)) {
-            marks[p].misrounded |= bit;
-            count_error(p, f32_half_octave(error), error > 0);
+        if (f32_is_misrounded(&value, got[p], limits[p], &error)) {
+            marks[p].misrounded |= PROVIDERS > 1 ? bit : 0;
+            count_error(&block_states[p], f32_half_octave(error), error > 0);
         } else {
             marks[p].left |= bit;
         }
@@ -53,8 +42,7 @@ INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limit
 }
 
 // Past the block's end the loads read the next block, or the arrays' spare one.
-INLINE void filter_block_f32(const Batch &batch, const Progression *inputs, Tolerance safe,
-                             ThreadMarks *kept) {
+INLINE void filter_block_f32(const Batch &batch, const Progression &inputs, ThreadMarks *kept) {
     const Format format = format_of(FORMAT_F32);
     u32 at = blockIdx.x * BLOCK_INPUTS + threadIdx.x;
     u32 key = ((u32)batch.span.index + batch.start + at) * CHECKSUM_STEP;
@@ -81,13 +69,12 @@ INLINE void filter_block_f32(const Batch &batch, const Progression *inputs, Tole
             u32 got[PROVIDERS];
             UNROLLED
             for (u32 p = 0; p < PROVIDERS; p++) {
-                got[p] =
-                    float_is_nan(bits_float(ahead[k][p])) ? (u32)format_nan(format) : ahead[k][p];
-                checksums[p] += canonical_output_hash(format, key, got[p]);
+                got[p] = ahead[k][p];
+                checksums[p] += output_hash(format, key, got[p]);
                 ahead[k][p] = results[p][RESULTS_AHEAD * BLOCK_THREADS];
                 results[p] += BLOCK_THREADS;
             }
-            filter_input_f32(input_along(inputs, at), got, limits, safe, bit, marks);
+            filter_input_f32(input_along(inputs, at), got, limits, bit, marks);
             at += BLOCK_THREADS;
             key += BLOCK_THREADS * CHECKSUM_STEP;
             bit *= 2;
@@ -95,29 +82,5 @@ INLINE void filter_block_f32(const Batch &batch, const Progression *inputs, Tole
     }
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
-        store_marks(p, marks[p], checksums[p], kept);
-}
-
-// Gives the general fast filter the results that the binary32 one left.
-INLINE ThreadMarks filter_again(const Batch &batch, const Rule *rule, const Counters *counters,
-                                u32 provider, ThreadMarks marks) {
-    const Format format = format_of(FORMAT_F32);
-    const Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
-    for (u32 pending = marks.left; pending != 0; pending &= pending - 1) {
-        Input input = load_input(batch, lowest_of(pending));
-        double got = format_value(format, load_result(batch, provider, lowest_of(pending)));
-        double ceiling =
-            below_ceiling(SHARED_READ(u32, counters->ceilings[cell_of(SIGNATURE, input)]));
-        Interval interval = interval_at(setup, input);
-        Enclosure value = enclosure(interval.base, interval.remainder, interval.radius);
-        ScaledEnclosure scaled = scale_enclosure(format, value);
-        Filtered found = filter(format, ROUNDING, &scaled, value, got, poison_value(format),
-                                block_states[provider].limits, ceiling);
-        marks.misrounded |= found.misrounded ? lowest_bit(pending) : 0;
-        if (found.correct | found.misrounded |
-            is_plain_special(format, ROUNDING, value, got, ceiling))
-            marks.left &= ~lowest_bit(pending);
-        count_filtered(provider, &found);
-    }
-    return marks;
+        store_marks(&block_states[p], marks[p], checksums[p], &kept[p]);
 }

@@ -1,30 +1,14 @@
-// The GPU kernel that makes a batch's inputs. The host defines SIGNATURE.
+// The GPU kernel that makes a batch's inputs.
 #pragma once
 
-#include "device_code/functions/operations.h"
-#include "device_code/gpu/gpu_launch.h"
-
-// What the host's SIGNATURE calls, so that every format is a constant.
-INLINE Signature signature_from(int arity, int x, int y, int z, int w, int result) {
-    Signature signature = {
-        arity, {(FormatId)x, (FormatId)y, (FormatId)z, (FormatId)w}, (FormatId)result};
-    return signature;
-}
-
-// Sets element i to value + i step, for this thread's elements. Past the batch's end, that writes
-// the array's spare block.
-INLINE void fill_elements(Format format, char *array, u32 first, u64 value, u64 step) {
-    char *own = array + (u64)first * (format.bits / 8);
-    UNROLLED
-    for (u32 k = 0; k < THREAD_INPUTS; k++)
-        format_store(format, own, k * BLOCK_THREADS, value + (first + k * BLOCK_THREADS) * step);
-}
+#include "device_code/gpu/kernel_batch.h"
 
 INLINE void generate_singly(const Batch &batch, const Generator *generator, u32 first) {
     const Signature signature = SIGNATURE;
     u32 end = (blockIdx.x + 1) * BLOCK_INPUTS;
     end = end < batch.count ? end : batch.count;
     u64 index = batch.span.first + (u64)(batch.start + first) * batch.span.stride;
+    ROLLED
     for (u32 at = first; at < end; at += BLOCK_THREADS) {
         Input input = generate_input(generator, signature, index);
         index += BLOCK_THREADS * batch.span.stride;
@@ -36,21 +20,21 @@ INLINE void generate_singly(const Batch &batch, const Generator *generator, u32 
     }
 }
 
-// Writes the batch's inputs, and fills `outputs` arrays with poison. If inputs.step is not 0, the
-// inputs are that progression in the last argument, and the generator is not needed.
+// Writes the batch's inputs if it is to have them, and the poison.
 extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
-    generate(Batch batch, Generator generator, u64 poison, u64 outputs, Progression inputs) {
+    generate(Batch batch, Generator generator, u64 poison, u64 poisoned) {
     const Signature signature = SIGNATURE;
+    const Progression &inputs = batch.inputs;
     u32 first = blockIdx.x * BLOCK_INPUTS + threadIdx.x;
     if (inputs.step == 0)
         generate_singly(batch, &generator, first);
     UNROLLED
     for (int i = 0; i < MAX_ARITY; i++)
-        if (i < signature.arity && inputs.step != 0)
+        if (i < signature.arity && inputs.step != 0 && batch.has_arguments)
             fill_elements(format_of(signature.arguments[i]), batch.arrays + i * batch.pitch, first,
                           inputs.first.bits[i], i == signature.arity - 1 ? inputs.step : 0);
-    ROLLED
-    for (u32 provider = 0; provider < outputs; provider++)
+    for (u32 pending = (u32)poisoned; pending != 0; pending &= pending - 1)
         fill_elements(format_of(signature.result),
-                      batch.arrays + (signature.arity + provider) * batch.pitch, first, poison, 0);
+                      batch.arrays + (signature.arity + __ffs(pending) - 1) * batch.pitch, first,
+                      poison, 0);
 }

@@ -1,6 +1,6 @@
-// What the host hands to our own GPU kernels. For each batch it launches `generate`, then each
-// provider's kernel, then `screen`. With properties to check, `generate_partners` and the
-// providers' kernels for those come before the screen.
+// What the host hands to our own GPU kernels. For each batch it launches `generate`, if any
+// provider needs arguments or poison, then each provider's kernel, then `screen`. With properties
+// to check, `generate_partners` and the providers' kernels for those come before the screen.
 #pragma once
 
 #include "device_code/check/counters.h"
@@ -19,6 +19,10 @@ typedef struct {
     u32 start, count; // the first input's offset in the span, and how many there are
     char *arrays;     // in device memory: each argument's, then each provider's results
     u64 pitch;        // bytes from one array to the next
+    // If its step is not 0, our kernels work the inputs out from it, and need no array of them.
+    Progression inputs;
+    u32 has_arguments; // whether their arrays are written
+    OperationId operation;
 } Batch;
 
 // After the batch's own arrays come those of each partner, laid out alike. Only a function of one
@@ -31,15 +35,13 @@ INLINE char *partner_arrays(const Batch *batch, int providers, int partner) {
 typedef struct {
     Batch batch;
     Generator generator;
-    u64 poison, outputs;
-    Progression inputs;
+    u64 poison, poisoned; // the second has a bit for each provider whose results get the first
 } GenerateArguments;
 
 typedef struct {
     Batch batch;
     const Rule *rule;
     const Findings *findings;
-    Progression inputs;
 } PartnerArguments;
 
 typedef struct {
@@ -47,6 +49,5 @@ typedef struct {
     Tolerance safe;
     const Rule *rule;
     Findings *findings;
-    u64 compared;
-    Progression inputs;
+    u64 compared; // the first so many providers are compared in pairs
 } ScreenArguments;

@@ -2,22 +2,15 @@
 // the faults. gpu_launch.h says where the partners' arrays lie.
 #pragma once
 
+#include "device_code/gpu/batch_result.h"
 #include "device_code/gpu/block_state.h"
-#include "device_code/gpu/generate_kernel.h"
 
-// The first argument of the input at `at`. That of a sweep is not read from memory.
-INLINE u64 first_argument_at(const Batch &batch, const Progression &inputs, u32 at) {
-    if (inputs.step == 0 || SIGNATURE.arity > 1)
-        return load_argument(batch, 0, at);
-    return (inputs.first.bits[0] + at * inputs.step) &
-           format_all_bits(format_of(SIGNATURE.arguments[0]));
-}
+INLINE u64 first_argument_at(const Batch &batch, u32 at) { return load_input(batch, at).bits[0]; }
 
-#if CHECKS_PROPERTIES
 // Runs after `generate`. In order, the result before the batch's first goes just before its array,
 // into the spare block of the array below.
 extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
-    generate_partners(Batch batch, const Rule *rule, const Findings *findings, Progression inputs) {
+    generate_partners(Batch batch, const Rule *rule, const Findings *findings) {
     const Format of_x = format_of(SIGNATURE.arguments[0]);
     const Format format = format_of(SIGNATURE.result);
     const PropertyRule own = rule->properties;
@@ -33,7 +26,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
         UNROLLED
         for (u32 k = 0; k < THREAD_INPUTS; k++) {
             u32 at = first + k * BLOCK_THREADS;
-            u64 x = first_argument_at(batch, inputs, at);
+            u64 x = first_argument_at(batch, at);
             format_store(of_x, arrays, at, partner_argument(of_x, &own, x, partner));
         }
         ROLLED
@@ -42,10 +35,9 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
                           0);
     }
 }
-#endif
 
-OUT_OF_LINE void count_faults_singly(Batch batch, const Rule *rule, Findings *findings, u32 at,
-                                     u32 provider) {
+OUT_OF_LINE void count_faults_singly(const Batch &batch, const Rule *rule, Findings *findings,
+                                     u32 at, u32 provider) {
     UndecidedInput input = result_of(batch, rule, load_input(batch, at), at, provider);
     count_property_faults(SIGNATURE, findings, &input);
 }
@@ -59,14 +51,13 @@ typedef float Plain; // it holds every value of the formats, and needs no conver
 // The slopes that the pairs of this block may have. A block of a sweep lies in one binade, or else
 // may have any. If it is shorter than a half period, and both its ends rise, no part of it falls.
 // Inputs that lie more than a half period apart have no slope.
-INLINE Slope possible_slopes(const Batch &batch, const PropertyRule &rule,
-                             const Progression &inputs, u32 end) {
+INLINE Slope possible_slopes(const Batch &batch, const PropertyRule &rule, u32 end) {
     const Format of_x = format_of(SIGNATURE.arguments[0]);
     Slope possible = {true, true};
-    if (inputs.step == 0 || !needs_partner(&rule, PARTNER_BEFORE))
+    if (batch.inputs.step == 0 || !needs_partner(&rule, PARTNER_BEFORE))
         return possible;
-    double low = format_value(of_x, first_argument_at(batch, inputs, blockIdx.x * BLOCK_INPUTS));
-    double high = format_value(of_x, first_argument_at(batch, inputs, end - 1));
+    double low = format_value(of_x, first_argument_at(batch, blockIdx.x * BLOCK_INPUTS));
+    double high = format_value(of_x, first_argument_at(batch, end - 1));
     if (cell_at(1, low, 0) != cell_at(1, high, 0))
         return possible;
     double half_periods = (high - low) * rule.known.turns.per_unit;
@@ -120,14 +111,13 @@ INLINE u32 find_suspects(const Batch &batch, const PropertyRule &rule, Slope slo
 }
 
 // Sets the bits of those suspects that break each property.
-INLINE void mark_broken_properties(const Batch &batch, const PropertyRule &rule,
-                                   const Progression &inputs, u32 provider, u32 suspects,
-                                   u32 *broken) {
+INLINE void mark_broken_properties(const Batch &batch, const PropertyRule &rule, u32 provider,
+                                   u32 suspects, u32 *broken) {
     for (; suspects != 0; suspects &= suspects - 1) {
         u32 at = lowest_of(suspects);
         u64 partners[PARTNER_COUNT];
         load_partners(batch, &rule, provider, at, partners);
-        u32 faults = broken_properties(SIGNATURE, &rule, first_argument_at(batch, inputs, at),
+        u32 faults = broken_properties(SIGNATURE, &rule, first_argument_at(batch, at),
                                        load_result(batch, provider, at), partners);
         UNROLLED
         for (int property = 0; property < PROPERTY_COUNT; property++)
@@ -138,9 +128,8 @@ INLINE void mark_broken_properties(const Batch &batch, const PropertyRule &rule,
 
 // For this thread's results, up to `end`, that the fast filters took. The slow path has counted the
 // faults of those in `left`.
-OUT_OF_LINE void count_broken_properties(Batch batch, const Rule *rule, Findings *findings,
-                                         Progression inputs, u32 end, u32 provider, u32 left,
-                                         bool one_cell) {
+EXPORTED void count_broken_properties(const Batch &batch, const Rule *rule, Findings *findings,
+                                      u32 end, u32 provider, u32 left, bool one_cell) {
     const PropertyRule &own = rule->properties;
     Counters *counters = &findings->counters[provider];
     if (end == batch.count && threadIdx.x == 0)
@@ -148,11 +137,11 @@ OUT_OF_LINE void count_broken_properties(Batch batch, const Rule *rule, Findings
     u32 first = lowest_of(1);
     u32 present = first < end ? (end - first + BLOCK_THREADS - 1) / BLOCK_THREADS : 0;
     u32 taken = ~left & (u32)((1ULL << present) - 1);
-    u32 suspects = find_suspects(batch, own, possible_slopes(batch, own, inputs, end), provider);
+    u32 suspects = find_suspects(batch, own, possible_slopes(batch, own, end), provider);
     if ((suspects & taken) == 0)
         return;
     u32 broken[PROPERTY_COUNT] = {};
-    mark_broken_properties(batch, own, inputs, provider, suspects & taken, broken);
+    mark_broken_properties(batch, own, provider, suspects & taken, broken);
     u32 any = 0;
     bool singly = own.has_undefined || !one_cell;
     UNROLLED
@@ -169,6 +158,5 @@ OUT_OF_LINE void count_broken_properties(Batch batch, const Rule *rule, Findings
     for (int property = 0; property < PROPERTY_COUNT; property++)
         if (broken[property] != 0)
             count_up(&counters->faults[FIRST_PROPERTY + property], __popc(broken[property]));
-    Input input = {{first_argument_at(batch, inputs, first), load_argument(batch, 1, first), 0}};
-    count_up(&counters->violations[cell_of(SIGNATURE, input)], __popc(any));
+    count_up(&counters->violations[cell_of(SIGNATURE, load_input(batch, first))], __popc(any));
 }

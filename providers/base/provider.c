@@ -6,7 +6,6 @@
 #include "providers/base/prototype.h"
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/platforms/loader/loader.h"
-#include "support/embedded.h"
 #include "support/new_file.h"
 
 void provider_identify(Provider *provider, const ProviderKind *kind,
@@ -48,6 +47,12 @@ void provider_close(Provider *provider) {
     provider->state = NULL;
 }
 
+static bool comes_through_pointer(Shape shape) {
+    return shape == SHAPE_SINCOS_SIN || shape == SHAPE_SINCOS_COS ||
+           shape == SHAPE_FREXP_EXPONENT || shape == SHAPE_MODF_INTEGRAL ||
+           shape == SHAPE_REMQUO_QUOTIENT;
+}
+
 bool provider_kernel(Provider *provider, const Function *function, Rounding rounding,
                      const char *target, Kernel *kernel, Error *error) {
     const ProviderKind *kind = provider->kind;
@@ -74,6 +79,8 @@ bool provider_kernel(Provider *provider, const Function *function, Rounding roun
         return false;
     kernel->kind = KERNEL_MODULE;
     kernel->always_writes = is_conversion(function) && !same_text(kind->name, "module");
+    kernel->skips_poison = !kind->is_own_code && !comes_through_pointer(function->operation->shape);
+    kernel->takes_steps = !same_text(kind->name, "module") && module_takes_steps(&kernel->code);
     kernel_name(function, kernel->name);
     if (kind->name_kernel != NULL)
         kind->name_kernel(provider, function, kernel);
@@ -162,14 +169,4 @@ u64 kernel_checksum(const Kernel *kernel) {
         return kernel->source_checksum;
     return image_checksum(kernel->target != NULL ? kernel->target : kernel->address) +
            text_checksum(kernel->code.bytes, kernel->code.size);
-}
-
-u64 wrapper_checksum(void) {
-    static _Atomic u64 known;
-    if (known != 0)
-        return known;
-    u64 checksum = text_checksum(ULPSCOPE_VERSION, strlen(ULPSCOPE_VERSION));
-    for (const EmbeddedFile *file = DEVICE_SOURCES; file->name != NULL; file++)
-        checksum = splitmix64(checksum ^ text_checksum(file->text, strlen(file->text)));
-    return known = checksum;
 }

@@ -147,6 +147,3 @@ void *load_compiled(const Text *code, const char *name, Error *error);
 // Tells one build of a kernel from another, even where only a header has changed. It is of its
 // module; or on a CPU, of the shared object that it lies in, without those that this loads.
 u64 kernel_checksum(const Kernel *kernel);
-
-// Of our own code that goes into kernels.
-u64 wrapper_checksum(void);

@@ -83,19 +83,16 @@ static void check_checker(const Function *function, const char *target) {
           error.message);
     CodeObject object = read_code_object(&code, target);
     char expected[128];
-    PRINT_TO(expected, "%zu@0 %zu@%zu 8@%zu 8@%zu %zu@%zu ", sizeof(Batch), sizeof(Generator),
+    PRINT_TO(expected, "%zu@0 %zu@%zu 8@%zu 8@%zu ", sizeof(Batch), sizeof(Generator),
              offsetof(GenerateArguments, generator), offsetof(GenerateArguments, poison),
-             offsetof(GenerateArguments, outputs), sizeof(Progression),
-             offsetof(GenerateArguments, inputs));
+             offsetof(GenerateArguments, poisoned));
     check_kernel_arguments(&object, "generate", expected);
-    PRINT_TO(expected, "%zu@0 %zu@%zu pointer@%zu pointer@%zu 8@%zu %zu@%zu ", sizeof(Batch),
+    PRINT_TO(expected, "%zu@0 %zu@%zu pointer@%zu pointer@%zu 8@%zu ", sizeof(Batch),
              sizeof(Tolerance), offsetof(ScreenArguments, safe), offsetof(ScreenArguments, rule),
-             offsetof(ScreenArguments, findings), offsetof(ScreenArguments, compared),
-             sizeof(Progression), offsetof(ScreenArguments, inputs));
+             offsetof(ScreenArguments, findings), offsetof(ScreenArguments, compared));
     check_kernel_arguments(&object, "screen", expected);
-    PRINT_TO(expected, "%zu@0 pointer@%zu pointer@%zu %zu@%zu ", sizeof(Batch),
-             offsetof(PartnerArguments, rule), offsetof(PartnerArguments, findings),
-             sizeof(Progression), offsetof(PartnerArguments, inputs));
+    PRINT_TO(expected, "%zu@0 pointer@%zu pointer@%zu ", sizeof(Batch),
+             offsetof(PartnerArguments, rule), offsetof(PartnerArguments, findings));
     if (has_partners)
         check_kernel_arguments(&object, "generate_partners", expected);
     text_free(&object.notes);

@@ -1,4 +1,6 @@
 // Faults planted in the source of the GPU's fast paths must each end the run in an internal error.
+#include <string.h>
+
 #include "providers/platforms/gpu/gpu.h"
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/platforms/gpu/rtc.h"
@@ -22,7 +24,7 @@ static void compile_some(void *next, int thread) {
         Text source = {0};
         Error error;
         text_print(&source, "#define planted_fault %d\n", i);
-        write_checker(&source, &job);
+        write_checker(&source, &job, PART_SCREEN, LAST_PART);
         plant_checker_faults(&source, IN_GPU);
         CHECK_OK(rtc_compile(PLATFORM_CUDA, test_platform(PLATFORM_CUDA)->target, &source,
                              checker_flags(PLATFORM_CUDA), &faulty_checkers[i], &error));
@@ -32,8 +34,8 @@ static void compile_some(void *next, int thread) {
 
 // The module that is no provider's is the checker.
 static int load_module(void **module, const void *code) {
-    bool is_checker =
-        code != loading->kernels[0].code.bytes && code != loading->kernels[1].code.bytes;
+    const Text *providers = &loading->kernels[0].code;         // the two have the same
+    bool is_checker = memcmp(code, providers->bytes, 64) != 0; // the header has the sizes
     return CUDA_RUNTIME.load_module(module,
                                     is_checker && replacement != NULL ? replacement->bytes : code);
 }
@@ -59,6 +61,7 @@ LOOP_TEST(a_fault_in_any_fast_path_is_an_internal_error, CHECKER_FAULT_COUNT) {
          i++) // logf has no directed mode, so it is misrounded there
         CHECK_OK(provider_kernel(&provider, job.function, ROUND_NEAREST, gpu.target,
                                  &job.kernels[i], &error));
+    job.kernels[1].takes_steps = false; // so that the generator's kernel runs too
     loading = &job;
     for (int on = 0; on < 2 && (fault->platforms & IN_GPU) != 0; on++) {
         replacement = on ? &faulty_checkers[_i] : NULL;

@@ -52,11 +52,12 @@ static double time_job(const Bench *bench, const Job *job) {
              0,
              BATCH,
              arrays,
-             PITCH},
+             PITCH,
+             progression_at(&generator, job->function->signature, first, 1, BATCH),
+             true},
             generator,
             poison_of(format_of(FORMAT_F32), false),
-            (u64)job->kernel_count,
-            progression_at(&generator, job->function->signature, first, 1, BATCH)};
+            (1ULL << job->kernel_count) - 1};
         cuda_must(CUDA_RUNTIME.launch(bench->generate, BATCH / BLOCK_INPUTS, BLOCK_THREADS, stream,
                                       &generate, sizeof generate));
         for (int i = 0; i < job->kernel_count; i++) {

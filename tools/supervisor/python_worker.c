@@ -10,6 +10,7 @@
 #include "conformance/request/provider_choice.h"
 #include "conformance/sweep/crash_state.h"
 #include "providers/platforms/gpu/gpu.h"
+#include "providers/platforms/gpu/kernel_source.h"
 #include "providers/python/python.h"
 #include "tools/options/options.h"
 #include "tools/supervisor/interruption.h"

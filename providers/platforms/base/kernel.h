@@ -98,6 +98,8 @@ typedef struct {
         KernelName name;      // which of its kernels is meant
         bool thread_for_each; // it may have no loop, so each input needs a thread of its own
         bool narrow_count;    // its last parameter has 32 bits
+        bool skips_poison; // it stores what a library's function returns, so it writes each result
+        bool takes_steps;  // it can make a sweep's inputs; see kernel_body.h
         void *module, *entry; // once it is loaded
     };
     BatchKernel batch; // KERNEL_BATCH

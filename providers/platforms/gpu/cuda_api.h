@@ -8,6 +8,7 @@ struct CUctx_st;
 struct CUstream_st;
 struct CUmod_st;
 struct CUfunc_st;
+struct CUlinkState_st;
 
 // Each returns a CUresult.
 #define CUDA_ENTRIES(ENTRY)                                                                     \
@@ -34,6 +35,11 @@ struct CUfunc_st;
     ENTRY(cuStreamCreate, struct CUstream_st **, unsigned)                                      \
     ENTRY(cuStreamDestroy_v2, struct CUstream_st *)                                             \
     ENTRY(cuStreamSynchronize, struct CUstream_st *)                                            \
+    ENTRY(cuLinkCreate_v2, unsigned, unsigned *, void **, struct CUlinkState_st **)             \
+    ENTRY(cuLinkAddData_v2, struct CUlinkState_st *, unsigned, void *, size_t, const char *,    \
+          unsigned, unsigned *, void **)                                                        \
+    ENTRY(cuLinkComplete, struct CUlinkState_st *, void **, size_t *)                           \
+    ENTRY(cuLinkDestroy, struct CUlinkState_st *)                                               \
     ENTRY(cuModuleLoadData, struct CUmod_st **, const void *)                                   \
     ENTRY(cuModuleUnload, struct CUmod_st *)                                                    \
     ENTRY(cuModuleGetFunction, struct CUfunc_st **, struct CUmod_st *, const char *)            \
@@ -46,6 +52,8 @@ enum {
     CUDA_ATTRIBUTE_MINOR = 76,
     CUDA_POINTER_ON_DEVICE = 3,
     CUDA_STREAM_NON_BLOCKING = 1,
+    CUDA_INPUT_CUBIN = 0,
+    CUDA_INPUT_PTX = 1,
 };
 
 #define CUDA_EXTRA_END ((void *)0)

@@ -124,6 +124,24 @@ static int wait_for_device(void) { return (int)cuda.cuCtxSynchronize(); }
 
 static int free_memory(size_t *bytes) { return (int)cuda.cuMemGetInfo_v2(bytes, &(size_t){0}); }
 
+static int link_parts(const Text *parts, int count, Text *code) {
+    struct CUlinkState_st *state = NULL;
+    void *linked = NULL;
+    size_t size = 0;
+    unsigned status = cuda.cuLinkCreate_v2(0, NULL, NULL, &state);
+    for (const Text *part = parts; part < parts + count; part++) {
+        bool is_text = is_ptx(part); // whose size counts its terminator
+        THEN(status,
+             cuda.cuLinkAddData_v2(state, is_text ? CUDA_INPUT_PTX : CUDA_INPUT_CUBIN, part->bytes,
+                                   part->size + is_text, "part", 0, NULL, NULL));
+    }
+    if (THEN(status, cuda.cuLinkComplete(state, &linked, &size)) == 0)
+        text_append(code, linked, size);
+    if (state != NULL)
+        cuda.cuLinkDestroy(state);
+    return (int)status;
+}
+
 static int load_module(void **module, const void *code) {
     return (int)cuda.cuModuleLoadData((struct CUmod_st **)module, code);
 }
@@ -147,7 +165,7 @@ static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arg
 }
 
 const GpuRuntime CUDA_RUNTIME = {
-    "CUDA",        open_device,     describe,   enter,   allocate, release,
-    create_stream, destroy_stream,  wait_for,   upload,  download, load_module,
-    unload_module, find_kernel,     launch,     current, locate,   launch_layers,
-    copy,          wait_for_device, free_memory};
+    "CUDA",        open_device,     describe,    enter,     allocate, release,
+    create_stream, destroy_stream,  wait_for,    upload,    download, load_module,
+    unload_module, find_kernel,     launch,      current,   locate,   launch_layers,
+    copy,          wait_for_device, free_memory, link_parts};

@@ -7,6 +7,7 @@
 #include "device_code/gpu/gpu_launch.h"
 #include "device_code/hard/scan_kernel.h"
 #include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/modules.h"
 #include "providers/platforms/gpu/rtc.h"
 #include "providers/platforms/gpu/stream_slots.h"
 #include "support/threads.h"
@@ -27,9 +28,9 @@ static bool report(const Gpu *gpu, int status, const char *doing, Error *error) 
 
 static u32 blocks_for(u32 count, u32 per_block) { return (count + per_block - 1) / per_block; }
 
-// The largest batch that fits a slot, with `count` its capacity. Each array has room for the widest
-// format of the signature.
-static Batch lay_out(const Job *job, const StreamSlot *slot) {
+// The largest batch that fits so many bytes, with `count` its capacity. Each array has room for the
+// widest format of the signature.
+static Batch lay_out(const Job *job, size_t bytes) {
     const Signature *signature = &job->task.signature;
     size_t width = packed_size(signature->result, 1);
     for (int i = 0; i < signature->arity; i++)
@@ -38,20 +39,29 @@ static Batch lay_out(const Job *job, const StreamSlot *slot) {
     size_t arrays = (size_t)signature->arity + (size_t)job->kernel_count;
     if ((job->task.rule.properties.applied & PARTNER_FAULTS) != 0)
         arrays *= 1 + PARTNER_COUNT;
-    size_t blocks = BATCH_BYTES / (arrays * width * BLOCK_INPUTS);
+    size_t blocks = bytes / (arrays * width * BLOCK_INPUTS);
     bool is_queued = false;
     for (int i = 0; i < job->kernel_count; i++)
         is_queued |= job->kernels[i].batch.queue != NULL;
-    if (is_queued) // its calls are slow, and have few lengths
+    if (is_queued && blocks > 0) // its calls are slow, and have few lengths
         blocks = (size_t)1 << (63 - __builtin_clzll(blocks));
-    size_t most = (is_queued ? 2 * BATCH_INPUTS : BATCH_INPUTS) / BLOCK_INPUTS;
+    size_t most = BATCH_INPUTS / BLOCK_INPUTS;
     blocks = blocks < most ? blocks : most;
     return (Batch){.count = (u32)(blocks * BLOCK_INPUTS),
-                   .arrays = slot->arrays,
-                   .pitch = (blocks + 1) * BLOCK_INPUTS * width};
+                   .pitch = (blocks + 1) * BLOCK_INPUTS * width,
+                   .operation = job->task.operation};
 }
 
-u32 gpu_batch_capacity(const Job *job) { return lay_out(job, &(StreamSlot){0}).count; }
+u32 gpu_batch_capacity(const Job *job) { return lay_out(job, BATCH_BYTES).count; }
+
+// A small slot if it holds so many inputs at once. Sets *batch as lay_out() does.
+static StreamSlot *take_slot_for(Gpu *gpu, const Job *job, u32 inputs, Batch *batch, int *status) {
+    bool is_large = lay_out(job, SMALL_BATCH_BYTES).count < inputs;
+    StreamSlot *slot = take_slot(gpu, is_large, status);
+    *batch = lay_out(job, is_large ? BATCH_BYTES : SMALL_BATCH_BYTES);
+    batch->arrays = slot->arrays;
+    return slot;
+}
 
 const GpuRuntime *gpu_runtime_of(const Platform *platform, GpuDevice *device) {
     const Gpu *gpu = platform->state;
@@ -100,6 +110,14 @@ static char *results_of(const Job *job, int kernel, const Batch *batch) {
     return batch->arrays + (job->task.signature.arity + kernel) * batch->pitch;
 }
 
+// A function of several arguments always loads them. A compiler that saw one to be constant might
+// round otherwise, since it could move a product out of the loop and so not fuse it with a sum.
+static bool makes_own_inputs(const Job *job, int kernel, const Batch *batch) {
+    const Kernel *code = &job->kernels[kernel];
+    return code->kind == KERNEL_MODULE && code->takes_steps && job->task.signature.arity == 1 &&
+           batch->inputs.step != 0;
+}
+
 static int launch_module(const Gpu *gpu, StreamSlot *slot, const Job *job, int kernel,
                          const Batch *batch, u32 passes) {
     size_t arity = 0;
@@ -108,6 +126,11 @@ static int launch_module(const Gpu *gpu, StreamSlot *slot, const Job *job, int k
         arguments[arity] = (uintptr_t)batch->arrays + arity * batch->pitch;
     arguments[arity] = (uintptr_t)results_of(job, kernel, batch);
     arguments[arity + 1] = batch->count;
+    if (makes_own_inputs(job, kernel, batch)) {
+        Format format = format_of(job->task.signature.arguments[0]);
+        arguments[0] = stored_bits(format, batch->inputs.first.bits[0]);
+        arguments[arity + 1] |= stored_bits(format, batch->inputs.step) << 32;
+    }
     const Kernel *code = &job->kernels[kernel];
     u32 per_block = BLOCK_THREADS * (code->thread_for_each ? 1 : PROVIDER_THREAD_INPUTS);
     size_t size = (arity + 1) * sizeof(u64) + (code->narrow_count ? sizeof(u32) : sizeof(u64));
@@ -143,14 +166,15 @@ static int upload_listed(const Gpu *gpu, const StreamSlot *slot, const Job *job,
 }
 
 static int launch_partners(const Gpu *gpu, StreamSlot *slot, const Job *job, const Batch *batch,
-                           Progression inputs, Error *error) {
+                           Error *error) {
     const Checker *checker = job->state;
-    PartnerArguments arguments = {*batch, checker->rule, slot->findings, inputs};
+    PartnerArguments arguments = {*batch, checker->rule, slot->findings};
     int status =
         gpu->runtime->launch(checker->generate_partners, blocks_for(batch->count, BLOCK_INPUTS),
                              BLOCK_THREADS, slot->stream, &arguments, sizeof arguments);
     for (int partner = 0; partner < PARTNER_COUNT; partner++) {
         Batch other = *batch;
+        other.inputs.step = 0;
         other.arrays = partner_arrays(batch, job->kernel_count, partner);
         for (int i = 0; i < job->kernel_count; i++)
             if (calls_partner(&job->task.rule.properties, &batch->span, partner))
@@ -161,25 +185,31 @@ static int launch_partners(const Gpu *gpu, StreamSlot *slot, const Job *job, con
 }
 
 static int launch_batch(const Gpu *gpu, StreamSlot *slot, const Job *job,
-                        const Generator *generator, const Batch *batch, Error *error) {
+                        const Generator *generator, Batch *batch, Error *error) {
     const Checker *checker = job->state;
     u32 blocks = blocks_for(batch->count, BLOCK_INPUTS);
-    Progression inputs =
-        progression_at(generator, job->task.signature, batch->span.first + batch->start,
-                       batch->span.stride, batch->count);
-    GenerateArguments generate = {*batch, *generator,
-                                  poison_of(format_of(job->task.signature.result), false),
-                                  (u64)job->kernel_count, inputs};
-    ScreenArguments screen = {*batch,         filter_tolerance(&job->task), checker->rule,
-                              slot->findings, (u64)compared_count(job),     inputs};
+    batch->inputs = progression_at(generator, job->task.signature, batch->span.first + batch->start,
+                                   batch->span.stride, batch->count);
+    batch->has_arguments = false;
+    u64 poisoned = 0;
+    for (int i = 0; i < job->kernel_count; i++) {
+        const Kernel *kernel = &job->kernels[i];
+        batch->has_arguments |= !makes_own_inputs(job, i, batch);
+        poisoned |= (u64)(kernel->kind != KERNEL_MODULE || !kernel->skips_poison) << i;
+    }
+    GenerateArguments generate = {
+        *batch, *generator, poison_of(format_of(job->task.signature.result), false), poisoned};
+    ScreenArguments screen = {*batch, filter_tolerance(&job->task), checker->rule, slot->findings,
+                              (u64)compared_count(job)};
     generate.generator.boxes = slot->listed;
     int status = generator->kind == GENERATE_LISTED ? upload_listed(gpu, slot, job, &generate) : 0;
-    THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, slot->stream,
-                                      &generate, sizeof generate));
+    if (batch->has_arguments || poisoned != 0)
+        THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, slot->stream,
+                                          &generate, sizeof generate));
     for (int i = 0; i < job->kernel_count; i++)
         THEN(status, launch_provider(gpu, slot, job, i, batch, 0, error));
     if (batch->span.checks_properties && (job->task.rule.properties.applied & PARTNER_FAULTS) != 0)
-        THEN(status, launch_partners(gpu, slot, job, batch, inputs, error));
+        THEN(status, launch_partners(gpu, slot, job, batch, error));
     return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS, slot->stream,
                                              &screen, sizeof screen));
 }
@@ -189,13 +219,13 @@ static bool gpu_screen(Platform *platform, Job *job, const Generator *generator,
     Gpu *gpu = platform->state;
     const GpuRuntime *runtime = gpu->runtime;
     int status = 0;
-    StreamSlot *slot = take_slot(gpu, &status);
+    Batch batch;
+    StreamSlot *slot = take_slot_for(gpu, job, span->count, &batch, &status);
     const size_t head = findings_head_size(job);
     THEN(status, runtime->upload(slot->findings, findings, head, slot->stream));
     if (generator->kind == GENERATE_BOXED)
         THEN(status, runtime->upload(slot->listed, generator->boxes, BOX_COUNT * sizeof(Box),
                                      slot->stream));
-    Batch batch = lay_out(job, slot);
     batch.span = *span;
     u32 capacity = batch.count;
     if (generator->kind == GENERATE_LISTED && capacity > LISTED_BYTES / listed_size(job, generator))
@@ -237,8 +267,8 @@ static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const ListedC
     const GpuRuntime *runtime = gpu->runtime;
     const Signature *signature = &job->task.signature;
     int status = 0;
-    StreamSlot *slot = take_slot(gpu, &status);
-    Batch batch = lay_out(job, slot);
+    Batch batch;
+    StreamSlot *slot = take_slot_for(gpu, job, count, &batch, &status);
     batch.count = count;
     batch.span = (Span){.index = listed->index, .stride = 1};
     // `results` is the staging area for each array in turn, the poison last.
@@ -270,8 +300,8 @@ static bool gpu_time(Platform *platform, Job *job, int kernel, const TimedCall *
     Gpu *gpu = platform->state;
     const Signature *signature = &job->task.signature;
     int status = 0;
-    StreamSlot *slot = take_slot(gpu, &status);
-    Batch batch = lay_out(job, slot);
+    Batch batch;
+    StreamSlot *slot = take_slot_for(gpu, job, call->batch.count, &batch, &status);
     batch.count = call->batch.count;
     for (int i = 0; i < signature->arity; i++)
         THEN(status,
@@ -288,8 +318,12 @@ static bool gpu_time(Platform *platform, Job *job, int kernel, const TimedCall *
 
 static bool gpu_compile(Platform *platform, const Job *job, Error *error) {
     Text code = {0};
-    bool compiled =
-        !job->screened || compile_checker(platform->id, platform->target, job, &code, error);
+    for (const Kernel *kernel = job->kernels; kernel < job->kernels + job->kernel_count; kernel++) {
+        if (kernel->kind == KERNEL_MODULE)
+            build_provider_module(platform, kernel, &code);
+        text_free(&code);
+    }
+    bool compiled = !job->screened || build_checker(platform, job, &code, error);
     text_free(&code);
     return compiled;
 }
@@ -301,12 +335,12 @@ static bool load_checker(Platform *platform, Job *job, Error *error) {
     if (checker == NULL)
         return fail_for_memory(error);
     Text code = {0};
-    if (!compile_checker(platform->id, platform->target, job, &code, error)) {
+    if (!build_checker(platform, job, &code, error)) {
         text_free(&code);
         return false;
     }
     int status = 0;
-    StreamSlot *slot = take_slot(gpu, &status);
+    StreamSlot *slot = take_slot(gpu, false, &status);
     THEN(status, runtime->load_module(&checker->module, code.bytes));
     THEN(status, runtime->find_kernel(&checker->generate, checker->module, "generate"));
     THEN(status, runtime->find_kernel(&checker->screen, checker->module, "screen"));
@@ -328,7 +362,12 @@ static bool gpu_load(Platform *platform, Job *job, Error *error) {
         Kernel *kernel = &job->kernels[i];
         if (kernel->kind == KERNEL_BATCH)
             continue;
-        THEN(status, gpu->runtime->load_module(&kernel->module, kernel->code.bytes));
+        Text code = {0};
+        build_provider_module(platform, kernel, &code);
+        if (code.failed)
+            return fail_for_memory(error);
+        THEN(status, gpu->runtime->load_module(&kernel->module, code.bytes));
+        text_free(&code);
         THEN(status, gpu->runtime->find_kernel(&kernel->entry, kernel->module, kernel->name));
     }
     return report(gpu, status, "loading a provider's kernel", error) &&
@@ -372,7 +411,7 @@ static bool gpu_scan(Platform *platform, const Polynomial *polynomial, Candidate
     Gpu *gpu = platform->state;
     const GpuRuntime *runtime = gpu->runtime;
     int status = 0;
-    StreamSlot *slot = take_slot(gpu, &status);
+    StreamSlot *slot = take_slot(gpu, false, &status);
     if (!load_scanner(platform, &status, error))
         status = BATCH_FAILED;
     ScanArguments arguments = {*polynomial, slot->listed};
@@ -416,7 +455,7 @@ bool gpu_open(Platform *platform, const GpuRuntime *runtime, int ordinal, Error 
     platform->device_count = gpu->device.count;
     platform->span_size = SPAN_INPUTS;
     platform->block_size = BLOCK_INPUTS;
-    platform->useful_threads = SLOT_COUNT + 1;
+    platform->useful_threads = LARGE_SLOTS + 1;
     json_object_update_new(platform->facts,
                            json_pack("{s:s, s:i, s:s, s:s, s:s}", "device", gpu->device.name,
                                      "ordinal", gpu->device.ordinal, "target", gpu->device.target,

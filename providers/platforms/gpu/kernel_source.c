@@ -11,20 +11,12 @@
 
 enum { MAX_SOURCES = 128 };
 
+static void include(Text *source, const char *name, bool seen[MAX_SOURCES]);
+
 // Includes are expanded here, each once, so that the source text alone is the cache's key.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the includes nest
-static void include(Text *source, const char *name, bool seen[MAX_SOURCES]) {
-    int index = 0;
-    while (DEVICE_SOURCES[index].name != NULL && !same_text(DEVICE_SOURCES[index].name, name))
-        index++;
-    if (DEVICE_SOURCES[index].name == NULL || index >= MAX_SOURCES) {
-        text_print(source, "#error %s is not built in\n", name);
-        return;
-    }
-    if (seen[index])
-        return;
-    seen[index] = true;
-    for (const char *line = DEVICE_SOURCES[index].text; *line != '\0';) {
+static void expand_includes(Text *source, const char *text, bool seen[MAX_SOURCES]) {
+    for (const char *line = text; *line != '\0';) {
         size_t size = strcspn(line, "\n");
         size += line[size] != '\0';
         char other[128];
@@ -34,6 +26,29 @@ static void include(Text *source, const char *name, bool seen[MAX_SOURCES]) {
             text_append(source, line, size);
         line += size;
     }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void include(Text *source, const char *name, bool seen[MAX_SOURCES]) {
+    int index = 0;
+    while (DEVICE_SOURCES[index].name != NULL && !same_text(DEVICE_SOURCES[index].name, name))
+        index++;
+    if (DEVICE_SOURCES[index].name == NULL || index >= MAX_SOURCES) {
+        text_print(source, "#error %s is not built in\n", name);
+    } else if (!seen[index]) {
+        seen[index] = true;
+        expand_includes(source, DEVICE_SOURCES[index].text, seen);
+    }
+}
+
+u64 wrapper_checksum(void) {
+    static _Atomic u64 known;
+    if (known != 0)
+        return known;
+    u64 checksum = text_checksum(ULPSCOPE_VERSION, strlen(ULPSCOPE_VERSION));
+    for (const EmbeddedFile *file = DEVICE_SOURCES; file->name != NULL; file++)
+        checksum = splitmix64(checksum ^ text_checksum(file->text, strlen(file->text)));
+    return known = checksum;
 }
 
 void kernel_name(const Function *function, KernelName name) {
@@ -49,6 +64,11 @@ void write_device_source(Text *source, const char *name) {
 
 void write_kernel_body(Text *source) {
     write_device_source(source, "device_code/functions/kernel_body.h");
+}
+
+bool module_takes_steps(const Text *code) {
+    static const char SYMBOL[] = "ulpscope_takes_steps";
+    return memmem(text_string(code), code->size, SYMBOL, strlen(SYMBOL)) != NULL;
 }
 
 void write_provider_kernel(Text *source, const Function *function, const char *callee,
@@ -148,36 +168,57 @@ static void write_composed_screen(Text *source, const Composition *composition) 
                composition->count - 1);
 }
 
-void write_checker(Text *source, const Job *job) {
-    const Operation *operation = job->function->operation;
+// A part gets only the definitions that it needs, so that more jobs share it.
+static void write_definitions(Text *source, const Job *job, CheckerPart part) {
     const Signature *signature = &job->function->signature;
+    u32 formats = 1U << FORMAT_F32 | 1U << job->function->format | 1U << signature->result;
+    for (int i = 0; i < MAX_ARITY; i++)
+        formats |= 1U << signature->arguments[i];
     text_print(source, "#define SIGNATURE signature_from(%d, %d, %d, %d, %d, %d)\n",
                signature->arity, signature->arguments[0], signature->arguments[1],
                signature->arguments[2], signature->arguments[3], signature->result);
-    text_print(source, "#define FORMAT ((FormatId)%d)\n#define WIDE %d\n", job->function->format,
-               checks_in_binary64(job->function));
-    text_print(source, "#define ROUNDING ((Rounding)%d)\n#define PROVIDERS %d\n",
-               job->task.rounding, job->kernel_count);
-    text_print(source, "#define SATURATES %d\n#define TIES_AWAY %d\n",
-               result_format(setup_of(&job->task)).saturates, job->task.rule.ties_away);
-    text_print(source, "#define BOUND_VARIES %d\n",
+    text_print(source, "#define FORMAT ((FormatId)%d)\n#define USED_FORMATS %#xU\n",
+               job->function->format, formats);
+    text_print(source, "#define WIDE %d\n#define ROUNDING ((Rounding)%d)\n",
+               checks_in_binary64(job->function), job->task.rounding);
+    if (part > PART_FOLLOW_UP)
+        return;
+    text_print(source, "#define PROVIDERS %d\n#define BOUND_VARIES %d\n", job->kernel_count,
                filter_tolerance(&job->task).shares == SHARES_VARY);
     text_print(source, "#define CHECKS_PROPERTIES %d\n", job->task.rule.properties.applied != 0);
-    bool seen[MAX_SOURCES] = {false};
+    if (part > PART_SCREEN)
+        return;
+    text_print(source, "#define SATURATES %d\n#define TIES_AWAY %d\n",
+               result_format(setup_of(&job->task)).saturates, job->task.rule.ties_away);
+    const Operation *operation = job->function->operation;
     if (has_composed_screen(job->function)) {
         text_print(source, "#define OPERATION ((OperationId)%d)\n",
                    without_index(job->function->id));
-        include(source, "device_code/gpu/gpu_launch.h", seen);
-        include(source, "device_code/screens/screens.h", seen);
-        include(source, "device_code/composed/calls.h", seen);
+        text_print(source, "#include \"device_code/gpu/gpu_launch.h\"\n"
+                           "#include \"device_code/screens/screens.h\"\n"
+                           "#include \"device_code/composed/calls.h\"\n");
         write_composed_screen(source, composition_of(job->function->id));
     } else {
         text_print(source, "#define OPERATION OPERATION_%s\n", operation->id);
         text_print(source, "#define SCREEN(x, y, z, w) SCREEN_%s(%s, x, y, z, w)\n",
                    operation->shape_name, operation->screen_name);
     }
-    include(source, "device_code/gpu/generate_kernel.h", seen);
-    include(source, "device_code/gpu/screen_kernel.h", seen);
+}
+
+void outline_checker(Text *outline, const Job *job, CheckerPart first, CheckerPart last) {
+    static const char *const FILES[] = {"screen_kernel", "follow_up", "count_result",
+                                        "decide_result", "generate_kernel"};
+    write_definitions(outline, job, first);
+    for (CheckerPart part = first; part <= last; part++)
+        text_print(outline, "#include \"device_code/gpu/%s.h\"\n", FILES[part]);
+}
+
+void write_checker(Text *source, const Job *job, CheckerPart first, CheckerPart last) {
+    Text outline = {0};
+    outline_checker(&outline, job, first, last);
+    expand_includes(source, text_string(&outline), (bool[MAX_SOURCES]){false});
+    source->failed |= outline.failed;
+    text_free(&outline);
 }
 
 const char *const *checker_flags(PlatformId platform) {
@@ -189,7 +230,7 @@ const char *const *checker_flags(PlatformId platform) {
 bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code,
                      Error *error) {
     Text source = {0};
-    write_checker(&source, job);
+    write_checker(&source, job, PART_SCREEN, LAST_PART);
     bool compiled = rtc_compile(platform, target, &source, checker_flags(platform), code, error);
     text_free(&source);
     return compiled;

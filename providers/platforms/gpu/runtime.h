@@ -1,6 +1,8 @@
 // CUDA's and HIP's runtimes, behind one interface.
 #pragma once
 
+#include <string.h>
+
 #include "providers/platforms/base/platform.h"
 
 typedef struct {
@@ -41,7 +43,14 @@ typedef struct {
     int (*copy)(void *to, const void *from, size_t size, void *stream); // within the device
     int (*wait_for_device)(void);                                       // for all its streams
     int (*free_memory)(size_t *bytes);
+    // Optional. Appends one module, made of relocatable code or of PTX.
+    int (*link)(const Text *parts, int count, Text *code);
 } GpuRuntime;
+
+// Every other form of a module has zeros in its header.
+static inline bool is_ptx(const Text *code) {
+    return code->size > 0 && strlen(code->bytes) == code->size;
+}
 
 // Runs the call unless an earlier one failed.
 #define THEN(status, call) ((status) = (status) != 0 ? (status) : (call))

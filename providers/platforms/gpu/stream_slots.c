@@ -4,11 +4,12 @@
 
 #include "device_code/gpu/gpu_launch.h"
 
-StreamSlot *take_slot(Gpu *gpu, int *status) {
+StreamSlot *take_slot(Gpu *gpu, bool is_large, int *status) {
     StreamSlot *slot = NULL;
     pthread_mutex_lock(&gpu->lock);
     while (slot == NULL) {
-        for (int i = SLOT_COUNT - 1; i >= 0; i--)
+        for (int i = (is_large ? LARGE_SLOTS : SLOT_COUNT) - 1; i >= (is_large ? 0 : LARGE_SLOTS);
+             i--)
             slot = gpu->slots[i].busy ? slot : &gpu->slots[i];
         if (slot == NULL)
             pthread_cond_wait(&gpu->vacancy, &gpu->lock);
@@ -20,8 +21,9 @@ StreamSlot *take_slot(Gpu *gpu, int *status) {
     *status = runtime->enter(&gpu->device);
     if (slot->stream == NULL)
         THEN(*status, runtime->create_stream(&slot->stream));
-    size_t arrays = BATCH_BYTES + (size_t)(1 + PARTNER_COUNT) * (MAX_ARITY + MAX_COMPARED) *
-                                      BLOCK_INPUTS * sizeof(u64);
+    size_t arrays = (is_large ? BATCH_BYTES : SMALL_BATCH_BYTES) + (size_t)(1 + PARTNER_COUNT) *
+                                                                       (MAX_ARITY + MAX_COMPARED) *
+                                                                       BLOCK_INPUTS * sizeof(u64);
     void *memory = NULL;
     if (slot->arrays == NULL &&
         THEN(*status, runtime->allocate(&memory, arrays + sizeof(Findings) + LISTED_BYTES)) == 0) {
@@ -35,7 +37,7 @@ StreamSlot *take_slot(Gpu *gpu, int *status) {
 void leave_slot(Gpu *gpu, StreamSlot *slot) {
     pthread_mutex_lock(&gpu->lock);
     slot->busy = false;
-    pthread_cond_signal(&gpu->vacancy);
+    pthread_cond_broadcast(&gpu->vacancy);
     pthread_mutex_unlock(&gpu->lock);
 }
 

@@ -28,31 +28,32 @@ typedef struct {
 } Records;
 
 static Taken run_f32_filter(const Task *task, Interval value, u64 got, Records records,
-                            u32 *bucket) {
+                            Judgement *found) {
     static Counters counters;
     Format format = format_of(FORMAT_F32);
     counters.worst_keys[BY_ERROR] = worst_key_of(records.level, PLACE_BEFORE_SPAN);
     counters.worst_keys[BY_SHARE] = worst_key_of(records.share, PLACE_BEFORE_SPAN);
     counters.max_steps = records.steps;
-    F32Limits limits =
-        f32_limits_from(limits_from(&counters, filter_tolerance(task), 0), records.ceiling);
-    RoundedEnclosure rounded = round_enclosure(value);
-    ErrorWindow window = error_window(&rounded, allows_binade_below(filter_tolerance(task)));
+    Tolerance safe = filter_tolerance(task);
+    F32Limits limits = f32_limits_from(limits_from(&counters, safe, 0), safe, records.ceiling);
+    EnclosureInUlps in_ulps = enclosure_in_ulps(value);
     u32 bits = (u32)(format_is_nan(format, got) ? format_nan(format) : got);
     float error = 0;
-    *bucket = 0;
-    if (f32_is_correct(&rounded, bits, limits))
+    *found = (Judgement){.direction = NEITHER_WAY};
+    if (!f32_is_ordinary(value))
+        return f32_is_right_extreme(value, bits, limits) ? CORRECT : LEFT;
+    if (f32_is_correct(&in_ulps, bits, limits))
         return CORRECT;
-    if (!f32_is_misrounded(&rounded, &window, bits, limits, &error))
+    if (!f32_is_misrounded(&in_ulps, bits, limits, &error))
         return LEFT;
-    *bucket = bucket_of_half_octave(f32_half_octave(error));
-    CHECK((error > 0) == (bits > rounded.nearest), "%#x lies the other way", bits);
+    found->bucket = bucket_of_half_octave(f32_half_octave(error));
+    found->direction = error > 0 ? TOO_LARGE : TOO_SMALL;
     return MISROUNDED;
 }
 
 static bool is_taken(const Task *task, Interval value, u64 got, Records records) {
-    u32 bucket = 0;
-    return run_f32_filter(task, value, got, records, &bucket) != LEFT;
+    Judgement found;
+    return run_f32_filter(task, value, got, records, &found) != LEFT;
 }
 
 // What is taken is as `reference` says, and nothing is taken that beats a record by the least
@@ -62,15 +63,16 @@ static Taken check_f32_filter(const Task *task, Interval value, u64 got, Judgeme
     PRINT_TO(where, "%#lx for %a + %a +- %a", got, value.base, value.remainder, value.radius);
     const Records high = {TOP_LEVEL - 1, ceiling_of(error_level(0x1p100)), 1 << 30,
                           TOP_SHARE_LEVEL};
-    u32 bucket = 0;
-    Taken taken = run_f32_filter(task, value, got, high, &bucket);
+    Judgement found;
+    Taken taken = run_f32_filter(task, value, got, high, &found);
     if (taken == LEFT)
         return LEFT;
-    CHECK(reference.decided && !reference.violation && reference.bucket == bucket &&
+    CHECK(reference.decided && !reference.violation && reference.bucket == found.bucket &&
+              reference.direction == found.direction &&
               reference.result == (taken == CORRECT ? CLASS_CORRECT : CLASS_NUMERIC) &&
               got != poison_of(format_of(FORMAT_F32), false),
-          "%s was taken as %d in bucket %u: it is of class %d and bucket %u", where, taken, bucket,
-          reference.result, reference.bucket);
+          "%s was taken as %d in bucket %u: it is of class %d and bucket %u", where, taken,
+          found.bucket, reference.result, reference.bucket);
     CHECK(!is_taken(task, value, got, (Records){high.level, 0, high.steps, high.share}),
           "%s is the first of its cell", where);
     if (reference.level_high == NO_LEVEL)
