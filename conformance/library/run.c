@@ -148,7 +148,7 @@ static void keep_rows(void *context, const Results *results, Reach reach) {
 }
 
 static bool run_jobs(ulpscope_run *run, ProviderSet *provider_set, Error *error) {
-    Listener listener = {ignore_begin, note_progress, ignore_slow, keep_rows, run};
+    Listener listener = {ignore_begin, note_progress, ignore_slow, keep_rows, .context = run};
     Results *results = &run->results;
     Runner runner;
     runner_open(&runner, &run->request, provider_set, run->crash_state, &listener);

@@ -51,7 +51,7 @@ static void compile_jobs(void *context, int thread) {
 }
 
 void runner_compile_ahead(const Runner *runner) {
-    enum { MOST_COMPILERS = 6 }; // each takes about 70 MB
+    enum { MOST_COMPILERS = 16 }; // each takes about 70 MB
     Compilation compilation = {.runner = runner, .lock = PTHREAD_MUTEX_INITIALIZER};
     int threads = runner->schedule.request->threads;
     runner->crash_state->doing = DOING_COMPILE_AHEAD;
@@ -143,7 +143,13 @@ static bool sweep_job(Turn *turn, Error *error) {
         sweep.deadline =
             seconds_now() + (turn->chunk.seconds > least ? turn->chunk.seconds : least);
     SweepOutcome outcome;
-    bool done = sweep_run(&sweep, &outcome, error) && confirm_flushing(&sweep, &outcome, error);
+    const Listener *listener = runner->listener;
+    if (listener->before_sweep != NULL)
+        listener->before_sweep(listener->context, &prepared->job, turn->plan.count);
+    bool done = sweep_run(&sweep, &outcome, error);
+    if (listener->after_sweep != NULL)
+        listener->after_sweep(listener->context);
+    done = done && confirm_flushing(&sweep, &outcome, error);
     if (done)
         list_comparisons(&prepared->job, &outcome, &turn->results);
     done = done && add_tallies(request, &sweep, &outcome, &turn->results, error);

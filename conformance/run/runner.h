@@ -15,6 +15,9 @@ typedef struct {
     // Once for a chunk, or once for each provider if they run alone. The results are lent.
     void (*finish)(void *context, const Results *results, Reach reach);
     void *context;
+    // Optional, and then both: around the sweep of a chunk's fixed inputs.
+    void (*before_sweep)(void *context, const Job *job, Count inputs);
+    void (*after_sweep)(void *context);
 } Listener;
 
 typedef struct {

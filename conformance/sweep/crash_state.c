@@ -75,6 +75,11 @@ bool crash_state_recover(CrashState *state, const Error *failure, bool died) {
                     failure);
     if (doing == DOING_COMPILE_AHEAD && !state->skips_compile_ahead)
         return state->skips_compile_ahead = true;
+    if (doing == DOING_SIDE_BY_SIDE && failure->kind != ERROR_INTERNAL) {
+        bool moves_on = state->side_by_side_end > state->one_at_a_time_end;
+        state->one_at_a_time_end = state->side_by_side_end;
+        return moves_on;
+    }
     if (doing < DOING_PREPARE || failure->kind == ERROR_INTERNAL)
         return false;
     state->skips_compile_ahead = true;

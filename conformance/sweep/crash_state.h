@@ -32,6 +32,7 @@ typedef enum {
     DOING_OUR_OWN,       // no code under test runs, so no provider can be blamed
     DOING_OPEN,          // loading the provider of `attempt`
     DOING_COMPILE_AHEAD, // filling the cache with the kernels of later jobs
+    DOING_SIDE_BY_SIDE,  // several jobs at once: see run/side_by_side.h
     DOING_PREPARE,       // making the kernels of `suspect`
     DOING_RUN,           // a chunk: of `suspect`, or of several members if that is -1
     DOING_CALL,          // isolating: the one call of `suspect` at `input`
@@ -79,6 +80,7 @@ typedef struct {
     int tally;   // the InputSet of that input
     ActiveSpan active_spans[MAX_THREADS];
     Window windows[GENERATION][MAX_WINDOWS]; // of each thread whose active span is a blend
+    int side_by_side_end;                    // the first job that has not begun beside others
     bool has_run;                            // it has finished a chunk
 
     // Written by its parent. The process moves `at` on, and ends the isolation.
@@ -87,6 +89,7 @@ typedef struct {
     Isolation isolation;
     Error isolated_failure;           // the failure whose input is sought
     bool skips_compile_ahead;         // that has failed, or is done, or is left to another process
+    int one_at_a_time_end;            // the jobs before this run alone
     Loss lost_attempts[MAX_ATTEMPTS]; // by `attempt`
     Loss lost_members[MAX_COMPARED];  // of the job `at`
     Probing probing[MAX_COMPARED];    // likewise

@@ -8,6 +8,7 @@
 #include <sys/shm.h>
 #include <unistd.h>
 
+#include "conformance/run/side_by_side.h"
 #include "conformance/run/timing.h"
 #include "providers/platforms/loader/loader.h"
 #include "support/threads.h"
@@ -103,7 +104,7 @@ static Message next_item(Worker *worker) {
 static bool serve(Worker *worker, Options *options, int local_index, ProviderSet *provider_set,
                   CrashState *crash_state, Error *error) {
     Request *request = &options->request;
-    Listener listener = {on_begin, on_progress, on_slow, on_finish, worker};
+    Listener listener = {on_begin, on_progress, on_slow, on_finish, .context = worker};
     Runner runner;
     runner_open(&runner, request, provider_set, crash_state, &listener);
     int worker_count = options->all_devices || local_index == ONLY_WORKER
@@ -113,18 +114,24 @@ static bool serve(Worker *worker, Options *options, int local_index, ProviderSet
         return false;
     crash_state->skips_compile_ahead |=
         worker_count > 1 && !options->all_devices; // each compiles for its own jobs
-    runner_compile_ahead(&runner);
+    bool runs_side_by_side = worker_count == 1 && suits_side_by_side(&runner.schedule);
+    SideBySide *jobs = NULL;
+    if (!runs_side_by_side)
+        runner_compile_ahead(&runner);
     bool done = true;
     for (bool has_item = true; has_item && done;) {
         Message item = next_item(worker);
         has_item = is_work_item(&item);
         item.chunk.found = &item.results.rows;
-        request->threads = has_item ? item.threads : request->threads;
-        done = !has_item ||
-               (item.kind == MESSAGE_TIMING_ITEM ? time_job(&runner, error)
-                                                 : runner_run_chunk(&runner, item.chunk, error));
+        if (has_item && !runs_side_by_side)
+            request->threads = item.threads;
+        done =
+            !has_item || (item.kind == MESSAGE_TIMING_ITEM ? time_job(&runner, error)
+                          : runs_side_by_side ? side_by_side_run(&jobs, &runner, item.chunk, error)
+                                              : runner_run_chunk(&runner, item.chunk, error));
         message_free(&item);
     }
+    side_by_side_close(jobs);
     return done;
 }
 

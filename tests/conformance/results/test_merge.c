@@ -88,7 +88,7 @@ LOOP_TEST(any_chunks_give_the_whole, COUNT_OF(REQUESTS)) {
              request_finalize(&request, false, &error) &&
              provider_set_open(&provider_set, &request, NULL, &error));
     request.threads = 1;
-    Listener listener = {on_begin, on_progress, on_slow, on_finish, &trial};
+    Listener listener = {on_begin, on_progress, on_slow, on_finish, .context = &trial};
     Runner runner;
     runner_open(&runner, &request, &provider_set, &trial.crash_state, &listener);
     crash_state_start(&trial.crash_state, 0);
