@@ -10,6 +10,7 @@
 #include "conformance/results/copy.h"
 #include "conformance/results/regions.h"
 #include "conformance/results/rows.h"
+#include "conformance/run/cpu_build.h"
 #include "conformance/run/input_sets.h"
 #include "conformance/run/isolate.h"
 #include "conformance/search/search.h"
@@ -162,6 +163,9 @@ static bool sweep_job(Turn *turn, Error *error) {
         row_set_part(arena, row, request, prepared->providers[i], &prepared->job.kernels[i],
                      &turn->plan);
     }
+    done = done && compare_with_cpu_builds(&runner->schedule, prepared,
+                                           (Tested){&turn->plan, &outcome, NULL},
+                                           runner->crash_state, &turn->results, error);
     for (int i = 0; done && i < compared_count(&prepared->job); i++)
         done = add_regions(turn, &sweep, i, error);
     turn->reach = outcome.reach;
@@ -195,6 +199,9 @@ static bool evaluate_job(Turn *turn, Error *error) {
         set_evaluation(arena, &spread.high, request, judge, prepared->pushed[i] + 1);
         row->spread = ARENA_COPY(arena, &spread);
     }
+    done = done && compare_with_cpu_builds(&turn->runner->schedule, prepared,
+                                           (Tested){.only = judge->inputs},
+                                           turn->runner->crash_state, &turn->results, error);
     judge_free(judge);
     return done;
 }

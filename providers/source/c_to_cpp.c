@@ -257,7 +257,7 @@ const char *lack_at(const CProgram *program, int at) {
     if (token_is(program, at, "asm"))
         return "inline assembly";
     if (token_is(program, at, "__attribute__"))
-        return "a packed or a vector type";
+        return "a vector type, as intrinsics do, or a packed one";
     if (token_is(program, at, "return"))
         return "a return from within an expression";
     if (token_is(program, at, "{"))

@@ -29,6 +29,7 @@ static json_t *rows_on(const char *platform, const char *oracle, const char *opt
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_object_del(json_array_get(rows, i), "platform");
         json_object_del(json_array_get(rows, i), "reason");
+        json_object_del(json_array_get(rows, i), "gpu_build");
     }
     return rows;
 }

@@ -5,6 +5,7 @@ import os
 import shlex
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +21,12 @@ def run_on_gpu(build: Path, words: list[str], cache: str) -> tuple[Json, float]:
     ended = subprocess.run([str(build / "ulpscope"), "run", *words, "--platform", "cuda",
                             "--json", "-"], check=False, stdout=subprocess.PIPE,
                            env={**os.environ, "ULPSCOPE_CACHE": cache})
-    return json.loads(ended.stdout), time.monotonic() - start
+    seconds = time.monotonic() - start
+    document: Json = json.loads(ended.stdout)
+    for row in document["results"]:
+        print(f"{row['function']} of {row['provider']}, {seconds:.2f} s: {remark(row) or 'pass'}",
+              file=sys.stderr, flush=True)
+    return document, seconds
 
 
 def remark(row: Json) -> str:
@@ -31,7 +37,7 @@ def remark(row: Json) -> str:
     found = [f"`{row['verdict']}`, with {row['violations']:,} violations"] * (
         row["verdict"] != "pass")
     found += [f"its builds differ on {built['differ']:,} inputs"] * (built["differ"] > 0)
-    return "; ".join(found + [built["caveat"]] * ("caveat" in built))
+    return "; ".join(found + ([built["caveat"]] if "caveat" in built else []))
 
 
 def cold_and_warm(build: Path, words: list[str]) -> str:
