@@ -310,6 +310,5 @@ void list_edges(const Function *function, const IndexedRange ranges[MAX_ARITY], 
     finder_clear(&edges.finder);
     inputs->failed |= edges.arena.failed;
     arena_free(&edges.arena);
-    inputs->size = sizeof(Input) * sort_inputs(inputs->bytes, inputs->size / sizeof(Input),
-                                               sizeof(Input), signature);
+    sort_inputs(inputs, signature);
 }

@@ -301,6 +301,18 @@ bool plan_add_narrow(InputPlan *plan, const Function *function, u64 count, u64 s
     return true;
 }
 
+static KnownInputs known_inputs_of(const InputPlan *plan) {
+    KnownInputs known = {0};
+    for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count; part++)
+        if (same_text(part->name, "edges")) {
+            known.edges = part->generator.listed;
+            known.edge_count = (u64)part->count;
+        } else if (same_text(part->name, "random") && plan->distribution == DISTRIBUTION_FOCUSED) {
+            known.focus = part->generator.boxes;
+        }
+    return known;
+}
+
 // With a time, the count is only room for indices, however many ranks share it.
 bool plan_add_search(InputPlan *plan, const Function *function, SearchBudget budget, u64 seed,
                      const Text *found, Error *error) {
@@ -311,7 +323,7 @@ bool plan_add_search(InputPlan *plan, const Function *function, SearchBudget bud
                      : budget.restarts > 0 ? budget.restarts
                                            : default_restart_count(count);
     part->search = search_plan_new(&plan->arena, function, plan->ranges, count / part->restarts,
-                                   budget.seconds, found);
+                                   budget.seconds, found, known_inputs_of(plan));
     if (part->search == NULL)
         return fail_for_memory(error);
     part->search->method = has_extended_argument(function->signature) ? METHOD_GROW

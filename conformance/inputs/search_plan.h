@@ -38,10 +38,17 @@ typedef struct SearchPlan {
                           // explores
 } SearchPlan;
 
+// What list_edges() and boxes_in_focus() gave for the same ranges, if they have been called.
+typedef struct {
+    const Input *edges; // or NULL
+    u64 edge_count;
+    const Box *focus; // or NULL
+} KnownInputs;
+
 // Takes as many seeds as half the budget, those of `found` first. NULL if there is no memory.
 SearchPlan *search_plan_new(Arena *arena, const Function *function,
                             const IndexedRange ranges[MAX_ARITY], u64 budget, double seconds,
-                            const Text *found);
+                            const Text *found, KnownInputs known);
 
 typedef enum {
     PROBE_SEEDS,      // from `first` on

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "conformance/oracle/reference.h"
+#include "support/sort.h"
 
 void values_add(ValueList *values, Value value, int steps) {
     Format format = format_of(values->format);
+    Count position = value_position(format, value);
     for (int step = -steps; step <= steps; step++)
-        LIST_ADD(values->arena, *values,
-                 value_at(format, value_position(format, value) + (Count)step));
+        LIST_ADD(values->arena, *values, value_at(format, position + (Count)step));
 }
 
 void values_add_both(ValueList *values, Quad size, int steps) {
@@ -21,56 +22,43 @@ void values_add_both(ValueList *values, Quad size, int steps) {
     values_add(values, value_toward_zero(format_of(values->format), -size), steps);
 }
 
-typedef struct {
-    int arity;
-    size_t tails; // how many words after its head an argument's tail lies
-} InputOrder;
-
-static int compare_inputs(const void *a, const void *b, void *context) {
-    const InputOrder *order = context;
-    const u64 *left = a;
-    const u64 *right = b;
-    for (int i = 0; i < order->arity; i++, left++, right++) {
-        if (*left != *right)
-            return *left < *right ? -1 : 1;
-        if (left[order->tails] != right[order->tails])
-            return left[order->tails] < right[order->tails] ? -1 : 1;
-    }
-    return 0;
+// Positions on the number line compare as plain integers, which encodings do not.
+static u64 position_word(Format format, Value value, bool of_tail) {
+    return of_tail ? (u64)value_position(format, value) & tail_mask(format)
+                   : position_of(format, head_of(value));
 }
 
-static void convert_inputs(char *list, size_t count, size_t size, Signature signature,
-                           bool to_positions) {
-    for (int argument = 0; argument < signature.arity; argument++) {
-        Format format = format_of(signature.arguments[argument]);
-        for (size_t i = 0; i < count; i++) {
-            u64 *head = (u64 *)(list + i * size) + argument;
-            u64 converted = to_positions ? position_of(format, *head) : encoding_at(format, *head);
-            if ((to_positions ? converted : *head) < line_negative_count(format))
-                head[size / sizeof(Value)] ^= tail_mask(format); // as in value_position()
-            *head = converted;
-        }
-    }
+static uint64_t word_of_value(const void *value, int word, const void *format) {
+    return position_word(format_of(*(const FormatId *)format), *(const Value *)value, word != 0);
 }
 
-size_t sort_inputs(void *inputs, size_t count, size_t size, Signature signature) {
-    char *list = inputs;
+static uint64_t word_of_input(const void *input, int word, const void *signature) {
+    return position_word(format_of(((const Signature *)signature)->arguments[word / 2]),
+                         input_value(input, word / 2), word % 2 != 0);
+}
+
+// Gives how many are left.
+INLINE size_t drop_repeats(void *items, size_t count, size_t size) {
+    char *list = items;
     size_t kept = 0;
-    InputOrder order = {signature.arity, size / sizeof(Value)};
-    // Positions on the number line compare as plain integers, which encodings do not.
-    convert_inputs(list, count, size, signature, true);
-    if (count > 0)
-        qsort_r(list, count, size, compare_inputs, &order);
     for (size_t i = 0; i < count; i++)
-        if (kept == 0 || compare_inputs(list + i * size, list + (kept - 1) * size, &order) != 0)
+        if (kept == 0 || memcmp(list + i * size, list + (kept - 1) * size, size) != 0)
             memmove(list + kept++ * size, list + i * size, size);
-    convert_inputs(list, kept, size, signature, false);
     return kept;
 }
 
 void values_sort(ValueList *values) {
-    values->count = sort_inputs(values->items, values->count, sizeof(Value),
-                                (Signature){.arity = 1, .arguments = {values->format}});
+    values->arena->failed |=
+        !sort_by_words(values->items, values->count, sizeof(Value), 1 + is_extended(values->format),
+                       word_of_value, &values->format);
+    values->count = drop_repeats(values->items, values->count, sizeof(Value));
+}
+
+void sort_inputs(Text *inputs, Signature signature) {
+    size_t count = inputs->size / sizeof(Input);
+    inputs->failed |= !sort_by_words(inputs->bytes, count, sizeof(Input), 2 * signature.arity,
+                                     word_of_input, &signature);
+    inputs->size = sizeof(Input) * drop_repeats(inputs->bytes, count, sizeof(Input));
 }
 
 // Small ones, the ends, and the exponents at which scaling leaves a format.

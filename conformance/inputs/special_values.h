@@ -18,10 +18,9 @@ void values_add(ValueList *values, Value value, int steps);
 // The same for a number, truncated, and for its negative.
 void values_add_both(ValueList *values, Quad size, int steps);
 
-// Into the order of a sweep, each once. The second is for whole inputs, of `size` bytes each, with
-// the tails in the second half, and gives how many are left.
+// Into the order of a sweep, each once.
 void values_sort(ValueList *values);
-size_t sort_inputs(void *inputs, size_t count, size_t size, Signature signature);
+void sort_inputs(Text *inputs, Signature signature);
 
 // The binades that get values of their own, from the least subnormal one. That is all of them, but
 // of an extended format's 32,000 only about 700: those near 1 and near a limit, and a sample.
