@@ -14,6 +14,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "conformance/inputs/thresholds.h"
 #include "providers/platforms/cpu/cpu.h"
@@ -38,9 +39,16 @@ typedef struct {
     NarrowWork work;
     u8 *packed;
     const CpuScreen *screen; // optional; it only saves calls of MPFR, and changes no input
+    FormatId only_format;    // of all arguments and the result, or else FORMAT_COUNT
+    int arity;
+} Maker;
+
+// What the threads share.
+typedef struct {
+    Maker maker;
     _Atomic u64 next_anchor;
     atomic_bool failed;
-} Maker;
+} Making;
 
 // The result is below the target at one of the ends, and not at the other.
 typedef struct {
@@ -58,24 +66,32 @@ static int draw_between(u64 *state, int low, int high) {
     return low + (int)draw_below(state, (u64)high - (u64)low + 1);
 }
 
+// A branch on a random condition would be mispredicted half the time.
+static u64 either(bool condition, u64 first, u64 second) {
+    return second ^ ((first ^ second) & (0 - (u64)condition));
+}
+
 // From 0 to about 64 binades away, but not past the infinities. Half of the distances are of the
 // ten scales where the result changes its exponent: a float's largest, and an integer's least.
 static u64 draw_near(Format format, u64 bits, u64 *state) {
     int widest = format.precision + 5;
     int usual = format.kind == KIND_INTEGER || widest < 9 ? 9 : widest;
-    int scale =
-        one_in(state, 2) ? draw_between(state, 0, widest) : draw_between(state, usual - 9, usual);
+    bool is_any = one_in(state, 2);
+    int scale = draw_between(state, (int)either(is_any, 0, (u64)usual - 9),
+                             (int)either(is_any, (u64)widest, (u64)usual));
     u64 distance = (random_next(state) | 1ULL << 63) >> 1 >> (63 - scale);
     u64 top = line_negative_count(format) + line_top_magnitude(format) -
               (format.kind == KIND_INTEGER ? 2 : 0);
     u64 position = position_of(format, bits);
     bool rises = one_in(state, 2);
-    if (position > top || distance > (rises ? top - position : position))
-        return bits;
-    return encoding_at(format, rises ? position + distance : position - distance);
+    bool stays = (position > top) | (distance > either(rises, top - position, position));
+    return either(stays, bits,
+                  encoding_at(format, position + either(rises, distance, 0 - distance)));
 }
 
-static double draw_sign(u64 *state) { return one_in(state, 2) ? -1 : 1; }
+static double draw_sign(u64 *state) {
+    return bits_double(double_bits(1) | (u64)one_in(state, 2) << 63);
+}
 
 static u64 draw_exponent_within(Format format, int reach, u64 *state) {
     int least = format.min_exponent - format.precision + 1;
@@ -103,16 +119,14 @@ static u64 shortened(Format format, u64 bits, u64 *state) {
 
 // Of any size, of a moderate one, near a limit, or near 1.
 static u64 draw_by_size(Format format, u64 *state) {
-    u64 bits = 0;
-    switch (draw_below(state, 8)) {
-    case 0:
-    case 1:
-    case 2: bits = draw_exponent_within(format, INT32_MAX, state); break;
-    case 3: bits = draw_exponent_within(format, format.precision + 11, state); break;
-    case 4: bits = draw_exponent_within(format, 8, state); break;
-    case 5: return draw_near(format, draw_limit(format, state), state);
-    default: return draw_near(format, encoding_toward_zero(format, draw_sign(state)), state);
-    }
+    const int reaches[] = {INT32_MAX, INT32_MAX, INT32_MAX, format.precision + 11, 8};
+    u64 kind = draw_below(state, 8);
+    if (kind >= COUNT_OF(reaches))
+        return draw_near(format,
+                         kind == COUNT_OF(reaches) ? draw_limit(format, state)
+                                                   : encoding_toward_zero(format, draw_sign(state)),
+                         state);
+    u64 bits = draw_exponent_within(format, reaches[kind], state);
     if (!one_in(state, 3))
         return bits;
     bits = shortened(format, bits, state);
@@ -120,14 +134,26 @@ static u64 draw_by_size(Format format, u64 *state) {
 }
 
 static Format argument_format(const Maker *maker, int argument) {
-    return format_of(maker->function->signature.arguments[argument]);
+    return format_of(maker->only_format != FORMAT_COUNT
+                         ? maker->only_format
+                         : maker->function->signature.arguments[argument]);
+}
+
+static Format format_of_result(const Maker *maker) {
+    return format_of(maker->only_format != FORMAT_COUNT ? maker->only_format
+                                                        : maker->function->signature.result);
+}
+
+static double value_in(const Maker *maker, const Input *input, int argument) {
+    return format_value(argument_format(maker, argument), input->bits[argument]);
 }
 
 // A value outside the argument's range gives way to a random one inside.
 static u64 within_range(const Maker *maker, int argument, u64 bits, u64 *state) {
     const IndexedRange *range = &maker->ranges[argument];
     Format format = argument_format(maker, argument);
-    return position_of(format, bits) - range->first <= range->last_index
+    return range->last_index == UINT64_MAX >> (64 - format.bits) ||
+                   position_of(format, bits) - range->first <= range->last_index
                ? bits
                : range_encoding(format, range, random_index(range, state));
 }
@@ -139,25 +165,24 @@ static u64 draw_argument(const Maker *maker, int argument, u64 *state) {
 
 static Input input_by_size(const Maker *maker, u64 *state) {
     Input input = {{0}};
-    for (int i = 0; i < maker->function->signature.arity; i++)
+    for (int i = 0; i < maker->arity; i++)
         input.bits[i] = draw_argument(maker, i, state);
     return input;
 }
 
 static int draw_other_argument(const Maker *maker, int argument, u64 *state) {
-    int arity = maker->function->signature.arity;
+    int arity = maker->arity;
     return (argument + draw_between(state, 1, arity - 1)) % arity;
 }
 
 static Input input_by_ratio(const Maker *maker, u64 *state) {
-    Signature signature = maker->function->signature;
     Input input = input_by_size(maker, state);
-    int own = draw_between(state, 0, signature.arity - 1);
+    int own = draw_between(state, 0, maker->arity - 1);
     Format format = argument_format(maker, own);
     u64 factor = draw_exponent_within(format, one_in(state, 2) ? 4 : format.precision + 11, state);
     factor = one_in(state, 2) ? shortened(format, factor, state) : factor;
-    double value = argument_value(signature, input, draw_other_argument(maker, own, state)) *
-                   (one_in(state, 3) ? draw_sign(state) : format_value(format, factor));
+    double value = value_in(maker, &input, draw_other_argument(maker, own, state));
+    value *= one_in(state, 3) ? draw_sign(state) : format_value(format, factor);
     if (!double_is_nan(value))
         input.bits[own] = within_range(
             maker, own, draw_near(format, encoding_toward_zero(format, value), state), state);
@@ -167,12 +192,13 @@ static Input input_by_ratio(const Maker *maker, u64 *state) {
 // input_by_ratio() for sizes that no double has: one argument is near another, or its negative.
 static Input input_near_another(const Maker *maker, u64 *state) {
     Input input = input_by_size(maker, state);
-    int own = draw_between(state, 0, maker->function->signature.arity - 1);
+    int own = draw_between(state, 0, maker->arity - 1);
     int other = draw_other_argument(maker, own, state);
     Format format = argument_format(maker, own);
-    Quad value =
-        quad_scale(draw_sign(state) * quad_of(argument_format(maker, other), input.bits[other]),
-                   draw_between(state, -1, 1) * draw_between(state, 0, precision_of(format) + 11));
+    int exponent = draw_between(state, -1, 1);
+    exponent *= draw_between(state, 0, precision_of(format) + 11);
+    Quad value = quad_scale(
+        draw_sign(state) * quad_of(argument_format(maker, other), input.bits[other]), exponent);
     if (!__builtin_isnan(value))
         input.bits[own] = within_range(
             maker, own, draw_near(format, head_of(value_toward_zero(format, value)), state), state);
@@ -184,7 +210,7 @@ static Input input_near_another(const Maker *maker, u64 *state) {
 static Input input_by_result(const Maker *maker, const Anchor *anchor, u64 *state) {
     Input input = anchor->input;
     bool moves_all = one_in(state, 2);
-    for (int i = 0; i < maker->function->signature.arity; i++)
+    for (int i = 0; i < maker->arity; i++)
         if (i == anchor->free || moves_all)
             input.bits[i] = within_range(
                 maker, i, draw_near(argument_format(maker, i), input.bits[i], state), state);
@@ -197,7 +223,7 @@ static Anchor start_anchor(const Maker *maker, u64 first_state) {
     Anchor anchor = {.state = first_state};
     u64 *state = &anchor.state;
     anchor.input = input_by_size(maker, state);
-    anchor.free = draw_between(state, 0, maker->function->signature.arity - 1);
+    anchor.free = draw_between(state, 0, maker->arity - 1);
     Format format = argument_format(maker, anchor.free);
     const IndexedRange *range = &maker->ranges[anchor.free];
     bool negative = one_in(state, 2);
@@ -214,11 +240,10 @@ static Anchor start_anchor(const Maker *maker, u64 first_state) {
 
 // A limit, 1, another argument, a small round number, or any value by size.
 static u64 draw_target(const Maker *maker, Anchor *anchor) {
-    Signature signature = maker->function->signature;
-    Format format = format_of(signature.result);
+    Format format = format_of_result(maker);
     u64 *state = &anchor->state;
     int other = draw_other_argument(maker, anchor->free, state);
-    double value = argument_value(signature, anchor->input, other);
+    double value = value_in(maker, &anchor->input, other);
     switch (draw_below(state, 8)) {
     case 0: return draw_limit(format, state);
     case 2: return shortened(format, draw_exponent_within(format, 4, state), state);
@@ -235,7 +260,7 @@ static void choose_target(const Maker *maker, Anchor *anchor) {
     bool rises = anchor->results[0] < anchor->results[1];
     u64 low = anchor->results[!rises];
     u64 span = anchor->results[rises] - low;
-    Format format = format_of(maker->function->signature.result);
+    Format format = format_of_result(maker);
     anchor->target = low + 1 + draw_below(&anchor->state, span);
     for (int tries = 0; tries < MOST_TARGETS; tries++) {
         u64 target = position_of(format, draw_target(maker, anchor));
@@ -251,24 +276,45 @@ static void set_free(const Maker *maker, Anchor *anchor, u64 position) {
     anchor->input.bits[anchor->free] = encoding_at(argument_format(maker, anchor->free), position);
 }
 
+// False if the enclosure does not tell. In the processor's own formats, what holds of two numbers
+// on either side of it holds of all between them. The margin outweighs the roundings of those two.
+static bool find_nearest(const Maker *maker, Interval value, u64 *nearest) {
+    double size = double_abs(value.base);
+    if (maker->only_format == FORMAT_F32 && size < INFINITE && value.scale == 0) {
+        double margin = 2 * (value.radius + double_abs(value.remainder)) + 0x1p-50 * size;
+        *nearest = float_bits((float)(value.base + margin));
+        if (*nearest == float_bits((float)(value.base - margin)))
+            return true;
+    } else if (maker->only_format == FORMAT_F64 && size > 0x1p-900 && size < INFINITE &&
+               abs(double_exponent(size) + (int)value.scale) < 1022) {
+        double margin = 2 * (value.radius + 0x1p-100 * size);
+        *nearest = double_bits(value.base) + ((u64)(i64)value.scale << 52);
+        if (value.base + (value.remainder + margin) == value.base + (value.remainder - margin) &&
+            value.base + value.remainder == value.base)
+            return true;
+    }
+    Placement placed = place(format_of_result(maker), ROUND_NEAREST, value);
+    *nearest = placed.reference.correct;
+    return placed.known;
+}
+
 // The positions of the correctly rounded results at the anchors' inputs.
 static void find_results(const Maker *maker, ThresholdFinder *finder, CpuBlock *block,
                          const Anchor *anchors, u64 results[CPU_BLOCK]) {
-    Signature signature = maker->function->signature;
-    Format format = format_of(signature.result);
-    for (u32 at = 0; at < block->count; at++)
-        for (int i = 0; i < signature.arity; i++)
+    Format format = format_of_result(maker);
+    for (int i = 0; i < maker->arity; i++)
+        for (u32 at = 0; at < block->count; at++)
             format_store(argument_format(maker, i), block->arguments[i], at,
                          anchors[at].input.bits[i]);
     if (maker->screen != NULL)
         maker->screen->enclose(&finder->task, block);
+    const Enclosures *all = &block->values;
     for (u32 at = 0; at < block->count; at++) {
-        Placement placed = {0};
-        if (maker->screen != NULL)
-            placed = place(format, ROUND_NEAREST, block_input(signature, block, at).value);
-        results[at] =
-            position_of(format, placed.known ? placed.reference.correct
-                                             : head_of(finder_result(finder, &anchors[at].input)));
+        Interval value = {all->base[at], all->remainder[at], all->radius[at], all->scale[at]};
+        u64 nearest = 0;
+        if (maker->screen == NULL || !find_nearest(maker, value, &nearest))
+            nearest = head_of(finder_result(finder, &anchors[at].input));
+        results[at] = position_of(format, nearest);
     }
 }
 
@@ -310,29 +356,58 @@ static void solve_anchors(const Maker *maker, ThresholdFinder *finder, CpuBlock 
 // Of an anchor's indices, half are by result, three eighths by ratio, and the rest by size.
 static void pack_inputs(const Maker *maker, const Anchor *anchor, u64 first) {
     Signature signature = maker->function->signature;
+    bool has_tails = maker->only_format == FORMAT_COUNT && has_extended_argument(signature);
     u8 *packed = maker->packed + first * packed_input_size(signature);
     for (u64 index = first; index < first + maker->inputs_per_anchor && index < maker->count;
          index++) {
         u64 state = random_state(maker->key, index);
-        Input input = index % 8 < 4 ? input_by_result(maker, anchor, &state)
-                      : index % 8 < 6 && has_extended_argument(signature)
-                          ? input_near_another(maker, &state)
-                      : index % 8 < 7 ? input_by_ratio(maker, &state)
-                                      : input_by_size(maker, &state);
-        for (int i = 0; i < signature.arity; i++) { // so far all are heads, and a third stay so
+        Input input = index % 8 < 4                ? input_by_result(maker, anchor, &state)
+                      : index % 8 < 6 && has_tails ? input_near_another(maker, &state)
+                      : index % 8 < 7              ? input_by_ratio(maker, &state)
+                                                   : input_by_size(maker, &state);
+        for (int i = 0; i < maker->arity; i++) { // so far all are heads, and a third stay so
             Format format = argument_format(maker, i);
             Value value = input.bits[i];
             if (format.tail_bits != 0 &&
                 (!one_in(&state, 3) || !range_has(format, &maker->ranges[i], value)))
                 value = with_random_tail(format, &maker->ranges[i],
                                          position_of(format, input.bits[i]), &state);
-            packed = put_value(format, packed, value);
+            packed = maker->only_format != FORMAT_COUNT
+                         ? mempcpy(packed, &input.bits[i], format_size(format))
+                         : put_value(format, packed, value);
         }
     }
 }
 
+static void make_batch(const Maker *maker, ThresholdFinder *finder, CpuBlock *block, u64 first) {
+    Anchor anchors[CPU_BLOCK];
+    for (u32 at = 0; at < block->count; at++)
+        anchors[at] = (Anchor){.state = random_state(~maker->key, first + at)};
+    solve_anchors(maker, finder, block, anchors);
+    for (u32 at = 0; at < block->count; at++)
+        pack_inputs(maker, &anchors[at], (first + at) * maker->inputs_per_anchor);
+}
+
+// With all inlined and the format a constant, it is several times faster.
+#define MAKE_BATCH_IN(name, format)                                                 \
+    __attribute__((flatten)) static void name(Maker maker, ThresholdFinder *finder, \
+                                              CpuBlock *block, u64 first) {         \
+        maker.only_format = format;                                                 \
+        make_batch(&maker, finder, block, first);                                   \
+    }
+MAKE_BATCH_IN(make_batch_in_binary32, FORMAT_F32)
+MAKE_BATCH_IN(make_batch_in_binary64, FORMAT_F64)
+
+static bool is_all_in(Signature signature, FormatId format) {
+    bool alike = signature.result == format;
+    for (int i = 0; i < signature.arity; i++)
+        alike &= signature.arguments[i] == format;
+    return alike;
+}
+
 static void make_inputs(void *context, int thread) {
-    Maker *maker = context;
+    Making *making = context;
+    const Maker *maker = &making->maker;
     const NarrowWork *work = &maker->work;
     u64 anchor_count = (maker->count + maker->inputs_per_anchor - 1) / maker->inputs_per_anchor;
     u32 batch = maker->screen != NULL ? CPU_BLOCK : 1;
@@ -340,22 +415,22 @@ static void make_inputs(void *context, int thread) {
     ThresholdFinder finder;
     finder_init(&finder, maker->function);
     if (block == NULL)
-        maker->failed = true;
+        making->failed = true;
     for (u64 first;
-         block != NULL && (first = atomic_fetch_add(&maker->next_anchor, batch)) < anchor_count;) {
+         block != NULL && (first = atomic_fetch_add(&making->next_anchor, batch)) < anchor_count;) {
         u64 index = first * maker->inputs_per_anchor;
         if (index >= FIRST_NARROW_INPUTS &&
             (index >= work->end || index + batch * maker->inputs_per_anchor <= work->first))
             continue;
         if (thread == 0 && work->progress != NULL)
             work->progress(work->context, 0);
-        Anchor anchors[CPU_BLOCK];
         block->count = anchor_count - first < batch ? (u32)(anchor_count - first) : batch;
-        for (u32 at = 0; at < block->count; at++)
-            anchors[at] = (Anchor){.state = random_state(~maker->key, first + at)};
-        solve_anchors(maker, &finder, block, anchors);
-        for (u32 at = 0; at < block->count; at++)
-            pack_inputs(maker, &anchors[at], (first + at) * maker->inputs_per_anchor);
+        if (is_all_in(maker->function->signature, FORMAT_F32))
+            make_batch_in_binary32(*maker, &finder, block, first);
+        else if (is_all_in(maker->function->signature, FORMAT_F64))
+            make_batch_in_binary64(*maker, &finder, block, first);
+        else
+            make_batch(maker, &finder, block, first);
     }
     finder_clear(&finder);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
@@ -367,9 +442,9 @@ bool pack_narrow_inputs(const Function *function, const IndexedRange ranges[MAX_
     u64 per_anchor = function->operation->has_screen     ? INPUTS_PER_ANCHOR
                      : has_extended(function->signature) ? EXTENDED_INPUTS_PER_ANCHOR
                                                          : UNSCREENED_INPUTS_PER_ANCHOR;
-    Maker maker = {
-        function,   ranges, key,    count,
-        per_anchor, work,   packed, .screen = work.mpfr_only ? NULL : best_cpu_screen(function)};
-    run_on_threads(work.threads, make_inputs, &maker);
-    return !maker.failed;
+    Making making = {.maker = {function, ranges, key, count, per_anchor, work, packed,
+                               work.mpfr_only ? NULL : best_cpu_screen(function), FORMAT_COUNT,
+                               function->signature.arity}};
+    run_on_threads(work.threads, make_inputs, &making);
+    return !making.failed;
 }
