@@ -25,10 +25,11 @@ INLINE Point blend(const Window *window, int arity, u64 draw) {
 
 // A window with no find samples the probe's box, and one with too few to blend the inputs around
 // its best. That also stands in for a blend that is outside the plan's ranges.
-INLINE u8 *pack_window(const SearchPlan *plan, Signature signature, const Probe *probe,
+INLINE u8 *pack_window(const SearchPlan *plan, int arity, bool in_binary64, const Probe *probe,
                        const Window *window, u32 count, u64 state, u8 *restrict packed) {
+    Signature signature = plan->signature;
     IndexedRange box[MAX_ARITY];
-    for (int i = 0; i < signature.arity && i < MAX_ARITY; i++) {
+    for (int i = 0; i < arity && i < MAX_ARITY; i++) {
         bool is_held = format_of(signature.arguments[i]).kind == KIND_INTEGER;
         box[i] = window->count == 0
                      ? probe->box[i]
@@ -36,14 +37,14 @@ INLINE u8 *pack_window(const SearchPlan *plan, Signature signature, const Probe 
                                     is_held ? 0 : (1ULL << probe->window_bits) - 1, &state);
     }
     bool blends = window->count >= LEAST_FINDS;
+    u64 draws = state; // a copy whose address no call takes, so that it stays in a register
     for (u32 at = 0; at < count; at++) {
-        Point point =
-            blends ? blend(window, signature.arity, random_next(&state) >> 32) : (Point){{0}};
-        for (int i = 0; i < signature.arity && i < MAX_ARITY; i++) {
-            Format format = format_of(signature.arguments[i]);
+        Point point = blends ? blend(window, arity, random_next(&draws) >> 32) : (Point){{0}};
+        for (int i = 0; i < arity && i < MAX_ARITY; i++) {
+            Format format = format_of(in_binary64 ? FORMAT_F64 : signature.arguments[i]);
             u64 position = point.positions[i];
             if (!blends || position - plan->ranges[i].first > plan->ranges[i].last_index)
-                position = box[i].first + random_index(&box[i], &state);
+                position = box[i].first + random_index(&box[i], &draws);
             packed = put_bits(packed, stored_bits(format, encoding_at(format, position)),
                               format.bits / 8);
         }
@@ -73,11 +74,10 @@ Generator round_generator(const SearchPlan *plan, const Probe *round, const Wind
         const Window *window = &windows[done / share];
         u32 count = round->count - done < share ? round->count - done : share;
         u64 state = random_state(round->key, done);
-#define PACK(signature) pack_window(plan, signature, round, window, count, state, packed)
-        packed =
-            in_binary64 && signature.arity == 1   ? PACK(make_signature(FORMAT_F64, 1, -1, false))
-            : in_binary64 && signature.arity == 2 ? PACK(make_signature(FORMAT_F64, 2, -1, false))
-                                                  : PACK(signature);
+#define PACK(arity, wide) pack_window(plan, arity, wide, round, window, count, state, packed)
+        packed = in_binary64 && signature.arity == 1   ? PACK(1, true)
+                 : in_binary64 && signature.arity == 2 ? PACK(2, true)
+                                                       : PACK(signature.arity, false);
     }
     return generator;
 }

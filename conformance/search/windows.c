@@ -9,6 +9,7 @@
 // reaches it. The second is a full sample, whose best find is where a window opens.
 enum { SETS_THRESHOLD, OPENS };
 enum { FIRST_INPUTS = 64, ROUND_INPUTS = 1024, FULL_ROUNDS = 32 }; // of one window
+_Static_assert((WINDOW_FINDS & (WINDOW_FINDS - 1)) == 0, "keep() halves it");
 _Static_assert(EXCEEDANCE_CAPACITY / ROUND_INPUTS >= MAX_WINDOWS, "all of a round may be listed");
 
 // A window is best opened at about a hundredth of its last width. That is not known, and is far
@@ -45,25 +46,25 @@ void windows_start(Windows *all, const SearchPlan *plan, const Probe *probe) {
     plan_round(all);
 }
 
-// Positions break ties, so that the finds that are kept do not depend on their order.
-static int compare_finds(const Find *find, const Find *other) {
-    return find->level != other->level ? (find->level < other->level ? 1 : -1)
-                                       : memcmp(&find->point, &other->point, sizeof find->point);
+// Positions break ties, byte by byte, so that the finds that are kept do not depend on their order.
+static bool outranks(const Find *find, const Find *other) {
+    u64 first = __builtin_bswap64(find->point.positions[0]);
+    u64 other_first = __builtin_bswap64(other->point.positions[0]);
+    bool is_level = find->level == other->level;
+    if (is_level & (first == other_first))
+        return memcmp(&find->point, &other->point, sizeof find->point) < 0;
+    return (find->level > other->level) | (is_level & (first < other_first));
 }
 
-// Gives the find's rank, or WINDOW_FINDS if it is too weak or is known.
+// Gives the find's rank, or WINDOW_FINDS if it is too weak or is known. The search does not branch,
+// since each turn would be mispredicted half the time.
 static u32 keep(Window *window, const Find *find) {
     u32 rank = 0;
-    for (u32 end = window->count; rank < end;) {
-        u32 middle = (rank + end) / 2;
-        int order = compare_finds(find, &window->finds[middle]);
-        if (order == 0)
-            return WINDOW_FINDS;
-        if (order < 0)
-            end = middle;
-        else
-            rank = middle + 1;
-    }
+    for (u32 step = WINDOW_FINDS; step > 0; step /= 2)
+        if (rank + step <= window->count)
+            rank += step * outranks(&window->finds[rank + step - 1], find);
+    if (rank < window->count && !outranks(find, &window->finds[rank]))
+        return WINDOW_FINDS;
     if (rank < WINDOW_FINDS) {
         window->count += window->count < WINDOW_FINDS;
         memmove(&window->finds[rank + 1], &window->finds[rank],
@@ -103,7 +104,8 @@ void windows_learn(Windows *all, const Generator *generator, const Exceedance *l
     u32 share = window_share(&all->round);
     for (const Exceedance *found = list; found < list + count; found++) {
         Window *window = &all->windows[found->offset / share];
-        if (all->number > OPENS && !suits(window, found->direction))
+        if ((all->number > OPENS && !suits(window, found->direction)) ||
+            (window->count == WINDOW_FINDS && found->level < window->finds[WINDOW_FINDS - 1].level))
             continue;
         Input input = listed_input(generator, signature, found->offset);
         Find find = {.level = found->level};
