@@ -283,7 +283,7 @@ static bool find_nearest(const Maker *maker, Interval value, u64 *nearest) {
     if (maker->only_format == FORMAT_F32 && size < INFINITE && value.scale == 0) {
         double margin = 2 * (value.radius + double_abs(value.remainder)) + 0x1p-50 * size;
         *nearest = float_bits((float)(value.base + margin));
-        if (*nearest == float_bits((float)(value.base - margin)))
+        if (margin < INFINITE && *nearest == float_bits((float)(value.base - margin)))
             return true;
     } else if (maker->only_format == FORMAT_F64 && size > 0x1p-900 && size < INFINITE &&
                abs(double_exponent(size) + (int)value.scale) < 1022) {
