@@ -77,8 +77,7 @@ static int write_type_of(Writer *writer, int at) {
     }
     const CToken *first = TOKEN(at + 2);
     const Entity *named = definition_of(writer->program, writer->unit, first->word);
-    bool is_type = (first->role >= ROLE_TAGGED && first->role <= ROLE_QUALIFIER) ||
-                   (named != NULL && named->declaration.is_typedef);
+    bool is_type = is_specifier(first) || (named != NULL && named->declaration.is_typedef);
     WRITE(" ulpscope_c::TypeOf<%s", is_type ? "" : "decltype(");
     write_tokens(writer, at + 2, end - 1);
     WRITE("%s>::Type", is_type ? "" : ")");
@@ -305,7 +304,8 @@ void write_tokens(Writer *writer, int at, int end) {
         write_space(writer, at);
         bool is_declaration = starts_with_keyword(program, at, "static") ||
                               starts_with_keyword(program, at, "extern") ||
-                              starts_with_keyword(program, at, "enum");
+                              starts_with_keyword(program, at, "enum") ||
+                              (at > first && may_be_jumped_over(program, writer->unit, at));
         at = is_declaration && declaration_at(program, at).end <= end
                  ? writer->write_local(writer, at)
                  : write_construct(writer, at);

@@ -237,9 +237,31 @@ bool next_declarator(const CProgram *program, const Declaration *declaration,
     return true;
 }
 
+static bool starts_statement(const CProgram *program, int at) {
+    return program->tokens[at - 1].role == ROLE_SYMBOL &&
+           strchr(";{}", *program->tokens[at - 1].text) != NULL;
+}
+
+bool may_be_jumped_over(const CProgram *program, int unit, int at) {
+    const CToken *tokens = program->tokens;
+    if (!starts_statement(program, at) && !token_is(program, at - 1, ":"))
+        return false;
+    const Entity *named = definition_of(program, unit, tokens[at].word);
+    bool is_type_name = named != NULL && named->declaration.is_typedef &&
+                        (tokens[at + 1].role != ROLE_SYMBOL || token_is(program, at + 1, "*"));
+    if (!is_type_name && !is_specifier(&tokens[at]))
+        return false;
+    for (; at < program->units.items[unit].end && !token_is(program, at, "}") &&
+           !token_is(program, at, ")");
+         at = tokens[at].after)
+        if (token_is(program, at, "case") || token_is(program, at, "default") ||
+            (starts_statement(program, at) && token_is(program, at + 1, ":")))
+            return true;
+    return false;
+}
+
 bool starts_with_keyword(const CProgram *program, int at, const char *keyword) {
-    if (program->tokens[at - 1].role != ROLE_SYMBOL ||
-        strchr(";{}", *program->tokens[at - 1].text) == NULL)
+    if (!starts_statement(program, at))
         return false;
     while (!token_is(program, at, keyword) && (program->tokens[at].role == ROLE_QUALIFIER ||
                                                program->tokens[at].role == ROLE_ATTRIBUTE))

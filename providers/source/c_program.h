@@ -89,6 +89,10 @@ static inline bool token_is(const CProgram *program, int at, const char *text) {
     return program->tokens[at].role != ROLE_NAME && same_text(program->tokens[at].text, text);
 }
 
+static inline bool is_specifier(const CToken *token) {
+    return token->role >= ROLE_TAGGED && token->role <= ROLE_QUALIFIER;
+}
+
 // The first token from `at` on, outside inner brackets, that is one of these characters or a `;`.
 int find_symbol(const CProgram *program, int at, int end, const char *characters);
 
@@ -103,6 +107,9 @@ bool next_declarator(const CProgram *program, const Declaration *declaration,
 
 // Whether a statement starts here with that keyword among its first, as `const static int a;` does.
 bool starts_with_keyword(const CProgram *program, int at, const char *keyword);
+
+// Whether a declaration starts here that a jump may pass over, since a label follows in its block.
+bool may_be_jumped_over(const CProgram *program, int unit, int at);
 
 // The definition that a file means by a word: its own, or else the first in any file. Or NULL.
 const Entity *definition_of(const CProgram *program, int unit, int word);

@@ -69,19 +69,17 @@ static void write_type(Writer *writer, const Declaration *declaration, bool is_l
     WRITE(";");
 }
 
-static void write_specifiers(Writer *writer, const Declaration *declaration, bool with_storage) {
+static void write_specifiers(Writer *writer, const Declaration *declaration, const char *left_out) {
     for (int at = declaration->first, end = 0; at < declaration->declarators; at = end) {
         end = at;
-        while (end < declaration->declarators && end != declaration->tagged && !IS(end, "static") &&
-               !IS(end, "extern"))
+        while (end < declaration->declarators && end != declaration->tagged &&
+               !(TOKEN(end)->role == ROLE_QUALIFIER && list_has(left_out, TOKEN(end)->text)))
             end = TOKEN(end)->after;
         write_tokens(writer, at, end);
         if (end == declaration->tagged && IS(end, "enum"))
             WRITE(" int");
         else if (end == declaration->tagged)
             write_type_name(writer, declaration);
-        else if (end < declaration->declarators && with_storage)
-            WRITE(" %s", TOKEN(end)->text);
         end = end == declaration->tagged ? end_of_type(writer, declaration) : end + 1;
     }
     WRITE(" ");
@@ -92,7 +90,7 @@ static void write_stored(Writer *writer, const Declaration *declaration,
                          const Declarator *declarator, const CObject *object, bool is_local) {
     int name = declarator->name;
     WRITE(" typedef");
-    write_specifiers(writer, declaration, false);
+    write_specifiers(writer, declaration, "static extern");
     write_tokens(writer, declarator->first, name);
     WRITE(" declared%d", name);
     write_tokens(writer, name + 1, declarator->end);
@@ -121,6 +119,16 @@ static void write_body(Writer *writer, const Declarator *function) {
     text_free(&body);
 }
 
+// A GPU's compiler inlines every call, and a kernel has several. With the slow paths of a correctly
+// rounded pow, that takes most of a minute. Names measure code and not tables.
+static bool is_too_long_to_inline(const Writer *writer, const Declarator *function) {
+    enum { MOST_NAMES = 150 };
+    int names = 0;
+    for (int at = function->body; at != 0 && at < function->after; at++)
+        names += TOKEN(at)->role == ROLE_NAME;
+    return names > MOST_NAMES;
+}
+
 // In C++, a constant without `extern` is its file's own.
 static void write_declarator(Writer *writer, const Declaration *declaration,
                              const Declarator *declarator, bool defines, bool is_local) {
@@ -134,7 +142,9 @@ static void write_declarator(Writer *writer, const Declaration *declaration,
         WRITE(" extern");
     if (!is_type && (!is_local || declarator->is_function))
         WRITE(" __device__");
-    write_specifiers(writer, declaration, true);
+    if (defines && is_too_long_to_inline(writer, declarator))
+        WRITE(" __attribute__((noinline))");
+    write_specifiers(writer, declaration, "");
     writer->is_in_declarator = true;
     write_tokens(writer, declarator->first, declarator->end);
     writer->is_in_declarator = false;
@@ -145,6 +155,26 @@ static void write_declarator(Writer *writer, const Declaration *declaration,
     if (defines)
         write_tokens(writer, declarator->end, declarator->after);
     WRITE(";");
+}
+
+// C++ lets no jump pass over an initialisation, so the variable is assigned instead.
+static bool write_assigned(Writer *writer, const Declaration *declaration,
+                           const Declarator *declarator) {
+    int name = declarator->name;
+    if (declaration->is_static || declarator->value == 0 || name == 0 || IS(name + 2, "]") ||
+        IS(declaration->declarators - 1, "auto") ||
+        !may_be_jumped_over(writer->program, writer->unit, declaration->first))
+        return false;
+    write_specifiers(writer, declaration, declarator->first == name ? "const" : "");
+    write_tokens(writer, declarator->first,
+                 name - (declarator->first < name && IS(name - 1, "const")));
+    write_tokens(writer, name, declarator->end);
+    WRITE(IS(declarator->value, "{") ? "; ulpscope_c::assign(" RENAMED "%s, "
+                                     : "; (" RENAMED "%s = ",
+          TOKEN(name)->text);
+    write_tokens(writer, declarator->value, declarator->after);
+    WRITE(");");
+    return true;
 }
 
 static int write_local(Writer *writer, int at) {
@@ -160,7 +190,8 @@ static int write_local(Writer *writer, int at) {
             c_object_named(writer->objects, outer != NULL ? outer->declarator.name : own.name);
         if (object != NULL)
             write_stored(writer, &declaration, &own, object, true);
-        else if (!declaration.is_extern || outer != NULL || !c_library_has(TOKEN(own.name)->text))
+        else if (!write_assigned(writer, &declaration, &own) &&
+                 (!declaration.is_extern || outer != NULL || !c_library_has(TOKEN(own.name)->text)))
             write_declarator(writer, &declaration, &own, true, true);
     }
     return declaration.end;
