@@ -154,8 +154,13 @@ int reference_norm(mpfr_t value, const ReferenceArgs *given, int arity, bool inv
     mpfr_init2(sum,
                2 * mpfr_get_prec(value) + (in_range && inverse && top > bottom ? top - bottom : 0));
     bool inexact = mpfr_sum(sum, terms, (unsigned long)arity, MPFR_RNDZ) != 0;
-    if (inverse)
-        inexact |= mpfr_ui_div(sum, 1, sum, MPFR_RNDZ) != 0;
+    if (inverse) {
+        mpfr_t reciprocal; // far shorter than the sum may be
+        mpfr_init2(reciprocal, 2 * mpfr_get_prec(value));
+        inexact |= mpfr_ui_div(reciprocal, 1, sum, MPFR_RNDZ) != 0;
+        mpfr_swap(sum, reciprocal);
+        mpfr_clear(reciprocal);
+    }
     inexact |= mpfr_sqrt(value, sum, MPFR_RNDZ) != 0;
     mpfr_clear(sum);
     for (int i = 0; i < arity; i++)

@@ -13,6 +13,7 @@
 enum {
     PILOT_SHARE = 16,
     PILOT_LIMIT = 1 << 22,
+    SHORT_PILOT_LIMIT = 1 << 18, // random inputs that come one after another soon raise the records
     PILOT_LEAST = 1 << 8,
     LEAST_SPAN = 1 << 12,
     UNSCREENED_SPAN = 1 << 11,
@@ -96,7 +97,11 @@ static void walk_part(SweepRun *run, const InputPart *part, u64 index, bool pilo
         return;
     PartWalk walk = {part, index, (u64)first - index, 1, end - first, .pilot = pilot};
     if (pilot) { // an odd stride reaches all patterns of low bits
-        walk.stride = (u64)count_max(walk.count / PILOT_LIMIT, PILOT_SHARE) | 1;
+        bool is_short = part->generator.kind != GENERATE_EXHAUSTIVE &&
+                        run->state.sweep->platform->id == PLATFORM_CPU;
+        walk.stride =
+            (u64)count_max(walk.count / (is_short ? SHORT_PILOT_LIMIT : PILOT_LIMIT), PILOT_SHARE) |
+            1;
         walk.count /= walk.stride;
     }
     assert(part->search == NULL || run->state.sweep->search != NULL);

@@ -57,6 +57,8 @@ typedef struct {
                     u32 rival, Findings *findings);
     // Fills block->arguments with random or boxed inputs from `index` on, but for `whole_second`.
     void (*draw)(const Generator *generator, Signature signature, u64 index, CpuBlock *block);
+    // fill_progression(), in this variant's vectors.
+    void (*fill_progression)(FormatId format, void *array, u32 count, u64 first, u64 step);
     // The screen, for one input.
     Interval (*enclose_one)(Setup setup, Input input);
     // How many of the block's inputs have a bound.
@@ -64,6 +66,18 @@ typedef struct {
     // Adds the partners' results, and the faults of properties, to the input at `at`.
     void (*add_properties)(const Task *task, const CpuBlock *block, u32 at, UndecidedInput *input);
 } CpuScreen;
+
+// array[i] = first + i step, in the format's width. With that a constant, each loop vectorises.
+INLINE void fill_progression(Format format, void *array, u64 count, u64 first, u64 step) {
+#define FILL_IF_WIDTH(width)                                              \
+    if (format.bits == (width)) {                                         \
+        u##width value = (u##width)stored_bits(format, first);            \
+        const u##width stored_step = (u##width)stored_bits(format, step); \
+        for (u64 i = 0; i < count; i++, value += stored_step)             \
+            ((u##width *)array)[i] = value;                               \
+    }
+    FILL_IF_WIDTH(8) FILL_IF_WIDTH(16) FILL_IF_WIDTH(32) FILL_IF_WIDTH(64)
+}
 
 INLINE UndecidedInput block_input(Signature signature, const CpuBlock *block, u32 at) {
     const Enclosures *values = &block->values;

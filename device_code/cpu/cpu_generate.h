@@ -53,12 +53,38 @@ INLINE void place_by_value(Format format, const Source *source, u64 *restrict st
     }
 }
 
+#if LANES == 8
+// As multiply_high(), from the four products of halves. No sum here can overflow.
+INLINE Words high_product(Words a, u64 b) {
+#define HALVES(x, y) ((Words)_mm512_mul_epu32((__m512i)(x), _mm512_set1_epi64((i64)(y))))
+    Words middle = HALVES(a >> 32, b) + (HALVES(a, b) >> 32);
+    Words other = HALVES(a, b >> 32) + (middle & 0xffffffff);
+    return HALVES(a >> 32, b >> 32) + (middle >> 32) + (other >> 32);
+}
+#endif
+
+// As index_from_draw(). Only in AVX-512 is the division faster than it is for one draw at a time.
+INLINE void place_by_encoding(IndexedRange range, u64 *restrict states, u64 *restrict draws) {
+    for (u32 at = 0; at < BOX_RUN; at += LANES) {
+#if LANES == 8
+        Words drawn = words_of(load((const double *)draws, at));
+        if (!any_lane(drawn < range.biased_below)) {
+            Words index = drawn - high_product(drawn, range.reciprocal) * (range.last_index + 1);
+            index -= (Words)(index > range.last_index) & (range.last_index + 1);
+            store((double *)draws, at, doubles_of(range.first + index));
+            continue;
+        }
+#endif
+        for (u32 i = at; i < at + LANES; i++)
+            draws[i] = range.first + index_from_draw(&range, draws[i], &states[i]);
+    }
+}
+
 INLINE void place_run(Format format, const Source *source, u64 *restrict states,
                       u64 *restrict draws) {
     const IndexedRange range = source->range;
     if (!source->by_value)
-        for (u32 i = 0; i < BOX_RUN; i++)
-            draws[i] = range.first + index_from_draw(&range, draws[i], &states[i]);
+        place_by_encoding(range, states, draws);
     else if (format.bits == 64)
         place_by_value(format_of(FORMAT_F64), source, states, draws);
     else if (format.kind == KIND_IEEE)

@@ -89,6 +89,10 @@ OUT_OF_LINE Interval interval_at(Setup setup, Input input) {
                       WIDE ? values.scale[0] : 0};
 }
 
+static void fill_in_vectors(FormatId format, void *array, u32 count, u64 first, u64 step) {
+    fill_progression(format_of(format), array, count, first, step);
+}
+
 static u32 count_rated(const Task *task, const CpuBlock *block) {
     Column columns[MAX_ARITY];
     int arity = task->signature.arity;
@@ -104,5 +108,5 @@ static u32 count_rated(const Task *task, const CpuBlock *block) {
     return rated;
 }
 
-const CpuScreen CPU_SCREEN = {enclose_block, count_block, compare_block, draw_block,
-                              interval_at,   count_rated, add_properties};
+const CpuScreen CPU_SCREEN = {enclose_block,   count_block, compare_block, draw_block,
+                              fill_in_vectors, interval_at, count_rated,   add_properties};

@@ -73,6 +73,8 @@ bool provider_kernel(Provider *provider, const Function *function, Rounding roun
         kernel->rounding = rounding;
         bool bound = kind->bind == NULL || kind->bind(provider, function, kernel, error);
         kernel->always_writes = is_conversion(function) && kernel->kind == KERNEL_FUNCTION;
+        kernel->skips_poison = kernel->kind == KERNEL_FUNCTION && kernel->array_call == NULL &&
+                               !comes_through_pointer(function->operation->shape);
         return bound;
     }
     if (!kind->compile(provider, &function, 1, rounding, target, &kernel->code, error))

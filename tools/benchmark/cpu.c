@@ -28,6 +28,7 @@ typedef struct {
     double megabytes[BUILD_COUNT];
 } Runs;
 
+static int repeats(void) { return setting("ULPSCOPE_ONCE") != NULL ? 1 : REPEATS; }
 static int build_count(void) { return setting("ULPSCOPE_RELEASE") != NULL ? BUILD_COUNT : 1; }
 
 static void time_builds(const char *function, const char *const *words, int repeat, Runs *runs) {
@@ -43,10 +44,10 @@ static void time_builds(const char *function, const char *const *words, int repe
 
 // A second is `scale` of the unit.
 static void print_runs(Runs *runs, double scale, const char *unit, const char *bare_name) {
-    double bare = median(runs->bare, REPEATS);
+    double bare = median(runs->bare, (size_t)repeats());
     printf("  %-12s %6.2f %s\n", bare_name, scale * bare, unit);
     for (int build = 0; build < build_count(); build++) {
-        double seconds = median(runs->seconds[build], REPEATS);
+        double seconds = median(runs->seconds[build], (size_t)repeats());
         printf("  %-12s %6.2f %s, %.2f times; %.0f MB\n",
                build == RELEASE ? "release" : "this build", scale * seconds, unit, seconds / bare,
                runs->megabytes[build]);
@@ -55,7 +56,7 @@ static void print_runs(Runs *runs, double scale, const char *unit, const char *b
 
 static void against_bare_calls(Provider *system) {
     Runs runs;
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
+    for (int repeat = 0; repeat < repeats(); repeat++) {
         BareCalls calls = {(float (*)(float))address_or_give_up(system, function_named("logf")), 0};
         double start = seconds_now();
         run_on_threads(available_cores(), call_bare, &calls);
@@ -80,7 +81,7 @@ static void log_on_one_core(Provider *system) {
         inputs[i] =
             bits_double(generate_input(&plan.parts[0].generator, log->signature, i).bits[0]);
     Runs runs;
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
+    for (int repeat = 0; repeat < repeats(); repeat++) {
         double start = seconds_now();
         for (u32 i = 0; i < COUNT; i++)
             function(inputs[i % BLOCK]);
@@ -95,15 +96,15 @@ static void log_on_one_core(Provider *system) {
 
 // lgammaf_r does the same work, but writes no global.
 static void lgammaf_on_all_cores(void) {
-    const char *const *words = WORDS("--provider", "system", "--range", "0x1p-8:0x1p8");
+    const char *const *words = WORDS("--provider", "system", "--range", "0x1p-4:0x1p4");
     Runs runs;
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
+    for (int repeat = 0; repeat < repeats(); repeat++) {
         Timing timing = time_run(WORDS("lgammaf_r.log"), words);
         runs.bare[repeat] = timing.wall_seconds;
         results_free(&timing.results);
         time_builds("lgammaf", words, repeat, &runs);
     }
-    printf("lgammaf, 2^27 inputs, %d threads:\n", available_cores());
+    printf("lgammaf, 2^26 inputs, %d threads:\n", available_cores());
     print_runs(&runs, 1, "s", "lgammaf_r");
 }
 
@@ -148,6 +149,7 @@ void benchmark_oracle(void) {
 
 void benchmark_cpu(void) {
     Provider system = open_or_give_up("system", PLATFORM_CPU);
+    printf("%s\n", repeats() == 1 ? "One run of each." : "The median of three runs of each.");
     against_bare_calls(&system);
     log_on_one_core(&system);
     lgammaf_on_all_cores();

@@ -98,8 +98,7 @@ typedef struct {
         KernelName name;      // which of its kernels is meant
         bool thread_for_each; // it may have no loop, so each input needs a thread of its own
         bool narrow_count;    // its last parameter has 32 bits
-        bool skips_poison; // it stores what a library's function returns, so it writes each result
-        bool takes_steps;  // it can make a sweep's inputs; see kernel_body.h
+        bool takes_steps;     // it can make a sweep's inputs; see kernel_body.h
         void *module, *entry; // once it is loaded
     };
     BatchKernel batch; // KERNEL_BATCH
@@ -108,6 +107,7 @@ typedef struct {
     const FloatMode *mode; // to call it in on a CPU, if not the default
     bool never_sets_errno;
     bool always_writes;       // our own loop stores what it returns, so a right result is no poison
+    bool skips_poison;        // it stores what a function returns, so it writes each result
     bool keeps_subnormals;    // see KEEPS_SUBNORMALS
     atomic_bool changes_mode; // it was seen to leave the floating-point mode changed
 } Kernel;

@@ -6,6 +6,7 @@
 #include "device_code/check/property_faults.h"
 #include "providers/platforms/cpu/cpu_call.h"
 #include "providers/platforms/loader/loader.h"
+#include "support/count.h"
 #include "support/files.h"
 
 INLINE void fill_singly(const Generator *generator, GeneratorKind kind, Signature signature,
@@ -33,8 +34,8 @@ static void unpack_block(const u8 *packed, Signature signature, CpuBlock *block)
 }
 
 // Mostly the whole span is one, which saves looking at each block.
-static bool fill_if_progression(const Generator *generator, const Signature *signature,
-                                const Span *span, CpuBlock *block) {
+static bool fill_if_progression(const CpuScreen *screen, const Generator *generator,
+                                const Signature *signature, const Span *span, CpuBlock *block) {
     if (block->start == 0)
         block->of_span =
             progression_at(generator, *signature, span->first, span->stride, span->count);
@@ -49,16 +50,41 @@ static bool fill_if_progression(const Generator *generator, const Signature *sig
     }
     for (int i = 0; inputs->step != 0 && i < signature->arity; i++) {
         u64 step = i == signature->arity - 1 ? inputs->step : 0;
-        fill_progression(format_of(signature->arguments[i]), block->arguments[i], block->count,
-                         inputs->first.bits[i] + skipped * step, step);
+        screen->fill_progression(signature->arguments[i], block->arguments[i], block->count,
+                                 inputs->first.bits[i] + skipped * step, step);
     }
     return inputs->step != 0;
+}
+
+// Other inputs of a sweep in order. The last argument counts up, and all are worked out anew only
+// when it starts again.
+static void fill_in_order(const Generator *generator, Signature signature, u64 index,
+                          CpuBlock *block) {
+    const int last = signature.arity - 1;
+    const Format format = format_of(signature.arguments[last]);
+    const IndexedRange range = generator->ranges[last];
+    for (u32 at = 0, count = 0; at < block->count; at += count) {
+        Input input = exhaustive_input(generator, signature, index + at);
+        u64 digit = range_divide(&range, &(u64){index + at});
+        count = 1 + (u32)count_min(range.last_index - digit, block->count - at - 1);
+        for (int i = 0; i < last; i++)
+            fill_progression(format_of(signature.arguments[i]),
+                             (char *)block->arguments[i] + packed_size(signature.arguments[i], at),
+                             count, input.bits[i], 0);
+        for (u32 i = 0; i < count; i++)
+            format_store(format, block->arguments[last], at + i,
+                         range_encoding(format, &range, digit + i));
+    }
 }
 
 static void fill_block(const Generator *generator, Signature signature, u64 index, u64 stride,
                        CpuBlock *block) {
     if (generator->kind == GENERATE_LISTED && generator->packed != NULL && stride == 1) {
         unpack_block(generator->packed + index * packed_input_size(signature), signature, block);
+        return;
+    }
+    if (generator->kind == GENERATE_EXHAUSTIVE && stride == 1 && signature.arity > 0) {
+        fill_in_order(generator, signature, index, block);
         return;
     }
     // For a pilot. A constant kind and signature make the loop several times faster.
@@ -117,7 +143,8 @@ static void generate_block(const CpuScreen *screen, const Job *job, const Genera
                            const Span *span, CpuBlock *block) {
     Signature signature = job->task.signature;
     u64 index = span->first + block->start * span->stride;
-    block->in_progression = fill_if_progression(generator, &job->task.signature, span, block);
+    block->in_progression =
+        fill_if_progression(screen, generator, &job->task.signature, span, block);
     if (block->in_progression)
         return;
     if ((generator->kind != GENERATE_BOXED && generator->kind != GENERATE_RANDOM) ||

@@ -210,38 +210,6 @@ CpuBlock *cpu_block_new(void) {
     return block != NULL ? memset(block, 0, sizeof *block) : NULL;
 }
 
-// In vectors of 16 bytes, which every processor has. Four take turns, so that no sum waits.
-void fill_progression(Format format, void *array, u32 count, u64 first, u64 step) {
-#define FILL(bits)                                                      \
-    {                                                                   \
-        enum { EACH = 128 / (bits) };                                   \
-        u##bits *values = array;                                        \
-        VECTOR_OF(u##bits) next[4];                                     \
-        u64 at = 0;                                                     \
-        UNROLLED                                                        \
-        for (u32 i = 0; i < 4 * EACH; i++)                              \
-            next[i / EACH][i % EACH] = (u##bits)(first + i * step);     \
-        for (; at + 4ULL * EACH <= count; at += 4ULL * EACH) {          \
-            UNROLLED                                                    \
-            for (u64 i = 0; i < 4; i++) {                               \
-                VECTOR_OF(u##bits) stored = next[i];                    \
-                memcpy(values + at + i * EACH, &stored, sizeof stored); \
-                next[i] += (u##bits)(4ULL * EACH * step);               \
-            }                                                           \
-        }                                                               \
-        for (; at < count; at++)                                        \
-            values[at] = (u##bits)(first + at * step);                  \
-    }
-    first = stored_bits(format, first);
-    step = stored_bits(format, step);
-    switch (format.bits) {
-    case 8: FILL(8) break;
-    case 16: FILL(16) break;
-    case 32: FILL(32) break;
-    default: FILL(64)
-    }
-}
-
 BatchCall block_call(const Job *job, CpuBlock *block, u64 index, u64 stride) {
     BatchCall call = {.signature = &job->task.signature,
                       .results = block->results,
@@ -291,7 +259,7 @@ static bool call_all(const Job *job, const Kernel *kernel, u64 poison, const Flo
     u32 poisoned = kernel->batch.queue != NULL ? 0 : whole->count; // a queue sets every result
     for (u32 at = 0; format.tail_bits != 0 && at < poisoned; at++)
         value_store(format, whole->results, at, poison);
-    if (format.tail_bits == 0)
+    if (format.tail_bits == 0 && !(kernel->kind == KERNEL_FUNCTION && kernel->skips_poison))
         fill_progression(format, whole->results, poisoned, poison, 0);
     for (u32 at = 0; done && at < whole->count; at += size) {
         BatchCall part = batch_part(whole, at, size);

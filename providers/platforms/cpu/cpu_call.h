@@ -19,6 +19,3 @@ bool cpu_call(const Job *job, Kernel *kernel, u64 poison, const BatchCall *call,
 bool cpu_time(Platform *platform, Job *job, int kernel, const TimedCall *call, double *seconds,
               Error *error);
 bool cpu_can_chain(const Function *function, const Kernel *kernel);
-
-// array[i] = first + i step, in the format's width.
-void fill_progression(Format format, void *array, u32 count, u64 first, u64 step);
