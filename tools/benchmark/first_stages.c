@@ -54,7 +54,8 @@ static double time_job(const Bench *bench, const Job *job) {
              arrays,
              PITCH,
              progression_at(&generator, job->function->signature, first, 1, BATCH),
-             true},
+             true,
+             job->task.operation},
             generator,
             poison_of(format_of(FORMAT_F32), false),
             (1ULL << job->kernel_count) - 1};
