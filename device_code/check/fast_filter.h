@@ -130,14 +130,15 @@ INLINE Mask is_plain_special(Format format, Rounding rounding, Enclosure value, 
 // the poison (see poison_of()).
 INLINE Mask is_plainly_nearest(Format format, Enclosure value, Doubles got, Limits limits,
                                Doubles ceiling) {
-    Doubles size = abs_of(got);
-    if (WIDE)
+    const double top = double_power_of_two(format.max_exponent);
+    Mask in_range = every_lane(true);
+    if (WIDE) {
+        in_range &= (abs_of(got) < top) & (abs_of(value.scale) <= 1000);
         got = got * power_of_two(-value.scale);
+    }
     // Taking 1 from the bits moves a power of two into the binade below, and a zero to infinity.
     Doubles binade = doubles_of((words_of(got) - 1) & EXPONENT_BITS);
-    Mask in_range = (WIDE ? size : binade) < double_power_of_two(format.max_exponent);
-    if (WIDE)
-        in_range &= (abs_of(value.scale) <= 1000) & (abs_of(got) > 0x1p-900);
+    in_range &= WIDE ? abs_of(got) > 0x1p-900 : binade < top;
     // The most that |got - value| can be.
     Doubles most = abs_of((got - value.base) - value.remainder) + value.radius;
     double below = lesser_of(limits.correct_below, 0.5 - FILTER_MARGIN);
@@ -181,9 +182,9 @@ INLINE Mask is_even_at_tie(const ScaledEnclosure *scaled, Enclosure value, Doubl
 // or, in a directed mode, within one ulp on one side. `outside` is how far got lies outside that
 // range, so it is at most s steps off if that is under s.
 //
-// A CPU takes more kinds of correct result, since its slow path costs twenty times as much as this:
-// ties, exact values that overflow, values far below the least subnormal, and the top binade. A
-// misrounded result is left there, since the correct one may be an overflow.
+// A CPU also takes ties, exact values that overflow, values far below the least subnormal, and
+// correct results in the top binade. A misrounded one there is left, since the correct one may be
+// an overflow.
 INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *scaled,
                        Enclosure value, Doubles got, double poison, Limits limits,
                        Doubles ceiling) {
