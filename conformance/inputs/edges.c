@@ -277,6 +277,11 @@ static void add_for_complex(Edges *edges) {
 }
 
 void list_edges(const Function *function, const IndexedRange ranges[MAX_ARITY], Text *inputs) {
+    list_edges_with(NULL, function, ranges, inputs);
+}
+
+void list_edges_with(const CpuScreen *screen, const Function *function,
+                     const IndexedRange ranges[MAX_ARITY], Text *inputs) {
     Signature signature = function->signature;
     IndexedRange whole[MAX_ARITY];
     for (int i = 0; i < MAX_ARITY; i++)
@@ -286,6 +291,7 @@ void list_edges(const Function *function, const IndexedRange ranges[MAX_ARITY], 
                    .format = format_of(signature.arguments[0]),
                    .inputs = inputs};
     finder_init(&edges.finder, function);
+    edges.finder.screen = screen;
     if (is_conversion(function))
         add_for_conversion(&edges);
     else if (is_complex(function))

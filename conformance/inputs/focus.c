@@ -180,8 +180,8 @@ static void boxes_for_conversion(Signature signature, const IndexedRange *range,
     }
 }
 
-void boxes_in_focus(const Function *function, const IndexedRange ranges[MAX_ARITY],
-                    Box boxes[BOX_COUNT]) {
+void boxes_in_focus(const CpuScreen *screen, const Function *function,
+                    const IndexedRange ranges[MAX_ARITY], Box boxes[BOX_COUNT]) {
     if (is_conversion(function)) {
         boxes_for_conversion(function->signature, ranges, boxes);
         return;
@@ -189,6 +189,7 @@ void boxes_in_focus(const Function *function, const IndexedRange ranges[MAX_ARIT
     int arity = function->signature.arity;
     ThresholdFinder finder;
     finder_init(&finder, function);
+    finder.screen = screen;
     Candidates candidates[MAX_ARITY];
     Box whole = {0};
     int total = 1;

@@ -96,7 +96,7 @@ static void plan_sample(HardPlan *plan) {
         plan->portions++;
     }
     plan->key = random_key(random_key(request->seed) + (u64)request->depth);
-    boxes_in_focus(plan->function, plan->ranges, plan->focus);
+    boxes_in_focus(NULL, plan->function, plan->ranges, plan->focus);
 }
 
 HardPlan *hard_plan_new(const HardRequest *request, const Function *function,

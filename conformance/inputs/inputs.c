@@ -7,7 +7,9 @@
 #include "conformance/inputs/edges.h"
 #include "conformance/inputs/focus.h"
 #include "conformance/inputs/range_text.h"
+#include "device_code/functions/definitions.h"
 #include "device_code/rules/verdict.h"
+#include "providers/platforms/cpu/cpu.h"
 #include "support/assert.h"
 
 bool check_feasible(const Function *function, const Input *input, Error *error) {
@@ -170,9 +172,15 @@ void write_input_notes(const InputRequest *request, const Function *function, co
                    (unsigned long long)plan->outside_count, request->file);
 }
 
-static bool add_edges(const Function *function, InputPlan *plan, Error *error) {
+// A formula's screen may decide what its reference leaves open, which would give other inputs.
+static const CpuScreen *screen_to_plan(const InputRequest *request, const Function *function) {
+    return request->mpfr_only || formula_of(function) != NULL ? NULL : best_cpu_screen(function);
+}
+
+static bool add_edges(const InputRequest *request, const Function *function, InputPlan *plan,
+                      Error *error) {
     Text inputs = {0};
-    list_edges(function, plan->ranges, &inputs);
+    list_edges_with(screen_to_plan(request, function), function, plan->ranges, &inputs);
     InputPart *part = add_part(plan, "edges", GENERATE_LISTED, inputs.size / sizeof(Input));
     part->generator.listed = (Input *)inputs.bytes;
     return !inputs.failed || fail_for_memory(error);
@@ -196,8 +204,10 @@ static bool add_random(const InputRequest *request, const Function *function, u6
     part->generator.boxes = boxes;
     if (boxes == NULL)
         return fail_for_memory(error);
-    (plan->distribution == DISTRIBUTION_VALUE ? boxes_by_value
-                                              : boxes_in_focus)(function, plan->ranges, boxes);
+    if (plan->distribution == DISTRIBUTION_VALUE)
+        boxes_by_value(function, plan->ranges, boxes);
+    else
+        boxes_in_focus(screen_to_plan(request, function), function, plan->ranges, boxes);
     return true;
 }
 
@@ -269,7 +279,7 @@ bool plan_inputs(const InputRequest *request, const Function *function, InputPla
                                                         : request->budget > 0 ? request->budget
                                                                               : 1 << 28);
     bool edges_are_hard = request->hard && is_conversion(function) && !exhaustive;
-    if ((request->edges || sampled || edges_are_hard) && !add_edges(function, plan, error))
+    if ((request->edges || sampled || edges_are_hard) && !add_edges(request, function, plan, error))
         return false;
     if (exhaustive)
         add_part(plan, "exhaustive", GENERATE_EXHAUSTIVE, combinations);

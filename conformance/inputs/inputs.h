@@ -34,6 +34,7 @@ typedef struct {
     bool whole_second;
     const char *ranges[MAX_ARITY]; // LO:HI
     int range_count;
+    bool mpfr_only;  // no screen may help to plan them; they are the same either way
     bool is_for_all; // `all` chose the function, or a pattern did and it is an extended one
 } InputRequest;
 

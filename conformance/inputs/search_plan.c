@@ -50,7 +50,7 @@ SearchPlan *search_plan_new(Arena *arena, const Function *function,
         if (known.focus != NULL)
             memcpy(plan.focus, known.focus, sizeof plan.focus);
         else
-            boxes_in_focus(function, ranges, plan.focus);
+            boxes_in_focus(NULL, function, ranges, plan.focus);
         add_seeds(&plan, (const Input *)found->bytes, found->size / sizeof(Input), budget / 2);
         add_seeds(&plan, known.edges, known.edge_count, budget / 2);
         ok = sort_by_words(plan.seeds, plan.seed_count, sizeof(Input),

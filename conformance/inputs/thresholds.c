@@ -17,6 +17,8 @@ typedef enum {
 
 void finder_init(ThresholdFinder *finder, const Function *function) {
     finder->task = (Task){.operation = function->id, .signature = function->signature};
+    finder->screen = NULL;
+    finder->placed.known = false;
     finder->may_oscillate = false;
     oracle_init(&finder->oracle, function, &finder->task);
 }
@@ -24,7 +26,14 @@ void finder_init(ThresholdFinder *finder, const Function *function) {
 void finder_clear(ThresholdFinder *finder) { oracle_clear(&finder->oracle); }
 
 Value finder_result(ThresholdFinder *finder, const Input *input) {
+    if (finder->screen != NULL)
+        finder->placed = place(finder->oracle.format, ROUND_NEAREST,
+                               finder->screen->enclose_one(setup_of(&finder->task), *input));
+    if (finder->placed.known)
+        return finder->placed.reference.correct;
     oracle_set_input(&finder->oracle, input);
+    finder->placed.reference = finder->oracle.correct.reference;
+    finder->placed.negative = finder->oracle.exact.negative;
     return finder->oracle.correct.value;
 }
 
@@ -32,14 +41,14 @@ static ResultKind kind_of_result(ThresholdFinder *finder, const Input *input) {
     Format format = finder->oracle.format;
     Quad size = quad_abs(quad_of(format, finder_result(finder, input)));
     if (!(size < INFINITE))
-        return finder->oracle.correct.reference.undefined ? KIND_OF_NAN : KIND_OF_INFINITY;
+        return finder->placed.reference.undefined ? KIND_OF_NAN : KIND_OF_INFINITY;
     if (size == 0 || size == 1)
         return size == 0 ? KIND_OF_ZERO : KIND_OF_ONE;
     for (int i = 0; i < finder->task.signature.arity; i++)
         if (size == quad_abs(quad_of(format_of(finder->task.signature.arguments[i]),
                                      input_value(input, i))))
             return KIND_OF_ARGUMENT;
-    return finder->oracle.correct.reference.tiny ? KIND_OF_SUBNORMAL : KIND_OF_NORMAL;
+    return finder->placed.reference.tiny ? KIND_OF_SUBNORMAL : KIND_OF_NORMAL;
 }
 
 bool finder_is_plain(ThresholdFinder *finder, const Input *input) {
@@ -53,8 +62,7 @@ static int regime_at(ThresholdFinder *finder, Input *input, int argument, Count 
                     value_at(format_of(finder->task.signature.arguments[argument]), position));
     int kind = (int)kind_of_result(finder, input);
     bool near = double_abs(argument_value(finder->task.signature, *input, argument)) <= 64;
-    return near && kind != KIND_OF_NAN && finder->oracle.exact.negative ? kind + KINDS_OF_RESULT
-                                                                        : kind;
+    return near && kind != KIND_OF_NAN && finder->placed.negative ? kind + KINDS_OF_RESULT : kind;
 }
 
 void find_thresholds(ThresholdFinder *finder, Input input, int argument, const ValueList *points,

@@ -3,10 +3,13 @@
 
 #include "conformance/inputs/special_values.h"
 #include "conformance/oracle/oracle.h"
+#include "device_code/cpu/cpu_block.h"
 
 typedef struct {
     Task task;
     Oracle oracle;
+    const CpuScreen *screen; // NULL at first; it only saves calls of MPFR, and changes no answer
+    Placement placed;   // the last result: its reference and its sign, even if it is not `known`
     bool may_oscillate; // then only a few changes are followed far from 1, as for sin(x) > 0
 } ThresholdFinder;
 

@@ -44,7 +44,9 @@ bool plan_case(const Request *request, const Case *wanted, const Rows *found, In
                Error *error) {
     if (request->searches)
         return plan_search(request, wanted, found, plan, error);
-    if (!plan_inputs(&wanted->inputs, wanted->function, plan, error))
+    InputRequest asked = wanted->inputs;
+    asked.mpfr_only = request->mpfr_only;
+    if (!plan_inputs(&asked, wanted->function, plan, error))
         return false;
 
     bool exhaustive = false;

@@ -1,10 +1,12 @@
 // Edges, and the distributions of random inputs.
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "conformance/inputs/edges.h"
 #include "conformance/inputs/inputs.h"
 #include "conformance/inputs/thresholds.h"
+#include "tests/harness/blocks.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/samples.h"
 
@@ -104,6 +106,27 @@ LOOP_TEST(most_focused_results_are_not_trivial, COUNT_OF(FOCUSED)) {
     CHECK(plain > SAMPLES * 2 / 3, "%s: %d of %d", function->name, plain, SAMPLES);
     finder_clear(&finder);
     input_plan_free(&plan);
+}
+
+static const char *const PLANNED[] = {"expf",  "tgammaf16", "log1p_e4m3",       "ilogbf",
+                                      "fmodf", "pow_bf16",  "remquof.quotient", "exp"};
+
+LOOP_TEST(a_screen_changes_no_plan, thorough() ? tested_function_count() : (int)COUNT_OF(PLANNED)) {
+    const Function *function = thorough() ? tested_function(_i) : function_named(PLANNED[_i]);
+    InputRequest request = {.edges = true, .random_count = (u64)BOX_COUNT * BOX_RUN};
+    InputPlan fast = plan_for(function, request);
+    request.mpfr_only = true;
+    InputPlan slow = plan_for(function, request);
+    ck_assert(fast.count == slow.count);
+    bool same = true;
+    for (u64 i = 0; i < fast.count; i++) {
+        Input inputs[] = {plan_input(&fast, function->signature, i),
+                          plan_input(&slow, function->signature, i)};
+        same &= memcmp(&inputs[0], &inputs[1], sizeof *inputs) == 0;
+    }
+    CHECK(same, "%s", function->name);
+    input_plan_free(&fast);
+    input_plan_free(&slow);
 }
 
 LOOP_TEST(every_generator_keeps_to_the_range, DISTRIBUTION_COUNT) {
