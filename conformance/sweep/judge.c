@@ -1,5 +1,7 @@
 #include "conformance/sweep/judge.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +9,7 @@
 #include "conformance/oracle/partners.h"
 #include "conformance/oracle/shared_state.h"
 #include "support/assert.h"
+#include "support/threads.h"
 
 Judge *judge_new(Platform *platform, Job *job, Error *error) {
     // Most of it is never touched, and so costs nothing.
@@ -15,6 +18,7 @@ Judge *judge_new(Platform *platform, Job *job, Error *error) {
         return NULL;
     judge->platform = platform;
     judge->job = job;
+    judge->threads = 1;
     judge->written_poisons = 0;
     judge->exceedances = NULL;
     oracle_init(&judge->oracle, job->function, &job->task);
@@ -68,8 +72,9 @@ static bool find_unwritten(Judge *judge, int provider, u32 count, Error *error) 
 }
 
 static void add_exceedance(Exceedances *all, u64 index, u32 level, Direction direction) {
-    assert(all->count < EXCEEDANCE_CAPACITY);
-    all->list[all->count++] = (Exceedance){(u32)(index - all->index), level, direction};
+    u32 slot = all->count++;
+    assert(slot < EXCEEDANCE_CAPACITY);
+    all->list[slot] = (Exceedance){(u32)(index - all->index), level, direction};
 }
 
 static void judge_one(Judge *judge, int provider, const Example *example, bool unwritten) {
@@ -128,7 +133,7 @@ static bool count_written_poison(Judge *judge, const UndecidedInput *undecided,
            audit_judgement(&judge->oracle, undecided, found, error);
 }
 
-// Fills `unwritten` for the provider's undecided results, in their order.
+// Fills judge->is_unwritten for the provider's undecided results.
 static bool find_undecided_unwritten(Judge *judge, int provider, Error *error) {
     u32 taken = 0;
     FOR_EACH_UNDECIDED (undecided, &judge->findings)
@@ -136,17 +141,24 @@ static bool find_undecided_unwritten(Judge *judge, int provider, Error *error) {
             judge->inputs[taken] = undecided->input;
             judge->calls[provider].outputs[taken++] = undecided->got;
         }
-    return find_unwritten(judge, provider, taken, error);
+    if (!find_unwritten(judge, provider, taken, error))
+        return false;
+    taken = 0;
+    FOR_EACH_UNDECIDED (undecided, &judge->findings)
+        if (undecided->provider == (u32)provider)
+            judge->is_unwritten[undecided - judge->findings.undecided] =
+                undecided->rival == 0 && judge->calls[provider].unwritten[taken++];
+    return true;
 }
 
-// `judged` counts each provider's results so far.
-static bool judge_undecided(Judge *judge, const UndecidedInput *undecided, u64 first_index,
-                            u32 *judged, Error *error) {
+// Adds the undecided input at `at` of the owner's findings to `judge`, which may be the owner.
+static bool judge_undecided(Judge *judge, const Judge *owner, u32 at, u64 first_index,
+                            Error *error) {
+    const UndecidedInput *undecided = &owner->findings.undecided[at];
     if (undecided->provider == AUDIT_ONLY)
         return true;
     bool is_result = undecided->rival == 0;
-    bool unwritten =
-        is_result && judge->calls[undecided->provider].unwritten[judged[undecided->provider]++];
+    bool unwritten = owner->is_unwritten[at];
     u32 facts = provider_facts(&judge->job->kernels[undecided->provider]);
     Example example = example_of(first_index + undecided->offset, undecided->input, undecided->got,
                                  is_result ? undecided->exceptions | facts : 0,
@@ -156,7 +168,7 @@ static bool judge_undecided(Judge *judge, const UndecidedInput *undecided, u64 f
         result_add(&judge->results[undecided->provider], &judge->job->task, &example, &found);
         return true;
     }
-    if (is_result && !unwritten && decide_written_poison(judge, undecided, &found))
+    if (is_result && !unwritten && decide_written_poison(owner, undecided, &found))
         return count_written_poison(judge, undecided, &found, error);
     if (!unwritten && !audit_enclosure(&judge->oracle, undecided, error))
         return false;
@@ -168,16 +180,76 @@ static bool judge_undecided(Judge *judge, const UndecidedInput *undecided, u64 f
     return true;
 }
 
+// Inputs are taken some at a time, since one is often undecided for several providers in a row.
+enum { SHARED_AT_ONCE = 16, MOST_HELPERS = 8 };
+
+// Several threads' work on one judge's undecided inputs.
+typedef struct {
+    Judge *owner;
+    u64 first_index;
+    _Atomic u32 next;
+    pthread_mutex_t lock; // over the owner's results, and the next two
+    bool failed;
+    Error *error;
+} Sharing;
+
+static void help_to_judge(void *context, int thread) {
+    (void)thread;
+    Sharing *sharing = context;
+    Judge *owner = sharing->owner;
+    const u32 count = owner->findings.undecided_count;
+    Error error;
+    Judge *helper = judge_new(owner->platform, owner->job, &error);
+    bool ok = helper != NULL;
+    if (ok)
+        helper->exceedances = owner->exceedances;
+    for (u32 first; ok && (first = atomic_fetch_add(&sharing->next, SHARED_AT_ONCE)) < count;)
+        for (u32 at = first; ok && at < first + SHARED_AT_ONCE && at < count; at++)
+            ok = judge_undecided(helper, owner, at, sharing->first_index, &error);
+    pthread_mutex_lock(&sharing->lock);
+    for (int provider = 0; ok && provider < owner->job->kernel_count; provider++)
+        result_merge(&owner->results[provider], &helper->results[provider]);
+    for (u32 pair = 0; ok && pair < pair_count(owner->job); pair++)
+        pair_merge(&owner->pairs[pair], &helper->pairs[pair]);
+    if (ok)
+        owner->oracle.calls += helper->oracle.calls;
+    else
+        *sharing->error = error;
+    sharing->failed |= !ok;
+    pthread_mutex_unlock(&sharing->lock);
+    judge_free(helper);
+}
+
+// The first inputs show how long the rest would take. A helper is worth its start if it has a
+// millisecond's work. Who judges an input changes no result.
+static bool judge_all_undecided(Judge *judge, u64 first_index, Error *error) {
+    enum { TIMED = 2 * SHARED_AT_ONCE };
+    const u32 count = judge->findings.undecided_count;
+    double start = seconds_now();
+    for (u32 at = 0; at < count; at++) {
+        double milliseconds = judge->threads > 1 && at > 0 && at % TIMED == 0
+                                  ? 1e3 * (seconds_now() - start) / at * (count - at)
+                                  : 0;
+        if (milliseconds >= 2) {
+            Sharing sharing = {judge, first_index, at, PTHREAD_MUTEX_INITIALIZER, .error = error};
+            int most = judge->threads < MOST_HELPERS ? judge->threads : MOST_HELPERS;
+            run_on_threads(milliseconds < most ? (int)milliseconds : most, help_to_judge, &sharing);
+            return !sharing.failed;
+        }
+        if (!judge_undecided(judge, judge, at, first_index, error))
+            return false;
+    }
+    return true;
+}
+
 bool judge_findings(Judge *judge, const Span *span, Error *error) {
     const Findings *findings = &judge->findings;
     assert(span->stride == 1 && findings->undecided_count <= UNDECIDED_CAPACITY);
-    u32 judged[MAX_COMPARED] = {0};
     for (int provider = 0; provider < judge->job->kernel_count; provider++)
         if (!find_undecided_unwritten(judge, provider, error))
             return false;
-    for (u32 i = 0; i < findings->undecided_count; i++)
-        if (!judge_undecided(judge, &findings->undecided[i], span->index, judged, error))
-            return false;
+    if (!judge_all_undecided(judge, span->index, error))
+        return false;
     for (u32 i = 0; judge->exceedances != NULL && i < findings->exceedance_count; i++) {
         const Exceedance *found = &findings->exceedances[i];
         add_exceedance(judge->exceedances, span->index + found->offset, found->level,

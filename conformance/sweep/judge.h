@@ -19,7 +19,7 @@ typedef struct {
     Ranking ranking;
     u32 threshold; // a coarse level, and not 0
     u64 index;     // of the input at offset 0
-    u32 count;
+    _Atomic u32 count;
     Exceedance list[EXCEEDANCE_CAPACITY]; // in any order
 } Exceedances;
 
@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     Platform *platform;
     Job *job;
+    int threads; // that may share the undecided inputs of a span; 1 at first
     Oracle oracle;
     Result results[MAX_COMPARED];                 // for each kernel, since the last judge_reset()
     Pair pairs[MAX_PAIRS];                        // likewise, by pair_index()
@@ -45,6 +46,7 @@ typedef struct {
     Input inputs[UNDECIDED_CAPACITY];
     Input suspects[UNDECIDED_CAPACITY];       // those whose output holds the poison; or partners
     Value second_outputs[UNDECIDED_CAPACITY]; // theirs over the other poison
+    bool is_unwritten[UNDECIDED_CAPACITY];    // of the undecided results in `findings`
     ProviderCalls calls[];                    // for each of the job's kernels
 } Judge;
 

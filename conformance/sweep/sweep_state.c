@@ -192,6 +192,8 @@ static bool count_span(SweepState *state, Judge *judge, const Generator *generat
     bool screened = judge->job->screened;
     Findings *findings = &judge->findings;
     judge->exceedances = goal != NULL ? goal->exceedances : NULL;
+    // A device's spans are few and large, so most of the host's cores are idle.
+    judge->threads = judge->platform->useful_threads > 0 ? state->sweep->threads : 1;
     Span span = whole;
     span.counts_rated = rated_by(&judge->job->task.rule) == RATED_SOME;
     span.checks_properties = judge->job->task.rule.properties.applied != 0;

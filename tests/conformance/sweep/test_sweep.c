@@ -1,4 +1,6 @@
 // Real libraries on the CPU: the screen, the number of threads and the vector width change nothing.
+#include <math.h>
+
 #include "conformance/run/provider_set.h"
 #include "tests/harness/blocks.h"
 #include "tests/harness/harness.h"
@@ -58,6 +60,29 @@ LOOP_TEST(threads_and_vector_widths_change_nothing, COUNT_OF(SPREAD_CASES)) {
             check_same_outcome(&job, &first, &other);
         }
     }
+}
+
+static double lgamma_or_neighbour(double x) {
+    int sign = 0;
+    return bits_double(double_bits(lgamma_r(x, &sign)) + double_bits(x) % 3);
+}
+
+// Beside a zero of lgamma the screen decides little and MPFR is slow, so one span takes long.
+TEST(threads_that_share_a_devices_span_change_nothing) {
+    const Function *function = function_named("lgamma");
+    Platform device = *test_platform(PLATFORM_CPU);
+    device.useful_threads = 1;
+    Job job = test_job(function, ROUND_NEAREST, ONE_ULP);
+    job.kernel_count = 2;
+    job.kernels[1] = job.kernels[0];
+    job.kernels[0].address = (void *)lgamma;
+    job.kernels[1].address = (void *)lgamma_or_neighbour;
+    InputPlan plan = plan_around(function, -2.4570247382208006, 600);
+    SweepOutcome alone = sweep_job(&device, &job, &plan, 1);
+    SweepOutcome shared = sweep_job(&device, &job, &plan, 4);
+    check_same_outcome(&job, &alone, &shared);
+    ck_assert_uint_ge(shared.mpfr_calls, 600);
+    ck_assert_uint_gt(shared.results[1].violations, 100);
 }
 
 // Over each of these the error rises, or stays level, for millions of inputs.
