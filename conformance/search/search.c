@@ -36,8 +36,12 @@ typedef struct {
     u64 spent;                         // inputs before this generation
     SearchState *planners;             // for each compared provider; they take turns
     Workspace *workspaces[GENERATION]; // for each thread, made when first needed
-    int count;                         // of this generation's probes
-    int taken;                         // of those, by threads; under the SweepState's lock
+    // These are under the SweepState's lock.
+    int generations;       // that were planned
+    int count;             // of this generation's probes
+    int taken, running;    // of those, by threads; and of those, how many are not back
+    bool is_over;          // no generation will follow
+    pthread_cond_t change; // of generation
     PendingProbe pending_probes[GENERATION];
     u32 slow_probes;             // so far
     u64 offsets[GENERATION + 1]; // where each probe's inputs begin, from `spent`
@@ -133,18 +137,6 @@ static void plan_generation(Search *search, int number) {
     }
 }
 
-// However short the time, the seeds are tried, and one probe more.
-static int take_probe(Search *search) {
-    pthread_mutex_lock(&search->state.lock);
-    bool late = search->spent + search->offsets[search->taken] > search->part->search->seed_count &&
-                progress_of(search) >= 1;
-    int number = search->taken < search->count && !late && !sweep_state_is_closed(&search->state)
-                     ? search->taken++
-                     : -1;
-    pthread_mutex_unlock(&search->state.lock);
-    return number;
-}
-
 // `index` is that of the probe's first input.
 static void try_probe(Search *search, int thread, const Probe *probe, Generator generator,
                       u64 index, ProbeGoal *goal) {
@@ -183,30 +175,14 @@ static void try_blend(Search *search, int thread, PendingProbe *pending, u64 ind
 
 static bool has_workspace(Search *search, int thread) {
     Error error;
-    if (search->workspaces[thread] == NULL)
-        search->workspaces[thread] = calloc(1, sizeof(Workspace));
-    if (search->workspaces[thread] == NULL && !fail_for_memory(&error))
+    if (search->workspaces[thread] != NULL)
+        return true;
+    Workspace *own = search->workspaces[thread] = malloc(sizeof *own);
+    if (own != NULL)
+        own->judge = NULL;
+    else if (!fail_for_memory(&error))
         sweep_state_fail(&search->state, &error);
-    return search->workspaces[thread] != NULL;
-}
-
-static void work(void *context, int thread) {
-    Search *search = context;
-    const SearchPlan *plan = search->part->search;
-    Box boxes[BOX_COUNT];
-    for (int number; (number = take_probe(search)) >= 0 && has_workspace(search, thread);) {
-        PendingProbe *pending = &search->pending_probes[number];
-        u64 index = search->index + search->spent + search->offsets[number];
-        if (pending->probe.kind == PROBE_BLEND)
-            try_blend(search, thread, pending, index);
-        else
-            try_probe(search, thread, &pending->probe,
-                      pending->probe.kind == PROBE_GATHERED
-                          ? gathered_generator(plan, &pending->probe, boxes)
-                          : probe_generator(plan, &pending->probe, boxes),
-                      index, &pending->goal);
-    }
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+    return own != NULL;
 }
 
 // Under one figure for all inputs, the largest error is also the largest share of the bound, and
@@ -241,6 +217,61 @@ static void learn(Search *search) {
     search->spent += search->offsets[search->taken];
 }
 
+// However short the time, the seeds are tried, and one probe more.
+static bool has_probe(const Search *search) {
+    bool late = search->spent + search->offsets[search->taken] > search->part->search->seed_count &&
+                progress_of(search) >= 1;
+    return search->taken < search->count && !late && !sweep_state_is_closed(&search->state);
+}
+
+static void change_generation(Search *search) {
+    if (search->generations > 0)
+        learn(search);
+    search->is_over = sweep_state_is_closed(&search->state) || search->taken < search->count ||
+                      search->spent >= search->budget;
+    if (!search->is_over)
+        plan_generation(search, search->generations++);
+    pthread_cond_broadcast(&search->change);
+}
+
+// Gives -1 at the end. Whoever brings back a generation's last probe plans the next one, so the
+// threads last, and with them MPFR's caches.
+static int take_probe(Search *search, bool brings_one_back) {
+    pthread_mutex_lock(&search->state.lock);
+    search->running -= brings_one_back;
+    while (!search->is_over && !has_probe(search))
+        if (search->running > 0)
+            pthread_cond_wait(&search->change, &search->state.lock);
+        else
+            change_generation(search);
+    int number = search->is_over ? -1 : search->taken++;
+    search->running += number >= 0;
+    pthread_mutex_unlock(&search->state.lock);
+    return number;
+}
+
+static void work(void *context, int thread) {
+    Search *search = context;
+    const SearchPlan *plan = search->part->search;
+    Box boxes[BOX_COUNT];
+    for (int number = take_probe(search, false); number >= 0; number = take_probe(search, true)) {
+        PendingProbe *pending = &search->pending_probes[number];
+        u64 index = search->index + search->spent + search->offsets[number];
+        if (!has_workspace(search, thread))
+            continue;
+        if (pending->probe.kind == PROBE_BLEND)
+            try_blend(search, thread, pending, index);
+        else
+            try_probe(search, thread, &pending->probe,
+                      pending->probe.kind == PROBE_GATHERED
+                          ? gathered_generator(plan, &pending->probe, boxes)
+                          : probe_generator(plan, &pending->probe, boxes),
+                      index, &pending->goal);
+    }
+    judge_free(search->workspaces[thread] != NULL ? search->workspaces[thread]->judge : NULL);
+    free(search->workspaces[thread]);
+}
+
 static void run_generations(Search *search, u64 key) {
     const Sweep *sweep = &search->sweep;
     int providers = compared_count(sweep->job);
@@ -254,17 +285,7 @@ static void run_generations(Search *search, u64 key) {
         search->planners[i].ranking = ranking_for(sweep->job);
         search->planners[i].state = random_state(key, (u64)i);
     }
-    for (int number = 0; !sweep_state_is_closed(&search->state) && search->taken == search->count &&
-                         search->spent < search->budget;
-         number++) {
-        plan_generation(search, number);
-        run_on_threads(sweep->threads < useful ? sweep->threads : useful, work, search);
-        learn(search);
-    }
-    for (int i = 0; i < GENERATION; i++) {
-        judge_free(search->workspaces[i] != NULL ? search->workspaces[i]->judge : NULL);
-        free(search->workspaces[i]);
-    }
+    run_on_threads(sweep->threads < useful ? sweep->threads : useful, work, search);
     for (int i = 0; i < providers; i++)
         search_state_clear(&search->planners[i]);
 }
@@ -283,6 +304,7 @@ static u64 run_one(SweepState *whole, const InputPart *part, u64 index, u64 star
                      seconds_now(),
                      seconds,
                      index + start,
+                     .change = PTHREAD_COND_INITIALIZER,
                      .planners = calloc((size_t)compared_count(job), sizeof(SearchState))};
     search.sweep.progress = report_progress;
     search.sweep.context = &search;
