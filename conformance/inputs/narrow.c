@@ -16,17 +16,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/inputs/narrow_vectors.h"
 #include "conformance/inputs/thresholds.h"
 #include "providers/platforms/cpu/cpu.h"
 #include "providers/platforms/cpu/cpu_call.h"
 #include "support/threads.h"
 
 // An anchor costs about 70 results. Where only MPFR gives those, the anchors are fewer.
-enum {
-    INPUTS_PER_ANCHOR = 1 << 5,
-    UNSCREENED_INPUTS_PER_ANCHOR = 1 << 14,
-    EXTENDED_INPUTS_PER_ANCHOR = 1 << 8
-};
+enum { UNSCREENED_INPUTS_PER_ANCHOR = 1 << 14, EXTENDED_INPUTS_PER_ANCHOR = 1 << 8 };
 
 // How often the ends are drawn until their results differ, and a target until it lies between
 // those.
@@ -148,11 +145,15 @@ static double value_in(const Maker *maker, const Input *input, int argument) {
     return format_value(argument_format(maker, argument), input->bits[argument]);
 }
 
+static bool is_whole_range(const Maker *maker, int argument) {
+    return maker->ranges[argument].last_index == format_all_bits(argument_format(maker, argument));
+}
+
 // A value outside the argument's range gives way to a random one inside.
 static u64 within_range(const Maker *maker, int argument, u64 bits, u64 *state) {
     const IndexedRange *range = &maker->ranges[argument];
     Format format = argument_format(maker, argument);
-    return range->last_index == UINT64_MAX >> (64 - format.bits) ||
+    return is_whole_range(maker, argument) ||
                    position_of(format, bits) - range->first <= range->last_index
                ? bits
                : range_encoding(format, range, random_index(range, state));
@@ -379,12 +380,33 @@ static void pack_inputs(const Maker *maker, const Anchor *anchor, u64 first) {
     }
 }
 
+// For ANCHOR_LANES anchors. False if they need pack_inputs().
+static bool pack_together(const Maker *maker, const Anchor *anchors, u64 first) {
+    bool suits = maker->screen != NULL && maker->only_format != FORMAT_COUNT &&
+                 first + (u64)ANCHOR_LANES * INPUTS_PER_ANCHOR <= maker->count;
+    AnchorLanes lanes;
+    for (int i = 0; suits && i < maker->arity; i++) {
+        suits = is_whole_range(maker, i);
+        for (int lane = 0; lane < ANCHOR_LANES; lane++) {
+            lanes.bits[i][lane] = anchors[lane].input.bits[i];
+            lanes.free[lane] = (u64)anchors[lane].free;
+        }
+    }
+    return suits &&
+           pack_in_vectors(maker->only_format, maker->arity, maker->key, first, &lanes,
+                           maker->packed + first * packed_input_size(maker->function->signature));
+}
+
 static void make_batch(const Maker *maker, ThresholdFinder *finder, CpuBlock *block, u64 first) {
     Anchor anchors[CPU_BLOCK];
     for (u32 at = 0; at < block->count; at++)
         anchors[at] = (Anchor){.state = random_state(~maker->key, first + at)};
     solve_anchors(maker, finder, block, anchors);
-    for (u32 at = 0; at < block->count; at++)
+    u32 at = 0;
+    while (at < block->count &&
+           pack_together(maker, &anchors[at], (first + at) * INPUTS_PER_ANCHOR))
+        at += ANCHOR_LANES;
+    for (; at < block->count; at++)
         pack_inputs(maker, &anchors[at], (first + at) * maker->inputs_per_anchor);
 }
 

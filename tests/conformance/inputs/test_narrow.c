@@ -31,20 +31,29 @@ static Input input_of(const Function *function, const u8 *packed, u64 index) {
     return listed_input(&(Generator){.packed = packed}, function->signature, index);
 }
 
+static void check_same_without_screen(const Function *function, u64 key, u64 count) {
+    u8 *fast = packed_inputs(function, NULL, key, count, ALL);
+    u8 *slow = packed_inputs(function, NULL, key, count,
+                             (NarrowWork){.end = count, .threads = 1, .mpfr_only = true});
+    CHECK(memcmp(fast, slow, count * packed_input_size(function->signature)) == 0, "%s",
+          function->name);
+    free(fast);
+    free(slow);
+}
+
 TEST(screens_change_no_input) {
     for (int i = 0; i < tested_function_count(); i++) {
         const Function *function = tested_function(i);
-        u64 count = thorough() ? 1 << 14 : 1 << 6;
-        if (function->signature.arity < 2 || !function->operation->has_screen)
-            continue;
-        u8 *fast = packed_inputs(function, NULL, (u64)i, count, ALL);
-        u8 *slow = packed_inputs(function, NULL, (u64)i, count,
-                                 (NarrowWork){.end = count, .threads = 1, .mpfr_only = true});
-        CHECK(memcmp(fast, slow, count * packed_input_size(function->signature)) == 0, "%s",
-              function->name);
-        free(fast);
-        free(slow);
+        if (function->signature.arity >= 2 && function->operation->has_screen)
+            check_same_without_screen(function, (u64)i, thorough() ? 1 << 14 : 1 << 6);
     }
+}
+
+// Without the screen they are drawn one at a time. The count leaves the last vector part empty.
+TEST(vectors_change_no_input) {
+    static const char *const NAMES[] = {"mulf", "div", "fmaf", "fma", "rnorm4df"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        check_same_without_screen(function_named(NAMES[i]), i, SANITIZED ? 1000 : 20000);
 }
 
 TEST(an_input_depends_only_on_its_index) {
