@@ -41,7 +41,6 @@ INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limit
     }
 }
 
-// Past the block's end the loads read the next block, or the arrays' spare one.
 INLINE void filter_block_f32(const Batch &batch, const Progression &inputs, ThreadMarks *kept) {
     const Format format = format_of(FORMAT_F32);
     u32 at = blockIdx.x * BLOCK_INPUTS + threadIdx.x;
@@ -64,6 +63,7 @@ INLINE void filter_block_f32(const Batch &batch, const Progression &inputs, Thre
         limits[p] = block_states[p].f32_limits;
     ROLLED
     for (u32 bit = 1; bit != 0;) { // until the bit is shifted out
+        const bool has_more = bit << RESULTS_AHEAD != 0;
         UNROLLED
         for (u32 k = 0; k < RESULTS_AHEAD; k++) {
             u32 got[PROVIDERS];
@@ -71,7 +71,8 @@ INLINE void filter_block_f32(const Batch &batch, const Progression &inputs, Thre
             for (u32 p = 0; p < PROVIDERS; p++) {
                 got[p] = ahead[k][p];
                 checksums[p] += output_hash(format, key, got[p]);
-                ahead[k][p] = results[p][RESULTS_AHEAD * BLOCK_THREADS];
+                if (has_more)
+                    ahead[k][p] = results[p][RESULTS_AHEAD * BLOCK_THREADS];
                 results[p] += BLOCK_THREADS;
             }
             filter_input_f32(input_along(inputs, at), got, limits, bit, marks);

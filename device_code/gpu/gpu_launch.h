@@ -19,6 +19,9 @@ typedef struct {
     u32 start, count; // the first input's offset in the span, and how many there are
     char *arrays;     // in device memory: each argument's, then each provider's results
     u64 pitch;        // bytes from one array to the next
+    // Where the screen reads the last provider's results. An operator's own array has no spare
+    // block.
+    const char *last_results;
     // If its step is not 0, our kernels work the inputs out from it, and need no array of them.
     Progression inputs;
     u32 has_arguments; // whether their arrays are written

@@ -44,13 +44,16 @@ INLINE u64 load_argument(const Batch &batch, int i, u32 at) {
     return format_load(format_of(SIGNATURE.arguments[i]), batch.arrays + i * batch.pitch, at);
 }
 
+#ifdef PROVIDERS
 INLINE const char *results_of(const Batch &batch, u32 provider) {
-    return batch.arrays + (SIGNATURE.arity + provider) * batch.pitch;
+    return provider == PROVIDERS - 1 ? batch.last_results
+                                     : batch.arrays + (SIGNATURE.arity + provider) * batch.pitch;
 }
 
 INLINE u64 load_result(const Batch &batch, u32 provider, u32 at) {
     return format_load(format_of(SIGNATURE.result), results_of(batch, provider), at);
 }
+#endif
 
 INLINE Input stored_input(const Batch &batch, u32 at) {
     Input input = {{load_argument(batch, 0, at), load_argument(batch, 1, at),

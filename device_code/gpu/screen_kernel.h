@@ -34,8 +34,8 @@ INLINE bool take_exactly(const ExactTarget *target, Input input, Enclosure value
 }
 
 // Filters this thread's inputs from `at` to `end`, and returns whether all are in one cell. Each
-// turn loads for the next; past the end, that reads the arrays' spare block. A ceiling may be read
-// from a stale cache, since it only rises.
+// turn loads for the next; past the end, that reads the arguments' spare block. A ceiling may be
+// read from a stale cache, since it only rises.
 INLINE bool filter_inputs(const Batch &batch, u32 at, u32 end, const Rule *rule,
                           const Counters *counters, ThreadMarks *kept) {
     const Setup setup = {OPERATION, SIGNATURE, ROUNDING, rule};
@@ -69,7 +69,8 @@ INLINE bool filter_inputs(const Batch &batch, u32 at, u32 end, const Rule *rule,
             got[p] = compared_value(format, next_got[p]);
             checksums[p] += output_hash(format, key, next_got[p]);
             ceilings[p] = counters[p].ceilings[cell];
-            next_got[p] = load_result(batch, p, at + BLOCK_THREADS);
+            if (at + BLOCK_THREADS < end)
+                next_got[p] = load_result(batch, p, at + BLOCK_THREADS);
         }
         Enclosure value = enclosure_at(input);
         bool taken[PROVIDERS] = {};

@@ -86,15 +86,21 @@ static int fill_on_host(const Gpu *gpu, StreamSlot *slot, const Job *job, int ke
                   : BATCH_FAILED;
 }
 
+static char *results_of(const Job *job, int kernel, const Batch *batch) {
+    return batch->arrays + (job->task.signature.arity + kernel) * batch->pitch;
+}
+
 static int call_batch_kernel(const Gpu *gpu, StreamSlot *slot, const Job *job, int kernel,
-                             const Batch *batch, u32 partner_fault, void *results, Error *error) {
+                             const Batch *batch, u32 partner_fault, const DirectAccess *direct,
+                             Error *error) {
     BatchCall call = {.signature = &job->task.signature,
-                      .results = results,
+                      .results = results_of(job, kernel, batch),
                       .count = batch->count,
                       .index = batch->span.index + batch->start * batch->span.stride,
                       .stride = batch->span.stride,
                       .partner_fault = partner_fault,
-                      .stream = slot->stream};
+                      .stream = slot->stream,
+                      .direct = direct};
     bool stored = kernel_is_stored(&job->kernels[kernel]);
     for (int i = 0; !stored && i < MAX_ARITY && i < job->task.signature.arity; i++)
         call.arguments[i] = batch->arrays + i * batch->pitch;
@@ -104,10 +110,6 @@ static int call_batch_kernel(const Gpu *gpu, StreamSlot *slot, const Job *job, i
     if (status == BATCH_FAILED) // nothing may be left running on the slot's arrays
         gpu->runtime->wait(slot->stream);
     return status;
-}
-
-static char *results_of(const Job *job, int kernel, const Batch *batch) {
-    return batch->arrays + (job->task.signature.arity + kernel) * batch->pitch;
 }
 
 // A function of several arguments always loads them. A compiler that saw one to be constant might
@@ -141,8 +143,7 @@ static int launch_module(const Gpu *gpu, StreamSlot *slot, const Job *job, int k
 static int launch_provider(const Gpu *gpu, StreamSlot *slot, const Job *job, int kernel,
                            const Batch *batch, u32 partner_fault, Error *error) {
     return job->kernels[kernel].kind == KERNEL_BATCH
-               ? call_batch_kernel(gpu, slot, job, kernel, batch, partner_fault,
-                                   results_of(job, kernel, batch), error)
+               ? call_batch_kernel(gpu, slot, job, kernel, batch, partner_fault, NULL, error)
                : launch_module(gpu, slot, job, kernel, batch, 1);
 }
 
@@ -184,34 +185,88 @@ static int launch_partners(const Gpu *gpu, StreamSlot *slot, const Job *job, con
     return status;
 }
 
+// Our own kernels for one batch. A queued kernel launches them itself, through a DirectAccess.
+typedef struct {
+    const Gpu *gpu;
+    const Job *job;
+    void *stream;
+    GenerateArguments generate;
+    ScreenArguments screen;
+    bool is_screened;
+} Stages;
+
+static int launch_generate(const Stages *stages, GenerateArguments *arguments) {
+    const Checker *checker = stages->job->state;
+    return stages->gpu->runtime->launch(
+        checker->generate, blocks_for(arguments->batch.count, BLOCK_INPUTS), BLOCK_THREADS,
+        stages->stream, arguments, sizeof *arguments);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes there
+static int generate_into(void *context, u32 first, u32 count, char *arrays, size_t pitch) {
+    const Stages *stages = context;
+    GenerateArguments arguments = stages->generate;
+    Batch *part = &arguments.batch;
+    part->start += first;
+    part->inputs.first.bits[stages->job->task.signature.arity - 1] += first * part->inputs.step;
+    part->count = count;
+    part->arrays = arrays;
+    part->pitch = pitch;
+    part->has_arguments = true;
+    arguments.poisoned = 0;
+    return launch_generate(stages, &arguments);
+}
+
+static int screen_with(void *context, const void *last_results) {
+    Stages *stages = context;
+    const Checker *checker = stages->job->state;
+    stages->screen.batch.last_results = last_results;
+    stages->is_screened = true;
+    return stages->gpu->runtime->launch(
+        checker->screen, blocks_for(stages->screen.batch.count, BLOCK_INPUTS), BLOCK_THREADS,
+        stages->stream, &stages->screen, sizeof stages->screen);
+}
+
 static int launch_batch(const Gpu *gpu, StreamSlot *slot, const Job *job,
                         const Generator *generator, Batch *batch, Error *error) {
     const Checker *checker = job->state;
-    u32 blocks = blocks_for(batch->count, BLOCK_INPUTS);
+    const int last = job->kernel_count - 1;
+    const bool has_partners = (job->task.rule.properties.applied & PARTNER_FAULTS) != 0;
     batch->inputs = progression_at(generator, job->task.signature, batch->span.first + batch->start,
                                    batch->span.stride, batch->count);
-    batch->has_arguments = false;
+    batch->last_results = results_of(job, last, batch);
+    batch->has_arguments = batch->inputs.step == 0;
     u64 poisoned = 0;
     for (int i = 0; i < job->kernel_count; i++) {
         const Kernel *kernel = &job->kernels[i];
+        if (kernel->batch.queue != NULL) // it has arguments of its own, and sets every result
+            continue;
         batch->has_arguments |= !makes_own_inputs(job, i, batch);
         poisoned |= (u64)(kernel->kind != KERNEL_MODULE || !kernel->skips_poison) << i;
     }
-    GenerateArguments generate = {
-        *batch, *generator, poison_of(format_of(job->task.signature.result), false), poisoned};
-    ScreenArguments screen = {*batch, filter_tolerance(&job->task), checker->rule, slot->findings,
-                              (u64)compared_count(job)};
-    generate.generator.boxes = slot->listed;
-    int status = generator->kind == GENERATE_LISTED ? upload_listed(gpu, slot, job, &generate) : 0;
+    Stages stages = {
+        gpu,
+        job,
+        slot->stream,
+        {*batch, *generator, poison_of(format_of(job->task.signature.result), false), poisoned},
+        {*batch, filter_tolerance(&job->task), checker->rule, slot->findings,
+         (u64)compared_count(job)},
+        .is_screened = false};
+    stages.generate.generator.boxes = slot->listed;
+    int status =
+        generator->kind == GENERATE_LISTED ? upload_listed(gpu, slot, job, &stages.generate) : 0;
     if (batch->has_arguments || poisoned != 0)
-        THEN(status, gpu->runtime->launch(checker->generate, blocks, BLOCK_THREADS, slot->stream,
-                                          &generate, sizeof generate));
-    for (int i = 0; i < job->kernel_count; i++)
-        THEN(status, launch_provider(gpu, slot, job, i, batch, 0, error));
-    if (batch->span.checks_properties && (job->task.rule.properties.applied & PARTNER_FAULTS) != 0)
+        THEN(status, launch_generate(&stages, &stages.generate));
+    for (int i = 0; i < job->kernel_count; i++) {
+        DirectAccess direct = {generate_into, i == last && !has_partners ? screen_with : NULL,
+                               &stages, batch->pitch};
+        THEN(status, job->kernels[i].batch.queue != NULL
+                         ? call_batch_kernel(gpu, slot, job, i, batch, 0, &direct, error)
+                         : launch_provider(gpu, slot, job, i, batch, 0, error));
+    }
+    if (batch->span.checks_properties && has_partners)
         THEN(status, launch_partners(gpu, slot, job, batch, error));
-    return THEN(status, gpu->runtime->launch(checker->screen, blocks, BLOCK_THREADS, slot->stream,
-                                             &screen, sizeof screen));
+    return stages.is_screened ? status : THEN(status, screen_with(&stages, batch->last_results));
 }
 
 static bool gpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,

@@ -10,7 +10,7 @@
 enum {
     LARGE_SLOTS = 3,
     SLOT_COUNT = LARGE_SLOTS + 13,
-    BATCH_BYTES = 264 << 20,
+    BATCH_BYTES = 320 << 20,
     SMALL_BATCH_BYTES = 8 << 20,
     BATCH_INPUTS = 1 << 24,
     LISTED_BYTES = 8 << 20,
