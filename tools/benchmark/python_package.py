@@ -3,6 +3,8 @@
 Each figure is the wall time of ulpscope.run(), from the call to its result.
 """
 import importlib
+import math
+import os
 import statistics
 import sys
 import time
@@ -67,8 +69,12 @@ def main(names: list[str]) -> None:
         title = f"{name} {module.__version__}"
         if name == "numpy":
             alone = min(numpy_alone(module, 2**log2) for log2 in (16, 18))
+            start = time.process_time()
             judged = time_runs(f"{title}, log", 2, "log", module.log)
-            print(f"  NumPy alone takes {alone:.2f} s, a ratio of {judged / alone:.2f}")
+            in_all = (time.process_time() - start) / 3
+            print(f"  NumPy alone takes {alone:.2f} s, a ratio of {judged / alone:.2f} on "
+                  f"{len(os.sched_getaffinity(0))} cores\n  A run takes {in_all:.1f} CPU seconds, "
+                  f"so a ratio of 2 needs at least {math.ceil(in_all / (2 * alone))} cores")
         elif name == "triton":
             time_runs(f"{title}, a kernel of tl.exp", 7, "exp", triton_exp(),
                       framework="torch", device="cuda")

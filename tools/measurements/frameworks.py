@@ -13,8 +13,8 @@ from .tables import Table, conditions
 
 PROVIDERS = ["torch", "torch-compiled", "jax", "triton"]
 FORMATS = ["f32", "f64", "f16", "bf16"]
-COMMAND = (f"run all --format {','.join(FORMATS)} --exclude *_to_* --profile ml --platform cuda "
-           f"--provider {','.join(PROVIDERS)}")
+COMMAND = (f"run all --format {','.join(FORMATS)} --exclude *_to_* --no-search --profile ml "
+           f"--platform cuda --provider {','.join(PROVIDERS)}")
 CACHES = ["ULPSCOPE_CACHE", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR",
           "PYTORCH_KERNEL_CACHE_PATH", "CUDA_CACHE_PATH"]
 
