@@ -59,6 +59,7 @@ static bool outranks(const Find *find, const Find *other) {
 // Gives the find's rank, or WINDOW_FINDS if it is too weak or is known. The search does not branch,
 // since each turn would be mispredicted half the time.
 static u32 keep(Window *window, const Find *find) {
+    assert(window->count <= WINDOW_FINDS);
     u32 rank = 0;
     for (u32 step = WINDOW_FINDS; step > 0; step /= 2)
         if (rank + step <= window->count)
