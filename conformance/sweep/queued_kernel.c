@@ -33,13 +33,12 @@ static u64 in_whole_blocks(const QueuedKernel *kernel, u64 count) {
 
 // One call of the code.
 typedef struct {
-    BatchCall batch; // its inputs, and where its results go in the kernel's memory
+    BatchCall batch; // its inputs, and where its results go
     u32 first;       // of those inputs, for batch.direct
     u32 length;      // of its arrays
     u32 wanted;      // results
     bool is_whole;   // no other call has a part of the batch
-    // Brings the arguments into the kernel's memory, unless batch.direct makes them there.
-    int (*put)(const Memory *, void *, const void *, size_t, void *);
+    bool is_on_host; // the arrays of `batch` are there, and not in the kernel's memory
 } Part;
 
 static int put_arguments(const Memory *memory, const Part *part, const QueuedCall *queued) {
@@ -53,7 +52,8 @@ static int put_arguments(const Memory *memory, const Part *part, const QueuedCal
         size_t size = packed_size(call->signature->arguments[i], part->length);
         size_t filled = packed_size(call->signature->arguments[i], call->count);
         if (direct == NULL)
-            THEN(status, part->put(memory, data, call->arguments[i], filled, call->stream));
+            THEN(status, (part->is_on_host ? memory_upload : memory_copy)(
+                             memory, data, call->arguments[i], filled, call->stream));
         for (; filled < size; filled *= 2)
             THEN(status, memory_copy(memory, data + filled, data, at_most(filled, size - filled),
                                      call->stream));
@@ -73,8 +73,8 @@ static int read_lent_results(const QueuedKernel *kernel, const Part *part,
         (uintptr_t)queued->lent % ALIGNMENT == 0)
         THEN(status, direct->screen(direct->context, queued->lent));
     else
-        THEN(status,
-             memory_copy(memory, call->results, queued->lent, queued->wanted, call->stream));
+        THEN(status, (part->is_on_host ? memory_download : memory_copy)(
+                         memory, call->results, queued->lent, queued->wanted, call->stream));
     THEN(status, memory_wait(memory, call->stream));
     call_queue_give_back(kernel->queue);
     return status;
@@ -112,8 +112,8 @@ bool queued_kernel_fill(const QueuedKernel *kernel, const BatchCall *call, Error
                 break;
         }
         count = at_most(left, count);
-        Part part = {batch_part(call, done, count), done,       length, count,
-                     count == call->count,          memory_copy};
+        Part part = {batch_part(call, done, count), done, length, count,
+                     .is_whole = count == call->count};
         if (!submit(kernel, &part, error))
             return false;
     }
@@ -122,16 +122,6 @@ bool queued_kernel_fill(const QueuedKernel *kernel, const BatchCall *call, Error
 
 bool queued_kernel_call(const QueuedKernel *kernel, const BatchCall *call, u32 length,
                         Error *error) {
-    const Memory *memory = &kernel->memory;
-    size_t size = packed_size(call->signature->result, length);
-    SharedArray *results = shared_array_take(memory, size, error);
-    if (results == NULL)
-        return false;
-    Part part = {*call, .length = length, .wanted = length, .put = memory_upload};
-    part.batch.results = results->data;
-    bool ok = submit(kernel, &part, error);
-    int status = ok ? memory_download(memory, call->results, results->data, size, NULL) : 0;
-    THEN(status, memory_wait(memory, NULL));
-    shared_array_release(results);
-    return ok && memory_check(memory, status, error);
+    return submit(kernel, &(Part){*call, .length = length, .wanted = length, .is_on_host = true},
+                  error);
 }

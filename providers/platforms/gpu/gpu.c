@@ -321,29 +321,33 @@ static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const ListedC
     Gpu *gpu = platform->state;
     const GpuRuntime *runtime = gpu->runtime;
     const Signature *signature = &job->task.signature;
+    // Each array is staged apart, so that no upload is waited for: on a shared GPU a wait costs a
+    // turn.
+    u64 *staging = malloc((size_t)(signature->arity + 1) * count * sizeof(u64));
+    if (staging == NULL)
+        return fail_for_memory(error);
     int status = 0;
     Batch batch;
     StreamSlot *slot = take_slot_for(gpu, job, count, &batch, &status);
     batch.count = count;
     batch.span = (Span){.index = listed->index, .stride = 1};
-    // `results` is the staging area for each array in turn, the poison last.
     Format format = format_of(signature->result);
     char *array = NULL;
-    for (int i = 0; i <= signature->arity; i++) {
+    for (int i = 0; i <= signature->arity; i++) { // the poison is last
+        u64 *staged = staging + (size_t)i * count;
         bool argument = i < signature->arity;
         format = format_of(argument ? signature->arguments[i] : signature->result);
         for (u32 at = 0; at < count; at++)
-            format_store(format, results, at,
+            format_store(format, staged, at,
                          argument ? listed->inputs[at].bits[i] : listed->poison);
         array = batch.arrays + (argument ? i : i + kernel) * batch.pitch;
-        THEN(status,
-             runtime->upload(array, results, (size_t)count * format.bits / 8, slot->stream));
-        THEN(status, runtime->wait(slot->stream));
+        THEN(status, runtime->upload(array, staged, (size_t)count * format.bits / 8, slot->stream));
     }
     THEN(status, launch_provider(gpu, slot, job, kernel, &batch, 0, error));
     THEN(status, runtime->download(results, array, (size_t)count * format.bits / 8, slot->stream));
     THEN(status, runtime->wait(slot->stream));
     leave_slot(gpu, slot);
+    free(staging);
     for (u32 at = count; at-- > 0;)
         results[at] = format_load(format, results, at);
     return report(gpu, status, "running a provider's kernel", error);

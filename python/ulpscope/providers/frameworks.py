@@ -147,7 +147,9 @@ class CompiledTorch(Torch):
         compiled: Code = self.module.compile(entry, fullgraph=True, dynamic=True, options={
             "triton.autotune_pointwise": False})  # which would compile it for each size of block
         # The block's size is chosen for the first length that it gets, in a run a short one.
-        self._call_on_any(compiled, dtypes, 1 << 20)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*code generation for complex")  # from each worker
+            self._call_on_any(compiled, dtypes, 1 << 20)
         return compiled
 
 
