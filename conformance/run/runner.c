@@ -30,35 +30,51 @@ typedef struct {
     pthread_mutex_t lock;
 } Compilation;
 
+// With `makes_kernels` the providers' kernels, and with `makes_checker` what the platform needs.
+static void compile_job(const Schedule *schedule, int job, bool makes_kernels, bool makes_checker) {
+    if (group_of_job(schedule, job)->members[0]->provider.platform == PLATFORM_CPU)
+        return;
+    PreparedJob prepared;
+    Error ignored;
+    if (makes_kernels)
+        prepare_job(schedule, (Cursor){job, -1}, NULL, &prepared, NULL);
+    else
+        foresee_job(schedule, job, &prepared);
+    if (makes_checker && prepared.job.kernel_count > 0 && prepared.platform->ops->compile != NULL)
+        prepared.platform->ops->compile(prepared.platform, &prepared.job, &ignored);
+    for (int i = 0; i < prepared.job.kernel_count; i++)
+        text_free(&prepared.job.kernels[i].code);
+}
+
 static void compile_jobs(void *context, int thread) {
     (void)thread;
     Compilation *compilation = context;
     const Runner *runner = compilation->runner;
     for (int number; (number = compilation->next++) < runner->schedule.job_count &&
                      !runner->crash_state->halts;) {
-        if (group_of_job(&runner->schedule, number)->members[0]->provider.platform == PLATFORM_CPU)
-            continue;
-        PreparedJob prepared;
-        Error ignored;
-        prepare_job(&runner->schedule, (Cursor){number, -1}, NULL, &prepared, NULL);
-        if (prepared.job.kernel_count > 0 && prepared.platform->ops->compile != NULL)
-            prepared.platform->ops->compile(prepared.platform, &prepared.job, &ignored);
-        for (int i = 0; i < prepared.job.kernel_count; i++)
-            text_free(&prepared.job.kernels[i].code);
+        compile_job(&runner->schedule, number, true, true);
         pthread_mutex_lock(&compilation->lock);
         runner->listener->progress(runner->listener->context, 0);
         pthread_mutex_unlock(&compilation->lock);
     }
 }
 
+static void compile_half_of_job(void *context, int half) {
+    const Compilation *compilation = context;
+    compile_job(&compilation->runner->schedule, 0, half == 0, half == 1);
+}
+
 void runner_compile_ahead(const Runner *runner) {
     enum { MOST_COMPILERS = 16 }; // each takes about 70 MB
     Compilation compilation = {.runner = runner, .lock = PTHREAD_MUTEX_INITIALIZER};
     int threads = runner->schedule.request->threads;
+    int jobs = runner->crash_state->skips_compile_ahead ? 0 : runner->schedule.job_count;
     runner->crash_state->doing = DOING_COMPILE_AHEAD;
-    if (runner->schedule.job_count > 1 && !runner->crash_state->skips_compile_ahead)
+    if (jobs > 1)
         run_on_threads(threads < MOST_COMPILERS ? threads : MOST_COMPILERS, compile_jobs,
                        &compilation);
+    else if (jobs == 1 && threads > 1)
+        run_on_threads(2, compile_half_of_job, &compilation);
     runner->crash_state->doing = DOING_OUR_OWN;
 }
 
@@ -121,6 +137,13 @@ static bool add_regions(Turn *turn, const Sweep *sweep, int provider, Error *err
     return true;
 }
 
+static Count count_fixed(const InputPlan *plan) {
+    Count count = 0;
+    for (const InputPart *part = plan->parts; part < plan->parts + plan->part_count; part++)
+        count += part->tally == INPUTS_FIXED ? part->count : 0;
+    return count;
+}
+
 static bool sweep_job(Turn *turn, Error *error) {
     const Runner *runner = turn->runner;
     const Request *request = runner->schedule.request;
@@ -146,7 +169,7 @@ static bool sweep_job(Turn *turn, Error *error) {
     SweepOutcome outcome;
     const Listener *listener = runner->listener;
     if (listener->before_sweep != NULL)
-        listener->before_sweep(listener->context, &prepared->job, turn->plan.count);
+        listener->before_sweep(listener->context, &prepared->job, count_fixed(&turn->plan));
     bool done = sweep_run(&sweep, &outcome, error);
     if (listener->after_sweep != NULL)
         listener->after_sweep(listener->context);

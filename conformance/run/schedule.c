@@ -29,6 +29,10 @@ const Group *group_of_job(const Schedule *schedule, int job) {
     return &schedule->groups[job % schedule->group_count];
 }
 
+static int count_kernels(const Provider *provider, const Function *function) {
+    return provider_fidelity(provider, function, NULL) == FIDELITY_MODELLED ? PUSH_COUNT : 1;
+}
+
 // Fills kernels[push], and gives how many; 0 after a failure.
 static int make_kernels(const PreparedJob *prepared, const ProviderSlot *slot,
                         Kernel kernels[PUSH_COUNT], Error *error) {
@@ -51,7 +55,7 @@ static int make_kernels(const PreparedJob *prepared, const ProviderSlot *slot,
     if (job->task.rule.checked_exceptions != 0 && fidelity != FIDELITY_NATIVE)
         return fail(error, ERROR_ABSENT,
                     "a GPU's library has no exception flags or errno for --check");
-    int count = fidelity == FIDELITY_MODELLED ? PUSH_COUNT : 1;
+    int count = count_kernels(&slot->provider, job->function);
     Provider provider = slot->provider;
     provider.saturates = job->task.rule.saturates;
     for (int push = 0; push < count; push++) {
@@ -87,11 +91,11 @@ static void refuse(const PreparedJob *prepared, const ProviderSlot *slot, const 
     LIST_ADD(arena, refusals->rows, row);
 }
 
-void prepare_job(const Schedule *schedule, Cursor cursor, CrashState *crash_state,
-                 PreparedJob *prepared, Results *refusals) {
-    const Group *group = group_of_job(schedule, cursor.job);
+// Sets all but the kernels.
+static void start_job(const Schedule *schedule, int number, PreparedJob *prepared) {
+    const Group *group = group_of_job(schedule, number);
     const Request *request = schedule->request;
-    int turn = cursor.job / schedule->group_count;
+    int turn = number / schedule->group_count;
     const Case *wanted = &request->cases[turn / schedule->rounding_count];
     Platform *platform = &schedule->provider_set->platforms[group->members[0]->provider.platform];
     Rounding rounding = schedule->roundings[turn % schedule->rounding_count];
@@ -102,10 +106,24 @@ void prepare_job(const Schedule *schedule, Cursor cursor, CrashState *crash_stat
                       .platform = platform,
                       .job = {wanted->function, task_for(request, wanted->function, rounding),
                               .screened = screened}};
+    adapt_to_platform(&prepared->job.task, platform_name(group->members[0]->provider.platform));
+}
+
+void foresee_job(const Schedule *schedule, int number, PreparedJob *prepared) {
+    const Group *group = group_of_job(schedule, number);
+    const ProviderSlot *only = group->members[0];
+    start_job(schedule, number, prepared);
+    if (group->count == 1 && only->usable)
+        prepared->job.kernel_count = count_kernels(&only->provider, prepared->job.function);
+}
+
+void prepare_job(const Schedule *schedule, Cursor cursor, CrashState *crash_state,
+                 PreparedJob *prepared, Results *refusals) {
+    const Group *group = group_of_job(schedule, cursor.job);
     Kernel kernels[MAX_COMPARED][PUSH_COUNT] = {0};
     int counts[MAX_COMPARED] = {0};
     Job *job = &prepared->job;
-    adapt_to_platform(&job->task, platform_name(group->members[0]->provider.platform));
+    start_job(schedule, cursor.job, prepared);
     for (int i = 0; i < group->count; i++) {
         if (cursor.member >= 0 && cursor.member != i)
             continue;

@@ -35,3 +35,7 @@ typedef struct {
 // Providers that have no kernel get a row in `refusals`. `crash_state` and `refusals` may be NULL.
 void prepare_job(const Schedule *schedule, Cursor cursor, CrashState *crash_state,
                  PreparedJob *prepared, Results *refusals);
+
+// The job as it will be if its one provider has the function, but with empty kernels. Of several
+// providers some may well lack it, so then it has no kernels.
+void foresee_job(const Schedule *schedule, int number, PreparedJob *prepared);

@@ -52,6 +52,10 @@ INLINE int top_exponent(Format format) {
     return format.kind != KIND_INTEGER ? format.max_exponent : format.bits == 64 ? 52 : 30;
 }
 
+// Ties and the top binade. On a GPU each test costs every input, so it pays only where they are
+// common.
+INLINE bool takes_rare_cases(Format format) { return !ON_GPU || format.bits <= 16; }
+
 INLINE ScaledEnclosure scale_enclosure(Format format, Enclosure value) {
     ScaledEnclosure scaled;
     scaled.sign = sign_of(value.base);
@@ -92,7 +96,8 @@ INLINE ScaledEnclosure scale_enclosure(Format format, Enclosure value) {
     scaled.binade = in_ulps(binade, value_to_ulps);
     Mask placed = certain & (hi + lo >= value.radius) & (scaled.radius < 0.125);
     scaled.ordinary = placed & in_range;
-    scaled.at_top = placed & at_top & every_lane(!ON_GPU && format.kind != KIND_INTEGER);
+    scaled.at_top =
+        placed & at_top & every_lane(takes_rare_cases(format) && format.kind != KIND_INTEGER);
     scaled.interior = excess != 0;
     scaled.overflows =
         too_large & (value.radius <= 0.125 * hi) & (certain | (hi == INFINITE)) &
@@ -202,7 +207,7 @@ INLINE Filtered filter(Format format, Rounding rounding, const ScaledEnclosure *
     if (rounding == ROUND_NEAREST) {
         outside = error - 0.5;
         inside = most < 0.5 - FILTER_MARGIN;
-        if (!ON_GPU && !format.ties_away && any_lane(error == 0.5))
+        if (takes_rare_cases(format) && !format.ties_away && any_lane(error == 0.5))
             inside |= is_even_at_tie(scaled, value, units, gap);
         beyond = outside > scaled->radius + FILTER_MARGIN;
     } else {

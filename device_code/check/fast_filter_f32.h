@@ -51,7 +51,8 @@ INLINE bool f32_is_ordinary(Interval value) {
            high_half(0x1p127) - high_half(0x1p-125);
 }
 
-// Whether got is the right NaN, overflow or underflow, whose ulp is 2^-149. The top binade is left.
+// Whether got is the right NaN or overflow, or is correct below 2^-125 or in the top binade. The
+// doubt counts twice, since the value may lie under that binade, where ulps are half as large.
 INLINE bool f32_is_right_extreme(Interval value, u32 got, F32Limits limits) {
     double magnitude = abs_of(value.base);
     if (is_nan(magnitude))
@@ -61,8 +62,9 @@ INLINE bool f32_is_right_extreme(Interval value, u32 got, F32Limits limits) {
                limits.correct_below >= 0;
     double doubt = value.radius + abs_of(value.remainder);
     bool has_its_sign = ((got ^ high_half(value.base)) & FLOAT_SIGN) == 0 && doubt <= magnitude;
-    return has_its_sign && magnitude < 0x1p-125 &&
-           (float)((abs_of(bits_float(got) - value.base) + doubt) * 0x1p149) < limits.correct_below;
+    double most = fused(doubt, 2.0, abs_of(bits_float(got) - value.base));
+    return has_its_sign && got != (u32)poison_of(format_of(FORMAT_F32), false) &&
+           (float)(most * (magnitude < 1 ? 0x1p149 : 0x1p-104)) < limits.correct_below;
 }
 
 // In ulps, the value's magnitude is whole + fraction, to within `doubt`. The fraction is kept
@@ -126,9 +128,10 @@ INLINE bool f32_is_misrounded(const EnclosureInUlps *value, u32 got, F32Limits l
     float middle = bits_float((float_bits(value->fraction) & ~(quarter - 1)) | quarter / 2);
     bool is_under = bits_float(got + value->to_ulps) < 0x1p23F;
     *error = f32_above_whole(value, got) - middle;
-    return float_abs(value->fraction - middle) + value->margin < 0.125F &&
-           float_abs(*error) > 0.5F &&
-           f32_most_error(value, got) < (is_under ? limits.wrong_below_under : limits.wrong_below);
+    float limit = is_under ? limits.wrong_below_under : limits.wrong_below;
+    float off_middle = float_abs(value->fraction - middle) + value->margin;
+    return (f32_most_error(value, got) < limit) & (off_middle < 0.125F) &
+           (float_abs(*error) > 0.5F);
 }
 
 // As half_octave_of(), for the size of such a number, which is never on an edge. The shift keeps

@@ -78,11 +78,7 @@ INLINE void count_filtered(BlockState *own, const Filtered *found) {
         count_error(own, WITHIN_HALF, true);
 }
 
-// Ends a loop over inputs, which has its marks and checksum in registers. `kept` is in memory.
-INLINE void store_marks(BlockState *own, ThreadMarks marks, u64 checksum, ThreadMarks *kept) {
-    kept->misrounded = marks.misrounded;
-    kept->left = marks.left;
-    kept->other = marks.other;
+INLINE void add_checksum(BlockState *own, u64 checksum) {
     UNROLLED
     for (u32 part = 0; part < CHECKSUM_PARTS; part++)
         atomicAdd(&own->checksum[part], (u32)(checksum >> part * PART_BITS) % (1U << PART_BITS));

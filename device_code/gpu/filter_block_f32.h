@@ -5,16 +5,6 @@
 
 #include "device_code/gpu/kernel_screen.h"
 
-// This many of each provider's results are loaded ahead of their use. The loop is unrolled as
-// often, and each copy of the screen takes time to compile. The gain, 1 ms a sweep, was measured on
-// Hopper only.
-#ifdef __CUDACC_RTC__
-enum { RESULTS_AHEAD = PROVIDERS <= 2 ? 4 : 2 };
-#else
-enum { RESULTS_AHEAD = 1 };
-#endif
-static_assert(THREAD_INPUTS % RESULTS_AHEAD == 0, "the unrolled loop ends at the last input");
-
 // Filters every provider's result for one input, whose mark is `bit`. Misrounded results are marked
 // only for comparisons: flush_block_states() counts them from their errors.
 INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limits, u32 bit,
@@ -41,47 +31,51 @@ INLINE void filter_input_f32(Input input, const u32 *got, const F32Limits *limit
     }
 }
 
+// This thread's share of the block's checksum. A sum may take the results in any order, so these
+// loads are wide, and many are under way at once. They leave the results in the cache, where the
+// loop below then finds them without a long wait for each.
+INLINE u64 sum_block_f32(const Batch &batch, u32 provider) {
+    enum { WIDTH = 4 };
+    struct alignas(4 * WIDTH) Results {
+        u32 bits[WIDTH];
+    };
+    u32 first = blockIdx.x * BLOCK_INPUTS + threadIdx.x * WIDTH;
+    const Results *results = (const Results *)((const u32 *)results_of(batch, provider) + first);
+    u32 key = ((u32)batch.span.index + batch.start + first) * CHECKSUM_STEP;
+    u64 checksum = 0;
+    _Pragma("unroll 4") for (u32 k = 0; k < THREAD_INPUTS / WIDTH; k++) {
+        Results some = results[k * BLOCK_THREADS];
+        UNROLLED
+        for (u32 i = 0; i < WIDTH; i++)
+            checksum +=
+                output_hash(format_of(FORMAT_F32),
+                            key + (k * BLOCK_THREADS * WIDTH + i) * CHECKSUM_STEP, some.bits[i]);
+    }
+    return checksum;
+}
+
 INLINE void filter_block_f32(const Batch &batch, const Progression &inputs, ThreadMarks *kept) {
-    const Format format = format_of(FORMAT_F32);
-    u32 at = blockIdx.x * BLOCK_INPUTS + threadIdx.x;
-    u32 key = ((u32)batch.span.index + batch.start + at) * CHECKSUM_STEP;
-    const u32 *results[PROVIDERS];
-    u32 ahead[RESULTS_AHEAD][PROVIDERS];
-    u64 checksums[PROVIDERS] = {};
+    u64 checksum = sum_block_f32(batch, 0);
+    __syncthreads(); // for start_block_states()
+    add_checksum(&block_states[0], checksum);
+    ROLLED
+    for (u32 p = 1; p < PROVIDERS; p++)
+        add_checksum(&block_states[p], sum_block_f32(batch, p));
     ThreadMarks marks[PROVIDERS] = {};
     F32Limits limits[PROVIDERS];
     UNROLLED
-    for (u32 p = 0; p < PROVIDERS; p++) {
-        results[p] = (const u32 *)results_of(batch, p) + at;
-        UNROLLED
-        for (u32 k = 0; k < RESULTS_AHEAD; k++)
-            ahead[k][p] = results[p][k * BLOCK_THREADS];
-    }
-    __syncthreads(); // for start_block_states()
-    UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
         limits[p] = block_states[p].f32_limits;
+    u32 at = blockIdx.x * BLOCK_INPUTS + threadIdx.x;
     ROLLED
-    for (u32 bit = 1; bit != 0;) { // until the bit is shifted out
-        const bool has_more = bit << RESULTS_AHEAD != 0;
+    for (u32 k = 0, bit = 1; k < THREAD_INPUTS; k++, bit *= 2, at += BLOCK_THREADS) {
+        u32 got[PROVIDERS];
         UNROLLED
-        for (u32 k = 0; k < RESULTS_AHEAD; k++) {
-            u32 got[PROVIDERS];
-            UNROLLED
-            for (u32 p = 0; p < PROVIDERS; p++) {
-                got[p] = ahead[k][p];
-                checksums[p] += output_hash(format, key, got[p]);
-                if (has_more)
-                    ahead[k][p] = results[p][RESULTS_AHEAD * BLOCK_THREADS];
-                results[p] += BLOCK_THREADS;
-            }
-            filter_input_f32(input_along(inputs, at), got, limits, bit, marks);
-            at += BLOCK_THREADS;
-            key += BLOCK_THREADS * CHECKSUM_STEP;
-            bit *= 2;
-        }
+        for (u32 p = 0; p < PROVIDERS; p++)
+            got[p] = (u32)load_result(batch, p, at);
+        filter_input_f32(input_along(inputs, at), got, limits, bit, marks);
     }
     UNROLLED
     for (u32 p = 0; p < PROVIDERS; p++)
-        store_marks(&block_states[p], marks[p], checksums[p], &kept[p]);
+        kept[p] = marks[p];
 }

@@ -1,5 +1,5 @@
 // The checker on a GPU: the kernel that judges a batch's results. check/counters.h gives the
-// contract. The host defines SATURATES, TIES_AWAY and CHECKS_PROPERTIES. Each block:
+// contract. The host defines SATURATES, TIES_AWAY, CHECKS_PROPERTIES and LEAST_BLOCKS. Each block:
 //
 // 1. Reads the limits, and clears its counters in shared memory.
 // 2. Runs the screen and a fast filter over its inputs: filter_block_f32() if it can, and else
@@ -42,6 +42,9 @@ INLINE bool filter_inputs(const Batch &batch, u32 at, u32 end, const Rule *rule,
     const Format format = result_format_under(setup, SATURATES, TIES_AWAY);
     const bool exact = has_exact_filter(OPERATION, SIGNATURE) && !BOUND_VARIES;
     const ExactTarget target = exact_target(setup, format);
+    // A warp gains by it only if all its results are correct, and only binary64's filter is long.
+    const bool tries_shortcut = WIDE && PROVIDERS == 1 && ROUNDING == ROUND_NEAREST &&
+                                !BOUND_VARIES && !exact && format.kind == KIND_IEEE;
     Input next_input = load_input(batch, at);
     u32 first_cell = cell_of(SIGNATURE, next_input);
     u32 other_cells = 0;
@@ -76,6 +79,9 @@ INLINE bool filter_inputs(const Batch &batch, u32 at, u32 end, const Rule *rule,
         bool taken[PROVIDERS] = {};
         if (exact && take_exactly(&target, input, value, got, ceilings, poisons, bit, marks, taken))
             continue;
+        if (tries_shortcut && is_plainly_nearest(format, value, got[0], block_states[0].limits,
+                                                 below_ceiling(ceilings[0])))
+            continue;
         if (!is_finite(value.base)) {
             UNROLLED
             for (u32 p = 0; p < PROVIDERS; p++)
@@ -107,8 +113,10 @@ INLINE bool filter_inputs(const Batch &batch, u32 at, u32 end, const Rule *rule,
         }
     }
     UNROLLED
-    for (u32 p = 0; p < PROVIDERS; p++)
-        store_marks(&block_states[p], marks[p], checksums[p], &kept[p]);
+    for (u32 p = 0; p < PROVIDERS; p++) {
+        add_checksum(&block_states[p], checksums[p]);
+        kept[p] = marks[p]; // which is in memory, so the loop had its own
+    }
     return other_cells == 0;
 }
 
@@ -126,9 +134,6 @@ INLINE void audit_block(const Batch &batch, const Batch &shared, const Rule *rul
             keep_for_audit(shared, rule, findings, at, batch.has_arguments && group % 2 != 0);
     }
 }
-
-// How many blocks must fit on a multiprocessor at once, which limits a thread's registers.
-enum { LEAST_BLOCKS = PROVIDERS > 4 ? 2 : WIDE || PROVIDERS > 2 ? 3 : 4 };
 
 // The functions that are out of line take this copy, or each thread would need one of its own.
 __shared__ Batch shared_batch;

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "providers/platforms/gpu/rtc_job.h"
 #include "support/new_file.h"
 
 enum { MAX_TESTS = 2048, STATUS_SKIPPED = 77 };
@@ -104,6 +105,9 @@ const char *write_scratch(const char *name, const char *contents) {
 
 int main(int argc, char **argv) {
     Error error;
+    if (argc > 2 && same_text(argv[1], COMPILER_FLAG))
+        return !compiler_main(argv);
+    allow_compiler_processes();
     if (argc != 2 || !make_scratch(scratch, &error)) {
         fprintf(stderr, "usage: %s SUITE, from the root of the source tree\n", argv[0]);
         return 2;

@@ -26,6 +26,8 @@ struct CUlinkState_st;
     ENTRY(cuPointerGetAttribute, void *, unsigned, unsigned long long)                          \
     ENTRY(cuMemAlloc_v2, unsigned long long *, size_t)                                          \
     ENTRY(cuMemGetInfo_v2, size_t *, size_t *)                                                  \
+    ENTRY(cuMemAllocHost_v2, void **, size_t)                                                   \
+    ENTRY(cuMemFreeHost, void *)                                                                \
     ENTRY(cuMemFree_v2, unsigned long long)                                                     \
     ENTRY(cuMemcpyHtoDAsync_v2, unsigned long long, const void *, size_t, struct CUstream_st *) \
     ENTRY(cuMemcpyDtoHAsync_v2, void *, unsigned long long, size_t, struct CUstream_st *)       \

@@ -96,6 +96,12 @@ static int allocate(void **memory, size_t size) {
 
 static int release(void *memory) { return (int)cuda.cuMemFree_v2((uintptr_t)memory); }
 
+static int allocate_pinned(void **memory, size_t size) {
+    return (int)cuda.cuMemAllocHost_v2(memory, size);
+}
+
+static int release_pinned(void *memory) { return (int)cuda.cuMemFreeHost(memory); }
+
 static int locate(const void *address) {
     unsigned long long on_device = 0;
     return (int)cuda.cuPointerGetAttribute(&on_device, CUDA_POINTER_ON_DEVICE, (uintptr_t)address);
@@ -165,7 +171,7 @@ static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arg
 }
 
 const GpuRuntime CUDA_RUNTIME = {
-    "CUDA",        open_device,     describe,    enter,     allocate, release,
-    create_stream, destroy_stream,  wait_for,    upload,    download, load_module,
-    unload_module, find_kernel,     launch,      current,   locate,   launch_layers,
-    copy,          wait_for_device, free_memory, link_parts};
+    "CUDA",        open_device,     describe,    enter,      allocate,        release,
+    create_stream, destroy_stream,  wait_for,    upload,     download,        load_module,
+    unload_module, find_kernel,     launch,      current,    locate,          launch_layers,
+    copy,          wait_for_device, free_memory, link_parts, allocate_pinned, release_pinned};

@@ -82,8 +82,7 @@ static int fill_on_host(const Gpu *gpu, StreamSlot *slot, const Job *job, int ke
     call.results = slot->staging[kernel] = malloc(size);
     bool filled = call.results != NULL ? batch_fill(&job->kernels[kernel].batch, &call, error)
                                        : fail_for_memory(error);
-    return filled ? gpu->runtime->upload(on_device, call.results, size, slot->stream)
-                  : BATCH_FAILED;
+    return filled ? slot_upload(gpu, slot, on_device, call.results, size) : BATCH_FAILED;
 }
 
 static char *results_of(const Job *job, int kernel, const Batch *batch) {
@@ -153,7 +152,7 @@ static size_t listed_size(const Job *job, const Generator *generator) {
 }
 
 // Sends the batch's part of a list, and aims the generator so that the batch's indices find it.
-static int upload_listed(const Gpu *gpu, const StreamSlot *slot, const Job *job,
+static int upload_listed(const Gpu *gpu, StreamSlot *slot, const Job *job,
                          GenerateArguments *arguments) {
     Batch *batch = &arguments->batch;
     Generator *generator = &arguments->generator;
@@ -163,7 +162,7 @@ static int upload_listed(const Gpu *gpu, const StreamSlot *slot, const Job *job,
     generator->listed = slot->listed;
     generator->packed = generator->packed != NULL ? slot->listed : NULL;
     batch->span.first = batch->start = 0;
-    return gpu->runtime->upload(slot->listed, list, batch->count * size, slot->stream);
+    return slot_upload(gpu, slot, slot->listed, list, batch->count * size);
 }
 
 static int launch_partners(const Gpu *gpu, StreamSlot *slot, const Job *job, const Batch *batch,
@@ -272,15 +271,14 @@ static int launch_batch(const Gpu *gpu, StreamSlot *slot, const Job *job,
 static bool gpu_screen(Platform *platform, Job *job, const Generator *generator, const Span *span,
                        Findings *findings, Error *error) {
     Gpu *gpu = platform->state;
-    const GpuRuntime *runtime = gpu->runtime;
     int status = 0;
     Batch batch;
     StreamSlot *slot = take_slot_for(gpu, job, span->count, &batch, &status);
     const size_t head = findings_head_size(job);
-    THEN(status, runtime->upload(slot->findings, findings, head, slot->stream));
+    THEN(status, slot_upload(gpu, slot, slot->findings, findings, head));
     if (generator->kind == GENERATE_BOXED)
-        THEN(status, runtime->upload(slot->listed, generator->boxes, BOX_COUNT * sizeof(Box),
-                                     slot->stream));
+        THEN(status,
+             slot_upload(gpu, slot, slot->listed, generator->boxes, BOX_COUNT * sizeof(Box)));
     batch.span = *span;
     u32 capacity = batch.count;
     if (generator->kind == GENERATE_LISTED && capacity > LISTED_BYTES / listed_size(job, generator))
@@ -289,23 +287,13 @@ static bool gpu_screen(Platform *platform, Job *job, const Generator *generator,
         batch.count = span->count - batch.start < capacity ? span->count - batch.start : capacity;
         status = launch_batch(gpu, slot, job, generator, &batch, error);
     }
-    THEN(status, runtime->wait(slot->stream));
-    THEN(status, runtime->download(findings, slot->findings, head, slot->stream));
-    THEN(status, runtime->wait(slot->stream));
-    if (status == 0 && findings->undecided_count > 0 &&
-        findings->undecided_count <= UNDECIDED_CAPACITY) {
-        THEN(status,
-             runtime->download(findings->undecided, slot->findings->undecided,
-                               findings->undecided_count * sizeof(UndecidedInput), slot->stream));
-        THEN(status, runtime->wait(slot->stream));
-    }
-    if (status == 0 && findings->exceedance_count > 0 &&
-        findings->exceedance_count <= EXCEEDANCE_CAPACITY) {
-        THEN(status,
-             runtime->download(findings->exceedances, slot->findings->exceedances,
-                               findings->exceedance_count * sizeof(Exceedance), slot->stream));
-        THEN(status, runtime->wait(slot->stream));
-    }
+    THEN(status, slot_download(gpu, slot, findings, slot->findings, head));
+    if (findings->undecided_count > 0 && findings->undecided_count <= UNDECIDED_CAPACITY)
+        THEN(status, slot_download(gpu, slot, findings->undecided, slot->findings->undecided,
+                                   findings->undecided_count * sizeof(UndecidedInput)));
+    if (findings->exceedance_count > 0 && findings->exceedance_count <= EXCEEDANCE_CAPACITY)
+        THEN(status, slot_download(gpu, slot, findings->exceedances, slot->findings->exceedances,
+                                   findings->exceedance_count * sizeof(Exceedance)));
     leave_slot(gpu, slot);
     return report(gpu, status, "running kernels", error);
 }
@@ -344,8 +332,7 @@ static bool gpu_evaluate(Platform *platform, Job *job, int kernel, const ListedC
         THEN(status, runtime->upload(array, staged, (size_t)count * format.bits / 8, slot->stream));
     }
     THEN(status, launch_provider(gpu, slot, job, kernel, &batch, 0, error));
-    THEN(status, runtime->download(results, array, (size_t)count * format.bits / 8, slot->stream));
-    THEN(status, runtime->wait(slot->stream));
+    THEN(status, slot_download(gpu, slot, results, array, (size_t)count * format.bits / 8));
     leave_slot(gpu, slot);
     free(staging);
     for (u32 at = count; at-- > 0;)
@@ -434,18 +421,16 @@ static bool gpu_load(Platform *platform, Job *job, Error *error) {
 }
 
 static void gpu_unload(Platform *platform, Job *job) {
-    const Gpu *gpu = platform->state;
-    gpu->runtime->enter(&gpu->device);
+    Gpu *gpu = platform->state;
     for (Kernel *kernel = job->kernels; kernel < job->kernels + job->kernel_count; kernel++) {
-        if (kernel->module != NULL)
-            gpu->runtime->unload_module(kernel->module);
+        retire(gpu, gpu->runtime->unload_module, kernel->module);
         kernel->module = NULL;
     }
     Checker *checker = job->state;
-    if (checker != NULL && checker->module != NULL)
-        gpu->runtime->unload_module(checker->module);
-    if (checker != NULL && checker->rule != NULL)
-        gpu->runtime->release(checker->rule);
+    if (checker != NULL) {
+        retire(gpu, gpu->runtime->unload_module, checker->module);
+        retire(gpu, gpu->runtime->release, checker->rule);
+    }
     free(checker);
     job->state = NULL;
 }

@@ -163,7 +163,7 @@ static int launch(void *kernel, u32 blocks, u32 threads, void *stream, void *arg
 }
 
 const GpuRuntime HIP_RUNTIME = {
-    "HIP",         open_device,     describe,    enter,   allocate, release,
-    create_stream, destroy_stream,  wait_for,    upload,  download, load_module,
-    unload_module, find_kernel,     launch,      current, locate,   launch_layers,
-    copy,          wait_for_device, free_memory, NULL};
+    "HIP",         open_device,     describe,    enter,       allocate, release,
+    create_stream, destroy_stream,  wait_for,    upload,      download, load_module,
+    unload_module, find_kernel,     launch,      current,     locate,   launch_layers,
+    copy,          wait_for_device, free_memory, .link = NULL};

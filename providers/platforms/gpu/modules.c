@@ -1,5 +1,6 @@
 #include "providers/platforms/gpu/modules.h"
 
+#include "device_code/gpu/gpu_launch.h"
 #include "providers/platforms/gpu/kernel_source.h"
 #include "providers/platforms/gpu/rtc.h"
 #include "providers/toolchain/cache.h"
@@ -8,6 +9,7 @@
 
 typedef struct {
     const Platform *platform;
+    const RtcLibrary *compiler;
     const Job *job;
     Text code[LAST_PART + 1];
     atomic_bool failed;
@@ -28,18 +30,20 @@ static bool link_and_keep(const Platform *platform, const Text *parts, int count
     return linked;
 }
 
-// A kernel needs as many registers as any function that it calls. So those get no more than the
-// screen has at the least: see LEAST_BLOCKS.
+// A kernel needs as many registers as any function that it calls. So all parts get no more than
+// the screen: its share of a multiprocessor's 2^16, which are given out in eights.
 static void compile_part(void *context, int number) {
     Parts *parts = context;
     const Platform *platform = parts->platform;
+    int registers = (1 << 16) / (BLOCK_THREADS * checker_blocks(platform->id, parts->job)) / 8 * 8;
     Command flags = {0};
     command_add_all(&flags, checker_flags(platform->id));
-    COMMAND_ADD(&flags, "--relocatable-device-code=true", "--maxrregcount=64");
+    COMMAND_ADD(&flags, "--relocatable-device-code=true", PRINTED("--maxrregcount=%d", registers));
+    COMMAND_ADD(&flags, parts->compiler->lean_flag);
     Text source = {0};
     Text log = {0};
     Error ignored;
-    write_checker(&source, parts->job, (CheckerPart)number, (CheckerPart)number);
+    write_checker(&source, platform->id, parts->job, (CheckerPart)number, (CheckerPart)number);
     RtcJob own = {platform->id, platform->target, &source, flags.words, NULL};
     if (!(number == PART_SCREEN ? rtc_compile_afresh(&own, &parts->code[number], &log, &ignored)
                                 : rtc_compile(platform->id, platform->target, &source, flags.words,
@@ -60,8 +64,8 @@ bool build_checker(const Platform *platform, const Job *job, Text *code, Error *
     text_print(&key, "%s%016llx\n", text_string(&compiler->identity),
                (unsigned long long)wrapper_checksum());
     print_words(checker_flags(platform->id), &key);
-    outline_checker(&key, job, PART_SCREEN, LAST_PART);
-    Parts parts = {platform, .job = job};
+    outline_checker(&key, platform->id, job, PART_SCREEN, LAST_PART);
+    Parts parts = {platform, compiler, .job = job};
     bool built = cache_get(&key, code);
     if (!built) {
         run_on_threads(COUNT_OF(parts.code), compile_part, &parts);

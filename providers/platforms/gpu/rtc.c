@@ -1,78 +1,11 @@
 #include "providers/platforms/gpu/rtc.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "providers/toolchain/cache.h"
 #include "support/process.h"
 
 const RtcInfo *rtc_open(PlatformId platform, Error *error) {
     const RtcLibrary *compiler = rtc_library(platform, error);
     return compiler != NULL ? &compiler->info : NULL;
-}
-
-// Asked beforehand, since hipRTC crashes on a target that it does not know.
-static bool knows_target(const RtcLibrary *compiler, PlatformId platform, const char *target,
-                         Error *error) {
-    const char *known = rtc_targets(platform);
-    return *known == '\0' || list_has(known, target) ||
-           fail(error, ERROR_UNAVAILABLE,
-                "%s cannot compile for this GPU, which is %s. It knows%s. Install a %s that "
-                "supports the GPU, and name it in %s",
-                compiler->info.name, target, known,
-                platform == PLATFORM_CUDA ? "CUDA toolkit" : "ROCm",
-                platform == PLATFORM_CUDA ? "CUDA_HOME" : "ROCM_PATH");
-}
-
-static bool fetch(void *program, unsigned (*get_size)(void *, size_t *),
-                  unsigned (*get)(void *, char *), Text *out) {
-    size_t size = 0;
-    char *bytes = get_size(program, &size) == 0 ? calloc(size + 1, 1) : NULL;
-    bool fetched = bytes != NULL && size > 0 && get(program, bytes) == 0;
-    if (fetched)
-        text_append(out, bytes, size);
-    free(bytes);
-    return fetched && !out->failed;
-}
-
-static bool compile(const RtcLibrary *compiler, const RtcJob *job, Text *code, Text *log,
-                    Error *error) {
-    Command flags = {0};
-    COMMAND_ADD(&flags, PRINTED("--gpu-architecture=%s", job->target), compiler->own_flag);
-    command_add_all(&flags, job->flags);
-    bool names_standard = false;
-    for (const char *const *flag = job->flags; *flag != NULL; flag++)
-        names_standard |= starts_with(*flag, "-std") || starts_with(*flag, "--std");
-    if (!names_standard)
-        COMMAND_ADD(&flags, compiler->standard);
-    if (flags.count > MAX_COMMAND_WORDS)
-        return fail(error, ERROR_USAGE, "over %d flags for %s", MAX_COMMAND_WORDS,
-                    compiler->info.name);
-    void *program = NULL;
-    const char *name = job->file_name != NULL ? job->file_name : "kernel.cu";
-    if (job->source->failed ||
-        compiler->call.CreateProgram(&program, job->source->bytes, name, 0, NULL, NULL) != 0)
-        return fail(error, ERROR_FAILED, "%s cannot create a program", compiler->info.name);
-    bool compiled = compiler->call.CompileProgram(program, (int)flags.count, flags.words) == 0 &&
-                    fetch(program, compiler->call.GetCodeSize, compiler->call.GetCode, code);
-    if (!compiled) {
-        fetch(program, compiler->call.GetProgramLogSize, compiler->call.GetProgramLog, log);
-        error_set(error, ERROR_FAILED, "%s made no code for %s", compiler->info.name, job->target);
-    }
-    compiler->call.DestroyProgram(&program);
-    return compiled;
-}
-
-bool rtc_compile_afresh(const RtcJob *job, Text *code, Text *log, Error *error) {
-    const RtcLibrary *compiler = rtc_library(job->platform, error);
-    if (compiler == NULL || !knows_target(compiler, job->platform, job->target, error))
-        return false;
-    if (compiler->lock != NULL)
-        pthread_mutex_lock(compiler->lock);
-    bool compiled = compile(compiler, job, code, log, error);
-    if (compiler->lock != NULL)
-        pthread_mutex_unlock(compiler->lock);
-    return compiled;
 }
 
 static bool write_key(const RtcLibrary *compiler, const RtcJob *job, Text *key) {

@@ -97,6 +97,8 @@ static void load_nvrtc(void) {
     find_toolkit_headers(&nvrtc.info);
     if (major < 12)
         nvrtc.standard = "--std=c++17";
+    if (major * 100 + minor >= 1204)
+        nvrtc.lean_flag = "--minimal";
     // From 12.9 it has a cache in the driver, which in 13.0 gives the code of a compilation without
     // --use_fast_math to one with it.
     if (major * 100 + minor >= 1209) {

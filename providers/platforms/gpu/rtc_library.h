@@ -38,6 +38,7 @@ typedef struct {
     RtcInfo info;
     Text identity;         // the start of a cache's key
     const char *own_flag;  // for every compilation, if set
+    const char *lean_flag; // if set, it leaves out declarations that our own kernels do not need
     const char *standard;  // the flag for C++17, set if that is not its default
     pthread_mutex_t *lock; // set if it cannot compile on two threads at once
 } RtcLibrary;

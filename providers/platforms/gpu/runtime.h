@@ -45,6 +45,9 @@ typedef struct {
     int (*free_memory)(size_t *bytes);
     // Optional. Appends one module, made of relocatable code or of PTX.
     int (*link)(const Text *parts, int count, Text *code);
+    // Optional, and then both: host memory that the device can copy from and to by itself.
+    int (*allocate_pinned)(void **memory, size_t size);
+    int (*release_pinned)(void *memory);
 } GpuRuntime;
 
 // Every other form of a module has zeros in its header.

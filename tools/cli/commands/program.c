@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "conformance/oracle/reference.h"
+#include "providers/platforms/gpu/rtc_job.h"
 #include "support/json.h"
 #include "support/new_file.h"
 #include "tools/cli/commands.h"
@@ -133,6 +134,9 @@ int program_main(int argc, char **argv, const struct Ranks *ranks) {
         printf("ulpscope %s (MPFR %s)\n", ULPSCOPE_VERSION, mpfr_get_version());
         return STATUS_PASSED;
     }
+    if (same_text(argv[1], COMPILER_FLAG))
+        return compiler_main(argv) ? STATUS_PASSED : STATUS_NOT_RUN;
+    allow_compiler_processes();
     if (same_text(argv[1], WORKER_FLAG))
         return worker_main(argv);
     signal(SIGXFSZ, SIG_IGN); // so that a limit on the size of files is an error like a full disk
