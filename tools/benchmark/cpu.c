@@ -1,3 +1,5 @@
+#include <time.h>
+
 #include "conformance/inputs/inputs.h"
 #include "conformance/oracle/numbers.h"
 #include "support/threads.h"
@@ -20,47 +22,63 @@ static void call_bare(void *context, int thread) {
             function(bits_float((u32)first + i));
 }
 
-// Of this build and, if $ULPSCOPE_RELEASE names its program, of an older one.
+typedef struct {
+    double wall[REPEATS], cpu[REPEATS]; // in seconds
+    double megabytes;
+} Times;
+
+// This build, and an older one if $ULPSCOPE_RELEASE names its program, against a baseline.
 enum { THIS_BUILD, RELEASE, BUILD_COUNT };
 typedef struct {
-    double bare[REPEATS];
-    double seconds[BUILD_COUNT][REPEATS];
-    double megabytes[BUILD_COUNT];
+    Times baseline, builds[BUILD_COUNT];
 } Runs;
 
 static int repeats(void) { return setting("ULPSCOPE_ONCE") != NULL ? 1 : REPEATS; }
 static int build_count(void) { return setting("ULPSCOPE_RELEASE") != NULL ? BUILD_COUNT : 1; }
 
+static void time_one_run(const char *function, const char *const *words, int repeat, Times *times) {
+    Timing timing = time_run(WORDS(function), words);
+    times->wall[repeat] = timing.wall_seconds;
+    times->cpu[repeat] = timing.cpu_seconds;
+    times->megabytes = timing.peak_megabytes;
+    results_free(&timing.results);
+}
+
 static void time_builds(const char *function, const char *const *words, int repeat, Runs *runs) {
     for (int build = 0; build < build_count(); build++) {
         other_program = build == RELEASE ? setting("ULPSCOPE_RELEASE") : NULL;
-        Timing timing = time_run(WORDS(function), words);
-        runs->seconds[build][repeat] = timing.wall_seconds;
-        runs->megabytes[build] = timing.peak_megabytes;
-        results_free(&timing.results);
+        time_one_run(function, words, repeat, &runs->builds[build]);
     }
     other_program = NULL;
 }
 
+// The first call starts both clocks, from 0, and the second stops them.
+static void toggle_clocks(Times *times, int repeat) {
+    times->wall[repeat] = seconds_now() - times->wall[repeat];
+    times->cpu[repeat] = (double)clock() / CLOCKS_PER_SEC - times->cpu[repeat];
+}
+
 // A second is `scale` of the unit.
-static void print_runs(Runs *runs, double scale, const char *unit, const char *bare_name) {
-    double bare = median(runs->bare, (size_t)repeats());
-    printf("  %-12s %6.2f %s\n", bare_name, scale * bare, unit);
+static void print_runs(Runs *runs, double scale, const char *unit, const char *baseline) {
+    size_t count = (size_t)repeats();
+    double wall = median(runs->baseline.wall, count);
+    printf("  %-12s %6.2f %s\n", baseline, scale * wall, unit);
     for (int build = 0; build < build_count(); build++) {
-        double seconds = median(runs->seconds[build], (size_t)repeats());
-        printf("  %-12s %6.2f %s, %.2f times; %.0f MB\n",
-               build == RELEASE ? "release" : "this build", scale * seconds, unit, seconds / bare,
-               runs->megabytes[build]);
+        Times *times = &runs->builds[build];
+        printf("  %-12s %6.2f %s, %.2f times; %.2f times in CPU time; %.0f MB\n",
+               build == RELEASE ? "release" : "this build", scale * median(times->wall, count),
+               unit, median(times->wall, count) / wall,
+               median(times->cpu, count) / median(runs->baseline.cpu, count), times->megabytes);
     }
 }
 
 static void against_bare_calls(Provider *system) {
-    Runs runs;
+    Runs runs = {0};
     for (int repeat = 0; repeat < repeats(); repeat++) {
         BareCalls calls = {(float (*)(float))address_or_give_up(system, function_named("logf")), 0};
-        double start = seconds_now();
+        toggle_clocks(&runs.baseline, repeat);
         run_on_threads(available_cores(), call_bare, &calls);
-        runs.bare[repeat] = seconds_now() - start;
+        toggle_clocks(&runs.baseline, repeat);
         time_builds("logf", WORDS("--provider", "system"), repeat, &runs);
     }
     printf("logf, all 2^32 inputs, %d threads:\n", available_cores());
@@ -80,12 +98,12 @@ static void log_on_one_core(Provider *system) {
     for (u64 i = 0; i < BLOCK; i++)
         inputs[i] =
             bits_double(generate_input(&plan.parts[0].generator, log->signature, i).bits[0]);
-    Runs runs;
+    Runs runs = {0};
     for (int repeat = 0; repeat < repeats(); repeat++) {
-        double start = seconds_now();
+        toggle_clocks(&runs.baseline, repeat);
         for (u32 i = 0; i < COUNT; i++)
             function(inputs[i % BLOCK]);
-        runs.bare[repeat] = seconds_now() - start;
+        toggle_clocks(&runs.baseline, repeat);
         time_builds("log", WORDS("--provider", "system", "--random", "2^27", "--threads", "1"),
                     repeat, &runs);
     }
@@ -97,11 +115,9 @@ static void log_on_one_core(Provider *system) {
 // lgammaf_r does the same work, but writes no global.
 static void lgammaf_on_all_cores(void) {
     const char *const *words = WORDS("--provider", "system", "--range", "0x1p-4:0x1p4");
-    Runs runs;
+    Runs runs = {0};
     for (int repeat = 0; repeat < repeats(); repeat++) {
-        Timing timing = time_run(WORDS("lgammaf_r.log"), words);
-        runs.bare[repeat] = timing.wall_seconds;
-        results_free(&timing.results);
+        time_one_run("lgammaf_r.log", words, repeat, &runs.baseline);
         time_builds("lgammaf", words, repeat, &runs);
     }
     printf("lgammaf, 2^26 inputs, %d threads:\n", available_cores());
