@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
@@ -288,8 +289,16 @@ static void replace_worker(WorkerHandle *handle, bool timed_out) {
                   handle->options->timeout);
     else if (died)
         explain_end(status, &handle->failure);
+    bool ran_side_by_side = handle->crash_state->doing == DOING_SIDE_BY_SIDE;
+    bool ran_together = handle->crash_state->at.member < 0;
     bool goes_on = (!timed_out && died && restart_after_kill(handle, status)) ||
                    crash_state_recover(handle->crash_state, &handle->failure, died);
+    // Another job's thread can end the process just after the item's rows, which will come again.
+    if (goes_on && ran_together)
+        results_free(&handle->result.results);
+    if (goes_on && ran_side_by_side && !handle->crash_state->halts) // it may not come again
+        fprintf(stderr, "ulpscope: functions that ran side by side are run again singly: %s\n",
+                handle->failure.message);
     if (!goes_on)
         give_up(handle, died);
     else if (!start_worker(handle, &handle->failure))
