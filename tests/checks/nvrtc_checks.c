@@ -1,10 +1,13 @@
 #include "tests/checks/nvrtc_checks.h"
 
+#include <elf.h>
 #include <string.h>
 
 #include "conformance/arrays/on_device.h"
 #include "providers/platforms/gpu/kernel_source.h"
+#include "providers/platforms/gpu/modules.h"
 #include "providers/platforms/gpu/rtc.h"
+#include "providers/platforms/gpu/stream_slots.h"
 #include "providers/registry.h"
 #include "tests/checks/composed_checks.h"
 #include "tests/checks/variant_checks.h"
@@ -69,6 +72,64 @@ static void check_constants(void) {
     Error error;
     CHECK_OK(compiled_kernel(PLATFORM_CUDA, &source, "expf", &kernel, &error));
     ck_assert_ptr_nonnull(memmem(kernel->code.bytes, kernel->code.size, BITS, sizeof BITS));
+}
+
+// Appends " NAME" for each global symbol of ours that the ELF file defines, or else only uses.
+static void list_symbols(const Text *code, bool defined, Text *names) {
+    const Elf64_Ehdr *header = (const void *)code->bytes;
+    ck_assert(code->size > sizeof *header && header->e_type == ET_REL);
+    const Elf64_Shdr *sections = (const void *)(code->bytes + header->e_shoff);
+    for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++)
+        for (size_t at = 0; table->sh_type == SHT_SYMTAB && at < table->sh_size;
+             at += sizeof(Elf64_Sym)) {
+            const Elf64_Sym *symbol = (const void *)(code->bytes + table->sh_offset + at);
+            const char *name = code->bytes + sections[table->sh_link].sh_offset + symbol->st_name;
+            if (ELF64_ST_BIND(symbol->st_info) == STB_GLOBAL && *name != '.' &&
+                (symbol->st_shndx != SHN_UNDEF) == defined)
+                text_print(names, " %s", name);
+        }
+}
+
+static int enter_nothing(const GpuDevice *device) { return (void)device, 0; }
+
+// In place of the driver's linker, which needs a GPU. Its module is a list of what the parts
+// define, and it asks the same of them: each symbol that one uses is defined, and none twice.
+static int link_symbols(const Text *parts, int count, Text *code) {
+    Text defined = {0};
+    Text used = {0};
+    ck_assert_int_eq(count, LAST_PART + 1);
+    for (int i = 0; i < count; i++) {
+        list_symbols(&parts[i], true, &defined);
+        list_symbols(&parts[i], false, &used);
+    }
+    ck_assert(defined.size > 0 && used.size > 0);
+    char *rest = NULL;
+    for (char *at = defined.bytes, *name; (name = strtok_r(at, " ", &rest)) != NULL; at = NULL) {
+        CHECK(!list_has(text_string(code), name), "two parts define %s", name);
+        text_print(code, " %s", name);
+    }
+    for (char *at = used.bytes, *name; (name = strtok_r(at, " ", &rest)) != NULL; at = NULL)
+        CHECK(list_has(text_string(code), name), "no part defines %s", name);
+    text_free(&defined);
+    text_free(&used);
+    return 0;
+}
+
+void check_checker_parts(const char *target, const Job *job) {
+    static const GpuRuntime RUNTIME = {.enter = enter_nothing, .link = link_symbols};
+    static Gpu gpu = {.runtime = &RUNTIME};
+    Platform platform = {.id = PLATFORM_CUDA, .state = &gpu};
+    PRINT_TO(platform.target, "%s", target);
+    PRINT_TO(gpu.device.driver, "%s", scratch_file("")); // so that the cache has no linked module
+    Text code = {0};
+    Error error;
+    CHECK_OK(build_checker(&platform, job, &code, &error));
+    // A part that does not compile is no error: the checker is then compiled as one.
+    CHECK(list_has(text_string(&code), "screen") && list_has(text_string(&code), "generate"),
+          "the parts for %s were not linked", job->function->name);
+    ck_assert(list_has(text_string(&code), "generate_partners") ==
+              (job->task.rule.properties.applied != 0));
+    text_free(&code);
 }
 
 void check_nvrtc(const char *version, const char *target, int part) {

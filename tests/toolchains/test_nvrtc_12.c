@@ -10,6 +10,14 @@ LOOP_TEST(each_kind_of_kernel_compiles, 2 * NVRTC_PARTS) {
     check_nvrtc("12.1.105", _i < NVRTC_PARTS ? "sm_52" : "sm_90", _i % NVRTC_PARTS);
 }
 
+// The second has all that a part may leave out: rivals, properties and the binary32 filter.
+LOOP_TEST(the_checker_compiles_in_parts, 2) {
+    use_toolchain("CUDA_HOME", "nvrtc-12");
+    Job job = {.function = function_named(_i == 0 ? "pow" : "logf"), .kernel_count = 1 + _i};
+    job.task.rule.properties.applied = _i == 0 ? 0 : PARTNER_FAULTS;
+    check_checker_parts("sm_90", &job);
+}
+
 TEST(a_source_is_compiled_with_the_usual_headers) {
     use_toolchain("CUDA_HOME", "nvrtc-12");
     use_target(PLATFORM_CUDA, "sm_90");

@@ -30,14 +30,13 @@ typedef struct {
 static Taken run_f32_filter(const Task *task, Interval value, u64 got, Records records,
                             Judgement *found) {
     static Counters counters;
-    Format format = format_of(FORMAT_F32);
     counters.worst_keys[BY_ERROR] = worst_key_of(records.level, PLACE_BEFORE_SPAN);
     counters.worst_keys[BY_SHARE] = worst_key_of(records.share, PLACE_BEFORE_SPAN);
     counters.max_steps = records.steps;
     Tolerance safe = filter_tolerance(task);
     F32Limits limits = f32_limits_from(limits_from(&counters, safe, 0), safe, records.ceiling);
     EnclosureInUlps in_ulps = enclosure_in_ulps(value);
-    u32 bits = (u32)(format_is_nan(format, got) ? format_nan(format) : got);
+    u32 bits = (u32)got;
     float error = 0;
     *found = (Judgement){.direction = NEITHER_WAY};
     if (!f32_is_ordinary(value))
