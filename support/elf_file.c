@@ -47,8 +47,13 @@ ElfSection elf_section(Bytes file, size_t index) {
     Elf64_Shdr header, other;
     Bytes contents = read_section(file, index, &header);
     Bytes names = read_section(file, elf_header(file).e_shstrndx, &other);
-    return (ElfSection){bytes_string(names, header.sh_name), header.sh_type, contents,
-                        read_section(file, header.sh_link, &other)};
+    return (ElfSection){bytes_string(names, header.sh_name),
+                        header.sh_type,
+                        contents,
+                        read_section(file, header.sh_link, &other),
+                        header.sh_flags,
+                        header.sh_addr,
+                        header.sh_size};
 }
 
 const char *elf_damage(Bytes file) {

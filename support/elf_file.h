@@ -21,6 +21,7 @@ typedef struct {
     uint32_t type;
     Bytes contents;
     Bytes strings; // the section that it links to, which has the names of a table's entries
+    uint64_t flags, address, size; // in memory
 } ElfSection;
 
 ElfSection elf_section(Bytes file, size_t index);

@@ -17,7 +17,7 @@
 #include "support/elf_file.h"
 #include "support/new_file.h"
 
-enum { MOST_COPIES = 256, COPY_SIZE_LIMIT = 16 << 20 };
+enum { MOST_COPIES = 256, COPY_SIZE_LIMIT = 16 << 20, MOST_COMPARED = 1 << 18 };
 
 typedef struct Image {
     const struct link_map *map;
@@ -25,7 +25,7 @@ typedef struct Image {
     u64 checksum; // 0 until it is asked for
     struct Image *older;
     const struct link_map *copies[MOST_COPIES]; // by core: see in_copy_for_this_core()
-    bool has_no_copies;
+    atomic_bool has_no_copies;
 } Image;
 
 static _Atomic(Image *) newest;
@@ -114,12 +114,61 @@ static bool bind_signgam(Text *file, const int *own) {
     return elf_header(bytes).e_shnum > 0 && __GLIBC_PREREQ(2, 28);
 }
 
+// The start-up files add one constructor and one destructor to every library.
+static bool runs_nothing_by_itself(Bytes file) {
+    for (size_t i = 0; i < elf_header(file).e_shnum; i++) {
+        ElfSection section = elf_section(file, i);
+        if ((section.type == SHT_INIT_ARRAY || section.type == SHT_FINI_ARRAY) &&
+            section.size > sizeof(void *))
+            return false;
+    }
+    return true;
+}
+
+static bool is_in_signgam(Bytes file, u64 address) {
+    for (size_t i = 0; i < elf_header(file).e_shnum; i++) {
+        ElfSection symbols = elf_section(file, i);
+        for (Elf64_Sym symbol; (symbols.type == SHT_DYNSYM || symbols.type == SHT_SYMTAB) &&
+                               elf_take_symbol(&symbols, &symbol);)
+            if (address - symbol.st_value < symbol.st_size &&
+                list_has("signgam __signgam", bytes_string(symbols.strings, symbol.st_name)))
+                return true;
+    }
+    return false;
+}
+
+// Whether the variables of both have the same values, but for signgam and for pointers into
+// themselves. If not, the library keeps a state, and the copy could give other results.
+// NOLINTBEGIN(performance-no-int-to-ptr): the loader gives addresses as integers
+static bool has_same_state(const Image *image, const struct link_map *copy) {
+    const u64 ours = image->map->l_addr, its = copy->l_addr;
+    for (size_t i = 0; i < elf_header(image->file).e_shnum; i++) {
+        ElfSection section = elf_section(image->file, i);
+        if ((section.flags & SHF_TLS) ||
+            ((section.flags & SHF_WRITE) && section.size > MOST_COMPARED))
+            return false;
+        if (!(section.flags & SHF_WRITE) || !(section.flags & SHF_ALLOC) ||
+            starts_with(section.name, ".got") || section.type == SHT_DYNAMIC)
+            continue;
+        for (u64 at = section.address & ~7ULL; at < section.address + section.size; at += 8) {
+            u64 original = *(const volatile u64 *)(ours + at),
+                other = *(const volatile u64 *)(its + at);
+            u64 changed = original - ours == other - its ? 0 : original ^ other;
+            if (((u32)changed != 0 && !is_in_signgam(image->file, at)) ||
+                (changed >> 32 != 0 && !is_in_signgam(image->file, at + 4)))
+                return false;
+        }
+    }
+    return true;
+}
+// NOLINTEND(performance-no-int-to-ptr)
+
 // The loader takes a file of another name for another library. One that needs more than the C
 // library would share that with its original, so it is not copied.
 static const struct link_map *load_copy(Bytes original, const int *own_signgam) {
     Path scratch;
     Error ignored;
-    if (original.size > COPY_SIZE_LIMIT ||
+    if (original.size > COPY_SIZE_LIMIT || !runs_nothing_by_itself(original) ||
         memmem(original.start, original.size, "signgam", sizeof "signgam") == NULL ||
         !make_scratch(scratch, &ignored))
         return NULL;
@@ -151,8 +200,9 @@ void *in_copy_for_this_core(void *address) {
     if (image->copies[core] == NULL && !image->has_no_copies)
         image->copies[core] = load_copy(image->file, &signs[core].value);
     const struct link_map *copy = image->copies[core];
-    image->has_no_copies |= copy == NULL;
     pthread_mutex_unlock(&lock);
-    return copy != NULL ? (char *)address + (ptrdiff_t)(copy->l_addr - image->map->l_addr)
-                        : address;
+    if (copy != NULL && !image->has_no_copies && has_same_state(image, copy))
+        return (char *)address + (ptrdiff_t)(copy->l_addr - image->map->l_addr);
+    image->has_no_copies = true;
+    return address;
 }

@@ -16,7 +16,8 @@ void keep_image(void *library); // which load_under_test() does
 // lgamma writes the global signgam at each call. Cores that call it at once then spend their time
 // passing that cache line round, and 16 are no faster than two. So this gives the same function in
 // a copy of its library, with a signgam of its own, which is loaded once for the calling core. If
-// the library has no signgam, or cannot be copied safely, it gives `address` itself.
+// the library has no signgam, keeps another state or cannot be copied safely, it gives `address`
+// itself.
 void *in_copy_for_this_core(void *address);
 
 // Code under test may fork, and return in both processes. The copy must not go on to judge or

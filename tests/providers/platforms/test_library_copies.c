@@ -16,6 +16,15 @@ static const struct {
     {"extern int signgam; int *place(void) { signgam = -1; return &signgam; }", true},
     {"int signgam; int *place(void) { signgam = -1; return &signgam; }", true},
     {"static int signgam; int *place(void) { signgam = -1; return &signgam; }", true},
+    {"int signgam, *at = &signgam; int *place(void) { *at = -1; return at; }", true},
+    {"int signgam; static int calls; int *place(void) { signgam = -1, calls++; return &signgam; }",
+     false},
+    {"int signgam; __thread int calls; int *place(void) { signgam = -1, calls++; return &signgam; "
+     "}",
+     false},
+    {"int signgam, getpid(void); int *place(void) { signgam = -1; return &signgam; }\n"
+     "__attribute__((constructor)) void start(void) { getpid(); }",
+     false},
     {"int sign = -1; int *place(void) { return &sign; }", false},
     {"extern int signgam; double lgamma(double); volatile double x = -0.5;\n"
      "int *place(void) { x = lgamma(x), x = -0.5; return &signgam; }",
@@ -27,12 +36,14 @@ LOOP_TEST(a_copy_has_a_signgam_of_its_own, COUNT_OF(LIBRARIES)) {
     Command command = {0};
     Error error;
     CHECK_OK_OR_SKIP(NEED_PACKAGE, host_compiler(&command, &words, &error));
-    const char *path = scratch_file("own.so");
+    const char *path =
+        scratch_file(PRINTED("own%d.so", _i)); // the loader knows a library by its path
     COMMAND_ADD(&command, "-shared", "-fPIC", "-o", path,
                 write_scratch("own.c", LIBRARIES[_i].code), "-lm");
     CHECK_OK(command_run(&command, NULL, &error));
     text_free(&words);
     int *(*original)(void) = own_symbol(load_under_test(path, NULL, &error), "place");
+    ck_assert_int_eq(*original(), -1);
     int *(*copy)(void) = in_copy_for_this_core(original);
     ck_assert_int_eq(*copy(), -1);
     ck_assert_int_eq(copy() != original(), LIBRARIES[_i].is_copied);
@@ -49,18 +60,21 @@ TEST(a_copy_of_the_systems_libm_leaves_ours_alone) {
     ck_assert_int_eq(signgam, 0);
 }
 
-// The pilot is short, so it calls the original. Each copy counts its own calls.
-TEST(a_long_sweep_of_lgamma_calls_copies) {
+// The pilot is short, so it calls the original, and sets the state there.
+LOOP_TEST(a_long_sweep_of_lgamma_calls_copies_unless_it_has_a_state, 2) {
     const char *file =
-        write_scratch("counted.c", "#include <math.h>\n#include <stdio.h>\n"
-                                   "static long calls;\n"
-                                   "float lgammaf(float x) {\n"
-                                   "    signgam = 1;\n"
-                                   "    if (++calls == 1) fprintf(stderr, \"first call\\n\");\n"
-                                   "    return 0;\n"
-                                   "}\n");
-    const Outcome *outcome =
-        ULPSCOPE("run", "lgammaf", "--source", file, "--range", "4:4.5", "--threads", "1");
-    const char *first = strstr(outcome->err, "first call");
-    CHECK(first != NULL && strstr(first + 1, "first call") != NULL, "%.1500s", outcome->err);
+        write_scratch("told.c", "#define _GNU_SOURCE\n#include <dlfcn.h>\n"
+                                "#include <math.h>\n#include <stdio.h>\n"
+                                "static volatile int state;\n"
+                                "float lgammaf(float x) {\n"
+                                "    signgam = 1, state = STATE;\n"
+                                "    Dl_info own;\n"
+                                "    if (x == 4.3f && dladdr((void *)&state, &own))\n"
+                                "        fprintf(stderr, \"%s\\n\", own.dli_fname);\n"
+                                "    return 0;\n"
+                                "}\n");
+    const Outcome *outcome = ULPSCOPE("run", "lgammaf", "--source", file, "--range", "4:4.5",
+                                      "--threads", "1", "--cflags", PRINTED("-DSTATE=%d", _i));
+    CHECK_CONTAINS(outcome->err, _i == 0 ? "copy.so" : "source.so");
+    ck_assert(_i == 0 || strstr(outcome->err, "copy.so") == NULL);
 }
