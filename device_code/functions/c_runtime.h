@@ -22,6 +22,17 @@ template <class T> struct Same {
 template <class T> struct TypeOf : Same<T> {};
 template <class T> struct TypeOf<T &> : Same<T> {};
 
+// The integer type that gcc and clang give an enum of these values.
+template <bool is_signed, bool is_long> struct Integer : Same<unsigned> {};
+template <> struct Integer<true, false> : Same<int> {};
+template <> struct Integer<false, true> : Same<unsigned long> {};
+template <> struct Integer<true, true> : Same<long> {};
+template <auto... value> struct Enumerated {
+    static constexpr bool is_signed = ((value < 0) || ...);
+    static constexpr double end = is_signed ? 0x1p31 : 0x1p32;
+    typedef typename Integer<is_signed, ((value < -end || value >= end) || ...)>::Type Type;
+};
+
 // An object that starts with the bytes that it has on the CPU.
 template <class T, unsigned long size> union Stored {
     static_assert(sizeof(T) == size, "this type has another size on the GPU");

@@ -54,9 +54,10 @@ static int write_attribute(Writer *writer, int at) {
     }
     if (!IS(at, "__attribute__"))
         return end;
-    if (has_token(writer, at, end, "packed __packed__ vector_size __vector_size__"))
+    if (attribute_in(writer->program, at, end,
+                     "packed vector_size ext_vector_type mode cleanup scalar_storage_order"))
         note_lack(writer, at);
-    if (has_token(writer, at, end, "noinline __noinline__"))
+    if (attribute_in(writer->program, at, end, "noinline"))
         WRITE(" __attribute__((noinline))");
     for (int i = at; i < end; i++)
         if (has_token(writer, i, i + 1, "aligned __aligned__") && IS(i + 1, "(")) {
@@ -211,12 +212,12 @@ static int write_generic(Writer *writer, int at) {
     return end + 1;
 }
 
-// From the `void` or the `*` of void *, to the other; or 0. Qualifiers may lie between.
-static int other_of_void_pointer(const Writer *writer, int at, int step) {
+// Whether that is the next token, forward or backward. Qualifiers may lie between.
+static bool is_beside(const Writer *writer, int at, int step, const char *text) {
     do
         at += step;
     while (TOKEN(at)->role == ROLE_QUALIFIER);
-    return IS(at, step > 0 ? "*" : "void") ? at : 0;
+    return IS(at, text);
 }
 
 static void write_name(Writer *writer, int at) {
@@ -240,25 +241,28 @@ static void write_name(Writer *writer, int at) {
         WRITE("%s", token->text);
 }
 
-// An enumerated type is an int, which converts both ways. float.h has (double)1.5L.
+// The tag of an enum names an integer type, and a character constant is an int. float.h has
+// (double)1.5L.
 static int write_token(Writer *writer, int at) {
     const CToken *token = TOKEN(at);
     if (token->lack != NULL)
         note_lack(writer, at);
-    if (IS(at, "long") && (IS(at + 1, "double") || IS(at - 1, "double"))) {
+    if (IS(at, "long") &&
+        (is_beside(writer, at, 1, "double") || is_beside(writer, at, -1, "double"))) {
         note_lack(writer, at);
     } else if (is_wide_number(token)) {
         if (!IS(at - 3, "(") || !IS(at - 2, "double") || !IS(at - 1, ")"))
             note_lack(writer, at);
         WRITE("%.*s", (int)strlen(token->text) - 1, token->text);
     } else if (IS(at, "enum") && TOKEN(at + 1)->role == ROLE_TAG && !IS(at + 2, "{")) {
-        WRITE("int");
-        return at + 2;
+        return at + 1;
+    } else if (*token->text == '\'') {
+        WRITE("(+%s)", token->text);
     } else if (IS(at, "(") && IS(at + 1, "void") && IS(at + 2, "*") && IS(at + 3, ")") &&
                IS(at + 4, "0")) {
         WRITE(" nullptr");
         return at + 5;
-    } else if (IS(at, "void") && other_of_void_pointer(writer, at, 1)) {
+    } else if (IS(at, "void") && is_beside(writer, at, 1, "*")) {
         WRITE("ulpscope_c::Pointer");
     } else if (token->role == ROLE_NAME || token->role == ROLE_TAG) {
         write_name(writer, at);
@@ -266,8 +270,8 @@ static int write_token(Writer *writer, int at) {
         int next = at; // a qualifier of void has no place in Pointer, and one in [] none in C++
         while (TOKEN(next)->role == ROLE_QUALIFIER)
             next++;
-        bool of_void = (IS(next, "void") && other_of_void_pointer(writer, next, 1)) ||
-                       (IS(next, "*") && other_of_void_pointer(writer, next, -1));
+        bool of_void = (IS(next, "void") && is_beside(writer, next, 1, "*")) ||
+                       (IS(next, "*") && is_beside(writer, next, -1, "void"));
         if (!of_void && !(token->role == ROLE_QUALIFIER && IS(at - 1, "[")))
             WRITE("%s", token->text);
     }

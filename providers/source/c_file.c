@@ -10,6 +10,11 @@
 
 #define ON_THE_CPU "Test it with --platform cpu"
 
+static const char ONLY_FOR_CPUS[] =
+    "-Ofast -ffast-math -funsafe-math-optimizations -fassociative-math -freciprocal-math "
+    "-ffinite-math-only -fno-signed-zeros -ffp-model=fast -mfpmath=387 -fsingle-precision-constant "
+    "-funsigned-char -funsigned-bitfields -fshort-enums -fpack-struct";
+
 struct CFile {
     const SourceFile *file;
     PlatformId platform;
@@ -17,6 +22,7 @@ struct CFile {
     Text compiler_words, cpu_line;
     bool contracts;
     const char *loosening; // the user's flag that lets the GPU's results differ; or NULL
+    const char *unheeded;  // one that changes the arithmetic of the CPU's build alone; or NULL
     Agreement agreement;   // that those flags leave
 
     CProgram program;
@@ -53,6 +59,8 @@ static void share_flags(CFile *c_file) {
         bool sets_contraction = starts_with_any(name, "fmad= ffp-contract=");
         if (sets_contraction || is_fast)
             c_file->contracts = !ends_with(name, "=off") && !ends_with(name, "=false");
+        if (!is_fast && list_has(ONLY_FOR_CPUS, *flag))
+            c_file->unheeded = *flag;
         if (!is_gpus)
             COMMAND_ADD(&c_file->cpu_flags, *flag);
         if (!sets_contraction && (is_gpus || is_fast)) {
@@ -76,7 +84,8 @@ void c_file_add_flags(const CFile *c_file, bool is_rewritten, Command *flags) {
             COMMAND_ADD(flags, users->words[i]);
     COMMAND_ADD(flags, CONTRACTION[cuda][c_file->contracts]);
     if (is_rewritten)
-        COMMAND_ADD(flags, "-w", cuda ? NULL : "-std=c++17", "-Wno-c++11-narrowing");
+        COMMAND_ADD(flags, "-w", cuda ? NULL : "-std=c++17", "-Wno-c++11-narrowing",
+                    "-fno-strict-aliasing");
     if (is_rewritten && cuda && strverscmp(rtc_open(PLATFORM_CUDA, &ignored)->version, "11.5") >= 0)
         COMMAND_ADD(flags, "--device-int128");
 }
@@ -127,25 +136,44 @@ static void preprocess(void *context, int thread) {
 static bool names_gpus(const char *code) {
     for (Token token = {.start = code}; *token.start != '\0'; token.start++)
         if (*token.start == '_' &&
-            starts_with_any(token.start, "__CUDA __NVCC __NVPTX __HIP __AMDGCN __device__"))
+            starts_with_any(token.start,
+                            "__CUDA __NVCC __NVPTX __HIP __AMDGCN __AMDGPU __gfx __GFX __device__"))
             return true;
     return false;
 }
 
+// A line marker's file, whose quotes, backslashes and unprintable bytes are escaped as in C.
+static void unquote(const Token *marker, Text *path) {
+    for (const char *at = marker->file + 1; at < marker->file + marker->file_length - 1; at++) {
+        bool is_escaped = *at == '\\';
+        at += is_escaped;
+        char byte = *at;
+        if (is_escaped && strspn(at, "01234567") >= 3) {
+            byte = (char)((at[0] - '0') << 6 | (at[1] - '0') << 3 | (at[2] - '0'));
+            at += 2;
+        }
+        text_append(path, &byte, 1);
+    }
+}
+
 // The preprocessor has removed the tests of those macros, so the user's headers are read again.
-static bool headers_name_gpus(const CProgram *program) {
+// They are found by their line markers, since one that has only macros leaves no token.
+static bool headers_name_gpus(const char *code) {
     TextList seen = {0};
     bool found = false;
-    const CToken *tokens = program->tokens;
-    for (int at = program->units.items->first; !found && at < program->units.items->end; at++) {
-        const char *file = tokens[at].file;
-        if (file == tokens[at - 1].file || tokens[at].in_system_header ||
-            text_list_has(&seen, file))
-            continue;
-        text_list_add(&seen, file);
-        Text contents = read_if_possible(PRINTED("%.*s", (int)strlen(file) - 2, file + 1));
-        found = names_gpus(text_string(&contents));
-        text_free(&contents);
+    for (const char *at = code; !found && (at = strstr(at, "\n# ")) != NULL; at++) {
+        Token marker = {0};
+        Text path = {0};
+        pass_directive(at + 1, &marker);
+        if (marker.file != NULL && !marker.in_system_header)
+            unquote(&marker, &path);
+        if (path.size > 0 && !text_list_has(&seen, path.bytes)) {
+            text_list_add(&seen, path.bytes);
+            Text contents = read_if_possible(path.bytes);
+            found = names_gpus(text_string(&contents));
+            text_free(&contents);
+        }
+        text_free(&path);
     }
     text_list_free(&seen);
     return found;
@@ -166,7 +194,7 @@ static void read_program(CFile *c_file, Provider *provider) {
         c_program_add(&c_file->program, work.codes[i]);
     }
     c_file->is_read = !work.failed && c_program_read(&c_file->program, &c_file->why_unread);
-    c_file->knows_gpus |= c_file->is_read && headers_name_gpus(&c_file->program);
+    c_file->knows_gpus |= c_file->is_read && headers_name_gpus(text_string(work.codes));
     if (c_file->is_read && !c_file->knows_gpus)
         source_note_checksum(provider, c_file->file, text_string(&all));
     text_free(&all);
@@ -309,6 +337,8 @@ bool c_file_describe(CFile *c_file, const Function *function, const Rewriting *r
         PRINT_TO(build->caveat, "it was compiled with %.100s", c_file->loosening);
     } else if (c_file->contracts) {
         PRINT_TO(build->caveat, "each compiler contracts in its own way");
+    } else if (c_file->unheeded != NULL) {
+        PRINT_TO(build->caveat, "only the CPU's build has %s", c_file->unheeded);
     }
     if (build->has_cpu_kernel && rewriting->approximate_call != NULL) {
         PRINT_TO(build->caveat, "it calls %s, and on the GPU that is %s",

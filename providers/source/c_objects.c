@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/new_file.h"
@@ -33,11 +35,19 @@ bool is_wide_number(const CToken *token) {
            strchr("lLqQwW", text[strlen(text) - 1]) != NULL;
 }
 
+// NVRTC takes a conversion to float for no constant if it underflows or overflows.
+static bool is_beyond_floats(const CToken *token) {
+    double value = strtod(token->text, NULL);
+    return value > FLT_MAX || (value > 0 && value < FLT_TRUE_MIN);
+}
+
 // Such an object stays as it is written, which saves a compilation, and keeps an integer constant.
-static bool is_plain(const CProgram *program, const Declarator *declarator) {
+static bool is_plain(const CProgram *program, const Declaration *declaration,
+                     const Declarator *declarator) {
+    bool of_doubles = token_is(program, declaration->declarators - 1, "double");
     for (int at = declarator->value; at != 0 && at < declarator->after; at++) {
         const CToken *token = &program->tokens[at];
-        if (is_number(token) ? is_wide_number(token)
+        if (is_number(token) ? is_wide_number(token) || (!of_doubles && is_beyond_floats(token))
                              : token->role != ROLE_SYMBOL || !strchr("{}(),+-<", *token->text))
             return false;
     }
@@ -55,7 +65,7 @@ static void add_record(const CProgram *program, const Declaration *declaration,
                        const Declarator *declarator, Copy *copy) {
     const char *end = program->tokens[declaration->end - 1].end;
     const char *name = program->tokens[declarator->name].text;
-    if (is_plain(program, declarator) || end == NULL || end < copy->rest)
+    if (is_plain(program, declaration, declarator) || end == NULL || end < copy->rest)
         return;
     text_append(&copy->text, copy->rest, (size_t)(end - copy->rest));
     text_print(&copy->text, RECORD, declarator->name, name, name, declarator->name);

@@ -123,6 +123,7 @@ static int add_ends(CProgram *program) {
 static bool read_tokens(CProgram *program, const Text *rows, Unit *unit, Error *error) {
     int open[MOST_NESTED], depth = 0, tag_depth = -1;
     const char *file = "\"\"", *marker = NULL, *end = "";
+    Role before = ROLE_SYMBOL;
     unit->first = (int)(program->token_bytes.size / sizeof(CToken));
     for (Token token = {.start = text_string(&unit->code)}; next_token(&token);) {
         if (token.file != marker) {
@@ -131,6 +132,9 @@ static bool read_tokens(CProgram *program, const Text *rows, Unit *unit, Error *
         }
         CToken made = token_of(program, rows, &token, depth == tag_depth);
         made.file = file;
+        if (token.is_packed && *token.start == '{' && (depth == tag_depth || before == ROLE_TAG))
+            made.lack = "a packed type";
+        before = made.role;
         made.is_spaced = token.start != end;
         end = made.end;
         int at = add_token(program, made);
@@ -169,6 +173,22 @@ int after_attribute(const CProgram *program, int at) {
         at++;
     while (program->tokens[at].role == ROLE_QUALIFIER || token_is(program, at, "goto"));
     return token_is(program, at, "(") ? program->tokens[at].after : at;
+}
+
+int attribute_in(const CProgram *program, int at, int end, const char *names) {
+    for (int inside = 0; at < end; at = program->tokens[at].after) {
+        if (token_is(program, at, "__attribute__") && token_is(program, at + 2, "(")) {
+            at += 2;
+            inside = program->tokens[at++].after;
+        }
+        const char *text = program->tokens[at].text;
+        int marks = starts_with(text, "__") && strlen(text) > 4 ? 2 : 0;
+        char name[32];
+        if (at < inside && PRINT_TO(name, "%.*s", (int)strlen(text) - 2 * marks, text + marks) &&
+            list_has(names, name))
+            return at;
+    }
+    return 0;
 }
 
 static int after_tagged(const CProgram *program, int tagged, Declaration *declaration) {
@@ -272,6 +292,8 @@ bool starts_with_keyword(const CProgram *program, int at, const char *keyword) {
 static void add_entity(CProgram *program, Entity entity) {
     int *latest = &program->latest[program->tokens[entity.declarator.name].word];
     entity.earlier = *latest;
+    const Entity *earlier = &program->entities.items[entity.earlier];
+    entity.is_weak |= earlier->unit == entity.unit && earlier->is_weak;
     LIST_ADD(&program->arena, program->entities, entity);
     *latest = (int)program->entities.count - 1;
 }
@@ -307,7 +329,15 @@ static int alias_in(const CProgram *program, int at, int end) {
     return 0;
 }
 
-// glibc's headers have inline forms of memcpy and others, which our own replace.
+static int attribute_of(const CProgram *program, const Entity *entity, const char *name) {
+    int at =
+        attribute_in(program, entity->declaration.first, entity->declaration.declarators, name);
+    return at != 0 ? at
+                   : attribute_in(program, entity->declarator.first, entity->declarator.end, name);
+}
+
+// glibc's headers have inline forms of memcpy and others, which our own replace. So does our
+// signgam, of which each thread has one.
 static void add_entities(CProgram *program, int unit, const Declaration *declaration) {
     Entity entity = {*declaration, .unit = unit};
     add_tags_and_enumerators(program, entity);
@@ -319,8 +349,29 @@ static void add_entities(CProgram *program, int unit, const Declaration *declara
         entity.is_internal = declaration->is_static || declaration->is_typedef;
         entity.defines = declaration->is_typedef || has_body || own->value != 0 ||
                          entity.alias != 0 || !(own->is_function || declaration->is_extern);
+        entity.defines &= entity.alias != 0 || !same_text(name->text, "signgam");
+        entity.is_weak = attribute_of(program, &entity, "weak") != 0;
         if (own->name != 0)
             add_entity(program, entity);
+    }
+}
+
+static void need_word(const CProgram *program, int unit, int word, bool *needed);
+
+// Constructors do not run on a GPU, so their variables would have other values there.
+static void mark_variables(CProgram *program, const Entity *function) {
+    int attribute = attribute_of(program, function, "constructor");
+    bool *needed =
+        attribute != 0 ? arena_copy(&program->arena, NULL, program->entities.count) : NULL;
+    if (needed == NULL)
+        return;
+    need_word(program, function->unit, program->tokens[function->declarator.name].word, needed);
+    FOR_EACH (entity, program->entities) {
+        const Declarator *own = &entity->declarator;
+        if (needed[entity - program->entities.items] && own->end != 0 && !own->is_function &&
+            !entity->declaration.is_typedef && !program->tokens[own->name].in_system_header &&
+            !(entity->declaration.is_const && own->first == own->name))
+            entity->constructor = attribute;
     }
 }
 
@@ -340,10 +391,17 @@ bool c_program_read(CProgram *program, Error *error) {
             add_entities(program, (int)(unit - program->units.items), &declaration);
             at = declaration.end;
         }
+    FOR_EACH (entity, program->entities)
+        if (entity->declarator.is_function && !program->arena.failed)
+            mark_variables(program, entity);
     return read && (!program->arena.failed || fail_for_memory(error));
 }
 
-// Of `int a; int a = 1;` it is the second.
+// A weak definition gives way to any other, and of `int a; int a = 1;` the second counts.
+static int rank_of(const Entity *entity) {
+    return 2 * !entity->is_weak + (entity->declarator.value != 0);
+}
+
 const Entity *definition_of(const CProgram *program, int unit, int word) {
     const Entity *all = program->entities.items, *found = NULL;
     bool is_internal = false;
@@ -351,13 +409,12 @@ const Entity *definition_of(const CProgram *program, int unit, int word) {
         is_internal |= all[i].unit == unit && all[i].is_internal;
     for (int i = program->latest[word]; i != 0; i = all[i].earlier)
         if (all[i].defines && (is_internal ? all[i].unit == unit : !all[i].is_internal) &&
-            (found == NULL || found->declarator.value == 0 || all[i].declarator.value != 0))
+            (found == NULL || rank_of(&all[i]) >= rank_of(found)))
             found = &all[i];
     return found;
 }
 
 // NOLINTBEGIN(misc-no-recursion): as deep as the calls of the program
-static void need_word(const CProgram *program, int unit, int word, bool *needed);
 
 // A local variable is taken for what it hides, which is then only needed in vain.
 static void need_tokens(const CProgram *program, int unit, int at, int end, bool *needed) {

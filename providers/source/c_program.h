@@ -56,8 +56,10 @@ typedef struct {
     int unit;              // which of the program's files
     int alias;             // the word that it is another name for; or 0
     bool is_internal;      // no other file can mean it
+    bool is_weak;
     bool defines;
-    int earlier; // the entity before it that has the same word; or 0
+    int constructor; // of a variable that a constructor uses: that attribute's token; or 0
+    int earlier;     // the entity before it that has the same word; or 0
 } Entity;
 
 typedef struct {
@@ -99,6 +101,9 @@ int find_symbol(const CProgram *program, int at, int end, const char *characters
 // What follows an attribute and its brackets.
 int after_attribute(const CProgram *program, int at);
 
+// The first of these names, with or without underscores round it, in an __attribute__; or 0.
+int attribute_in(const CProgram *program, int at, int end, const char *names);
+
 Declaration declaration_at(const CProgram *program, int first);
 
 // Start from {0}. False after the last.
@@ -111,7 +116,7 @@ bool starts_with_keyword(const CProgram *program, int at, const char *keyword);
 // Whether a declaration starts here that a jump may pass over, since a label follows in its block.
 bool may_be_jumped_over(const CProgram *program, int unit, int at);
 
-// The definition that a file means by a word: its own, or else the first in any file. Or NULL.
+// The definition that a file means by a word: its own, or else the linker's choice. Or NULL.
 const Entity *definition_of(const CProgram *program, int unit, int word);
 
 // A flag for each entity, set for all that the first file's `symbol` needs. To be freed.

@@ -42,13 +42,41 @@ static int end_of_type(const Writer *writer, const Declaration *declaration) {
     return end;
 }
 
+// In C, an enumerator that fits an int is one, however large the others are. So each gets an enum
+// of its own. The type is an integer type, which converts both ways.
+static void write_enum(Writer *writer, const Declaration *declaration) {
+    int members = declaration->members, end = TOKEN(members)->after - 1;
+    Text values = {0};
+    for (int name = members + 1, earlier = 0, last; name < end; earlier = name, name = last + 1) {
+        last = find_symbol(writer->program, name, end, ",");
+        int equals = find_symbol(writer->program, name, last, "=");
+        WRITE(" enum { " RENAMED "%s", TOKEN(name)->text);
+        if (equals == last && earlier != 0)
+            WRITE(" = " RENAMED "%s + 1", TOKEN(earlier)->text);
+        write_tokens(writer, equals, last);
+        WRITE(" };");
+        text_print(&values, "%s+" RENAMED "%s", earlier != 0 ? ", " : "", TOKEN(name)->text);
+    }
+    WRITE(" typedef ulpscope_c::Enumerated<%s>::Type", text_string(&values));
+    write_tokens(writer, declaration->tagged + 1, members - (TOKEN(members - 1)->role == ROLE_TAG));
+    write_type_name(writer, declaration);
+    write_tokens(writer, end + 1, end_of_type(writer, declaration));
+    WRITE(";");
+    writer->text->failed |= values.failed;
+    text_free(&values);
+}
+
 // In C, a struct that two files define alike is one type. So the later file takes the earlier's.
 static void write_type(Writer *writer, const Declaration *declaration, bool is_local) {
     int tagged = declaration->tagged, members = declaration->members;
     int end = end_of_type(writer, declaration);
     bool has_tag = TOKEN(members - 1)->role == ROLE_TAG;
     write_place(writer, tagged);
-    if (!is_local && !IS(tagged, "enum")) {
+    if (IS(tagged, "enum")) {
+        write_enum(writer, declaration);
+        return;
+    }
+    if (!is_local) {
         const char *key = PRINTED("%llx", (unsigned long long)type_checksum(writer, tagged, end));
         size_t known = text_list_find(&writer->types, key);
         const char *own = PRINTED("file%d::", writer->unit);
@@ -76,9 +104,7 @@ static void write_specifiers(Writer *writer, const Declaration *declaration, con
                !(TOKEN(end)->role == ROLE_QUALIFIER && list_has(left_out, TOKEN(end)->text)))
             end = TOKEN(end)->after;
         write_tokens(writer, at, end);
-        if (end == declaration->tagged && IS(end, "enum"))
-            WRITE(" int");
-        else if (end == declaration->tagged)
+        if (end == declaration->tagged)
             write_type_name(writer, declaration);
         end = end == declaration->tagged ? end_of_type(writer, declaration) : end + 1;
     }
@@ -224,7 +250,8 @@ static void write_library(const CProgram *program, const bool *needed, Text *tex
         const Declarator *own = &entity->declarator;
         if (!needed[entity - program->entities.items])
             continue;
-        if (entity->alias != 0)
+        if (entity->alias != 0 &&
+            entity == definition_of(program, entity->unit, program->tokens[own->name].word))
             text_print(text, "#define " RENAMED "%s " RENAMED "%s\n",
                        program->tokens[own->name].text, program->words.texts[entity->alias]);
         for (int at = own->first; at < own->after; at++) {
@@ -268,6 +295,7 @@ Rewriting c_to_cpp(const CProgram *program, const bool *needed, const CObjects *
         }
         writer->lack = entity->declaration.members != 0 ? type_lack : 0;
         write_entity(writer, entity);
+        writer->lack = entity->constructor != 0 ? entity->constructor : writer->lack;
         // A function has its own call of LACKS, and so its callers need none.
         writer->lacks[i] = entity->declarator.is_function ? 0 : writer->lack;
     }
@@ -283,12 +311,14 @@ const char *lack_at(const CProgram *program, int at) {
     const CToken *token = &program->tokens[at];
     if (token->lack != NULL)
         return token->lack;
+    if (list_has("constructor __constructor__", token->text))
+        return "a constructor for a variable of this function";
     if (token->role == ROLE_NAME)
         return "an object that no .c file defines";
     if (token_is(program, at, "asm"))
         return "inline assembly";
     if (token_is(program, at, "__attribute__"))
-        return "a vector type, as intrinsics do, or a packed one";
+        return "a vector type, as intrinsics do, or an attribute such as packed, mode or cleanup";
     if (token_is(program, at, "return"))
         return "a return from within an expression";
     if (token_is(program, at, "{"))

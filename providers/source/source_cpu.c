@@ -57,7 +57,7 @@ static void write_fit(const ProviderOptions *options, const Function *function, 
 static void write_table(const Provider *provider, Text *code, Text *builtins) {
     const CpuSource *source = provider->state;
     Text rows = {0};
-    text_print(code, "\n# 1 \"<ulpscope>\" 3\n");
+    text_print(code, "\n# 1 \"<ulpscope>\" 3\n#pragma pack()\n");
     for (int i = 0; i < function_count(); i++) {
         const Function *function = &all_functions()[i];
         char symbol[SYMBOL_SIZE];

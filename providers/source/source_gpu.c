@@ -355,8 +355,10 @@ static bool compile_c(const Provider *provider, const Function *function, const 
     bool is_rewritten =
         compile_rewritten(provider, function, target, code, &rewriting, &is_final, error);
     bool on_cpu = c_file_describe(c_file, function, &rewriting, build, &of_cpu);
-    if (on_cpu && is_rewritten && knows_gpus && *build->caveat == '\0')
-        PRINT_TO(build->caveat, "it has the CPU's branches, since those for GPUs do not compile");
+    if (on_cpu && is_rewritten && knows_gpus)
+        PRINT_TO(build->caveat,
+                 "it has the CPU's branches, since those for GPUs do not compile%s%s",
+                 *build->caveat != '\0' ? "; and " : "", PRINTED("%s", build->caveat));
     if (on_cpu && is_rewritten)
         return true;
     text_free(code);
@@ -368,8 +370,14 @@ static bool compile_c(const Provider *provider, const Function *function, const 
                      (int)(stop != NULL ? (size_t)(stop - cause) : strcspn(cause, "\n")), cause);
         return true;
     }
-    if (!on_cpu)
-        *error = (knows_gpus && !is_rewritten) || is_misfit(&as_written) ? as_written : of_cpu;
+    if (!on_cpu && ((knows_gpus && !is_rewritten) || is_misfit(&as_written)))
+        *error = as_written;
+    else if (!on_cpu &&
+             (*as_written.message == '\0' || strstr(of_cpu.message, "undefined") != NULL))
+        *error = of_cpu;
+    else if (!on_cpu) // it may be meant for either
+        error_set(error, of_cpu.kind, "%.*s\nNor does it compile for the GPU as it is written: %s",
+                  (int)sizeof of_cpu.message / 2, of_cpu.message, as_written.message);
     error->kind = error->kind == ERROR_USAGE ? ERROR_FAILED : error->kind;
     return false;
 }

@@ -1,6 +1,7 @@
 #include "providers/source/tokens.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,7 +35,7 @@ static const char *end_of_number(const char *at) {
 }
 
 // A line marker is # 12 "file" and flags, of which 3 means a system header.
-static const char *pass_directive(const char *at, Token *token) {
+const char *pass_directive(const char *at, Token *token) {
     const char *end = end_of_line(at);
     const char *name = memchr(at, '"', (size_t)(end - at));
     if (at[1] == ' ' && isdigit((unsigned char)at[2]) && name != NULL) {
@@ -44,6 +45,9 @@ static const char *pass_directive(const char *at, Token *token) {
         token->line = (int)(strtol(at + 2, NULL, 10) % (1 << 30)) - 1; // its own line end adds 1
         token->in_system_header = flags < end && memchr(flags, '3', (size_t)(end - flags)) != NULL;
     }
+    char first[2]; // letters in its brackets, which tell () and (pop) from the rest
+    if (starts_with(at, "#pragma pack") && sscanf(at, "#pragma pack ( %2c", first) == 1)
+        token->is_packed = *first != ')' && first[1] != 'o';
     return end;
 }
 

@@ -12,10 +12,14 @@ typedef struct {
     size_t file_length;
     int line;
     bool in_system_header;
+    bool is_packed; // under a #pragma pack
 } Token;
 
 // Start from {.start = text}. Passes over comments and directives. False at the end.
 bool next_token(Token *token);
+
+// Notes in `token` what the directive at this # says of those after it, and gives its end.
+const char *pass_directive(const char *at, Token *token);
 
 // Of the identifier that starts here; 0 if none does.
 size_t identifier_length(const char *text);

@@ -97,6 +97,7 @@ void check_source_changes_are_seen(PlatformId platform) {
 
 // Without its kernel for the CPU, which goes with the provider.
 static GpuBuild build;
+static bool has_mark; // its code holds 7.654321f
 
 static bool compile_c(PlatformId platform, const char *path, const char *function,
                       const char *symbol, const char *cflags) {
@@ -110,6 +111,7 @@ static bool compile_c(PlatformId platform, const char *path, const char *functio
                                     test_target(platform), &made, &error);
     if (compiled)
         build = *provider.kind->gpu_build(&provider, function_named(function));
+    has_mark = compiled && holds_float(&made.code, 7.654321F);
     provider_close(&provider);
     text_free(&made.code);
     return compiled;
@@ -128,6 +130,24 @@ void check_c_fixtures(PlatformId platform) {
     ck_assert_str_eq(build.caveat, "");
 }
 
+void check_c_of_several_files(PlatformId platform) {
+    // A header of macros alone leaves no token after the preprocessor.
+    write_scratch("a\\b.h", "#if defined __CUDA_ARCH__ || defined __HIP__\n#define C 7.654321f\n"
+                            "#else\n#define C 3\n#endif\n");
+    CHECK_OK(compile_c(
+        platform, write_scratch("a.c", "#include \"a\\b.h\"\nfloat f(float x) { return x * C; }"),
+        "expf", "f", NULL));
+    ck_assert(has_mark);
+    Path strong;
+    PRINT_TO(strong, "%s", write_scratch("strong.c", "float c(void) { return 7.654321f; }"));
+    CHECK_OK(compile_c(
+        platform,
+        write_scratch("b.c", "float c(void) __attribute__((weak));\nfloat c(void) { return 3; }\n"
+                             "float f(float x) { return x * c(); }"),
+        "expf", "f", strong));
+    ck_assert(has_mark);
+}
+
 enum { REFUSED = -1 };
 #define LIBM "#include <errno.h>\n#include <fenv.h>\n#include <math.h>\n"
 
@@ -139,6 +159,9 @@ static const struct {
     // NVRTC would take this, and compute in double.
     {"typedef long double wide;\nfloat f(float x) { wide y = x; return y * y - 1; }", NULL, REFUSED,
      "a.c:1 has long double, which cannot run on a GPU. Test it with --platform cpu"},
+    {"static float c;\n__attribute__((constructor)) void set(void) { c = 1; }\n"
+     "float f(float x) { return x + c; }",
+     NULL, REFUSED, "a.c:2 has a constructor"},
     {LIBM "float f(float x) { return expf(x) + fmaf(x, x, x); }", NULL, AGREE_IN_VERDICT,
      "it calls expf"},
     {"extern const float TABLE[2];\nfloat f(float x) { return TABLE[x > 0]; }", NULL, REFUSED,
@@ -168,6 +191,18 @@ static const struct {
      AGREE_IN_RESULTS, "it has the CPU's branches"},
     {"float f(float x) {\n#ifndef __cplusplus\n__asm__(\"nop\");\n#endif\nreturn x; }", NULL,
      AGREE_IN_RESULTS, "other branches than on the CPU, since "},
+    {"float f(float x) { long const double y = x; return y * y - 1; }", NULL, REFUSED,
+     "a.c:1 has long double"},
+    {LIBM "typedef int wide __attribute__((__mode__(TI)));\nfloat f(float x) { return sizeof(wide) "
+          "+ fegetround(); }",
+     NULL, REFUSED, "a.c:4 has a vector type, as intrinsics do, or an attribute"},
+    {"#pragma pack(1)\nstruct s { char c; int i; };\nfloat f(float x) { return sizeof(struct s); }",
+     NULL, AGREE_IN_RESULTS, "a.c:2 has a packed type"},
+    {"float f(float x) { return x / 3; }", "-ffinite-math-only", AGREE_IN_RESULTS,
+     "only the CPU's build has -ffinite-math-only"},
+    {LIBM "#ifdef __CUDACC__\n#endif\nfloat f(float x) { return expf(x) + fegetround(); }", NULL,
+     AGREE_IN_VERDICT, "for GPUs do not compile; and it calls expf"},
+    {"#include <cuda_fp16.h>\nfloat f(float x) { return mistyped; }", NULL, REFUSED, "mistyped"},
 };
 
 void check_c_case(PlatformId platform, int number) {
@@ -177,5 +212,5 @@ void check_c_case(PlatformId platform, int number) {
           compiled ? build.caveat : error.message);
     CHECK_CONTAINS(compiled ? build.caveat : error.message, C_CASES[number].words);
     ck_assert(!compiled || (int)build.agreement == C_CASES[number].agreement);
-    ck_assert(!compiled || build.contracts == (C_CASES[number].cflags != NULL));
+    ck_assert(!compiled || build.contracts == (strstr(C_CASES[number].words, "contracts") != NULL));
 }

@@ -8,6 +8,8 @@ TEST(what_does_not_fit_is_refused) { check_source_refusals(PLATFORM_AMDGPU); }
 TEST(every_change_is_seen_at_once) { check_source_changes_are_seen(PLATFORM_AMDGPU); }
 TEST(ordinary_c_is_rewritten) { check_c_fixtures(PLATFORM_AMDGPU); }
 
+TEST(headers_and_weak_definitions_choose_the_code) { check_c_of_several_files(PLATFORM_AMDGPU); }
+
 LOOP_TEST(a_c_file_has_its_caveat_or_is_refused, thorough() ? C_CASE_COUNT : 1) {
     check_c_case(PLATFORM_AMDGPU, _i);
 }
