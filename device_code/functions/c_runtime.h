@@ -31,7 +31,12 @@ template <auto... value> struct Enumerated {
     static constexpr bool is_signed = ((value < 0) || ...);
     static constexpr double end = is_signed ? 0x1p31 : 0x1p32;
     typedef typename Integer<is_signed, ((value < -end || value >= end) || ...)>::Type Type;
+    static constexpr bool are_ints = ((value >= -0x1p31 && value < 0x1p31) && ...);
 };
+// An enumerator is an int if it and those given with it all fit one, and else of its enum's type.
+template <class Whole, bool are_ints> struct IntOr : Same<int> {};
+template <class Whole> struct IntOr<Whole, false> : Same<typename Whole::Type> {};
+template <class Whole, class Group> using Enumerator = typename IntOr<Whole, Group::are_ints>::Type;
 
 // An object that starts with the bytes that it has on the CPU.
 template <class T, unsigned long size> union Stored {

@@ -6,6 +6,7 @@
 
 #include "providers/platforms/gpu/rtc.h"
 #include "providers/source/source_prelude.h"
+#include "support/new_file.h"
 #include "support/threads.h"
 
 #define ON_THE_CPU "Test it with --platform cpu"
@@ -88,6 +89,16 @@ void c_file_add_flags(const CFile *c_file, bool is_rewritten, Command *flags) {
                     "-fno-strict-aliasing");
     if (is_rewritten && cuda && strverscmp(rtc_open(PLATFORM_CUDA, &ignored)->version, "11.5") >= 0)
         COMMAND_ADD(flags, "--device-int128");
+}
+
+bool is_cpu_compilers_flag(PlatformId platform, const char *flag) {
+    if (starts_with(flag, "-std="))
+        return strstr(flag, "++") == NULL;
+    if (platform != PLATFORM_CUDA)
+        return starts_with_any(flag, "-march= -mtune= -mfpmath= -msse -mavx -mfma");
+    return starts_with_any(flag, "-O -W -f -m -g -l -L -pedantic -pthread -pipe") &&
+           !starts_with_any(flag, "-Ofc -Wp, -ftz -fmad -fdevice- -maxrreg -minimal -modify- -gen- "
+                                  "-lineinfo");
 }
 
 static void *build_for_cpu(void *context) {
@@ -179,6 +190,17 @@ static bool headers_name_gpus(const char *code) {
     return found;
 }
 
+// It depends on the compiler, its release and its -std, so the compiler is asked.
+static bool enumerators_share_type(const CFile *c_file) {
+    static const char CODE[] = "enum { ulpscope_small = 1, ulpscope_large = 0x80000000 };\n"
+                               "typedef char ulpscope_test[-ulpscope_small > 0 ? 1 : -1];\n";
+    const char *path = PRINTED("%s/enumerators.c", c_file->file->scratch);
+    Command command = command_for_file(&c_file->compiler, &c_file->cpu_flags, path);
+    Error ignored;
+    COMMAND_ADD(&command, "-w", "-fsyntax-only");
+    return write_file(path, CODE, strlen(CODE), &ignored) && command_run(&command, NULL, &ignored);
+}
+
 static void read_program(CFile *c_file, Provider *provider) {
     Preprocessing work = {c_file, .paths = {{c_file->file->path}, 1}};
     for (unsigned i = 0; i < c_file->cpu_flags.count; i++)
@@ -194,6 +216,7 @@ static void read_program(CFile *c_file, Provider *provider) {
         c_program_add(&c_file->program, work.codes[i]);
     }
     c_file->is_read = !work.failed && c_program_read(&c_file->program, &c_file->why_unread);
+    c_file->program.enumerators_share_type = c_file->is_read && enumerators_share_type(c_file);
     c_file->knows_gpus |= c_file->is_read && headers_name_gpus(text_string(work.codes));
     if (c_file->is_read && !c_file->knows_gpus)
         source_note_checksum(provider, c_file->file, text_string(&all));

@@ -34,3 +34,6 @@ bool c_file_explain(const CFile *c_file, const Rewriting *rewriting, Error *erro
 // Fails if there is none, and fills `build` all the same.
 bool c_file_describe(CFile *c_file, const Function *function, const Rewriting *rewriting,
                      GpuBuild *build, Error *error);
+
+// Whether it is a usual flag of gcc and clang that the GPU's compiler would refuse, as -O2 is.
+bool is_cpu_compilers_flag(PlatformId platform, const char *flag);

@@ -80,6 +80,8 @@ typedef struct {
     Text token_bytes;
     const CToken *tokens;
     int *latest; // for each word, its last entity
+    // If one does not fit an int, none of its enum is an int. So it is in C23, and from gcc 13.
+    bool enumerators_share_type;
 } CProgram;
 
 // Takes over a preprocessor's output. The first file is the one under test.

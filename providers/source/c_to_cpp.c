@@ -42,11 +42,13 @@ static int end_of_type(const Writer *writer, const Declaration *declaration) {
     return end;
 }
 
-// In C, an enumerator that fits an int is one, however large the others are. So each gets an enum
-// of its own. The type is an integer type, which converts both ways.
+// An enumerator has one type within its list, and may have another after it. So the list is worked
+// out in a struct, and each enumerator is then declared again, in an enum of its own. The type is
+// an integer type, which converts both ways.
 static void write_enum(Writer *writer, const Declaration *declaration) {
     int members = declaration->members, end = TOKEN(members)->after - 1;
     Text values = {0};
+    WRITE(" struct list%d {", members);
     for (int name = members + 1, earlier = 0, last; name < end; earlier = name, name = last + 1) {
         last = find_symbol(writer->program, name, end, ",");
         int equals = find_symbol(writer->program, name, last, "=");
@@ -57,7 +59,17 @@ static void write_enum(Writer *writer, const Declaration *declaration) {
         WRITE(" };");
         text_print(&values, "%s+" RENAMED "%s", earlier != 0 ? ", " : "", TOKEN(name)->text);
     }
-    WRITE(" typedef ulpscope_c::Enumerated<%s>::Type", text_string(&values));
+    WRITE(" typedef ulpscope_c::Enumerated<%s> Whole; };", text_string(&values));
+    for (int name = members + 1; name < end;
+         name = find_symbol(writer->program, name, end, ",") + 1) {
+        const char *value = PRINTED("list%d::" RENAMED "%s", members, TOKEN(name)->text);
+        WRITE(" enum : ulpscope_c::Enumerator<list%d::Whole, %s> { " RENAMED "%s = %s };", members,
+              writer->program->enumerators_share_type
+                  ? PRINTED("list%d::Whole", members)
+                  : PRINTED("ulpscope_c::Enumerated<+%s>", value),
+              TOKEN(name)->text, value);
+    }
+    WRITE(" typedef list%d::Whole::Type", members);
     write_tokens(writer, declaration->tagged + 1, members - (TOKEN(members - 1)->role == ROLE_TAG));
     write_type_name(writer, declaration);
     write_tokens(writer, end + 1, end_of_type(writer, declaration));

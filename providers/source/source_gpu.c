@@ -294,7 +294,12 @@ static bool compile_as_written(const Provider *provider, const Function *functio
     Text log = {0};
     write_users_file(provider, function, name, &text);
     write_kernel(provider, function, callee, &text);
-    RtcJob job = {provider->platform, target, &text, source->flags.words,
+    Command flags = {.words = {*source->flags.words}, .count = 1};
+    for (const char *const *flag = source->flags.words + 1; *flag != NULL; flag++)
+        if (source->c_file == NULL || starts_with(flag[-1], "-X") ||
+            !is_cpu_compilers_flag(provider->platform, *flag))
+            COMMAND_ADD(&flags, *flag);
+    RtcJob job = {provider->platform, target, &text, flags.words,
                   provider->platform == PLATFORM_CUDA ? source->file.path : NULL};
     bool compiled = rtc_compile_afresh(&job, code, &log, error);
     if (!compiled)

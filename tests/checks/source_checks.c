@@ -136,7 +136,7 @@ void check_c_of_several_files(PlatformId platform) {
                             "#else\n#define C 3\n#endif\n");
     CHECK_OK(compile_c(
         platform, write_scratch("a.c", "#include \"a\\b.h\"\nfloat f(float x) { return x * C; }"),
-        "expf", "f", NULL));
+        "expf", "f", "-O2 -g -Wall -std=c11 -fno-math-errno")); // which only the CPU's build takes
     ck_assert(has_mark);
     Path strong;
     PRINT_TO(strong, "%s", write_scratch("strong.c", "float c(void) { return 7.654321f; }"));

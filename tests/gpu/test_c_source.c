@@ -10,6 +10,11 @@ static json_int_t of_build(const Outcome *outcome, const char *field) {
         json_object_get(json_object_get(result_row(outcome, 0), "gpu_build"), field));
 }
 
+static const char *build_text(const Outcome *outcome) {
+    const json_t *build = json_object_get(result_row(outcome, 0), "gpu_build");
+    return build != NULL ? json_dumps(build, 0) : "the row has no gpu_build";
+}
+
 TEST(a_library_of_two_files_passes_on_every_input) {
     test_platform(PLATFORM_CUDA);
     const Outcome *outcome = ULPSCOPE(
@@ -17,7 +22,8 @@ TEST(a_library_of_two_files_passes_on_every_input) {
         source_file("tests/fixtures/portable/logf_data.c"), "--max-ulp", "0.501", ON_GPU_AS_JSON);
     CHECK_STATUS(outcome, 0);
     ck_assert(json_integer_value(json_object_get(result_row(outcome, 0), "inputs")) == 1LL << 32);
-    ck_assert(of_build(outcome, "compared") > 1 << 18 && of_build(outcome, "differ") == 0);
+    CHECK(of_build(outcome, "compared") > 1 << 18 && of_build(outcome, "differ") == 0, "%s",
+          build_text(outcome));
 }
 
 TEST(each_construct_has_its_meaning_in_c) {
@@ -26,7 +32,8 @@ TEST(each_construct_has_its_meaning_in_c) {
         "run", "sinf", "--random", "9999", "--oracle", "mpfr", "--source",
         source_file("tests/fixtures/portable/constructs.c"), "--symbol", "my_{}", ON_GPU_AS_JSON);
     CHECK_STATUS(outcome, 1); // it is no sine
-    ck_assert(of_build(outcome, "compared") == 9999 && of_build(outcome, "differ") == 0);
+    CHECK(of_build(outcome, "compared") == 9999 && of_build(outcome, "differ") == 0, "%s",
+          build_text(outcome));
 }
 
 static const Outcome *run_truncf(const char *code, const char *cflags) {

@@ -12,12 +12,9 @@ static const char AS_ON_A_GPU[] = "#include <math.h>\n#define __HIPCC_RTC__\n#de
 
 typedef float Unary(float);
 
-static Unary *load_rewritten(const CFile *c_file, const char *symbol) {
-    Text text = {0};
-    Rewriting rewriting;
+// Frees the text.
+static Unary *load_text(Text text, const char *symbol) {
     Error error;
-    text_print(&text, "%s", AS_ON_A_GPU);
-    CHECK_OK(c_file_rewrite(c_file, symbol, &text, &rewriting, &error));
     const char *library = scratch_file(PRINTED("%s.so", symbol));
     Command command = {0};
     COMMAND_ADD(&command, "c++", "-std=c++17", "-O1", "-w", "-Wno-narrowing", "-ffp-contract=off",
@@ -28,6 +25,37 @@ static Unary *load_rewritten(const CFile *c_file, const char *symbol) {
     Unary *function = (Unary *)dlsym(dlopen(library, RTLD_NOW), PRINTED(RENAMED "%s", symbol));
     ck_assert_ptr_nonnull(function);
     return function;
+}
+
+static Unary *load_rewritten(const CFile *c_file, const char *symbol) {
+    Text text = {0};
+    Rewriting rewriting;
+    Error error;
+    text_print(&text, "%s", AS_ON_A_GPU);
+    CHECK_OK(c_file_rewrite(c_file, symbol, &text, &rewriting, &error));
+    return load_text(text, symbol);
+}
+
+// The host's compiler has only one of the two rules. The values are those of gcc 12 and gcc 13.
+LOOP_TEST(enumerators_have_their_types_under_either_rule, 2) {
+    const char *symbol = PRINTED("f%d", _i); // the loader would not open one path twice
+    Text code = {0}, text = {0};
+    text_print(&code,
+               "\nenum { A = 1, B = -A < 0, C = 0x80000000 };\n"
+               "enum { D = -1, E = 0x80000000 }; enum { F = 1u };\n"
+               "float %s(float x) { return (-A < 0) + 2 * B + 4 * (-E < 0) + 8 * (-F < 0) + "
+               "100 * sizeof D; }",
+               symbol);
+    CProgram program = {.enumerators_share_type = _i == 1};
+    Error error;
+    c_program_add(&program, code);
+    CHECK_OK(c_program_read(&program, &error));
+    bool *needed = entities_needed(&program, symbol);
+    text_print(&text, "%s", AS_ON_A_GPU);
+    c_to_cpp(&program, needed, &(CObjects){0}, &text);
+    free(needed);
+    c_program_free(&program);
+    ck_assert_int_eq((int)load_text(text, symbol)(0), _i == 1 ? 814 : 415);
 }
 
 static const char *const FILES[][3] = {
