@@ -19,10 +19,11 @@ from measurements.peers import peers
 from measurements.running import Part, ROOT
 from measurements.searches import closing_search, narrow, records, search
 from measurements.speed import benchmark, conversions, properties, python_package, timing
+from measurements.waiting import waiting
 
 PARTS: dict[str, Part] = {
-    "sweeps": benchmark("sweeps", "cuda-math:cuda,llvm-libm:cuda"),
-    "gpu": benchmark("gpu", "cuda-math:cuda,llvm-libm:cuda,hip-math:cuda"),
+    "sweeps": benchmark("sweeps", "cuda-math:cuda,llvm-libm:cuda,hip-math:cuda"),
+    "waiting": waiting,
     "peers": peers,
     "c-sources": c_sources,
     "pairs": benchmark("pairs", "cuda-math:cuda"),

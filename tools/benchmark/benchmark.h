@@ -44,17 +44,11 @@ void cuda_must(int status);
 const char *cuda_target(void);
 Kernel load_on_cuda(Provider *provider, const Function *function);
 
-typedef struct {
-    int kernels;
-    double seconds;
-} FirstStages;
-
-// All inputs of a one-argument binary32 function through the generator and the providers alone.
-FirstStages time_first_stages(const Function *function, const Provider *providers, int count);
+// The seconds that all inputs of a one-argument binary32 function take in the provider's kernels.
+double time_first_stages(const Function *function, Provider provider);
 
 void benchmark_arrays(void);
 void benchmark_cpu(void);
-void benchmark_gpu(void);
 void benchmark_hard(void);
 void benchmark_hard_gpu(void);
 void benchmark_history(void);

@@ -119,21 +119,25 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } PARTS[] = {{"cpu", benchmark_cpu},           {"outliers", benchmark_outliers},
-                 {"oracle", benchmark_oracle},     {"sweeps", benchmark_sweeps},
-                 {"gpu", benchmark_gpu},           {"pairs", benchmark_pairs},
-                 {"history", benchmark_history},   {"arrays", benchmark_arrays},
-                 {"search", benchmark_search},     {"hard", benchmark_hard},
-                 {"hard-gpu", benchmark_hard_gpu}, {"llvm-method", benchmark_llvm_method}};
+    } PARTS[] = {{"cpu", benchmark_cpu},
+                 {"outliers", benchmark_outliers},
+                 {"oracle", benchmark_oracle},
+                 {"sweeps", benchmark_sweeps},
+                 {"pairs", benchmark_pairs},
+                 {"history", benchmark_history},
+                 {"arrays", benchmark_arrays},
+                 {"search", benchmark_search},
+                 {"hard", benchmark_hard},
+                 {"hard-gpu", benchmark_hard_gpu},
+                 {"llvm-method", benchmark_llvm_method}};
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; argc == 2 && i < COUNT_OF(PARTS); i++)
         if (same_text(argv[1], PARTS[i].name)) {
             PARTS[i].run();
             return 0;
         }
-    fprintf(
-        stderr,
-        "usage: ulpscope-benchmark "
-        "cpu|outliers|oracle|sweeps|gpu|pairs|history|arrays|search|hard|hard-gpu|llvm-method\n");
+    fprintf(stderr,
+            "usage: ulpscope-benchmark "
+            "cpu|outliers|oracle|sweeps|pairs|history|arrays|search|hard|hard-gpu|llvm-method\n");
     return 2;
 }
