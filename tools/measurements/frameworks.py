@@ -12,7 +12,7 @@ from .running import ROOT, Json, measured, ulpscope
 from .tables import Table, conditions
 
 PROVIDERS = ["torch", "torch-compiled", "jax", "triton"]
-FORMATS = ["f32", "f64", "f16", "bf16"]
+FORMATS = ["f32", "bf16"]
 COMMAND = (f"run all --format {','.join(FORMATS)} --exclude *_to_* --no-search --profile ml "
            f"--platform cuda --provider {','.join(PROVIDERS)}")
 CACHES = ["ULPSCOPE_CACHE", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR",
@@ -38,12 +38,12 @@ def totals(rows: list[Json]) -> str:
     return str(table)
 
 
-def shares(rows: list[Json], formats: list[str]) -> str:
+def shares(rows: list[Json]) -> str:
     table = Table()
     present = {(row["format"], row["provider"]) for row in rows}
-    table.titles += [f"{format} {provider}" for format in formats for provider in PROVIDERS
+    table.titles += [f"{format} {provider}" for format in FORMATS for provider in PROVIDERS
                      if (format, provider) in present]
-    for row in (row for row in rows if row["format"] in formats):
+    for row in rows:
         table.set({"function": row["operation"]}, {f"{row['format']} {row['provider']}": cell(row)})
     return str(table)
 
@@ -80,8 +80,7 @@ def page(document: Json, functions: list[Json], seconds: float) -> str:
     inputs = sum(row.get("inputs", 0) for row in rows)
     return (f"{conditions(document)}With empty caches it took {seconds:.0f} s, for {len(rows):,} "
             f"rows and {inputs:.2g} results.\n\n{totals(rows)}\n"
-            f"### Binary32 and binary64\n\n{shares(rows, FORMATS[:2])}\n"
-            f"### Binary16 and bfloat16\n\n{shares(rows, FORMATS[2:])}\n"
+            f"### Each function\n\n{shares(rows)}\n"
             f"### Faults\n\n{faults(rows)}")
 
 
