@@ -162,6 +162,16 @@ INLINE void raise_ceiling(u32 *record, u32 value) { *record = value > *record ? 
 INLINE void count_up(u32 *counter, u32 more) { *counter += more; }
 #endif
 
+// Raises a cell's ceiling for an error whose level is in this range. False if that leaves open how
+// far.
+INLINE bool decides_ceiling(u32 *ceiling, u32 level_low, u32 level_high) {
+    u32 highest = ceiling_of(level_high);
+    if (highest <= *ceiling)
+        return true;
+    raise_ceiling(ceiling, ceiling_of(level_low));
+    return ceiling_of(level_low) == highest;
+}
+
 INLINE void leave_undecided(Findings *findings, const UndecidedInput *input) {
     u32 slot = take_next(&findings->undecided_count);
     if (slot < UNDECIDED_CAPACITY)

@@ -1,7 +1,7 @@
 // A faster filter than fast_filter.h, for binary32 results rounded to nearest. The bits of a double
 // already say how many binary32 ulps it is, and what fraction of one more, so errors are measured
 // with a few operations on integers and floats. It is for one lane: a GPU thread. It takes only
-// results that are within the limits, and those that it leaves go to fast_filter.h.
+// results that are within the limits, and those that it leaves go to filter_leftover().
 //
 //     f32_is_ordinary()         once for each input. If so:
 //         enclosure_in_ulps()   once
@@ -10,8 +10,7 @@
 //     f32_is_right_extreme()    or else for each provider's result
 #pragma once
 
-#include "device_code/check/filter_limits.h"
-#include "device_code/screens/lanes.h"
+#include "device_code/check/fast_filter.h"
 
 #define FLOAT_SIGN 0x80000000U
 #define FLOAT_FRACTION 0x007fffffU
@@ -138,4 +137,24 @@ INLINE bool f32_is_misrounded(const EnclosureInUlps *value, u32 got, F32Limits l
 // the exponent and one bit of the fraction.
 INLINE u32 f32_half_octave(float error) {
     return (float_bits(float_abs(error)) >> 22) - (float_bits(0.5F) >> 22);
+}
+
+// fast_filter.h, for a result that was left. Most such results only beat their cell's ceiling, and
+// a whole block would wait for their slow path. So the ceiling is raised here.
+INLINE Filtered filter_leftover(Format format, Interval interval, double got, Limits limits,
+                                u32 *ceiling) {
+    Enclosure value = {interval.base, interval.remainder, interval.radius, interval.scale};
+    ScaledEnclosure scaled = scale_enclosure(format, value);
+    double present = below_ceiling(SHARED_READ(u32, *ceiling));
+    Filtered found = filter(format, ROUND_NEAREST, &scaled, value, got, poison_value(format),
+                            limits, scaled.ordinary ? INFINITE : present);
+    double doubt = scaled.radius + FILTER_MARGIN;
+    if (scaled.ordinary && (found.correct || found.misrounded) &&
+        !decides_ceiling(ceiling, error_level(at_least(found.distance - doubt, 0)),
+                         error_level(found.distance + doubt))) {
+        found.correct = found.misrounded = false;
+        found.error = 0;
+    }
+    found.correct |= is_plain_special(format, ROUND_NEAREST, value, got, present);
+    return found;
 }

@@ -67,15 +67,6 @@ OUT_OF_LINE Judgement judge_by_screen(Setup setup, void *context, Input input, u
     return DECIDE(setup, input, interval_at(setup, input), got);
 }
 
-// Raises the cell's ceiling. False if only MPFR can tell how far.
-INLINE bool decides_ceiling(u32 *ceiling, const Judgement *found) {
-    u32 highest = ceiling_of(found->level_high);
-    if (highest <= *ceiling)
-        return true;
-    raise_ceiling(ceiling, ceiling_of(found->level_low));
-    return ceiling_of(found->level_low) == highest;
-}
-
 // Lists a result that is about to be counted, if it is an exceedance. False if only MPFR can tell.
 INLINE bool decides_exceedance(Findings *findings, const Counters *counters, const Judgement *found,
                                u32 offset) {
@@ -111,7 +102,8 @@ INLINE void count_input(Setup setup, Findings *findings, const UndecidedInput *i
         finish_judgement(setup, input->input, input->got,
                          input->exceptions | counters->provider_facts, &found, judge_by_screen, 0);
     bool wrong_value = found.wrong_value && checks_more_than_values(setup.rule);
-    if (!found.decided || !decides_ceiling(&counters->ceilings[cell], &found) ||
+    if (!found.decided ||
+        !decides_ceiling(&counters->ceilings[cell], found.level_low, found.level_high) ||
         sets_a_record(counters, &found, wrong_value, input->offset) ||
         !decides_exceedance(findings, counters, &found, input->offset)) {
         leave_undecided(findings, input);

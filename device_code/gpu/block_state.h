@@ -17,6 +17,7 @@ static_assert(PROVIDERS <= BLOCK_THREADS, "each provider has a thread to start i
 static_assert(PROVIDERS <= MAX_COMPARED, "Findings has counters for each provider");
 
 typedef struct {
+    Tolerance safe;
     Limits limits;                // as of the block's start
     F32Limits f32_limits;         // the same, for the cell of the block's first input
     u32 checksum[CHECKSUM_PARTS]; // lowest part first
@@ -59,6 +60,7 @@ INLINE void start_block_states(BlockState *states, Findings *findings, Tolerance
     Counters *counters = &findings->counters[threadIdx.x];
     BlockState *own = &states[threadIdx.x];
     u32 ceiling = SHARED_READ(u32, counters->ceilings[cell]);
+    own->safe = safe;
     own->limits = limits_from(counters, safe, offset);
     own->f32_limits = f32_limits_from(own->limits, safe, ceiling);
     for (u32 part = 0; part < CHECKSUM_PARTS; part++)

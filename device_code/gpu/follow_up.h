@@ -52,28 +52,21 @@ EXPORTED void count_rated(const Batch &batch, const Rule *rule, Findings *findin
     count_up(&findings->rated, rated);
 }
 
-// Gives the general fast filter the results that the binary32 one left.
-INLINE ThreadMarks filter_again(const Batch &batch, const Rule *rule, const Counters *counters,
-                                BlockState *own, u32 provider, ThreadMarks marks) {
-    const Format format = format_of(FORMAT_F32);
+// Whether the filter takes a binary32 result after all. The limits are read again, since at first
+// they are 0, and each result that takes the slow path may raise them.
+INLINE bool filter_again(const Batch &batch, const Rule *rule, Counters *counters, BlockState *own,
+                         u32 provider, u32 mark, ThreadMarks *marks) {
     const Setup setup = kernel_setup(batch.operation, rule);
-    for (u32 pending = marks.left; pending != 0; pending &= pending - 1) {
-        Input input = load_input(batch, lowest_of(pending));
-        double got = format_value(format, load_result(batch, provider, lowest_of(pending)));
-        double ceiling =
-            below_ceiling(SHARED_READ(u32, counters->ceilings[cell_of(SIGNATURE, input)]));
-        Interval interval = interval_at(setup, input);
-        Enclosure value = enclosure(interval.base, interval.remainder, interval.radius);
-        ScaledEnclosure scaled = scale_enclosure(format, value);
-        Filtered found = filter(format, ROUNDING, &scaled, value, got, poison_value(format),
-                                own->limits, ceiling);
-        marks.misrounded |= found.misrounded ? lowest_bit(pending) : 0;
-        if (found.correct | found.misrounded |
-            is_plain_special(format, ROUNDING, value, got, ceiling))
-            marks.left &= ~lowest_bit(pending);
-        count_filtered(own, &found);
-    }
-    return marks;
+    const Format format = result_format(setup);
+    u32 at = lowest_of(mark);
+    Input input = load_input(batch, at);
+    Filtered found = filter_leftover(format, interval_at(setup, input),
+                                     format_value(format, load_result(batch, provider, at)),
+                                     limits_from(counters, own->safe, batch.start + at),
+                                     &counters->ceilings[cell_of(SIGNATURE, input)]);
+    count_filtered(own, &found);
+    marks->misrounded |= found.misrounded ? mark : 0;
+    return found.correct | found.misrounded;
 }
 
 // Adds the results that the filter took as misrounded to their cells: at once, if there is one
@@ -133,12 +126,15 @@ EXPORTED void follow_up(const Batch &batch, const Rule *rule, Findings *findings
                         bool one_cell) {
     ROLLED
     for (u32 p = 0; p < PROVIDERS; p++) {
+        Counters *counters = &findings->counters[p];
+        for (u32 pending = marks[p].left; pending != 0; pending &= pending - 1)
+            if (HAS_F32_FILTER &&
+                filter_again(batch, rule, counters, &states[p], p, lowest_bit(pending), &marks[p]))
+                marks[p].left &= ~lowest_bit(pending);
+            else
+                take_slow_path(batch, rule, findings, lowest_of(pending), p);
         if (!HAS_F32_FILTER || !by_f32_filter)
-            count_misrounded(batch, &findings->counters[p], marks[p], one_cell);
-        else if (marks[p].left != 0)
-            marks[p] = filter_again(batch, rule, &findings->counters[p], &states[p], p, marks[p]);
-        for (u32 left = marks[p].left; left != 0; left &= left - 1)
-            take_slow_path(batch, rule, findings, lowest_of(left), p);
+            count_misrounded(batch, counters, marks[p], one_cell);
         for (u32 earlier = 0; PROVIDERS > 1 && earlier < p && p < compared; earlier++)
             compare_marked(batch, rule, findings, marks, earlier, p);
     }

@@ -27,14 +27,20 @@ typedef struct {
     u32 share;
 } Records;
 
-static Taken run_f32_filter(const Task *task, Interval value, u64 got, Records records,
-                            Judgement *found) {
+static u32 raised_ceilings;
+
+static Limits limits_under(const Task *task, Records records) {
     static Counters counters;
     counters.worst_keys[BY_ERROR] = worst_key_of(records.level, PLACE_BEFORE_SPAN);
     counters.worst_keys[BY_SHARE] = worst_key_of(records.share, PLACE_BEFORE_SPAN);
     counters.max_steps = records.steps;
-    Tolerance safe = filter_tolerance(task);
-    F32Limits limits = f32_limits_from(limits_from(&counters, safe, 0), safe, records.ceiling);
+    return limits_from(&counters, filter_tolerance(task), 0);
+}
+
+static Taken run_f32_filter(const Task *task, Interval value, u64 got, Records records,
+                            Judgement *found) {
+    F32Limits limits =
+        f32_limits_from(limits_under(task, records), filter_tolerance(task), records.ceiling);
     EnclosureInUlps in_ulps = enclosure_in_ulps(value);
     u32 bits = (u32)got;
     float error = 0;
@@ -55,6 +61,26 @@ static bool is_taken(const Task *task, Interval value, u64 got, Records records)
     return run_f32_filter(task, value, got, records, &found) != LEFT;
 }
 
+// In a cell that has had no input, and in one whose ceiling is in the middle.
+static void check_leftover(const Task *task, Interval value, u64 got, Records records,
+                           Judgement reference) {
+    const Format format = format_of(FORMAT_F32);
+    const u32 ceilings[] = {0, ceiling_of(error_level(0.3))};
+    for (size_t i = 0; i < COUNT_OF(ceilings); i++) {
+        u32 ceiling = ceilings[i];
+        Filtered found = filter_leftover(format, value, format_value(format, got),
+                                         limits_under(task, records), &ceiling);
+        u32 right = (u32)count_max(ceilings[i], ceiling_of(reference.level_high));
+        bool is_taken = found.correct || found.misrounded;
+        CHECK(is_taken ? reference.decided && !reference.violation && ceiling == right &&
+                             reference.result == (found.correct ? CLASS_CORRECT : CLASS_NUMERIC)
+                       : ceiling <= right || !reference.decided,
+              "%#lx for %a + %a +- %a leaves the ceiling %#x, not %#x", got, value.base,
+              value.remainder, value.radius, ceiling, right);
+        raised_ceilings += is_taken && ceiling != ceilings[i];
+    }
+}
+
 // What is taken is as `reference` says, and nothing is taken that beats a record by the least
 // amount.
 static Taken check_f32_filter(const Task *task, Interval value, u64 got, Judgement reference) {
@@ -62,6 +88,7 @@ static Taken check_f32_filter(const Task *task, Interval value, u64 got, Judgeme
     PRINT_TO(where, "%#lx for %a + %a +- %a", got, value.base, value.remainder, value.radius);
     const Records high = {TOP_LEVEL - 1, ceiling_of(error_level(0x1p100)), 1 << 30,
                           TOP_SHARE_LEVEL};
+    check_leftover(task, value, got, high, reference);
     Judgement found;
     Taken taken = run_f32_filter(task, value, got, high, &found);
     if (taken == LEFT)
@@ -181,6 +208,7 @@ TEST(it_holds_at_both_ends_of_hard_enclosures) {
                                     decide(setup_of(&task), (Input){{1}}, point, got))]++;
         }
     }
+    ck_assert(raised_ceilings > 10000);
     CHECK(counts[CORRECT] > 10000 && counts[MISROUNDED] > 5000, "only %u and %u were taken",
           counts[CORRECT], counts[MISROUNDED]);
 }
