@@ -213,14 +213,13 @@ static void explain_failure(SideBySide *all, const JobOutcome *own, Error *error
 
 bool side_by_side_run(SideBySide **jobs, Runner *runner, Chunk chunk, Error *error) {
     CrashState *crash_state = runner->crash_state;
+    if (chunk.job < crash_state->one_at_a_time_end)
+        return runner_run_chunk(runner, chunk, error);
     assert(chunk.first == 0 && chunk.end == MOST_INPUTS && chunk.left_out == 0);
-    if (*jobs == NULL && chunk.job >= crash_state->one_at_a_time_end)
+    crash_state->doing = DOING_SIDE_BY_SIDE;
+    if (*jobs == NULL)
         *jobs = start(runner, chunk.job);
-    JobOutcome *outcome = NULL;
-    if (*jobs != NULL) {
-        crash_state->doing = DOING_SIDE_BY_SIDE;
-        outcome = wait_for_job(*jobs, chunk.job);
-    }
+    JobOutcome *outcome = *jobs != NULL ? wait_for_job(*jobs, chunk.job) : NULL;
     if (outcome == NULL)
         return runner_run_chunk(runner, chunk, error);
     if (outcome->failed) {

@@ -1,5 +1,6 @@
 #include "conformance/sweep/queued_kernel.h"
 
+#include "providers/platforms/gpu/batches.h"
 #include "providers/platforms/gpu/gpu.h"
 
 enum {

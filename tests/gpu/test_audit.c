@@ -24,7 +24,7 @@ static void compile_some(void *next, int thread) {
         Text source = {0};
         Error error;
         text_print(&source, "#define planted_fault %d\n", i);
-        write_checker(&source, PLATFORM_CUDA, &job, PART_SCREEN, LAST_PART);
+        write_checker(&source, &job, PART_SCREEN, LAST_PART);
         plant_checker_faults(&source, IN_GPU);
         CHECK_OK(rtc_compile(PLATFORM_CUDA, test_platform(PLATFORM_CUDA)->target, &source,
                              checker_flags(PLATFORM_CUDA), &faulty_checkers[i], &error));

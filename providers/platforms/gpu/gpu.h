@@ -8,9 +8,6 @@ bool gpu_open(Platform *platform, const GpuRuntime *runtime, int ordinal, Error 
 // Of an open GPU.
 const GpuRuntime *gpu_runtime_of(const Platform *platform, GpuDevice *device);
 
-// The most inputs that a kernel of the job gets at once.
-u32 gpu_batch_capacity(const Job *job);
-
 // The GPU context of a program that uses us as a library.
 typedef struct {
     PlatformId platform;

@@ -168,14 +168,13 @@ static void write_composed_screen(Text *source, const Composition *composition) 
                composition->count - 1);
 }
 
-int checker_blocks(PlatformId platform, const Job *job) {
+int checker_blocks(const Job *job) {
     bool is_wide = checks_in_binary64(job->function);
-    (void)platform;
     return job->kernel_count > 4 ? 2 : is_wide || job->kernel_count > 2 ? 3 : 4;
 }
 
 // A part gets only the definitions that it needs, so that more jobs share it.
-static void write_definitions(Text *source, PlatformId platform, const Job *job, CheckerPart part) {
+static void write_definitions(Text *source, const Job *job, CheckerPart part) {
     const Signature *signature = &job->function->signature;
     u32 formats = 1U << FORMAT_F32 | 1U << job->function->format | 1U << signature->result;
     for (int i = 0; i < MAX_ARITY; i++)
@@ -196,7 +195,7 @@ static void write_definitions(Text *source, PlatformId platform, const Job *job,
         return;
     text_print(source, "#define SATURATES %d\n#define TIES_AWAY %d\n",
                result_format(setup_of(&job->task)).saturates, job->task.rule.ties_away);
-    text_print(source, "#define LEAST_BLOCKS %d\n", checker_blocks(platform, job));
+    text_print(source, "#define LEAST_BLOCKS %d\n", checker_blocks(job));
     const Operation *operation = job->function->operation;
     if (has_composed_screen(job->function)) {
         text_print(source, "#define OPERATION ((OperationId)%d)\n",
@@ -212,19 +211,17 @@ static void write_definitions(Text *source, PlatformId platform, const Job *job,
     }
 }
 
-void outline_checker(Text *outline, PlatformId platform, const Job *job, CheckerPart first,
-                     CheckerPart last) {
+void outline_checker(Text *outline, const Job *job, CheckerPart first, CheckerPart last) {
     static const char *const FILES[] = {"screen_kernel", "follow_up", "count_result",
                                         "decide_result", "generate_kernel"};
-    write_definitions(outline, platform, job, first);
+    write_definitions(outline, job, first);
     for (CheckerPart part = first; part <= last; part++)
         text_print(outline, "#include \"device_code/gpu/%s.h\"\n", FILES[part]);
 }
 
-void write_checker(Text *source, PlatformId platform, const Job *job, CheckerPart first,
-                   CheckerPart last) {
+void write_checker(Text *source, const Job *job, CheckerPart first, CheckerPart last) {
     Text outline = {0};
-    outline_checker(&outline, platform, job, first, last);
+    outline_checker(&outline, job, first, last);
     expand_includes(source, text_string(&outline), (bool[MAX_SOURCES]){false});
     source->failed |= outline.failed;
     text_free(&outline);
@@ -239,7 +236,7 @@ const char *const *checker_flags(PlatformId platform) {
 bool compile_checker(PlatformId platform, const char *target, const Job *job, Text *code,
                      Error *error) {
     Text source = {0};
-    write_checker(&source, platform, job, PART_SCREEN, LAST_PART);
+    write_checker(&source, job, PART_SCREEN, LAST_PART);
     bool compiled = rtc_compile(platform, target, &source, checker_flags(platform), code, error);
     text_free(&source);
     return compiled;

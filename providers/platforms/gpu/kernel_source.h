@@ -45,11 +45,9 @@ typedef enum {
 
 // How many blocks of the screen must fit on a multiprocessor at once. More hide latency better, but
 // each thread then has fewer registers.
-int checker_blocks(PlatformId platform, const Job *job);
+int checker_blocks(const Job *job);
 
 // The source of some parts, and how it is compiled. The outline still has its #include lines.
-void outline_checker(Text *outline, PlatformId platform, const Job *job, CheckerPart first,
-                     CheckerPart last);
-void write_checker(Text *source, PlatformId platform, const Job *job, CheckerPart first,
-                   CheckerPart last);
+void outline_checker(Text *outline, const Job *job, CheckerPart first, CheckerPart last);
+void write_checker(Text *source, const Job *job, CheckerPart first, CheckerPart last);
 const char *const *checker_flags(PlatformId platform);

@@ -35,7 +35,7 @@ static bool link_and_keep(const Platform *platform, const Text *parts, int count
 static void compile_part(void *context, int number) {
     Parts *parts = context;
     const Platform *platform = parts->platform;
-    int registers = (1 << 16) / (BLOCK_THREADS * checker_blocks(platform->id, parts->job)) / 8 * 8;
+    int registers = (1 << 16) / (BLOCK_THREADS * checker_blocks(parts->job)) / 8 * 8;
     Command flags = {0};
     command_add_all(&flags, checker_flags(platform->id));
     COMMAND_ADD(&flags, "--relocatable-device-code=true", PRINTED("--maxrregcount=%d", registers));
@@ -43,7 +43,7 @@ static void compile_part(void *context, int number) {
     Text source = {0};
     Text log = {0};
     Error ignored;
-    write_checker(&source, platform->id, parts->job, (CheckerPart)number, (CheckerPart)number);
+    write_checker(&source, parts->job, (CheckerPart)number, (CheckerPart)number);
     RtcJob own = {platform->id, platform->target, &source, flags.words, NULL};
     if (!(number == PART_SCREEN ? rtc_compile_afresh(&own, &parts->code[number], &log, &ignored)
                                 : rtc_compile(platform->id, platform->target, &source, flags.words,
@@ -64,7 +64,7 @@ bool build_checker(const Platform *platform, const Job *job, Text *code, Error *
     text_print(&key, "%s%016llx\n", text_string(&compiler->identity),
                (unsigned long long)wrapper_checksum());
     print_words(checker_flags(platform->id), &key);
-    outline_checker(&key, platform->id, job, PART_SCREEN, LAST_PART);
+    outline_checker(&key, job, PART_SCREEN, LAST_PART);
     Parts parts = {platform, compiler, .job = job};
     bool built = cache_get(&key, code);
     if (!built) {

@@ -74,7 +74,7 @@ TEST(the_faults_for_the_gpu_compile) {
     Text code = {0};
     Error error;
     text_print(&source, "#define planted_fault 0\n");
-    write_checker(&source, PLATFORM_CUDA, &job, PART_SCREEN, LAST_PART);
+    write_checker(&source, &job, PART_SCREEN, LAST_PART);
     plant_checker_faults(&source, IN_GPU);
     bool compiled =
         rtc_compile(PLATFORM_CUDA, "sm_90", &source, checker_flags(PLATFORM_CUDA), &code, &error);
