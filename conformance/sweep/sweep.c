@@ -9,6 +9,7 @@
 #include "providers/platforms/cpu/cpu.h"
 #include "support/assert.h"
 #include "support/threads.h"
+
 enum {
     PILOT_SHARE = 16,
     PILOT_LIMIT = 1 << 22,

@@ -32,7 +32,7 @@ static void send(Worker *worker, const Message *message) {
     fprintf(worker->channel, "\n%s\n", text_string(&line));
     if (line.failed)
         _exit(STATUS_NOT_RUN);
-    if (fflush(worker->channel) != 0)
+    if (fflush(worker->channel) != 0 || ferror(worker->channel)) // a long line is written at once
         _exit(WORKER_CHANNEL_CLOSED);
     text_free(&line);
 }
