@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support/files.h"
 #include "tools/cli/run_summary.h"
 #include "tools/cli/speed_text.h"
 #include "tools/reproduce/subject.h"
@@ -261,9 +260,7 @@ static void print_remedy(const Night *night, bool regressed) {
     if (writes)
         write_shell_word(&line, options->known_path != NULL
                                     ? options->known_path
-                                    : PRINTED("%.*s%s",
-                                              *named == '/' ? 0 : (int)(base_name(config) - config),
-                                              config, named));
+                                    : USERS_PATH(night->config_folder, named));
     print_line("", &line);
 }
 
@@ -336,7 +333,8 @@ Status print_night(const Night *night) {
         print_remedy(night, regressed);
     }
     print_extent(review);
-    printf("Results: %s\nSite: %s/index.html\n", review->name, night->site);
+    printf("Results: %s\nSite: %s/index.html\n", USERS_PATH(night->config_folder, review->name),
+           USERS_PATH(night->config_folder, night->site));
     return !night->complete                           ? STATUS_NOT_RUN
            : regressed || has_unknown_failure(review) ? STATUS_VIOLATION
                                                       : STATUS_PASSED;

@@ -78,6 +78,24 @@ TEST(a_quiet_night_is_five_lines_whatever_it_finds) {
     CHECK_CONTAINS(said, "line 3 of the known failures, erf of system, matches no result");
 }
 
+#define OPEN_PRINTED_PATHS                                                                 \
+    " | sed -En 's/^(Results:|Site:|The baseline is now) //p' >paths && test -s paths && " \
+    "xargs ls <paths"
+
+TEST(the_paths_that_it_prints_open_where_the_command_was_typed) {
+    start("functions = sqrt\nrandom = 9\n");
+    CHECK_CONTAINS(run_shell(NIGHT " --accept")->err, "no run in night/history to accept");
+    CHECK_STATUS(run_shell(NIGHT OPEN_PRINTED_PATHS), 0);
+    CHECK_STATUS(run_shell(NIGHT " --accept" OPEN_PRINTED_PATHS), 0);
+    CHECK_CONTAINS(run_shell("cd night && ulpscope nightly n.ini")->out,
+                   "\nSite: site/index.html\n");
+    CHECK_STATUS(run_shell("cd night && ulpscope nightly <(cat n.ini)" OPEN_PRINTED_PATHS), 0);
+    CHECK_STATUS(run_shell("echo \"site = $PWD/far\" >>night/n.ini; " NIGHT OPEN_PRINTED_PATHS), 0);
+    const Outcome *outcome = run_shell("echo 'known-failures = absent' >>night/n.ini; " NIGHT);
+    CHECK_STATUS(outcome, 2);
+    CHECK_CONTAINS(outcome->err, "night/n.ini: cannot read absent");
+}
+
 TEST(news_leads_with_the_most_harmful_and_largest_change) {
     start(MINE "functions = sqrtf sqrt\nrange = 1:16\nrandom = 500\n");
     CHECK_STATUS(run_shell(NIGHT), 0);

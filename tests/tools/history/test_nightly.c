@@ -315,6 +315,7 @@ LOOP_TEST(an_interrupted_night_leaves_the_history_as_it_was, 3) {
     const Outcome *outcome = run_shell("mkdir night/tmp; TMPDIR=$PWD/night/tmp " NIGHT);
     CHECK_STATUS(outcome, 3);
     CHECK_CONTAINS(outcome->err, "interrupted");
+    CHECK_CONTAINS(outcome->err, "the partial results are in night/history/.interrupted.json");
     ck_assert_int_eq(count_runs(), 0);
     CHECK_STATUS(run_shell("rmdir night/tmp && ulpscope report night/history/.interrupted.json"),
                  0);

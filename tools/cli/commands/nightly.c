@@ -20,6 +20,7 @@
 
 typedef struct {
     NightlyConfig config;
+    Path config_folder;           // as in a Night
     KnownFailures known;          // those of the config
     const KnownFailures *excuses; // those, or the command line's
     const char *known_path;       // optional, and relative to the config
@@ -43,11 +44,10 @@ static bool keep_waiting(const char *folder, bool is_first) {
     return !was_interrupted();
 }
 
-// Paths in a config are relative to it.
-static bool enter_folder_of(const char *path, Error *error) {
-    Path folder;
-    PRINT_TO(folder, "%.*s.", (int)(base_name(path) - path), path);
-    return !is_file(path) || chdir(folder) == 0 ||
+// Paths in a config are relative to it, unless it is a pipe. `folder` gets the one that is entered.
+static bool enter_folder_of(const char *path, Path folder, Error *error) {
+    print_to(folder, sizeof(Path), "%.*s", is_file(path) ? (int)(base_name(path) - path) : 0, path);
+    return *folder == '\0' || chdir(folder) == 0 ||
            fail(error, ERROR_USAGE, "cannot enter %s: %s", folder, strerror(errno));
 }
 
@@ -146,7 +146,8 @@ static bool configure(Nightly *nightly, const Options *options, Error *error) {
     if (options->word_count != 1)
         return fail(error, ERROR_USAGE, "nightly takes one config file");
     if (!resolve_written_known(nightly, options->write_known_path, error) ||
-        !read_nightly_config(path, &nightly->config, error) || !enter_folder_of(path, error))
+        !read_nightly_config(path, &nightly->config, error) ||
+        !enter_folder_of(path, nightly->config_folder, error))
         return false;
     if (options->request.requires_bound)
         text_list_add(&nightly->config.run, "--require-bound");
@@ -157,7 +158,7 @@ static bool configure(Nightly *nightly, const Options *options, Error *error) {
     if (options->known_path == NULL)
         nightly->known_path = configured(&nightly->config, "known-failures", NULL);
     if (!open_known_failures(nightly->known_path, written_known(nightly), &nightly->known, error))
-        return false;
+        return fail(error, error->kind, "%s: %s", path, error->message);
     nightly->excuses = options->known_path != NULL ? &options->known : &nightly->known;
     const char *site = configured(&nightly->config, "site", "site");
     PRINT_TO(nightly->markdown, "%s/summary.md", site);
@@ -233,7 +234,8 @@ static bool give_up(Nightly *nightly, bool has_results, Error *error) {
     text_list_free(&nightly->review.problems);
     print_row_statuses(&nightly->review, true, true);
     return fail(error, ERROR_FAILED, "interrupted. The history and the site are as they were%s%s",
-                kept ? ", and the partial results are in " : "", kept ? path : "");
+                kept ? ", and the partial results are in " : "",
+                kept ? USERS_PATH(nightly->config_folder, path) : "");
 }
 
 // The inputs that earlier nights found are replayed. False if there are no results at all.
@@ -266,7 +268,8 @@ static bool review_night(Nightly *nightly, bool accepts, Error *error) {
     size_t end = history->runs.count;
     Results *results = &nightly->results;
     if (accepts && !history_read_last(history, &end, results))
-        return fail(error, ERROR_USAGE, "there is no run in %s to accept", nightly->folder);
+        return fail(error, ERROR_USAGE, "there is no run in %s to accept",
+                    USERS_PATH(nightly->config_folder, nightly->folder));
     if (!accepts && !measure_night(nightly, error))
         return false;
     review_start(review, results, accepts ? history_path(history, end) : nightly->stored,
@@ -282,11 +285,15 @@ static bool review_night(Nightly *nightly, bool accepts, Error *error) {
 
 static Status conclude_night(const Nightly *nightly, const Options *options) {
     const Review *review = &nightly->review;
-    Night night = {review, options, nightly->reports.html, nightly->known_path,
+    Night night = {review,
+                   options,
+                   nightly->config_folder,
+                   nightly->reports.html,
+                   nightly->known_path,
                    nightly->complete && !nightly->history.has_newer};
     Status status = STATUS_PASSED;
     if (options->accept) {
-        printf("The baseline is now %s\n", review->name);
+        printf("The baseline is now %s\n", USERS_PATH(nightly->config_folder, review->name));
         print_row_statuses(review, false, true);
     } else {
         status = print_night(&night);
