@@ -10,10 +10,11 @@
 #include "tools/cli/table.h"
 #include "tools/results/row_status.h"
 
-// Says so, with the reason, if all rows of that function or that provider were skipped; or, if both
-// are "", all rows.
+// Says so, with the first reason, if all rows of that function or that provider were skipped; or,
+// if both are "", all rows.
 static bool ran_nothing(const Rows *rows, const char *name, const char *provider, TextList *gaps) {
     const char *reason = "no provider can run here; see 'ulpscope doctor'";
+    size_t skipped = 0;
     for (size_t i = rows->count; i-- > 0;) {
         const Row *row = &rows->items[i];
         const Function *function = row_function(row);
@@ -24,9 +25,12 @@ static bool ran_nothing(const Rows *rows, const char *name, const char *provider
         if (row_verdict(row) != VERDICT_SKIPPED)
             return false;
         reason = row->reason;
+        skipped++;
     }
-    add_problem(gaps, "nothing ran%s%s%s: %s", *name != '\0' || *provider != '\0' ? " for " : "",
-                name, provider, reason);
+    add_problem(gaps, "nothing ran%s%s%s: %s%s", *name != '\0' || *provider != '\0' ? " for " : "",
+                name, provider,
+                skipped > 1 ? PRINTED("all %zu tests were skipped. The first: ", skipped) : "",
+                reason);
     return true;
 }
 

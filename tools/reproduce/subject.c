@@ -23,8 +23,8 @@ static const char *obstacle(const char *kind, const char *platform, const char *
         return "it is an instruction, and no function to call. " INPUTS_ALONE;
     const ProviderKind *named = first_kind_of(&(ProviderOptions){.name = kind});
     if (named != NULL && named->framework != NULL)
-        return "only C, CUDA and HIP are written, and it is called from Python. --as numpy prints "
-               "the failing inputs with their correct results";
+        return "only C, CUDA and HIP are written, and it is called from Python. " INPUTS_ALONE
+               "; for one argument in binary32 or binary64, --as numpy adds the correct results";
     if (same_text(kind, "module"))
         return "a compiled kernel has no function to call. Test its source with --source; "
                "or " INPUTS_ALONE;

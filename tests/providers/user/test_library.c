@@ -10,6 +10,8 @@ TEST(a_symbol_of_a_dependency_is_not_the_librarys) {
     const Outcome *outcome = ULPSCOPE("run", "expf", "--quick", LIBRARY);
     CHECK_STATUS(outcome, 3);
     CHECK_CONTAINS(outcome->err, "does not define the symbol expf");
+    CHECK_CONTAINS(ULPSCOPE("run", "expf", "exp2f", "exp10f", "--quick", LIBRARY)->err,
+                   "nothing ran: all 3 tests were skipped. The first: ");
     CHECK_STATUS(ULPSCOPE("run", "expf", "--quick", LIBRARY, "--provider", "system"), 3);
 }
 

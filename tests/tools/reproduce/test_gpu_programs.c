@@ -85,13 +85,14 @@ LOOP_TEST(hip_programs_compile, thorough() ? 3 : 1) {
 static const char *const REFUSED[][4] = {
     {"llvm-libm", "cuda", "", "--as llvm-libc"},
     {"module", "cuda", "a.ptx", "Test its source with --source"},
+    {"torch", "cpu", "", "called from Python. --as core-math"},
     {"opencl", "opencl", "", "it ran in OpenCL"},
     {"source", "cuda", "/a.c", "Run it with --platform cpu"},
     {"source", "cuda", "/a.hip", "nvcc takes a .cu file"},
     {"of-a-later-release", "cpu", "", "do not say what code that is"},
 };
 
-LOOP_TEST(where_there_is_no_program_the_message_has_a_remedy, thorough() ? COUNT_OF(REFUSED) : 2) {
+LOOP_TEST(where_there_is_no_program_the_message_has_a_remedy, thorough() ? COUNT_OF(REFUSED) : 3) {
     write_results("expf", REFUSED[_i][0], REFUSED[_i][1], "", REFUSED[_i][2]);
     const Outcome *outcome = run_shell("ulpscope reproduce r.json");
     CHECK_STATUS(outcome, 3);
