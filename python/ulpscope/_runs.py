@@ -107,17 +107,21 @@ def _new_run(kind: str, function: str, arguments: list[str],
              options: dict[str, Any]) -> Iterator[ctypes.c_void_p]:
     c, run, why = library(), ctypes.c_void_p(), Message()
     with contextlib.ExitStack() as cleanup:
-        inputs = options.get("inputs")
+        inputs, own_file = options.get("inputs"), None
         if inputs is not None and not isinstance(inputs, str | os.PathLike):
-            options["inputs"] = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "inputs")
-            options["inputs"].write_text(input_lines(inputs))
+            own_file = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "inputs")
+            own_file.write_text(input_lines(inputs))
+            options["inputs"] = own_file
         words = (ctypes.c_char_p * len(arguments))(*map(encoded, arguments))
         line = shlex.join(option_words(options, lambda name: c.ulpscope_is_option(encoded(name))))
         cleanup.callback(c.ulpscope_run_free, run)
-        check(getattr(c, f"ulpscope_{kind}_new")(
+        status = getattr(c, f"ulpscope_{kind}_new")(
             encoded(function), *([words, len(words)] if kind == "eval" else []),
-            encoded(line), run, why), why)
-        for note in str(why).splitlines():
+            encoded(line), run, why)
+        # The caller gave an array, and knows nothing of the file that holds it.
+        said = str(why) if own_file is None else str(why).replace(str(own_file), "inputs=")
+        check(status, said)
+        for note in said.splitlines():
             warnings.warn(note.removeprefix("note: "), stacklevel=_callers_frame()[1])
         yield run
 

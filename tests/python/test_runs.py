@@ -144,6 +144,10 @@ def test_evaluate():
 def test_inputs_may_be_an_array():
     assert ulpscope.run("sqrtf", root_wrong_at_two, inputs=np.float32([1, 2, 3])).violations == 1
     assert ulpscope.run("pow", np.power, inputs=[(2, 3), (4, 0.5)]).inputs == 2
+    with pytest.raises(ulpscope.WrongCall, match="^inputs=: line 1: 3 columns"):
+        ulpscope.run("sqrtf", np.sqrt, inputs=np.ones((2, 3), np.float32))
+    with pytest.warns(UserWarning, match=" of inputs= had to be rounded"):
+        ulpscope.run("sqrtf", np.sqrt, inputs=[0.1, 0.2])
 
 
 def test_a_complex_log1p_that_loses_its_real_part():
