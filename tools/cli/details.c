@@ -121,6 +121,18 @@ static void remark_on_bias(const Row *row, bool is_one_of_many, TextMap *remarks
                                   : bias_text(typical_measures(row)).text);
 }
 
+// Rounding to nearest comes first, so a function that a provider lacks altogether is named once.
+static void remark_on_skip(const Row *row, TextMap *remarks) {
+    static const char LACKS[] = "lacks these, which were skipped";
+    const char *lacked = text_map_get(remarks, PRINTED("%s %s", provider_label(row).text, LACKS));
+    if (found_no_hard_case(row))
+        add_remark(remarks, row, "had no hard case for these, which were skipped", "");
+    else if (same_text(row->rounding, "nearest"))
+        add_remark(remarks, row, LACKS, "");
+    else if (!list_has(lacked, row->function))
+        add_remark(remarks, row, "lacks these in a directed mode", "");
+}
+
 static void collect_remarks(const Options *options, const Row *row, TextMap *remarks) {
     if (row->gpu_build != NULL)
         add_remark(remarks, row, "was " COMPILED_FOR_GPU,
@@ -129,11 +141,7 @@ static void collect_remarks(const Options *options, const Row *row, TextMap *rem
         add_remark(remarks, row, "could not run", row->reason);
     if (row_verdict(row) == VERDICT_SKIPPED && table_hides_skipped(options) &&
         !lacks_reference(row))
-        add_remark(remarks, row,
-                   found_no_hard_case(row) ? "had no hard case for these, which were skipped"
-                   : same_text(row->rounding, "nearest") ? "lacks these, which were skipped"
-                                                         : "lacks these in a directed mode",
-                   "");
+        remark_on_skip(row, remarks);
     if (row->measures.flushes && options->command != COMMAND_EVAL)
         add_remark(remarks, row, "was seen to flush subnormals to zero",
                    row->measures.flushed.known ? "" : "--ftz would allow that");

@@ -108,6 +108,15 @@ TEST(a_failing_row_shows_an_input_that_fails_and_by_how_much) {
     CHECK_CONTAINS(outcome->out, "0x1.000002p+0 (0.5 + 1.5e-08 ulp)\n");
 }
 
+TEST(a_function_that_a_provider_lacks_is_named_once) {
+    write_c_file("my.c", "float my_sqrtf(float x) { return sqrtf(x); }");
+    const char *run = "ulpscope run 'sqrt*' 'cbrt*' --format f32 --random 9 --rounding %s" MINE;
+    const char *out = run_formatted(run, "all")->out;
+    CHECK_CONTAINS(out, "lacks these, which were skipped\n  cbrtf\n");
+    CHECK(strstr(out, "in a directed mode") == NULL, "%s", out);
+    CHECK_CONTAINS(run_formatted(run, "up")->out, "lacks these in a directed mode\n  cbrtf\n");
+}
+
 TEST(a_failure_reads_the_same_everywhere) {
     write_c_file("my.c", "float my_sinf(float x) { return sinf(x) + 0; }");
     write_scratch(
