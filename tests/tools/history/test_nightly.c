@@ -78,6 +78,15 @@ TEST(a_fault_that_luck_found_stays_found_until_it_is_mended) {
                    "REGRESSION, worse: sqrt of my.c:cpu: an input that was found before now fails");
 }
 
+// `device = all` makes it a divided run, whose inputs the supervisor must count.
+TEST(a_divided_night_replays_what_was_found) {
+    find_a_rare_fault();
+    write_scratch("night/n.ini", OWN_CODE "random = 4\nfresh = 0\ndevice = all\n");
+    CHECK_STATUS(run_shell(NIGHT), 1);
+    const json_t *row = result_row(run_shell("cat " LATEST), 0);
+    ck_assert_str_eq(text_at(row, "tallies/replay/verdict"), "fail");
+}
+
 TEST(a_night_without_the_provider_forgets_nothing) {
     find_a_rare_fault();
     write_scratch("night/n.ini", OWN_CODE "random = 4\nfresh = 0\nprovider = system\n");

@@ -15,6 +15,7 @@
 #include "tools/cli/nightly_config.h"
 #include "tools/cli/review.h"
 #include "tools/history/history_query.h"
+#include "tools/history/results_file.h"
 #include "tools/history/store.h"
 #include "tools/supervisor/interruption.h"
 
@@ -238,12 +239,20 @@ static bool give_up(Nightly *nightly, bool has_results, Error *error) {
                 kept ? USERS_PATH(nightly->config_folder, path) : "");
 }
 
-// The inputs that earlier nights found are replayed. False if there are no results at all.
-static bool measure_night(Nightly *nightly, Error *error) {
+// The workers read the inputs that earlier nights found from a file, which was empty when the
+// config was checked. The supervisor reads it again, since it counts the inputs of a divided run.
+static bool prepare_replay(Nightly *nightly, Error *error) {
     Results found = query_found_inputs(&nightly->history, nightly->history.runs.count);
-    bool ready =
+    bool written =
         found.arena.failed ? fail_for_memory(error) : results_write(&found, nightly->replay, error);
     results_free(&found);
+    results_free(&nightly->run.replayed);
+    return written && read_results(nightly->replay, READ_WHOLE, &nightly->run.replayed, error);
+}
+
+// False if there are no results at all.
+static bool measure_night(Nightly *nightly, Error *error) {
+    bool ready = prepare_replay(nightly, error);
     Gathered gathered = {0};
     bool finished = ready && supervise(&nightly->run, NULL, NULL, &gathered, error);
     bool has_results = gathered_finish(&gathered, &nightly->run, finished ? NULL : error);
