@@ -48,6 +48,11 @@ enum { MARK_WORDS = CPU_BLOCK / LANES / 8 };
 _Static_assert(LANES <= 8, "a byte of Marks has a bit for each lane");
 _Static_assert(MARK_WORDS * 8 * LANES == CPU_BLOCK, "a block fills whole words of Marks");
 
+// A bit for each lane of the vector at `at` that is below `count`.
+INLINE u32 lanes_present(u32 count, u32 at) {
+    return (1U << (count - at < LANES ? count - at : LANES)) - 1;
+}
+
 INLINE void clear_marks(Marks *marks) { __builtin_memset(marks, 0, MARK_WORDS * sizeof(u64)); }
 
 // Takes the lowest mark from word `word`, and gives its input's place in the block.

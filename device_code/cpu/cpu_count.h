@@ -4,15 +4,11 @@
 
 #include "device_code/check/slow_path.h"
 #include "device_code/check/varying_bounds.h"
+#include "device_code/cpu/cpu_exceptions.h"
 #include "device_code/cpu/cpu_properties.h"
 
 // This case gets copies of the code in which the formats are constant.
 #define USUAL_FORMAT (WIDE ? FORMAT_F64 : FORMAT_F32)
-
-// A bit for each lane of the vector at `at` that is below `count`.
-INLINE u32 lanes_present(u32 count, u32 at) {
-    return (1U << (count - at < LANES ? count - at : LANES)) - 1;
-}
 
 // What the fast filter notes of the results that it takes, for the counters. In a directed mode
 // half of all errors lie in the two buckets from 0.5 to 1 ulp, so those are counted a vector at a
@@ -204,8 +200,10 @@ OUT_OF_LINE void filter_exact_block(const Task *task, const CpuBlock *block,
     }
 }
 
+// It counts none of the `doubted` results. They are NULL if no exceptions are checked, as is always
+// so for the exact filter.
 static void filter_results(const Task *task, const CpuBlock *block, Counters *counters,
-                           FilteredBlock *filtered) {
+                           const Marks *doubted, FilteredBlock *filtered) {
     Format format = format_of(task->signature.result);
     Tolerance safe = filter_tolerance(task);
     Limits limits = limits_from(counters, safe, block->start);
@@ -219,6 +217,8 @@ static void filter_results(const Task *task, const CpuBlock *block, Counters *co
         widen_results(task->signature.result, block->results, &results);
     else if (!first_pass(task, varies, block, &results, limits, &ceilings, &filtered->left))
         return;
+    for (u32 word = 0; doubted != 0 && word < MARK_WORDS; word++)
+        filtered->left.words[word] &= ~doubted->words[word];
     noted.above_half = noted.above_three_quarters = 0;
     clear_marks(&noted.above_one);
     clear_marks(&noted.too_large);
@@ -305,6 +305,21 @@ static void count_lane(const Task *task, const CpuBlock *block, u32 at, u32 prov
     }
 }
 
+OUT_OF_LINE void filter_with_exceptions(const Task *task, const CpuBlock *block, Counters *counters,
+                                        FilteredBlock *filtered) {
+    if (needs_each_input(task)) {
+        for (u32 at = 0; at < block->count; at += LANES)
+            filtered->left.vectors[at / LANES] = (u8)lanes_present(block->count, at);
+        return;
+    }
+    Marks doubted;
+    clear_marks(&doubted);
+    mark_doubted_exceptions(task, block, &doubted);
+    filter_results(task, block, counters, &doubted, filtered);
+    for (u32 word = 0; word < MARK_WORDS; word++)
+        filtered->left.words[word] |= doubted.words[word];
+}
+
 static void count_block(const Task *task, const CpuBlock *block, u32 provider,
                         FilteredBlock *filtered, Findings *findings) {
     Counters *counters = &findings->counters[provider];
@@ -313,14 +328,13 @@ static void count_block(const Task *task, const CpuBlock *block, u32 provider,
     clear_marks(&filtered->other);
     clear_marks(&filtered->left);
     if (task->rule.checked_exceptions == 0)
-        filter_results(task, block, counters, filtered);
-    else // the fast filter looks only at values
-        for (u32 at = 0; at < block->count; at += LANES)
-            filtered->left.vectors[at / LANES] = (u8)lanes_present(block->count, at);
+        filter_results(task, block, counters, 0, filtered);
+    else
+        filter_with_exceptions(task, block, counters, filtered);
     for (u32 word = 0; word < MARK_WORDS; word++)
         for (u64 marks = filtered->left.words[word]; marks != 0;)
             count_lane(task, block, take_mark(&marks, word), provider, findings);
-    if (block->checks_properties && task->rule.checked_exceptions == 0)
+    if (block->checks_properties)
         count_broken_properties(task, block, provider, &filtered->left, findings);
 }
 

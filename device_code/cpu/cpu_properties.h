@@ -89,6 +89,7 @@ OUT_OF_LINE void count_broken_properties(const Task *task, const CpuBlock *block
             UndecidedInput input = block_input(task->signature, block, at);
             input.got = format_load(format_of(task->signature.result), block->results, at);
             input.provider = provider;
+            input.exceptions = block->exceptions[at];
             add_properties(task, block, at, &input);
             count_property_faults(task->signature, findings, &input);
         }

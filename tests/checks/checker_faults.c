@@ -5,11 +5,13 @@
 #include "tests/harness/harness.h"
 #include "tests/harness/sweeps.h"
 
-#define NEAREST(function, profile) function, profile, ROUND_NEAREST, false
+#define NEAREST(function, profile) function, profile, ROUND_NEAREST, false, NULL
 #define USUAL NEAREST("logf", "*: 3 ulp")
 #define MIXED NEAREST("logf", "*: 2^-28 absolute + 2^-23 relative")
 #define CHECKED NEAREST("logf", "check = monotonic nan\n*: 3 ulp")
-#define UPWARD "logf", "*: 3 ulp", ROUND_UP, false
+#define FLAGS(function, inputs) \
+    function, "check = errno\nexceptions = ieee\n*: 3 ulp", ROUND_NEAREST, true, inputs
+#define UPWARD "logf", "*: 3 ulp", ROUND_UP, false, NULL
 
 const CheckerFault CHECKER_FAULTS[] = {
     // fast_filter.h
@@ -27,7 +29,7 @@ const CheckerFault CHECKER_FAULTS[] = {
      "inside & (most < limits.correct_below + FAULT)", USUAL},
     {IN_BOTH, "& (most < ceiling) &", "& ((most < ceiling) | every_lane(FAULT)) &", USUAL},
     {IN_BOTH, "(ahead >= scaled->radius)", "(ahead >= scaled->radius - 0.25 * FAULT)", "logf",
-     "*: correctly rounded", ROUND_UP, false},
+     "*: correctly rounded", ROUND_UP, false, NULL},
     {IN_BOTH, "pick(past > 0,", "pick(past > 0.0625 * FAULT,", UPWARD},
     {IN_BOTH, "scaled->overflows & right_overflow",
      "scaled->overflows & (right_overflow | every_lane(FAULT))", NEAREST("expf", "*: 3 ulp")},
@@ -52,7 +54,7 @@ const CheckerFault CHECKER_FAULTS[] = {
     {IN_BOTH, "out.violation = side == SIDE_ABOVE", "out.violation = FAULT || side == SIDE_ABOVE",
      NEAREST("logf", "*: 2^-20 relative")},
     {IN_CPU, "at.reference.tiny = exponent <", "at.reference.tiny = FAULT || exponent <", "logf",
-     "exceptions = ieee\n*: 3 ulp", ROUND_NEAREST, true},
+     "exceptions = ieee\n*: 3 ulp", ROUND_NEAREST, true, NULL},
     // slow_path.h
     {IN_BOTH, "count_up(&counters->violations[cell], 1)",
      "count_up(&counters->violations[cell], !FAULT)", USUAL},
@@ -61,7 +63,7 @@ const CheckerFault CHECKER_FAULTS[] = {
     {IN_BOTH, "count_up(&counters->flushed, 1)", "count_up(&counters->flushed, !FAULT)",
      NEAREST("logf", "subnormals = may-flush\n*: 3 ulp")},
     {IN_CPU, "count_up(&counters->wrong_values, 1)", "count_up(&counters->wrong_values, !FAULT)",
-     "logf", "*: 3 ulp", ROUND_NEAREST, true},
+     "logf", "*: 3 ulp", ROUND_NEAREST, true, NULL},
     {IN_BOTH, "offset >= slots[count - 1]", "FAULT || offset >= slots[count - 1]", USUAL},
     {IN_BOTH, "found->steps > counters->max_steps", "!FAULT && found->steps > counters->max_steps",
      USUAL},
@@ -81,6 +83,24 @@ const CheckerFault CHECKER_FAULTS[] = {
      USUAL},
     {IN_CPU, "key = block->index * CHECKSUM_STEP",
      "key = (FAULT ? block->start : block->index) * CHECKSUM_STEP", USUAL},
+    // cpu_exceptions.h
+    {IN_CPU, "|= doubted.words[word]", "|= FAULT ? 0 : doubted.words[word]", FLAGS("logf", NULL)},
+    {IN_CPU, "&= ~doubted->words[word]", "&= FAULT ? ~0ULL : ~doubted->words[word]",
+     FLAGS("logf", NULL)},
+    {IN_CPU, "checked_exceptions & ~expect.optional",
+     "checked_exceptions & ~expect.optional & ~(FAULT * ALL_ERRNO)", FLAGS("logf", NULL)},
+    {IN_CPU, "right[VALUE_EXACT]", "right[FAULT ? VALUE_INEXACT : VALUE_EXACT]",
+     FLAGS("fabsf", NULL)},
+    {IN_CPU, "right[VALUE_INEXACT]", "right[FAULT ? VALUE_EXACT : VALUE_INEXACT]",
+     FLAGS("logf", NULL)},
+    {IN_CPU, "(scaled.binade >= least_normal)", "(FAULT || scaled.binade >= least_normal)",
+     FLAGS("expf", "-100:-99.9")},
+    {IN_CPU, "(scaled.hi < least_normal - 2)", "(FAULT || scaled.hi < least_normal - 2)",
+     FLAGS("logf", NULL)},
+    {IN_CPU, "are_right(right[VALUE_OVERFLOWS], exceptions)",
+     "(FAULT || are_right(right[VALUE_OVERFLOWS], exceptions))", FLAGS("expf", "90:90.1")},
+    {IN_CPU, "are_right(right[VALUE_INVALID], exceptions)",
+     "(FAULT || are_right(right[VALUE_INVALID], exceptions))", FLAGS("logf", "-1.101:-1.1")},
     // fast_filter_f32.h and filter_block_f32.h
     {IN_GPU, "got) < limits.correct_below;", "got) < limits.correct_below + FAULT;", USUAL},
     {IN_GPU, "f32_limit(limits.correct_below, 0.5,", "f32_limit(limits.correct_below + FAULT, 0.5,",
@@ -140,16 +160,17 @@ void plant_checker_faults(Text *source, int platform) {
 
 Job checker_fault_job(const CheckerFault *fault) {
     Job job = test_job(function_named(fault->function), fault->rounding, fault->profile);
-    job.task.rule.checked_exceptions = fault->checks_flags ? ALL_FLAGS : 0;
+    job.task.rule.checked_exceptions |= fault->checks_flags ? ALL_FLAGS : 0;
     job.kernel_count = 2;
     return job;
 }
 
 void check_audit_catches(Platform *platform, Job *job, const CheckerFault *fault,
                          bool switched_on) {
-    const char *range = job->function->id == OPERATION_exp ? "86:94"
-                        : fault->checks_flags              ? "1.1:1.101"
-                                                           : "1:1.125";
+    const char *range = fault->range != NULL                 ? fault->range
+                        : job->function->id == OPERATION_exp ? "86:94"
+                        : fault->checks_flags                ? "1.1:1.101"
+                                                             : "1:1.125";
     InputPlan plan = test_plan(job->function, range, 0);
     SweepOutcome outcome;
     Error error;

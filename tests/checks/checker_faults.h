@@ -12,9 +12,10 @@ typedef struct {
     const char *function, *profile;
     Rounding rounding;
     bool checks_flags;
+    const char *range; // of the inputs, if not the usual one
 } CheckerFault;
 
-enum { CHECKER_FAULT_COUNT = 54 };
+enum { CHECKER_FAULT_COUNT = 63 };
 extern const CheckerFault CHECKER_FAULTS[CHECKER_FAULT_COUNT];
 
 // Puts all of a platform's faults in. Fault i is switched on where `planted_fault` is i.

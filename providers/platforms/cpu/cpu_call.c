@@ -239,14 +239,57 @@ INLINE bool call_once(const Kernel *kernel, ArrayCall *caller, const BatchCall *
     return true;
 }
 
-static u32 exceptions_of_call(const Kernel *kernel) {
-    int number = errno_under_test();
-    return raised_exceptions() | (kernel->never_sets_errno ? NEVER_SETS_ERRNO : 0) |
+// `number` is errno.
+INLINE u32 exceptions_of_call(const Kernel *kernel, u32 raised, int number) {
+    return raised | (kernel->never_sets_errno ? NEVER_SETS_ERRNO : 0) |
            (number == EDOM     ? SET_EDOM
             : number == ERANGE ? SET_ERANGE
             : number != 0      ? SET_OTHER_ERRNO
                                : 0);
 }
+
+#ifdef __x86_64__
+// As call_all() with exceptions to check, but with the least that each call needs: both status
+// registers are read once, and the x87's and errno are cleared only if they were set. A library may
+// raise a flag in either unit, and may clear it in its next call, so no reading can be put off.
+static void call_and_read_flags(const Kernel *kernel, ArrayCall *caller, const BatchCall *call) {
+    enum { STATUS_FLAGS = 0x3f };
+    const Signature *signature = call->signature;
+    const char *in[MAX_ARITY];
+    size_t sizes[MAX_ARITY];
+    for (int i = 0; i < MAX_ARITY; i++) {
+        in[i] = call->arguments[i < signature->arity ? i : 0];
+        sizes[i] = packed_size(signature->arguments[i < signature->arity ? i : 0], 1);
+    }
+    const size_t result_size = packed_size(signature->result, 1);
+    clear_errno();
+    clear_exceptions();
+    u32 cleared = __builtin_ia32_stmxcsr();
+    for (size_t at = 0; at < call->count; at++) {
+        caller(kernel->address, in[0] + at * sizes[0], in[1] + at * sizes[1], in[2] + at * sizes[2],
+               in[3] + at * sizes[3], (char *)call->results + at * result_size, 1);
+        u16 x87 = 0;
+        __asm__ volatile("fnstsw %0" : "=a"(x87));
+        u32 sse = __builtin_ia32_stmxcsr();
+        // A mode that the call changed stays, for cpu_call() to see. As a branch, this spares the
+        // next call the wait for the reading.
+        if ((x87 & STATUS_FLAGS) != 0 || (sse & ~STATUS_FLAGS) != cleared) {
+            clear_exceptions();
+            cleared = __builtin_ia32_stmxcsr();
+        }
+        __builtin_ia32_ldmxcsr(cleared);
+        int number = errno_under_test();
+        if (number != 0)
+            clear_errno();
+        // Both have the flags in our order, but for one of their own after invalid.
+        u32 status = (x87 | sse) & STATUS_FLAGS;
+        u32 raised = (status & RAISED_INVALID) | (status >> 1 & ~RAISED_INVALID);
+        if (call->exceptions != NULL)
+            call->exceptions[at] = exceptions_of_call(kernel, raised, number);
+        exit_if_forked();
+    }
+}
+#endif
 
 // With `reset`, the mode is set before each call.
 static bool call_all(const Job *job, const Kernel *kernel, u64 poison, const FloatMode *reset,
@@ -261,6 +304,12 @@ static bool call_all(const Job *job, const Kernel *kernel, u64 poison, const Flo
         value_store(format, whole->results, at, poison);
     if (format.tail_bits == 0 && !(kernel->kind == KERNEL_FUNCTION && kernel->skips_poison))
         fill_progression(format, whole->results, poisoned, poison, 0);
+#ifdef __x86_64__
+    if (checked && reset == NULL && kernel->kind == KERNEL_FUNCTION && caller != NULL) {
+        call_and_read_flags(kernel, caller, whole);
+        return true;
+    }
+#endif
     for (u32 at = 0; done && at < whole->count; at += size) {
         BatchCall part = batch_part(whole, at, size);
         if (reset != NULL)
@@ -271,7 +320,7 @@ static bool call_all(const Job *job, const Kernel *kernel, u64 poison, const Flo
         }
         done = call_once(kernel, caller, &part, error);
         if (checked && part.exceptions != NULL)
-            *part.exceptions = exceptions_of_call(kernel);
+            *part.exceptions = exceptions_of_call(kernel, raised_exceptions(), errno_under_test());
         exit_if_forked();
     }
     return done;

@@ -60,7 +60,9 @@ TEST(a_fault_in_any_fast_path_is_an_internal_error) {
         for (int on = 0; on < 2 && (CHECKER_FAULTS[i].platforms & IN_CPU) != 0; on++) {
             Job job = checker_fault_job(&CHECKER_FAULTS[i]);
             job.kernels[0].address = job.kernels[1].address =
-                job.function->id == OPERATION_exp ? (void *)expf : (void *)logf;
+                job.function->id == OPERATION_exp    ? (void *)expf
+                : job.function->id == OPERATION_fabs ? (void *)fabsf
+                                                     : (void *)logf;
             *planted_fault = on ? i : -1;
             check_audit_catches(&cpu, &job, &CHECKER_FAULTS[i], on);
         }
