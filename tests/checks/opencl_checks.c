@@ -111,6 +111,14 @@ static void a_compiler_error_names_the_line_and_costs_one_row(void) {
     CHECK_CONTAINS(field(outcome, broken, "reason"), "z9");
 }
 
+// A changed mode would get a note, and a launch for each input.
+static void a_directed_conversion_leaves_the_mode_alone(void) {
+    const Outcome *outcome = ULPSCOPE("run", "f32_to_i32", "--provider", "opencl", "--rounding",
+                                      "up", "--range", "1:1.0001");
+    CHECK_STATUS(outcome, 0);
+    CHECK(strstr(outcome->out, "floating-point mode") == NULL, "%s", outcome->out);
+}
+
 void check_opencl(int which) {
     static void (*const CHECKS[OPENCL_CHECK_COUNT])(void) = {
         screens_and_threads_agree_with_mpfr,
@@ -118,7 +126,8 @@ void check_opencl(int which) {
         a_source_is_never_stale,
         no_built_in_stands_in_and_no_result_is_made_up,
         a_compiler_error_names_the_line_and_costs_one_row,
-        other_types_are_not_converted};
+        other_types_are_not_converted,
+        a_directed_conversion_leaves_the_mode_alone};
     use_opencl();
     CHECKS[which]();
 }

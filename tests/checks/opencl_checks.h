@@ -4,5 +4,5 @@
 // Skips the test if there is no device.
 void use_opencl(void);
 
-enum { OPENCL_CHECK_COUNT = 6 };
+enum { OPENCL_CHECK_COUNT = 7 };
 void check_opencl(int which);

@@ -62,7 +62,7 @@ typedef struct Candidates Candidates;
 // screen() and evaluate() may be called from many threads at once. screen() also takes a copy of a
 // loaded job in which all kernels are stored.
 typedef struct {
-    // Optional: compiles what load() will need into the cache.
+    // Optional: compiles what load() will need into the cache. The kernels may have no code yet.
     bool (*compile)(Platform *platform, const Job *job, Error *error);
     bool (*load)(Platform *platform, Job *job, Error *error);
     void (*unload)(Platform *platform, Job *job);

@@ -77,8 +77,10 @@ static bool time_kernel(Platform *platform, Job *job, int kernel, const TimedCal
 static bool compile(Platform *platform, const Job *job, Error *error) {
     const State *state = platform->state;
     bool built = true;
-    for (int i = 0; built && i < job->kernel_count; i++)
-        built = opencl_program(state->device, &job->kernels[i].code, error) != NULL;
+    for (const Kernel *kernel = job->kernels; built && kernel < job->kernels + job->kernel_count;
+         kernel++)
+        built =
+            kernel->code.size == 0 || opencl_program(state->device, &kernel->code, error) != NULL;
     return built;
 }
 

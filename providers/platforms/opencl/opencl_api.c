@@ -74,8 +74,11 @@ static const int SIGNALS[] = {SIGFPE, SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGTRAP,
 static struct sigaction our_handlers[COUNT_OF(SIGNALS)];
 static pthread_mutex_t handlers_lock = PTHREAD_MUTEX_INITIALIZER;
 static int threads_inside;
+static _Thread_local FloatMode callers_mode;
 
 void opencl_enter(void) {
+    callers_mode = float_mode_now();
+    float_mode_reset(ROUND_NEAREST);
     IGNORE_LEAKS(true);
     pthread_mutex_lock(&handlers_lock);
     for (size_t i = 0; threads_inside == 0 && i < COUNT_OF(SIGNALS); i++)
@@ -90,7 +93,7 @@ void opencl_leave(void) {
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
         sigaction(SIGNALS[i], &our_handlers[i], NULL);
     pthread_mutex_unlock(&handlers_lock);
-    float_mode_reset(ROUND_NEAREST);
+    float_mode_set(&callers_mode);
     IGNORE_LEAKS(false);
 }
 

@@ -92,7 +92,7 @@ bool opencl_load(Error *error);
 
 // A driver shares our process. PoCL, for one, installs a handler that skips any instruction that
 // raises SIGFPE. Every call goes between these two, which put back the handlers of crashes and the
-// default floating-point mode.
+// caller's floating-point mode. The driver gets the default mode.
 void opencl_enter(void);
 void opencl_leave(void);
 
