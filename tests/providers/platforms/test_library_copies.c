@@ -16,7 +16,8 @@ static const struct {
     {"extern int signgam; int *place(void) { signgam = -1; return &signgam; }", true},
     {"int signgam; int *place(void) { signgam = -1; return &signgam; }", true},
     {"static int signgam; int *place(void) { signgam = -1; return &signgam; }", true},
-    {"int signgam, *at = &signgam; int *place(void) { *at = -1; return at; }", true},
+    // Without RTLD_DEEPBIND, which ASan refuses, the original's pointer is to libm's signgam.
+    {"int signgam, *at = &signgam; int *place(void) { *at = -1; return at; }", !SANITIZED},
     {"int signgam; static int calls; int *place(void) { signgam = -1, calls++; return &signgam; }",
      false},
     {"int signgam; __thread int calls; int *place(void) { signgam = -1, calls++; return &signgam; "
