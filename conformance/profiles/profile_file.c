@@ -67,7 +67,10 @@ static bool add_row(Profile *profile, const ProfileRow *row, Error *error) {
         return fail(error, ERROR_USAGE, "more than %d rows", MAX_ROWS);
     if (!check_clause_counts(profile, row, error))
         return false;
-    ProfileRow *rows = realloc(profile->rows, (profile->row_count + 1) * sizeof *row);
+    size_t count = profile->row_count;
+    bool is_full = (count & (count - 1)) == 0; // the room doubles at each power of two
+    ProfileRow *rows =
+        is_full ? realloc(profile->rows, (2 * count + 1) * sizeof *row) : profile->rows;
     if (rows == NULL)
         return fail_for_memory(error);
     rows[profile->row_count++] = *row;

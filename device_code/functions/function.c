@@ -73,11 +73,12 @@ static void join(char *name, size_t size, const char *first, const char *second,
 // No screen is fine enough for an extended format. For a function whose operation is complete.
 static void drop_screen_if_extended(Function *function) {
     static Operation copies[MAX_FUNCTIONS];
+    static int count;
     if (!has_extended(function->signature) || !function->operation->has_screen)
         return;
-    copies[function->index] = *function->operation;
-    copies[function->index].has_screen = false;
-    function->operation = &copies[function->index];
+    copies[count] = *function->operation;
+    copies[count].has_screen = false;
+    function->operation = &copies[count++];
 }
 
 // With no name yet.
