@@ -57,16 +57,24 @@ ulpscope_embed_files(embedded_suites SUITE_FILES conformance/request/llvm.suite)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS support/*.c generators/*.c device_code/functions/*.c
      device_code/composed/*.c providers/*.c conformance/*.c)
 add_library(ulpscope_core STATIC
-    ${core_sources} ${cpu_screen_objects} ${embedded_device_code} ${embedded_profiles}
+    ${core_sources} ${cpu_checker_objects} ${embedded_device_code} ${embedded_profiles}
     ${embedded_suites})
 target_link_libraries(ulpscope_core PUBLIC
     ulpscope_settings ulpscope_MPFR ulpscope_JANSSON Threads::Threads ${CMAKE_DL_LIBS} m)
 
+# Forced inlining makes the device code several times as slow to compile. It pays only in loops over
+# all inputs, where it makes a format constant.
+file(GLOB_RECURSE unforced_sources conformance/*.c providers/*.c tools/*.c)
+foreach(hot conformance/arrays/ conformance/hard/ conformance/search/ conformance/inputs/narrow
+            providers/native/ providers/ocml/ providers/platforms/cpu/ tools/benchmark/cpu
+            tools/benchmark/llvm_method)
+    list(FILTER unforced_sources EXCLUDE REGEX "/${hot}[^/]*$")
+endforeach()
+set_property(SOURCE ${unforced_sources} APPEND PROPERTY COMPILE_DEFINITIONS UNFORCED_INLINING)
+
 # These run in every rounding mode, and their flags are checked.
 set_source_files_properties(providers/base/operators.c PROPERTIES
                             COMPILE_OPTIONS "-frounding-math;-ftrapping-math")
-
-include(cmake/ocml.cmake OPTIONAL)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS tools/options/*.c
      tools/supervisor/*.c tools/cli/*.c)

@@ -39,25 +39,30 @@ file(GLOB_RECURSE device_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DI
      generators/*.h device_code/*.h)
 ulpscope_embed_files(embedded_device_code DEVICE_SOURCES ${device_headers} ${coefficients})
 
-set(cpu_screen_objects "")
+set(cpu_checker_objects "")
+function(ulpscope_add_cpu_checker target source)
+    add_library(${target} OBJECT ${source})
+    add_dependencies(${target} ulpscope_coefficients)
+    target_link_libraries(${target} PRIVATE ulpscope_settings)
+    # Optimised in every kind of build: without that, fma and sqrt would be calls of libm.
+    # With the sanitizers' checks in every inlined copy, -O3 is too slow to compile.
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${ULPSCOPE_SANITIZE}>,-O1,-O3> -g1 ${ARGN})
+    set(cpu_checker_objects ${cpu_checker_objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
+endfunction()
+
 function(ulpscope_add_cpu_screens variant lanes)
     foreach(width narrow wide)
         set(target cpu_screen_${variant}_${width})
-        add_library(${target} OBJECT device_code/cpu/cpu_screen.c)
-        add_dependencies(${target} ulpscope_coefficients)
-        target_link_libraries(${target} PRIVATE ulpscope_settings)
+        ulpscope_add_cpu_checker(${target} device_code/cpu/cpu_screen.c ${ARGN})
         target_compile_definitions(${target} PRIVATE
             LANES=${lanes} WIDE=$<STREQUAL:${width},wide> CPU_SCREEN=${target})
-        # Optimised in every kind of build: without that, fma and sqrt would be calls of libm.
-        # With the sanitizers' checks in every inlined copy, -O3 is too slow to compile.
-        target_compile_options(${target} PRIVATE $<IF:$<BOOL:${ULPSCOPE_SANITIZE}>,-O1,-O3> -g1 ${ARGN})
-        list(APPEND cpu_screen_objects $<TARGET_OBJECTS:${target}>)
     endforeach()
-    set(cpu_screen_objects ${cpu_screen_objects} PARENT_SCOPE)
+    set(cpu_checker_objects ${cpu_checker_objects} PARENT_SCOPE)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    # Only CPUs with FMA and without AVX2 need this one, and they are rare.
+    ulpscope_add_cpu_checker(cpu_slow_path device_code/cpu/cpu_slow_path.c -mfma)
+    # This one sweeps only on CPUs with FMA and without AVX2, and they are rare.
     ulpscope_add_cpu_screens(scalar 1 -mfma -O2 -DUNFORCED_INLINING)
     ulpscope_add_cpu_screens(avx2 4 -mfma -mavx2)
     if(ULPSCOPE_AVX512)
@@ -66,5 +71,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
                      PROPERTY COMPILE_DEFINITIONS HAVE_AVX512_SCREENS)
     endif()
 else()
+    ulpscope_add_cpu_checker(cpu_slow_path device_code/cpu/cpu_slow_path.c)
     ulpscope_add_cpu_screens(scalar 1)
 endif()

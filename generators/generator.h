@@ -29,6 +29,14 @@ INLINE bool has_extended(Signature signature) {
     return has_extended_argument(signature) || is_extended(signature.result);
 }
 
+// The checker has two widths, and one of them serves both the arguments and the result.
+INLINE bool checks_in_binary64(Signature signature) {
+    bool found = signature.result == FORMAT_F64;
+    for (int i = 0; i < signature.arity; i++)
+        found |= signature.arguments[i] == FORMAT_F64;
+    return found;
+}
+
 // Where one argument is drawn from: each encoding alike, or by value, uniformly over the reals
 // within `reach` of `centre`.
 typedef struct {

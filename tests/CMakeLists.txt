@@ -88,7 +88,7 @@ endforeach()
 
 if(NOT ULPSCOPE_SANITIZE)
     add_test(NAME unit/device_code/cpu/no_libm
-             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/device_code/cpu/no_libm.sh" ${cpu_screen_objects})
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/device_code/cpu/no_libm.sh" ${cpu_checker_objects})
     add_test(NAME unit/docs/links COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/docs/links.py")
     add_test(NAME unit/docs/tutorial
              COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/docs/tutorial.py" $<TARGET_FILE_DIR:ulpscope>)

@@ -105,8 +105,9 @@ static bool is_inside_as_supposed(Oracle *oracle, Interval interval) {
         return mpfr_nan_p(exact->size);
     bool same_sign = exact->negative == double_is_negative(interval.base);
     if (double_abs(interval.base) == INFINITE) {
-        int huge_exponent =
-            checks_in_binary64(oracle->exact.function) ? WIDE_HUGE_EXPONENT : NARROW_HUGE_EXPONENT;
+        int huge_exponent = checks_in_binary64(oracle->exact.function->signature)
+                                ? WIDE_HUGE_EXPONENT
+                                : NARROW_HUGE_EXPONENT;
         return same_sign && (interval.radius == 0 ? mpfr_inf_p(exact->size)
                                                   : mpfr_regular_p(exact->size) &&
                                                         mpfr_get_exp(exact->size) > huge_exponent);

@@ -63,8 +63,6 @@ typedef struct {
     Interval (*enclose_one)(Setup setup, Input input);
     // How many of the block's inputs have a bound.
     u32 (*count_rated)(const Task *task, const CpuBlock *block);
-    // Adds the partners' results, and the faults of properties, to the input at `at`.
-    void (*add_properties)(const Task *task, const CpuBlock *block, u32 at, UndecidedInput *input);
 } CpuScreen;
 
 // array[i] = first + i step, in the format's width. With that a constant, each loop vectorises.

@@ -2,7 +2,6 @@
 // for each lane that it left.
 #pragma once
 
-#include "device_code/check/slow_path.h"
 #include "device_code/check/varying_bounds.h"
 #include "device_code/cpu/cpu_exceptions.h"
 #include "device_code/cpu/cpu_properties.h"
@@ -282,29 +281,6 @@ static u64 checksum_of(FormatId format, const CpuBlock *block) {
     __builtin_unreachable();
 }
 
-INLINE void count_lane_as(const Task *task, Setup setup, const CpuBlock *block, u32 at,
-                          u32 provider, Findings *findings) {
-    UndecidedInput input = block_input(setup.signature, block, at);
-    input.got = format_load(format_of(setup.signature.result), block->results, at);
-    input.provider = provider;
-    input.exceptions = block->exceptions[at];
-    if (block->checks_properties)
-        add_properties(task, block, at, &input);
-    count_input(setup, findings, &input);
-}
-
-static void count_lane(const Task *task, const CpuBlock *block, u32 at, u32 provider,
-                       Findings *findings) {
-    Setup setup = setup_of(task);
-    if (setup.signature.arguments[0] == USUAL_FORMAT &&
-        setup.signature.arguments[1] == USUAL_FORMAT && setup.signature.result == USUAL_FORMAT) {
-        setup.signature = make_signature(USUAL_FORMAT, setup.signature.arity, -1, false);
-        count_lane_as(task, setup, block, at, provider, findings);
-    } else {
-        count_lane_as(task, setup, block, at, provider, findings);
-    }
-}
-
 OUT_OF_LINE void filter_with_exceptions(const Task *task, const CpuBlock *block, Counters *counters,
                                         FilteredBlock *filtered) {
     if (needs_each_input(task)) {
@@ -333,7 +309,7 @@ static void count_block(const Task *task, const CpuBlock *block, u32 provider,
         filter_with_exceptions(task, block, counters, filtered);
     for (u32 word = 0; word < MARK_WORDS; word++)
         for (u64 marks = filtered->left.words[word]; marks != 0;)
-            count_lane(task, block, take_mark(&marks, word), provider, findings);
+            cpu_count_result(task, block, take_mark(&marks, word), provider, findings);
     if (block->checks_properties)
         count_broken_properties(task, block, provider, &filtered->left, findings);
 }
@@ -365,7 +341,7 @@ static void compare_block(const Task *task, const CpuBlock *block, const Filtere
             input.provider = provider;
             input.rival = rival;
             input.rival_got = rival_got;
-            count_difference(setup_of(task), findings, &input);
+            cpu_count_difference(task, &input, findings);
         }
     }
 }

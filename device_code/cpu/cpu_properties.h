@@ -2,8 +2,8 @@
 #pragma once
 
 #include "device_code/check/property_faults.h"
-#include "device_code/check/slow_path.h"
 #include "device_code/cpu/cpu_columns.h"
+#include "device_code/cpu/cpu_slow_path.h"
 
 // With the format a constant, each loop vectorises.
 INLINE bool has_signalling_nan(FormatId format, const CpuBlock *block) {
@@ -50,15 +50,6 @@ INLINE void mark_broken_properties(const Task *task, const CpuBlock *block,
     }
 }
 
-// Adds the partners' results, and the faults, to the input at `at` and its result.
-OUT_OF_LINE void add_properties(const Task *task, const CpuBlock *block, u32 at,
-                                UndecidedInput *input) {
-    for (int partner = 0; partner < PARTNER_COUNT; partner++)
-        input->partners[partner] =
-            format_load(format_of(task->signature.result), block->partners[partner], at);
-    input->exceptions |= property_faults(setup_of(task), input->input, input->got, input->partners);
-}
-
 // For the results that the fast filter took. The slow path counts the faults of the others.
 OUT_OF_LINE void count_broken_properties(const Task *task, const CpuBlock *block, u32 provider,
                                          const Marks *left, Findings *findings) {
@@ -86,12 +77,7 @@ OUT_OF_LINE void count_broken_properties(const Task *task, const CpuBlock *block
             u32 at = take_mark(&any, word);
             if (at >= block->count)
                 return;
-            UndecidedInput input = block_input(task->signature, block, at);
-            input.got = format_load(format_of(task->signature.result), block->results, at);
-            input.provider = provider;
-            input.exceptions = block->exceptions[at];
-            add_properties(task, block, at, &input);
-            count_property_faults(task->signature, findings, &input);
+            cpu_count_property_faults(task, block, at, provider, findings);
         }
     }
 }

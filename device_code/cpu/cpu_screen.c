@@ -76,7 +76,7 @@ static void enclose_block(const Task *task, CpuBlock *block) {
         enclose_values(setup_of(task), arguments, block->count, &block->values);
 }
 
-OUT_OF_LINE Interval interval_at(Setup setup, Input input) {
+static Interval enclose_one(Setup setup, Input input) {
     Column arguments[MAX_ARITY];
     Enclosures values;
     for (int i = 0; i < MAX_ARITY; i++)
@@ -109,4 +109,4 @@ static u32 count_rated(const Task *task, const CpuBlock *block) {
 }
 
 const CpuScreen CPU_SCREEN = {enclose_block,   count_block, compare_block, draw_block,
-                              fill_in_vectors, interval_at, count_rated,   add_properties};
+                              fill_in_vectors, enclose_one, count_rated};

@@ -89,11 +89,6 @@ static inline bool is_conversion(const Function *function) {
     return function->id == OPERATION_convert;
 }
 
-// The checker has two widths, and one of them serves both the arguments and the result.
-static inline bool checks_in_binary64(const Function *function) {
-    return function->format == FORMAT_F64 || function->signature.result == FORMAT_F64;
-}
-
 // Whether the signature is no more than its shape in its format, as in all of the table.
 bool has_one_format(const Function *function);
 

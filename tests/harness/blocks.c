@@ -10,7 +10,7 @@
 #include "tests/harness/sweeps.h"
 
 const CpuScreen *screen_for(const CpuVariant *variant, const Function *function) {
-    return checks_in_binary64(function) ? variant->wide : variant->narrow;
+    return checks_in_binary64(function->signature) ? variant->wide : variant->narrow;
 }
 
 // Tests choose a rounding mode by the id's last two bits, so those must not choose the format too.
@@ -85,7 +85,8 @@ void enclose_awkward_block(const CpuScreen *screen, const Function *function, Ro
 static void check_form(const Function *function, const UndecidedInput *undecided) {
     Interval value = undecided->value;
     bool normalised = !isfinite(value.base) || value.base + value.remainder / 2 == value.base;
-    CHECK(normalised && ((checks_in_binary64(function) && value.base != 0) || value.scale == 0),
+    CHECK(normalised &&
+              ((checks_in_binary64(function->signature) && value.base != 0) || value.scale == 0),
           "%s: %a + %a, scale %g", input_text(function, &undecided->input).text, value.base,
           value.remainder, value.scale);
 }

@@ -48,8 +48,9 @@ static void call_spoiled(const Job *job, const void *const arguments[MAX_ARITY],
     Format format = format_of(signature->result);
     for (u32 at = 0; at < count; at++) {
         UndecidedInput open = block_input(*signature, &block, at);
-        double estimate = double_scale(
-            open.value.base, checks_in_binary64(job->function) ? (int)open.value.scale : 0);
+        double estimate =
+            double_scale(open.value.base,
+                         checks_in_binary64(job->function->signature) ? (int)open.value.scale : 0);
         u64 result =
             double_is_nan(estimate) ? format_nan(format) : encoding_toward_zero(format, estimate);
         format_store(format, out, at, spoil(*signature, &open.input, result));

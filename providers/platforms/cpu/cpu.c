@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "device_code/check/property_faults.h"
+#include "device_code/cpu/cpu_slow_path.h"
 #include "providers/platforms/cpu/cpu_call.h"
 #include "providers/platforms/loader/loader.h"
 #include "support/count.h"
@@ -105,8 +106,8 @@ static void fill_block(const Generator *generator, Signature signature, u64 inde
 }
 
 // The block holds this provider's results.
-static void audit_block(const CpuScreen *screen, const Job *job, const Span *span,
-                        const CpuBlock *block, u32 provider, Findings *findings) {
+static void audit_block(const Job *job, const Span *span, const CpuBlock *block, u32 provider,
+                        Findings *findings) {
     u32 end = block->start + block->count;
     for (u32 group = block->start >> span->audit_shift; group <= (end - 1) >> span->audit_shift;
          group++) {
@@ -114,19 +115,15 @@ static void audit_block(const CpuScreen *screen, const Job *job, const Span *spa
         if (offset < block->start || offset >= end ||
             audited_provider(span, offset, (u32)job->kernel_count) != provider)
             continue;
-        u32 at = offset - block->start;
-        UndecidedInput input = block_input(job->task.signature, block, at);
-        input.got = format_load(format_of(job->task.signature.result), block->results, at);
-        input.exceptions = block->exceptions[at];
-        if (block->checks_properties)
-            screen->add_properties(&job->task, block, at, &input);
+        UndecidedInput input =
+            cpu_block_result(&job->task, block, offset - block->start, AUDIT_ONLY);
         leave_undecided(findings, &input);
     }
 }
 
 const CpuScreen *cpu_screen_for(const Platform *platform, const Job *job) {
     const CpuVariant *variant = platform->state;
-    return checks_in_binary64(job->function) ? variant->wide : variant->narrow;
+    return checks_in_binary64(job->function->signature) ? variant->wide : variant->narrow;
 }
 
 // Sets the count of the block at block->start. False past the span's end.
@@ -336,7 +333,7 @@ bool cpu_screen_in(const SpanArrays *arrays, const Platform *cpu, Job *job,
                  take_partners(&partners, job, i, span, block, &findings->counters[i], error);
             if (!ok)
                 break;
-            audit_block(screen, job, span, block, (u32)i, findings);
+            audit_block(job, span, block, (u32)i, findings);
             screen->count(&job->task, block, (u32)i, &filtered[i], findings);
             if (i >= compared_count(job) || compared_count(job) == 1)
                 continue;

@@ -33,9 +33,9 @@ int cpu_variants(const CpuVariant *usable[MAX_CPU_VARIANTS]) {
 const CpuScreen *best_cpu_screen(const Function *function) {
     const CpuVariant *variants[MAX_CPU_VARIANTS];
     cpu_variants(variants);
-    return !function->operation->has_screen ? NULL
-           : checks_in_binary64(function)   ? variants[0]->wide
-                                            : variants[0]->narrow;
+    return !function->operation->has_screen          ? NULL
+           : checks_in_binary64(function->signature) ? variants[0]->wide
+                                                     : variants[0]->narrow;
 }
 
 // Those that make libraries choose other code.

@@ -62,6 +62,10 @@ void write_device_source(Text *source, const char *name) {
     include(source, name, (bool[MAX_SOURCES]){false});
 }
 
+void write_with_includes(Text *source, const char *text) {
+    expand_includes(source, text, (bool[MAX_SOURCES]){false});
+}
+
 void write_kernel_body(Text *source) {
     write_device_source(source, "device_code/functions/kernel_body.h");
 }
@@ -169,7 +173,7 @@ static void write_composed_screen(Text *source, const Composition *composition) 
 }
 
 int checker_blocks(const Job *job) {
-    bool is_wide = checks_in_binary64(job->function);
+    bool is_wide = checks_in_binary64(job->function->signature);
     return job->kernel_count > 4 ? 2 : is_wide || job->kernel_count > 2 ? 3 : 4;
 }
 
@@ -185,7 +189,7 @@ static void write_definitions(Text *source, const Job *job, CheckerPart part) {
     text_print(source, "#define FORMAT ((FormatId)%d)\n#define USED_FORMATS %#xU\n",
                job->function->format, formats);
     text_print(source, "#define WIDE %d\n#define ROUNDING ((Rounding)%d)\n",
-               checks_in_binary64(job->function), job->task.rounding);
+               checks_in_binary64(job->function->signature), job->task.rounding);
     if (part > PART_FOLLOW_UP)
         return;
     text_print(source, "#define PROVIDERS %d\n#define BOUND_VARIES %d\n", job->kernel_count,
@@ -222,7 +226,7 @@ void outline_checker(Text *outline, const Job *job, CheckerPart first, CheckerPa
 void write_checker(Text *source, const Job *job, CheckerPart first, CheckerPart last) {
     Text outline = {0};
     outline_checker(&outline, job, first, last);
-    expand_includes(source, text_string(&outline), (bool[MAX_SOURCES]){false});
+    write_with_includes(source, text_string(&outline));
     source->failed |= outline.failed;
     text_free(&outline);
 }

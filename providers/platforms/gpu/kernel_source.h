@@ -9,6 +9,9 @@ void kernel_name(const Function *function, KernelName name);
 // A file of device_code/, with all that it includes.
 void write_device_source(Text *source, const char *name);
 
+// Likewise for a text that includes such files.
+void write_with_includes(Text *source, const char *text);
+
 // Of our own code that goes into kernels.
 u64 wrapper_checksum(void);
 

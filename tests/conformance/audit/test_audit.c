@@ -14,15 +14,18 @@
 #include "tests/harness/sweeps.h"
 
 // The enclosures stay those of the real build, since the screens take long to compile.
-static const char ENTRY_POINTS[] = "const CpuScreen *sound;\n"
-                                   "OUT_OF_LINE Interval interval_at(Setup setup, Input input) { "
-                                   "return sound->enclose_one(setup, input); }\n"
-                                   "int *plant(CpuScreen *screen, const CpuScreen *real) {\n"
-                                   "    *screen = *(sound = real);\n"
-                                   "    screen->count = count_block;\n"
-                                   "    screen->compare = compare_block;\n"
-                                   "    return &planted_fault;\n"
-                                   "}\n";
+static const char ENTRY_POINTS[] =
+    "static const CpuScreen *sound;\n"
+    "static Interval by_sound(Setup setup, Input input) { return sound->enclose_one(setup, input); "
+    "}\n"
+    "const CpuScreen cpu_screen_scalar_narrow = {.enclose_one = by_sound}, "
+    "cpu_screen_scalar_wide;\n"
+    "int *plant(CpuScreen *screen, const CpuScreen *real) {\n"
+    "    *screen = *(sound = real);\n"
+    "    screen->count = count_block;\n"
+    "    screen->compare = compare_block;\n"
+    "    return &planted_fault;\n"
+    "}\n";
 
 static CpuScreen faulty_screen;
 
@@ -33,9 +36,12 @@ static int *build_faulty_screen(const CpuScreen *real) {
     Command command = {0};
     Error error;
     CHECK_OK_OR_SKIP(NEED_PACKAGE, host_compiler(&command, &words, &error));
-    text_print(&source,
-               "#define CPU_SCREEN\n#define LANES 1\n#define WIDE 0\nstatic int planted_fault;\n");
-    write_device_source(&source, "device_code/cpu/cpu_count.h");
+    text_print(&source, "#define LANES 1\n#define WIDE 0\nstatic int planted_fault;\n");
+    Text outline = {0};
+    CHECK_OK(read_file(source_file("device_code/cpu/cpu_slow_path.c"), 1 << 20, &outline, &error));
+    text_print(&outline, "#include \"device_code/cpu/cpu_count.h\"\n");
+    write_with_includes(&source, text_string(&outline));
+    text_free(&outline);
     plant_checker_faults(&source, IN_CPU);
     text_print(&source, "%s", ENTRY_POINTS);
     const char *library = scratch_file("faulty.so");
