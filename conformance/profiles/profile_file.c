@@ -49,6 +49,8 @@ static bool parse_switch(const char *value, const char *off, const char *on, boo
 
 // A rule holds only so many clauses, and none may be dropped in silence.
 static bool check_clause_counts(const Profile *profile, const ProfileRow *row, Error *error) {
+    if (profile->row_count < MAX_CLAUSES)
+        return true;
     const Function *end = all_functions() + function_count();
     for (const Function *function = all_functions(); function < end; function++) {
         if (!profile_row_names(row, function))

@@ -45,8 +45,8 @@ static int *build_faulty_screen(const CpuScreen *real) {
     plant_checker_faults(&source, IN_CPU);
     text_print(&source, "%s", ENTRY_POINTS);
     const char *library = scratch_file("faulty.so");
-    COMMAND_ADD(&command, "-Og", "-w", "-ffp-contract=off", "-shared", "-fPIC", "-o", library,
-                write_scratch("faulty.c", text_string(&source)), "-lm");
+    COMMAND_ADD(&command, "-O1", "-w", "-DUNFORCED_INLINING", "-ffp-contract=off", "-shared",
+                "-fPIC", "-o", library, write_scratch("faulty.c", text_string(&source)), "-lm");
     CHECK_OK(command_run(&command, NULL, &error));
     text_free(&source);
     text_free(&words);
