@@ -79,6 +79,9 @@ static void run_walk(SweepRun *run, PartWalk walk) {
         Count share = walk.count / ((Count)4 * threads) + LEAST_SPAN;
         walk.span_size = share < platform->span_size ? (u32)share : platform->span_size;
     }
+    // One thread is nearly always waiting for a queued call, and the others should fill the cores.
+    if (platform->id == PLATFORM_CPU && sweep->job->kernels[0].batch.queue != NULL && threads > 1)
+        threads = (u64)count_min(threads + 1, MAX_THREADS);
     assert(walk.span_size > 0 && walk.taken == 0);
     Count spans = (walk.count + walk.span_size - 1) / walk.span_size;
     run->walk = walk;

@@ -14,8 +14,8 @@ typedef enum {
     KERNEL_BATCH,    // "here are arrays, fill this one"
 } KernelKind;
 
-// With these a queued kernel on a GPU copies no arrays. Each queues its work on the call's stream,
-// and gives the runtime's status.
+// With these a queued kernel need not copy its arrays. On a GPU each queues its work on the call's
+// stream, and gives the runtime's status.
 typedef struct {
     // Makes `count` of the call's inputs from `first` on, with argument i at arrays + i pitch. It
     // may write on to the end of the platform's block.

@@ -6,104 +6,9 @@
 #include "device_code/check/property_faults.h"
 #include "device_code/cpu/cpu_slow_path.h"
 #include "providers/platforms/cpu/cpu_call.h"
+#include "providers/platforms/cpu/cpu_inputs.h"
 #include "providers/platforms/loader/loader.h"
-#include "support/count.h"
 #include "support/files.h"
-
-INLINE void fill_singly(const Generator *generator, GeneratorKind kind, Signature signature,
-                        u64 index, u64 stride, CpuBlock *block) {
-    Generator local = *generator; // which the stores below cannot alias
-    local.kind = kind;
-    for (u32 at = 0, count = block->count; at < count; at++, index += stride) {
-        Input input = generate_input(&local, signature, index);
-        for (int i = 0; i < signature.arity; i++)
-            format_store(format_of(signature.arguments[i]), block->arguments[i], at, input.bits[i]);
-    }
-}
-
-static void unpack_block(const u8 *packed, Signature signature, CpuBlock *block) {
-    size_t pitch = packed_input_size(signature);
-    for (int i = 0; i < signature.arity; i++) {
-        size_t size = packed_size(signature.arguments[i], 1);
-        // With a constant size, a copy is one move.
-        for (u32 at = 0; at < block->count && size == sizeof(u64); at++)
-            memcpy(&block->arguments[i][at], packed + at * pitch, sizeof(u64));
-        for (u32 at = 0; at < block->count && size != sizeof(u64); at++)
-            memcpy((u8 *)block->arguments[i] + at * size, packed + at * pitch, size);
-        packed += size;
-    }
-}
-
-// Mostly the whole span is one, which saves looking at each block.
-static bool fill_if_progression(const CpuScreen *screen, const Generator *generator,
-                                const Signature *signature, const Span *span, CpuBlock *block) {
-    if (block->start == 0)
-        block->of_span =
-            progression_at(generator, *signature, span->first, span->stride, span->count);
-    const Progression *inputs = &block->of_span;
-    u64 skipped = block->start;
-    Progression own;
-    if (inputs->step == 0) {
-        own = progression_at(generator, *signature, span->first + skipped, span->stride,
-                             block->count);
-        inputs = &own;
-        skipped = 0;
-    }
-    for (int i = 0; inputs->step != 0 && i < signature->arity; i++) {
-        u64 step = i == signature->arity - 1 ? inputs->step : 0;
-        screen->fill_progression(signature->arguments[i], block->arguments[i], block->count,
-                                 inputs->first.bits[i] + skipped * step, step);
-    }
-    return inputs->step != 0;
-}
-
-// Other inputs of a sweep in order. The last argument counts up, and all are worked out anew only
-// when it starts again.
-static void fill_in_order(const Generator *generator, Signature signature, u64 index,
-                          CpuBlock *block) {
-    const int last = signature.arity - 1;
-    const Format format = format_of(signature.arguments[last]);
-    const IndexedRange range = generator->ranges[last];
-    for (u32 at = 0, count = 0; at < block->count; at += count) {
-        Input input = exhaustive_input(generator, signature, index + at);
-        u64 digit = range_divide(&range, &(u64){index + at});
-        count = 1 + (u32)count_min(range.last_index - digit, block->count - at - 1);
-        for (int i = 0; i < last; i++)
-            fill_progression(format_of(signature.arguments[i]),
-                             (char *)block->arguments[i] + packed_size(signature.arguments[i], at),
-                             count, input.bits[i], 0);
-        for (u32 i = 0; i < count; i++)
-            format_store(format, block->arguments[last], at + i,
-                         range_encoding(format, &range, digit + i));
-    }
-}
-
-static void fill_block(const Generator *generator, Signature signature, u64 index, u64 stride,
-                       CpuBlock *block) {
-    if (generator->kind == GENERATE_LISTED && generator->packed != NULL && stride == 1) {
-        unpack_block(generator->packed + index * packed_input_size(signature), signature, block);
-        return;
-    }
-    if (generator->kind == GENERATE_EXHAUSTIVE && stride == 1 && signature.arity > 0) {
-        fill_in_order(generator, signature, index, block);
-        return;
-    }
-    // For a pilot. A constant kind and signature make the loop several times faster.
-#define FILL_IF(wanted, format, count)                                                          \
-    if (generator->kind == (wanted) && signature.arity == (count) &&                            \
-        signature.arguments[0] == (format) && signature.arguments[1] == (format)) {             \
-        fill_singly(generator, wanted, make_signature(format, count, -1, false), index, stride, \
-                    block);                                                                     \
-        return;                                                                                 \
-    }
-#define FILL_RANDOM_IF(format, count) \
-    FILL_IF(GENERATE_RANDOM, format, count) FILL_IF(GENERATE_BOXED, format, count)
-    FILL_RANDOM_IF(FORMAT_F32, 1)
-    FILL_RANDOM_IF(FORMAT_F32, 2)
-    FILL_RANDOM_IF(FORMAT_F64, 1)
-    FILL_RANDOM_IF(FORMAT_F64, 2)
-    fill_singly(generator, generator->kind, signature, index, stride, block);
-}
 
 // The block holds this provider's results.
 static void audit_block(const Job *job, const Span *span, const CpuBlock *block, u32 provider,
@@ -136,46 +41,29 @@ static bool enter_block(const Span *span, CpuBlock *block) {
     return left > 0;
 }
 
-static void generate_block(const CpuScreen *screen, const Job *job, const Generator *generator,
-                           const Span *span, CpuBlock *block) {
-    Signature signature = job->task.signature;
-    u64 index = span->first + block->start * span->stride;
-    block->in_progression =
-        fill_if_progression(screen, generator, &job->task.signature, span, block);
-    if (block->in_progression)
-        return;
-    if ((generator->kind != GENERATE_BOXED && generator->kind != GENERATE_RANDOM) ||
-        span->stride != 1) {
-        fill_block(generator, signature, index, span->stride, block);
-        return;
-    }
-    screen->draw(generator, signature, index, block);
-    Format second = format_of(signature.arguments[1]);
-    for (u32 at = 0; signature.arity > 1 && generator->whole_second && at < block->count; at++)
-        format_store(second, block->arguments[1], at,
-                     rounded_to_whole(second, format_load(second, block->arguments[1], at)));
-}
-
 // With flags to check, every kernel gets one input at a time.
 static bool wants_arrays(const Job *job, const Kernel *kernel) {
     return kernel->kind == KERNEL_BATCH && kernel->batch.size > CPU_BLOCK &&
            job->task.rule.checked_exceptions == 0;
 }
 
-// They are one allocation, at arguments[0].
-static bool allocate_arrays(const Job *job, u32 count, SpanArrays *arrays, Error *error) {
+// Gives their one allocation, or NULL. It is aligned here, since aligned_alloc() fragments glibc's
+// heap, whose pages would then be mapped anew for most spans.
+static void *allocate_arrays(const Job *job, u32 count, SpanArrays *arrays, Error *error) {
+    enum { ALIGNMENT = 64 };
     size_t arity = (size_t)job->task.signature.arity;
     size_t pitch = ((size_t)count / 8 + 1) * 8 *
                    (has_extended(job->task.signature) ? sizeof(Value) : sizeof(u64));
-    char *memory = aligned_alloc(64, (arity + (size_t)job->kernel_count) * pitch);
-    if (memory == NULL)
-        return fail_for_memory(error);
-    *arrays = (SpanArrays){.arguments = {memory}};
-    for (size_t i = 1; i < arity; i++)
-        arrays->arguments[i] = memory + i * pitch;
-    for (int i = 0; i < job->kernel_count; i++)
-        arrays->results[i] = memory + (arity + (size_t)i) * pitch;
-    return true;
+    char *memory = malloc((arity + (size_t)job->kernel_count) * pitch + ALIGNMENT);
+    if (memory == NULL && !fail_for_memory(error))
+        return NULL;
+    char *next = memory + -(uintptr_t)memory % ALIGNMENT;
+    *arrays = (SpanArrays){.pitch = pitch};
+    for (size_t i = 0; i < arity; i++, next += pitch)
+        arrays->arguments[i] = next;
+    for (int i = 0; i < job->kernel_count; i++, next += pitch)
+        arrays->results[i] = next;
+    return memory;
 }
 
 static BatchCall arrays_call(const SpanArrays *arrays, const Job *job, int kernel,
@@ -207,13 +95,37 @@ static void fill_partners(const Job *job, int partner, const u64 *arguments, u32
                                       format_load(format, arguments, at), partner));
 }
 
+// The context of a DirectAccess. A queued kernel has arrays of its own, and a progression takes
+// less time to write there than to copy.
+typedef struct {
+    const CpuScreen *screen;
+    const Signature *signature;
+    Progression inputs;
+} DirectInputs;
+
+static int write_directly(void *context, u32 first, u32 count, char *arrays, size_t pitch) {
+    const DirectInputs *direct = context;
+    cpu_write_progression(direct->screen, direct->signature, &direct->inputs, first, count, arrays,
+                          pitch);
+    return 0;
+}
+
+static Progression progression_of(const Job *job, const Generator *generator, const Span *span) {
+    return progression_at(generator, job->task.signature, span->first, span->stride, span->count);
+}
+
 // Makes all of the span's inputs, or their partners, and calls the kernels that want them at once.
 static bool fill_arrays(const SpanArrays *arrays, const CpuScreen *screen, Job *job,
                         const Generator *generator, const Span *span, int partner, CpuBlock *block,
                         Error *error) {
     Signature signature = job->task.signature;
-    for (; enter_block(span, block); block->start += CPU_BLOCK) {
-        generate_block(screen, job, generator, span, block);
+    DirectInputs inputs = {screen, &job->task.signature, progression_of(job, generator, span)};
+    const DirectAccess direct = {write_directly, NULL, &inputs, arrays->pitch};
+    bool is_direct = partner == NO_PARTNER && inputs.inputs.step != 0;
+    for (const Kernel *kernel = job->kernels; kernel < job->kernels + job->kernel_count; kernel++)
+        is_direct &= !wants_arrays(job, kernel) || kernel->batch.queue != NULL;
+    for (; !is_direct && enter_block(span, block); block->start += CPU_BLOCK) {
+        cpu_generate_block(screen, job, generator, span, block);
         if (partner != NO_PARTNER)
             fill_partners(job, partner, block->arguments[0], block->count, block->arguments[0]);
         for (int i = 0; i < signature.arity; i++)
@@ -224,6 +136,7 @@ static bool fill_arrays(const SpanArrays *arrays, const CpuScreen *screen, Job *
     u64 poison = poison_of(format_of(signature.result), false);
     for (int i = 0; i < job->kernel_count; i++) {
         BatchCall call = arrays_call(arrays, job, i, span);
+        call.direct = is_direct ? &direct : NULL;
         call.partner_fault = partner != NO_PARTNER ? partner_fault(partner) : 0;
         if (wants_arrays(job, &job->kernels[i]) &&
             !cpu_call(job, &job->kernels[i], poison, &call, error))
@@ -315,13 +228,14 @@ bool cpu_screen_in(const SpanArrays *arrays, const Platform *cpu, Job *job,
     FilteredBlock *filtered =
         aligned_alloc(_Alignof(FilteredBlock), (size_t)job->kernel_count * sizeof *filtered);
     PartnerArrays partners = {0};
+    bool generates = arrays == NULL || progression_of(job, generator, span).step != 0;
     bool ok = ((block != NULL && filtered != NULL) || fail_for_memory(error)) &&
               (arrays == NULL ||
                fill_all_arrays(arrays, screen, job, generator, span, block, &partners, error));
     for (; ok && enter_block(span, block); block->start += CPU_BLOCK) {
-        if (arrays == NULL)
-            generate_block(screen, job, generator, span, block);
-        for (int i = 0; arrays != NULL && i < signature.arity; i++)
+        if (generates)
+            cpu_generate_block(screen, job, generator, span, block);
+        for (int i = 0; !generates && i < signature.arity; i++)
             memcpy(block->arguments[i],
                    (char *)arrays->arguments[i] + packed_size(signature.arguments[i], block->start),
                    packed_size(signature.arguments[i], block->count));
@@ -356,10 +270,10 @@ static bool screen_span(Platform *platform, Job *job, const Generator *generator
     bool wanted = false;
     for (int i = 0; i < job->kernel_count; i++)
         wanted |= wants_arrays(job, &job->kernels[i]);
-    bool done =
-        (!wanted || allocate_arrays(job, span->count, &arrays, error)) &&
-        cpu_screen_in(wanted ? &arrays : NULL, platform, job, generator, span, findings, error);
-    free(arrays.arguments[0]);
+    void *memory = wanted ? allocate_arrays(job, span->count, &arrays, error) : NULL;
+    bool done = (!wanted || memory != NULL) && cpu_screen_in(wanted ? &arrays : NULL, platform, job,
+                                                             generator, span, findings, error);
+    free(memory);
     return done;
 }
 
@@ -412,7 +326,8 @@ static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const ListedC
     (void)platform;
     u32 size = wants_arrays(job, &job->kernels[kernel]) ? listed->count : CPU_BLOCK;
     SpanArrays arrays = {0};
-    bool done = allocate_arrays(job, size, &arrays, error);
+    void *memory = allocate_arrays(job, size, &arrays, error);
+    bool done = memory != NULL;
     for (u32 at = 0; done && at < listed->count; at += size) {
         ListedCall part = {
             listed->inputs + at,  listed->count - at < size ? listed->count - at : size,
@@ -420,7 +335,7 @@ static bool cpu_evaluate(Platform *platform, Job *job, int kernel, const ListedC
             listed->results + at, listed->exceptions != NULL ? listed->exceptions + at : NULL};
         done = cpu_evaluate_in(&arrays, job, kernel, &part, error);
     }
-    free(arrays.arguments[0]);
+    free(memory);
     return done;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     void *arguments[MAX_ARITY];
     void *results[MAX_COMPARED];
     void *stream; // for their calls
+    size_t pitch; // from one argument to the next; needed only by queued kernels
 } SpanArrays;
 
 // The CPU's screen() and evaluate(), in those arrays.

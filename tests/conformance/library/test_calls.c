@@ -40,6 +40,28 @@ TEST(providers_are_judged_side_by_side_and_in_tails) {
     ulpscope_run_free(run);
 }
 
+// Such inputs are written into the batch, and made again to judge it. The second argument's
+// encodings rise or fall, and a small batch takes them from the middle of a span.
+LOOP_TEST(a_sweep_gives_the_operator_the_inputs_that_it_judges, 4) {
+    ulpscope_run *run = NULL;
+    ck_assert(ulpscope_run_new("divf",
+                               PRINTED("--profile correctly-rounded --range 3:3 --range %s %s",
+                                       _i % 2 == 0 ? "1:1.01" : "-1.01:-1",
+                                       _i / 2 == 0 ? "" : "--batch 1000"),
+                               &run, NULL) == 0);
+    ulpscope_calls *calls = start(run, 1);
+    for (ulpscope_batch batch; ulpscope_calls_next(calls, 1, &batch);) {
+        float *x = batch.arguments[0], *y = batch.arguments[1];
+        for (uint64_t i = 0; i < batch.count; i++)
+            y[i] = x[i] / y[i];
+        if (batch.count > 0)
+            ulpscope_calls_answer(calls, y);
+    }
+    CHECK(ulpscope_calls_finish(calls) == ULPSCOPE_PASS, "%s", ulpscope_run_summary(run));
+    ck_assert_uint_eq(ulpscope_run_inputs(run), 83887);
+    ulpscope_run_free(run);
+}
+
 TEST(a_search_and_an_evaluation_take_any_code) {
     ulpscope_run *run = NULL;
     ck_assert(ulpscope_search_new("sqrt", "--budget 5000", &run, NULL) == ULPSCOPE_PASS);
