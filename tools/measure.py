@@ -24,7 +24,8 @@ from measurements.waiting import waiting
 PARTS: dict[str, Part] = {
     "sweeps": benchmark("sweeps", "cuda-math:cuda,llvm-libm:cuda,hip-math:cuda"),
     "waiting": waiting,
-    "peers": peers,
+    "peers": lambda build, _: peers(build, with_gpu=True),
+    "peers-cpu": lambda build, _: peers(build, with_gpu=False),
     "c-sources": c_sources,
     "pairs": benchmark("pairs", "cuda-math:cuda"),
     "arrays": benchmark("arrays", "cuda-math:cuda"),

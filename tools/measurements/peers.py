@@ -25,6 +25,10 @@ class Timing(NamedTuple):
         return self.seconds * self.stride
 
 
+# A tester, whose logf it tests, where, its time, and that of ulpscope for the same job there.
+Line = tuple[str, str, str, Timing, Timing | None]
+
+
 def peer(variable: str) -> Path:
     return from_environment(variable, "what docs/measurements/peers.md describes")
 
@@ -65,51 +69,45 @@ def llvm_method(build: Path) -> Timing:
     return Timing(float(found_in(text, r"^([\d.]+) s")))
 
 
-def passing_row(build: Path, inputs: int, *words: str) -> Json:
-    rows: list[Json] = ulpscope(build, "run logf", *words)["results"]
-    if rows[0]["verdict"] not in ("pass", "partial") or rows[0]["inputs"] != inputs:
-        sys.exit(f"ulpscope did not pass {inputs} inputs. Its result is {rows[0]}")
-    return rows[0]
-
-
 def ours(build: Path, *words: str) -> Timing:
     start = time.monotonic()
-    passing_row(build, ALL_INPUTS, *words)
+    row: Json = ulpscope(build, "run logf", *words)["results"][0]
+    if row["verdict"] != "pass" or row["inputs"] != ALL_INPUTS:
+        sys.exit(f"ulpscope did not pass all inputs. Its result is {row}")
     return Timing(time.monotonic() - start)
-
-
-def ours_in_slices(build: Path, stride: int, *words: str) -> Timing:
-    """By the rows' own times, since a whole run would start up only once."""
-    shards = 8 * stride
-    rows = [passing_row(build, ALL_INPUTS // shards, *words, "--shard", f"{shard + 1}/{shards}")
-            for shard in range(stride // 2, shards, stride)]
-    return Timing(sum(row["seconds"] for row in rows), stride)
 
 
 def significant(number: float) -> str:
     return f"{float(f'{number:.2g}'):,g}"
 
 
-def peers(build: Path, _old: str) -> str:
-    source = ("--source", str(peer("CORE_MATH_LOGF")), "--symbol", "cr_logf",
-              "--profile", "correctly-rounded")
-    on_cpu = (*source, "--cflags", CORE_MATH_FLAGS)
-    # This also fills the cache.
-    first = ulpscope(build, "run logf --range 2:2 --provider system,llvm-libm:cpu,cuda-math:cuda")
+def source_options() -> list[str]:
+    return ["--source", str(peer("CORE_MATH_LOGF")), "--symbol", "cr_logf",
+            "--profile", "correctly-rounded"]
+
+
+def lines_on_cpu(build: Path) -> list[Line]:
+    options = [*source_options(), "--cflags", CORE_MATH_FLAGS]
+    plain, with_flags = ours(build, *options), ours(build, *options, "--check", "flags")
+    return [("CORE-MATH's check", "CORE-MATH's", "CPU", core_math(), with_flags),
+            ("Arm's `ulp`", "CORE-MATH's", "CPU", arm(32), with_flags),
+            ("ulpscope `--check flags`", "CORE-MATH's", "CPU", with_flags, None),
+            ("Arm's `ulp -f`", "CORE-MATH's", "CPU", arm(1, "-f"), plain),
+            ("ulpscope", "CORE-MATH's", "CPU", plain, None)]
+
+
+def lines_on_gpu(build: Path) -> list[Line]:
     gpu = sorted(ours(build, "--provider", "cuda-math:cuda") for _ in range(3))[1]
-    source_on_gpu = ours(build, *source, "--platform", "cuda")
-    llvm = llvm_method(build)
-    cpu = ours(build, *on_cpu)
-    with_flags = ours_in_slices(build, 8, *on_cpu, "--check", "flags")
-    # Each peer stands beside the run of ulpscope that does the same job on the same processor.
-    lines = [("CORE-MATH's check", "CORE-MATH's", "CPU", core_math(), with_flags),
-             ("Arm's `ulp`", "CORE-MATH's", "CPU", arm(32), with_flags),
-             ("ulpscope `--check flags`", "CORE-MATH's", "CPU", with_flags, None),
-             ("Arm's `ulp -f`", "CORE-MATH's", "CPU", arm(1, "-f"), cpu),
-             ("ulpscope", "CORE-MATH's", "CPU", cpu, None),
-             ("ulpscope `--platform cuda`", "CORE-MATH's", "GPU", source_on_gpu, None),
-             ("The method of LLVM's suite", "CUDA's", "GPU", llvm, gpu),
-             ("ulpscope", "CUDA's", "GPU", gpu, None)]
+    source = ours(build, *source_options(), "--platform", "cuda")
+    return [("ulpscope `--platform cuda`", "CORE-MATH's", "GPU", source, None),
+            ("The method of LLVM's suite", "CUDA's", "GPU", llvm_method(build), gpu),
+            ("ulpscope", "CUDA's", "GPU", gpu, None)]
+
+
+def peers(build: Path, with_gpu: bool) -> str:
+    providers = "system,llvm-libm:cpu,cuda-math:cuda" if with_gpu else "system"
+    first = ulpscope(build, "run logf --range 2:2 --provider", providers)  # which fills the cache
+    lines = lines_on_cpu(build) + (lines_on_gpu(build) if with_gpu else [])
     text = ("| Tester | `logf` | Runs on | All 2^32 inputs | How that is known | "
             "Ratio to ulpscope |\n" + "|---" * 6 + "|\n")
     for tester, code, processor, timing, beside in lines:
