@@ -55,6 +55,7 @@ static int check_taken(const Function *function, u64 *state) {
     u64 got[INPUTS];
     Oracle oracle;
     oracle_init(&oracle, function, task);
+    oracle.insists = true; // or a formula's value that is very near a number is supposed exact
     block.count = INPUTS;
     for (u32 at = 0; at < INPUTS; at++) {
         inputs[at] = awkward_input(function, random_next(state) % 1500);
@@ -83,8 +84,8 @@ static int check_taken(const Function *function, u64 *state) {
                 taken++;
                 CHECK(exception_faults(setup_of(task), inputs[at], got[at], references[at], seen) ==
                           0,
-                      "%s(%s) with %#x", function->name, input_text(function, &inputs[at]).text,
-                      seen);
+                      "%s with %#x, in mode %d", input_text(function, &inputs[at]).text, seen,
+                      task->rounding);
             }
         }
     return taken;
