@@ -41,6 +41,7 @@ PARTS: dict[str, Part] = {
     "properties-cpu": lambda build, _: properties(build, "cpu"),
     "properties-gpu": lambda build, _: properties(build, "cuda"),
     "python-cpu": python_package("system", "numpy"),
+    "python-few-cores": python_package("system", "numpy"),
     "python-gpu": python_package("cuda-math:cuda", "torch", "triton", "jax", "cupy"),
     "frameworks": frameworks,
     "formula-references": formula_references,
