@@ -190,7 +190,9 @@ json_t *provider_words(const Provider *provider) {
     add_switch(words, "--no-errno", options->no_errno);
     add_switch(words, "--native-bf16", options->native_bf16);
     add_switch(words, "--f16-bits", options->f16_bits);
-    if (provider->device != 0 && kind->platform != PLATFORM_CPU)
+    // A device that was taken in turn has no number that the option takes, and the first is alike.
+    if (provider->device != 0 && provider->device < DEVICE_IN_TURN &&
+        kind->platform != PLATFORM_CPU)
         add_option_words(words, "--device", count_digits((Count)provider->device).text);
     return words;
 }

@@ -5,6 +5,10 @@
 #include "tests/harness/same_run.h"
 #include "tests/harness/sweeps.h"
 
+static json_t *providers_of(const Outcome *outcome) {
+    return json_object_get(json_object_get(outcome->json, "environment"), "providers");
+}
+
 TEST(several_devices_give_the_result_of_one) {
     const char *run = "ulpscope run logf --provider opencl,system --range 1:4 --json -";
     setenv("POCL_DEVICES", "pthread pthread pthread", 1);
@@ -14,9 +18,13 @@ TEST(several_devices_give_the_result_of_one) {
     if (strstr(text_at(outcome->json, "environment/providers/0/version"), "Portable") == NULL)
         skip_test(NEED_PACKAGE, "it needs PoCL as the first OpenCL device");
     json_t *one = essence_of(outcome);
+    json_t *providers = json_incref(providers_of(outcome));
     outcome = run_formatted("%s --device all", run);
     ck_assert(number_at(outcome->json, "environment/devices") == 3);
     check_same_essence(one, outcome);
+    CHECK(json_equal(providers, providers_of(outcome)), "replay commands would have %s",
+          json_dumps(providers_of(outcome), 0));
+    json_decref(providers);
 }
 
 TEST(several_workers_on_one_device_give_the_result_of_one) {
