@@ -92,6 +92,16 @@ static json_t *with_choices(const char *identity, const Options *options) {
     return full_identity;
 }
 
+// A job goes on with the sets of inputs that it began with, so a command that asks for more must be
+// refused. The first release had none of these sets, and its checkpoints go on without them.
+static void add_switches(json_t *identity, const json_t *stored, const InputRequest *inputs) {
+    const char *words =
+        PRINTED("%s%s%s", inputs->no_narrow ? " --no-narrow" : "",
+                inputs->no_search ? " --no-search" : "", inputs->no_hard ? " --no-hard" : "");
+    if (stored == NULL || json_object_get(stored, "switches") != NULL)
+        json_set_text(identity, "switches", *words != '\0' ? words + 1 : "none");
+}
+
 bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const char *identity,
                        Scheduler *scheduler, Error *error) {
     if (checkpoint->path == NULL)
@@ -99,6 +109,7 @@ bool checkpoint_resume(Checkpoint *checkpoint, const Options *options, const cha
     checkpoint->identity = with_choices(identity, options);
     const json_t *jobs = json_object_get(checkpoint->stored, "steps");
     const json_t *stored = json_object_get(checkpoint->stored, "identity");
+    add_switches(checkpoint->identity, stored, &options->request.inputs);
     bool fits = checkpoint->stored == NULL ||
                 (json_is_object(stored) ? compare_identities(checkpoint->identity, stored, error)
                                         : fail(error, ERROR_USAGE, "is damaged"));

@@ -203,7 +203,13 @@ TEST(threads_shards_and_checkpoints_change_nothing) {
                        run_shell("for i in 1 2; do ulpscope run fdim --budget 2^15 --threads 3 "
                                  "--shard $i/2 --json $i.json >/dev/null; done;"
                                  "ulpscope merge 1.json 2.json --json -"));
-    // A checkpoint of the first release lacks them, and goes on so.
     json_t *old = essence_of(run_formatted(run, "--checkpoint old --no-narrow --no-search"));
-    check_same_essence(old, run_formatted(run, "--checkpoint old"));
+    outcome = run_formatted(run, "--checkpoint old");
+    CHECK_STATUS(outcome, 2);
+    CHECK_CONTAINS(outcome->err, "'--no-narrow --no-search', not 'none'");
+    // A checkpoint of the first release names no switches, and goes on without those inputs.
+    CHECK_STATUS(run_shell("sed -i 's/\"switches\"/\"other\"/' old"), 0);
+    for (int again = 0; again < 2; again++)
+        check_same_essence(json_incref(old), run_formatted(run, "--checkpoint old"));
+    json_decref(old);
 }

@@ -75,10 +75,12 @@ LOOP_TEST(any_claim_of_correct_rounding_gets_them, COUNT_OF(RULES)) {
     ck_assert((strstr(outcome->out, "no misrounding in ") != NULL) == RULES[_i].claims);
 }
 
-TEST(a_checkpoint_without_them_goes_on_without_them) {
+TEST(only_a_checkpoint_of_the_first_release_goes_on_without_them) {
     write_nearly_correct("");
     const char *run = "ulpscope " NEARLY "--budget 1000 --checkpoint old %s --json -";
     json_t *old = essence_of(run_formatted(run, "--no-hard"));
+    CHECK_STATUS(run_formatted(run, ""), 2);
+    CHECK_STATUS(run_shell("sed -i 's/\"switches\"/\"other\"/' old"), 0); // which that lacked
     check_same_essence(old, run_formatted(run, ""));
 }
 
