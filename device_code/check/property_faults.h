@@ -35,8 +35,10 @@ INLINE void add_interval(const MonotonicInterval *interval, Doubles x, Slope *sl
 // leaves out a pair that may have a turn between them. Without it the ends of a half period count,
 // which a pole must not. Below 1/2 the intervals apply.
 INLINE void add_half_periods(Format format, const HalfPeriods *turns, Doubles x, Slope *slope) {
-    Doubles gap =
-        binade_of(pick(x > 0, x * (1 - 0x1p-53), x)) * double_power_of_two(1 - format.precision);
+    Doubles binade = binade_of(pick(x > 0, x * (1 - 0x1p-53), x));
+    if (format.min_exponent > -2) // it has subnormals from 1/4 on, which are further apart
+        binade = at_least(binade, double_power_of_two(format.min_exponent));
+    Doubles gap = binade * double_power_of_two(1 - format.precision);
     Doubles place = x * turns->per_unit + turns->phase;
     Doubles doubt = (abs_of(place) + 1) * (turns->per_unit == 1 && turns->alternates ? 0 : 0x1p-50);
     Doubles number = floor_of((x - gap) * turns->per_unit + turns->phase - doubt);

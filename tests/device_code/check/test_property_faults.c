@@ -124,6 +124,17 @@ LOOP_TEST(a_correctly_rounded_function_has_no_fault, tested_function_count()) {
     }
 }
 
+// The pole at 1/2 is a subnormal of these formats.
+LOOP_TEST(a_pole_among_the_subnormals_is_no_fault, 2) {
+    const Function *function = function_named(_i == 0 ? "tanpi_e2m1" : "tanpi_e2m3");
+    Job job = test_job(function, ROUND_NEAREST, CHECKED "*: correctly rounded");
+    Oracle oracle;
+    oracle_init(&oracle, function, &job.task);
+    for (u64 x = 0; x <= format_all_bits(format_of(function->format)); x++)
+        check_correct_result(&oracle, x);
+    oracle_clear(&oracle);
+}
+
 // Every pair of binary16 numbers with no turn of the sine between them is held to its direction.
 TEST(a_periodic_function_is_checked_in_every_half_period) {
     Format format = format_of(FORMAT_F16);
