@@ -187,6 +187,11 @@ INLINE Side side_of_bound(const Rule *rule, Bound bound, const Placement *at, Es
         limit /= 2;
     }
     Side side = side_of(error, limit); // unknown if both overflowed
+    // An error that may be as near to 0 as any number is not known to be above a positive bound.
+    // side_of() would lose a limit that is far below the error's radius.
+    if (side == SIDE_ABOVE && error.hi + error.lo <= error.radius &&
+        bound.limit + bound.absolute > 0)
+        return SIDE_UNKNOWN;
     if (bound.absolute == 0 || bound.metric != METRIC_ULP || side == SIDE_BELOW || side == SIDE_ON)
         return side;
     Side other = side_of(error, double_scale(bound.absolute, -at->ulp_exponent));

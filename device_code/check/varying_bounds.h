@@ -88,8 +88,10 @@ INLINE void keep_within_bounds(const LaneBounds *bounds, const ScaledEnclosure *
         bounds->in_steps | scaled->overflows |
         (found->distance * (1 - 0x1p-40) - scaled->radius > wide) |
         ((got == 0) & (bounds->ulps + bounds->absolute == 0) & (bounds->relative < 1));
+    // Strictly, since the factors are lost on a subnormal allowance.
+    Mask is_below = (most < to_record) | (most == 0);
     found->correct &= not_in(bounds->rated) | every_lane(limits.share_below > 1) |
-                      (every_lane(limits.share_below > 0) & (has_no_share | (most <= to_record)));
+                      (every_lane(limits.share_below > 0) & (has_no_share | is_below));
 
     if (any_lane(found->misrounded)) {
         Doubles size =

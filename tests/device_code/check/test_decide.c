@@ -212,6 +212,43 @@ LOOP_TEST(whatever_is_decided_is_what_the_oracle_says, tested_function_count()) 
     CHECK(decided > tried / 2, "%s: only %u were settled", function->name, decided);
 }
 
+// A bound that is far below the enclosure's radius, and one that is a subnormal number of ulps.
+static const struct {
+    const char *function, *profile;
+    Rounding rounding;
+    double arguments[3], got;
+} TINY_BOUNDS[] = {
+    {"fma", "*: 2^-11 absolute", ROUND_DOWN, {1e-200, -1, -1e90}, -1e90},
+    {"fma", "*: 1e-300 absolute + 1e-280 relative", ROUND_DOWN, {1e-200, -1, -1e90}, -1e90},
+    {"fma", "*: 0 ulp or 2^-11 absolute", ROUND_DOWN, {1e-200, -1, -1e90}, -1e90},
+    {"f64_to_e4m3", "*: 1 relative", ROUND_NEAREST, {0x1p-1073}, 0},
+};
+
+LOOP_TEST(a_tiny_bound_is_not_lost_in_rounding, COUNT_OF(TINY_BOUNDS)) {
+    const Function *function = function_named(TINY_BOUNDS[_i].function);
+    const CpuVariant *variants[MAX_CPU_VARIANTS];
+    static CpuBlock block = {.count = 1};
+    Job job = test_job(function, TINY_BOUNDS[_i].rounding, TINY_BOUNDS[_i].profile);
+    Input input = {{0}};
+    for (int i = 0; i < function->signature.arity; i++)
+        block.arguments[i][0] = input.bits[i] = double_bits(TINY_BOUNDS[_i].arguments[i]);
+    block.results[0] = double_bits(TINY_BOUNDS[_i].got);
+    Oracle oracle;
+    oracle_init(&oracle, function, &job.task);
+    oracle_set_input(&oracle, &input);
+    Judgement reference = oracle_judge(&oracle, block.results[0], 0);
+    oracle_clear(&oracle);
+    ck_assert(!reference.violation);
+    for (int variant = screening_variants(variants) - 1; variant >= 0; variant--) {
+        const CpuScreen *screen = screen_for(variants[variant], function);
+        screen->enclose(&job.task, &block);
+        UndecidedInput undecided = block_input(function->signature, &block, 0);
+        check_levels(&job.task, &undecided, block.results[0], reference, function->name);
+        check_input(screen, &job.task, &block, reference, BEATS_NOTHING, function->name);
+        check_input(screen, &job.task, &block, reference, BEATS_THE_SHARE, function->name);
+    }
+}
+
 TEST(levels_are_the_nearest_grid_points) {
     ck_assert_uint_eq(error_level(0), 1);
     ck_assert_uint_eq(error_level(0x1.fffffp-20), 1);
