@@ -31,8 +31,10 @@ bool make_floor_kernel(const Provider *provider, const Function *function, const
     } else {
         Text source = {0};
         write_body(&source, function);
-        write_provider_kernel(&source, function, "none",
-                              function->format == FORMAT_F16 ? "unsigned short" : NULL);
+        // NVRTC has no _Float16.
+        write_mixed_kernel(&source, function, "none",
+                           function->format == FORMAT_F16 ? "unsigned short" : NULL,
+                           function->signature.result == FORMAT_F16 ? "unsigned short" : NULL);
         made = rtc_compile(provider->platform, target, &source, (const char *const[]){NULL},
                            &kernel->code, &ignored);
         text_free(&source);
