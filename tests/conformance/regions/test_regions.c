@@ -1,4 +1,5 @@
 // Faults are planted in known places, and a run must say where they are, and no more.
+#include <math.h>
 #include <stdlib.h>
 
 #include "generators/generator.h"
@@ -80,6 +81,13 @@ LOOP_TEST(a_planted_fault_is_named_by_its_place, COUNT_OF(PLACES)) {
     check_places(run_formatted("ulpscope run %s" MINE "--json -", PLACES[_i][0]), PLACES[_i][1]);
 }
 
+// An end that is given as "above" or "below" a number is the float next to that.
+static double read_end(const char *words, char **rest) {
+    bool above = starts_with(words, "above "), below = starts_with(words, "below ");
+    double end = strtod(words + (above || below ? strlen("above ") : 0), rest);
+    return above || below ? nextafterf((float)end, above ? INFINITY : 0) : end;
+}
+
 LOOP_TEST(the_ends_of_a_failing_interval_are_exact, thorough() ? 200 : 6) {
     build_library();
     u64 state = random_state(random_key(7), (u64)_i);
@@ -98,8 +106,8 @@ LOOP_TEST(the_ends_of_a_failing_interval_are_exact, thorough() ? 200 : 6) {
     char *rest = NULL;
     const char *words = text_at(regions, "0/where");
     CHECK(starts_with(words, "every x from "), "%s", words);
-    double low = strtod(words + strlen("every x from "), &rest);
-    double high = strtod(rest + strlen(" to "), NULL);
+    double low = read_end(words + strlen("every x from "), &rest);
+    double high = read_end(rest + strlen(" to "), NULL);
     CHECK((float)low >= ends[0] && (float)high <= ends[1] && low < 1.01 * ends[0] &&
               high > 0.99 * ends[1],
           "%s", words);

@@ -180,7 +180,8 @@ LOOP_TEST(the_floor_kernel_compiles_for_both_vendors, SANITIZED ? 0 : 2) {
     for (int i = 0; i < function_count(); i++) {
         const Function *function = &all_functions()[i];
         Kernel kernel;
-        if (!thorough() && !same_text(function->name, "remquof16.quotient"))
+        if (has_extended(function->signature) || // which run only on a CPU
+            (!thorough() && !same_text(function->name, "remquof16.quotient")))
             continue;
         CHECK(make_floor_kernel(&provider, function, _i == 0 ? "sm_90" : "gfx90a", &kernel), "%s",
               function->name);
