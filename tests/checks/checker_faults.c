@@ -37,7 +37,7 @@ const CheckerFault CHECKER_FAULTS[] = {
     // varying_bounds.h
     {IN_BOTH, "(size <= narrow) & (size < to_record)",
      "(((size <= narrow) & (size < to_record)) | every_lane(FAULT))", MIXED},
-    {IN_BOTH, "(most <= to_record)", "(most <= to_record * (1 + FAULT))", MIXED},
+    {IN_BOTH, "(most < to_record)", "(most < to_record * (1 + FAULT))", MIXED},
     {IN_BOTH, "(x >= domain->low) & (x <= domain->high)",
      "(x >= domain->low) & (x <= domain->high + FAULT)",
      NEAREST("logf", "*: 3 ulp if x in [1, 1.05]\n*: 1 ulp")},
